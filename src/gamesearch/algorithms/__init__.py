@@ -1,0 +1,1 @@
+"""The textbook algorithms, one to a file."""

@@ -1,0 +1,63 @@
+"""Principal variation search: trust the first move, and only test that the others are no better."""
+
+from math import inf
+
+from gamesearch._portable.primitives import just_above, just_below
+from gamesearch._portable.rules import Evaluator, Rules
+from gamesearch._run.walk import Walk
+from gamesearch.algorithms._textbook import Textbook
+from gamesearch.game import Game, Move, State
+from gamesearch.result import Result
+from gamesearch.table import Table
+
+
+def pvs(
+    game: Game[State, Move],
+    state: State | None = None,
+    *,
+    depth: int | None = None,
+    evaluate: Evaluator[State] | None = None,
+    table: Table | None = None,
+    jit: bool | None = None,
+) -> Result[Move]:
+    """Minimax's answer, from fewer nodes than alpha-beta when the best move tends to come first."""
+    with Textbook(game, state, depth=depth, evaluate=evaluate, table=table, jit=jit) as job:
+        return job.result_within(pvs_value)
+
+
+def pvs_value(
+    game: Rules[State, Move],
+    search: Walk,
+    state: State,
+    depth: int,
+    ply: int,
+    alpha: float,
+    beta: float,
+) -> float:
+    leaf = search.visit(game, state, depth, ply)
+    if leaf is not None:
+        return leaf
+    node = search.look_up(game, state, depth, ply, alpha, beta)
+    if node.settled:
+        return node.value
+
+    maximising = search.maximises(game, state)
+    best = -inf if maximising else inf
+    for index, move in enumerate(game.moves(state)):
+        child = game.play(state, move)
+        if index > 0:
+            # No value fits inside a null window, so it only asks: is this move any better?
+            low, high = (alpha, just_above(alpha)) if maximising else (just_below(beta), beta)
+            value = pvs_value(game, search, child, depth - 1, ply + 1, low, high)
+        if index == 0 or alpha < value < beta:
+            value = pvs_value(game, search, child, depth - 1, ply + 1, alpha, beta)
+        if value > best if maximising else value < best:
+            best = value
+            search.new_best(ply, index)
+            alpha, beta = (max(alpha, best), beta) if maximising else (alpha, min(beta, best))
+            if alpha >= beta:
+                search.cutoffs += 1
+                break
+
+    search.remember(game, node, ply, search.best_of_moves(state, best))
+    return best

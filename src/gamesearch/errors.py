@@ -1,0 +1,29 @@
+"""Everything that gamesearch raises on purpose."""
+
+
+class GameSearchError(Exception):
+    """The base of every error below."""
+
+
+class GameError(GameSearchError):
+    """A game's rules break the protocol, or do not suit the searcher."""
+
+
+class CompileError(GameSearchError):
+    """A game cannot be compiled, or acts differently once it is."""
+
+
+class IllegalMoveError(GameSearchError, ValueError):
+    """A move is not legal in its position."""
+
+
+class LimitError(GameSearchError):
+    """A search met one of the library's limits, such as the longest line."""
+
+
+class FormatError(GameSearchError, ValueError):
+    """A file or the text of a position cannot be read."""
+
+
+class OptionError(GameSearchError, ValueError):
+    """An argument has a value that makes no sense."""

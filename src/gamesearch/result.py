@@ -1,0 +1,107 @@
+"""What a searcher returns."""
+
+from dataclasses import dataclass, field
+from enum import Enum
+from typing import Generic, TypeVar
+
+from gamesearch.score import PAYOFF_LIMIT, is_forced, plies_to_end, tidy
+
+Move_co = TypeVar("Move_co", covariant=True)
+_Move = TypeVar("_Move")
+
+
+class Bound(Enum):
+    """How a result's value relates to the true one."""
+
+    EXACT = "exact"
+    LOWER = "lower"
+    UPPER = "upper"
+
+    def __repr__(self) -> str:
+        return f"Bound.{self.name}"
+
+
+@dataclass(frozen=True)
+class Stats:
+    """The work that a search did. Times are left out of comparisons."""
+
+    nodes: int = 0
+    leaves: int = 0
+    cutoffs: int = 0
+    table_hits: int = 0
+    seconds: float = field(default=0.0, compare=False)
+    compile_seconds: float = field(default=0.0, compare=False)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Result(Generic[Move_co]):
+    """A move, its value from player 0's side, and how far to trust them."""
+
+    move: Move_co | None
+    """The best move, or `None` if the game is over."""
+    value: float
+    bound: Bound
+    line: tuple[Move_co, ...]
+    """Best play by everyone, starting with `move`."""
+    depth: int | None
+    """The plies searched, or `None` for a search to the end of the game."""
+    solved: bool
+    """Whether the answer is proven, and no estimate."""
+    winner: int | None
+    """0 or 1 where a win is proven; `None` for a draw or an open game."""
+    plies: int | None
+    """The plies to a forced `WIN` or `LOSS`."""
+    stats: Stats
+
+    def __str__(self) -> str:
+        move = f"move {self.move}" if self.line else "no move"
+        depth = "" if self.depth is None else f"depth {self.depth}, "
+        work = f"{depth}{self.stats.nodes:,} nodes, {self.stats.seconds:.3f} s"
+        return f"{move}: {self._verdict()} ({work})"
+
+    def _verdict(self) -> str:
+        if self.plies is not None:
+            within = "in" if self.bound is Bound.EXACT else "within"
+            unit = "ply" if self.plies == 1 else "plies"
+            return f"player {self.winner} wins {within} {self.plies} {unit}"
+        relation = {Bound.EXACT: "", Bound.LOWER: "at least ", Bound.UPPER: "at most "}[self.bound]
+        if self.winner is not None:
+            margin = "" if is_forced(self.value) else f", value {relation}{self.value}"
+            return f"player {self.winner} wins{margin}"
+        if self.solved and self.value == 0:
+            return "a draw"
+        if is_forced(self.value) and self.bound is not Bound.EXACT:
+            side = "WIN - " if self.value > 0 else "LOSS + "
+            return f"value {relation}{side}{plies_to_end(self.value)}"
+        return f"value {relation}{self.value}"
+
+
+def make_result(
+    line: tuple[_Move, ...],
+    value: float,
+    stats: Stats,
+    *,
+    bound: Bound = Bound.EXACT,
+    depth: int | None = None,
+    proven: bool,
+) -> Result[_Move]:
+    """A result, with all that follows from its value. `proven` means that no estimate is in it."""
+    # A bound shows a winner only if it points away from zero.
+    margin = 0 if proven else PAYOFF_LIMIT
+    winner = None
+    if value > margin and bound is not Bound.UPPER:
+        winner = 0
+    elif value < -margin and bound is not Bound.LOWER:
+        winner = 1
+    forced = winner is not None and is_forced(value)
+    return Result(
+        move=line[0] if line else None,
+        value=tidy(value),
+        bound=bound,
+        line=line,
+        depth=depth,
+        solved=bound is Bound.EXACT and (proven or forced),
+        winner=winner,
+        plies=plies_to_end(value) if forced else None,
+        stats=stats,
+    )

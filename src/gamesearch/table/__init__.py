@@ -1,0 +1,5 @@
+"""Transposition tables."""
+
+from gamesearch.table.table import Table
+
+__all__ = ["Table"]

@@ -1,0 +1,1 @@
+"""Tools for checking a game's rules."""
