@@ -1,5 +1,7 @@
 """Game-tree search: write the rules once in plain Python, and search them at compiled speed."""
 
+from typing import Any
+
 from gamesearch import bits
 from gamesearch.algorithms.alphabeta import alphabeta
 from gamesearch.algorithms.minimax import minimax
@@ -47,3 +49,35 @@ __all__ = [
     "pvs",
     "replay",
 ]
+
+_PLACES = {
+    "search": "engine.search",
+    "deepen": "engine.search",
+    "solve": "engine.solve",
+    "analyze": "engine.analyze",
+    "expectiminimax": "algorithms.expectiminimax",
+    "mcts": "algorithms.mcts",
+    "MctsResult": "algorithms.mcts",
+    "MoveStats": "algorithms.mcts",
+    "tabulate": "algorithms.tabulate",
+    "Tablebase": "algorithms.tabulate",
+    "check_game": "testing.check",
+    "GameWarning": "testing.check",
+    "trace": "_explain.trace",
+    "Trace": "_explain.trace",
+    "Explanation": "_explain.coach",
+    "explain": "_explain.coach",
+    "Player": "players.basic",
+    "RandomPlayer": "players.basic",
+    "SearchPlayer": "players.basic",
+    "match": "players.match",
+    "MatchResult": "players.match",
+}
+
+
+def __getattr__(name: str) -> Any:
+    from importlib import import_module
+
+    if name not in _PLACES:
+        raise AttributeError(name)
+    return getattr(import_module(f"gamesearch.{_PLACES[name]}"), name)

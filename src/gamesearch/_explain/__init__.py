@@ -1,0 +1,1 @@
+"""Traces, pictures and explanations of a search."""

@@ -1,0 +1,1 @@
+"""The searchers that choose their own techniques: search, deepen, solve and analyze."""
