@@ -1,0 +1,94 @@
+"""Choosing at random among the moves that are exactly as good as a searcher's.
+
+A search that prunes knows of most moves only that they are no better than its own. So the others
+are taken in a random order and searched one by one, until one proves to have the same value.
+"""
+
+from dataclasses import astuple, replace
+from random import Random
+from typing import Any, Generic
+
+from gamesearch._portable.primitives import clock, just_above, just_below
+from gamesearch.errors import LimitError
+from gamesearch.game import Game, Move, State, legal_moves
+from gamesearch.players.searcher import Searcher
+from gamesearch.result import Bound, Result, Stats
+from gamesearch.score import delayed
+
+# A deepening search uses all that it is given, so part of its limits is held back.
+_SHARE_TO_DEEPEN = 0.75
+
+
+def search_with_random_ties(
+    searcher: Searcher, game: Game[State, Move], state: State, random: Random
+) -> Result[Move]:
+    """The searcher's result, for a random one of the best moves that its limits let it confirm."""
+    choice = _Choice(searcher, game, state)
+    best = choice.search(state, _SHARE_TO_DEEPEN if searcher.takes("depth") else 1)
+    line = best.line
+    if best.bound is Bound.EXACT:
+        moves = legal_moves(game, state)
+        random.shuffle(moves)
+        for move in moves:
+            if move == best.move or choice.exhausted():
+                break
+            rest = choice.line_if_equal(game.play(state, move), best)
+            if rest is not None:
+                line = (move, *rest)
+                break
+    return replace(best, move=line[0] if line else best.move, line=line, stats=choice.stats())
+
+
+class _Choice(Generic[State, Move]):
+    """The searches for one move, which share the player's `seconds` and `nodes`."""
+
+    def __init__(self, searcher: Searcher, game: Game[State, Move], state: State) -> None:
+        self.searcher = searcher
+        self.game = game
+        self.started = clock()
+        self.work = Stats()
+
+    def stats(self) -> Stats:
+        return replace(self.work, seconds=clock() - self.started - self.work.compile_seconds)
+
+    def left(self, share: float = 1) -> dict[str, float]:
+        """That share of what is left of each limit."""
+        left, used = {}, self.stats()
+        if (seconds := self.searcher.options.get("seconds")) is not None:
+            left["seconds"] = max(0, seconds - used.seconds) * share
+        if (nodes := self.searcher.options.get("nodes")) is not None:
+            left["nodes"] = int(max(0, nodes - used.nodes) * share)
+        return left
+
+    def exhausted(self) -> bool:
+        stop = self.searcher.options.get("stop")
+        return 0 in self.left().values() or (stop is not None and stop.is_set())
+
+    def search(self, state: State, share: float = 1, **changes: Any) -> Result[Move]:
+        result = self.searcher(self.game, state, **self.left(share), **changes)
+        self.work = Stats(*map(sum, zip(astuple(self.work), astuple(result.stats), strict=True)))  # type: ignore[arg-type]
+        return result
+
+    def line_if_equal(self, child: State, best: Result[Move]) -> tuple[Move, ...] | None:
+        """Best play from `child`, if the move that leads there is as good as `best`."""
+        wanted = delayed(best.value, -1)
+        outcome = self.game.outcome(child)
+        if outcome is not None:
+            return () if outcome == wanted else None
+
+        changes: dict[str, Any] = {}
+        if best.depth is not None and self.searcher.takes("depth"):
+            changes["depth"] = min(best.depth, best.plies or best.depth) - 1
+        elif not best.solved:
+            return None  # An estimate from another depth would say nothing about this one.
+        if self.searcher.takes("window"):
+            changes["window"] = just_below(wanted), just_above(wanted)
+        if self.searcher.takes("progress"):
+            changes["progress"] = None
+        try:
+            reply = self.search(child, **changes)
+        except LimitError:  # The first search pruned what this one could not finish.
+            return None
+        as_sure = reply.solved or (not best.solved and reply.depth == changes["depth"])
+        equal = reply.bound is Bound.EXACT and reply.value == wanted
+        return reply.line if equal and as_sure else None
