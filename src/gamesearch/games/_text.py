@@ -1,0 +1,103 @@
+"""Boards as text: the names of squares, drawing, and reading diagrams and lists of moves."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from string import ascii_lowercase
+
+from gamesearch.errors import FormatError
+
+MARKS = "XO"
+"""The symbols of players 0 and 1."""
+
+MOST_COLUMNS = len(ascii_lowercase)
+
+Owner = int | None
+
+_OWNERS: dict[str, Owner] = {"X": 0, "O": 1, ".": None, "-": None, "_": None}
+_LABEL = re.compile(r"\d+|[a-np-wyz]")
+_TURN = re.compile(r"\b([XO]) to move\b", re.IGNORECASE)
+
+
+def symbol(owner: Owner) -> str:
+    return "." if owner is None else MARKS[owner]
+
+
+def require_text(text: object) -> None:
+    if not isinstance(text, str):
+        raise FormatError(f"a position must be text, not {text!r}")
+
+
+def is_diagram(text: str) -> bool:
+    """Whether `text` draws a board, rather than lists moves."""
+    require_text(text)
+    return bool(re.search(r"\.\.|\.[XO]|[XO]\.|--|(?<![^\s/|])[XO._-]+(?![^\s/|])", text, re.I))
+
+
+def split_moves(text: str, name: str) -> list[str]:
+    """The words of `text`, with names that run together parted. `name` is a pattern for one."""
+    names = []
+    for word in text.replace(",", " ").split():
+        parts = re.findall(name, word, re.IGNORECASE)
+        names += parts if "".join(parts) == word else [word]
+    return names
+
+
+def split_turn(text: str) -> tuple[str, int | None]:
+    """A diagram up to its "X to move" or its closing " X", and the player so named, if any."""
+    found = _TURN.search(text) or re.fullmatch(r"\s*\S{4,}\s+([XO])\s*", text, re.IGNORECASE)
+    if not found:
+        return text, None
+    return text[: found.start(1)], MARKS.index(found[1].upper())
+
+
+@dataclass(frozen=True)
+class Grid:
+    """Squares numbered from 0 in reading order, and named by column letter and row number."""
+
+    width: int
+    height: int
+    rows_count_up: bool = False
+    """Whether row 1 is at the bottom, as in chess."""
+
+    def name(self, square: int) -> str:
+        row, column = divmod(square, self.width)
+        return f"{ascii_lowercase[column]}{self._row_number(row)}"
+
+    def draw(self, owners: Sequence[Owner]) -> str:
+        margin = len(str(self.height))
+        lines = [" ".join([" " * margin, *ascii_lowercase[: self.width]])]
+        for row in range(self.height):
+            symbols = map(symbol, owners[row * self.width : (row + 1) * self.width])
+            lines.append(" ".join([f"{self._row_number(row):{margin}}", *symbols]))
+        return "\n".join(lines)
+
+    def read(self, diagram: str) -> list[Owner]:
+        """Who holds each square. Rows may be parted by new lines or slashes, or run together."""
+        rows = [row for line in re.split(r"[\n/]", diagram) if (row := _read_row(line))]
+        if len(rows) > 1:
+            for number, row in enumerate(rows, start=1):
+                if len(row) != self.width:
+                    raise FormatError(
+                        f"row {number} of the diagram has {len(row)} cells, not {self.width}"
+                    )
+        owners = [owner for row in rows for owner in row]
+        if len(owners) != self.width * self.height:
+            raise FormatError(
+                f"the diagram has {len(owners)} cells, not {self.width * self.height}"
+            )
+        return owners
+
+    def _row_number(self, row: int) -> int:
+        return self.height - row if self.rows_count_up else row + 1
+
+
+def _read_row(line: str) -> list[Owner]:
+    words = line.replace("|", " ").split()
+    if words[:2] == ["a", "b"]:  # Column letters, which may reach o and x.
+        return []
+    symbols = "".join(word for word in words if not _LABEL.fullmatch(word))
+    for each in symbols:
+        if each.upper() not in _OWNERS:
+            raise FormatError(f"{each!r} cannot be in a diagram: use X, O, and . for an empty cell")
+    return [_OWNERS[each.upper()] for each in symbols]
