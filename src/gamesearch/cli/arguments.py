@@ -1,0 +1,132 @@
+"""The arguments that commands share, and the game and the position that they name."""
+
+import argparse
+import math
+from importlib import import_module
+from typing import Any, TypeAlias
+
+from gamesearch.cli import user_files
+from gamesearch.cli.specs import call_with_options, known_name
+from gamesearch.errors import GameError, OptionError
+from gamesearch.game import REQUIRED_METHODS, Game, parse, require_game
+
+Subparsers: TypeAlias = "argparse._SubParsersAction[argparse.ArgumentParser]"
+AnyGame = Game[Any, Any]
+
+BUNDLED = {
+    "tic-tac-toe": "TicTacToe",
+    "mnk": "MNK",
+    "gomoku": "Gomoku",
+    "qubic": "Qubic",
+    "spiral": "Spiral",
+    "connect-four": "ConnectFour",
+    "kalah": "Kalah",
+    "breakthrough": "Breakthrough",
+    "othello": "Othello",
+    "nim": "Nim",
+    "pig": "Pig",
+}
+GAME_HELP = (
+    f"{', '.join(BUNDLED)}, chess, openspiel:NAME, or your own file.py:Class; options follow a "
+    "colon, as in connect-four:width=6,height=5"
+)
+
+
+def add_game(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("game", metavar="GAME", help=GAME_HELP)
+
+
+def add_position(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "position",
+        metavar="POSITION",
+        nargs="?",
+        help="the moves so far, or the game's own notation (default: the start)",
+    )
+
+
+def add_jit(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--jit",
+        action=argparse.BooleanOptionalAction,
+        help="compile the search, or run it in Python (default: as the game says)",
+    )
+
+
+def add_json(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--json", action="store_true", help="print JSON, for scripts")
+
+
+def count(text: str) -> int:
+    """An argument type: a whole number, 1 or more."""
+    try:
+        if int(text) >= 1:
+            return int(text)
+    except ValueError:
+        pass
+    raise argparse.ArgumentTypeError(f"must be a whole number, 1 or more, not {text!r}")
+
+
+def amount(text: str) -> float:
+    """An argument type: a finite number, 0 or more."""
+    try:
+        if 0 <= float(text) < math.inf:
+            return float(text)
+    except ValueError:
+        pass
+    raise argparse.ArgumentTypeError(f"must be a number, 0 or more, not {text!r}")
+
+
+def load_game(spec: str) -> AnyGame:
+    """The game that a GAME argument names."""
+    game: AnyGame
+    if file_spec := user_files.split_file_spec(spec):
+        game = _users_game(*file_spec)
+    else:
+        name, _, options = spec.partition(":")
+        names = [*BUNDLED, "chess", "openspiel"]
+        name = known_name("game", name, names, ", or give your own as file.py:Class")
+        if name in BUNDLED:
+            kind = getattr(import_module("gamesearch.games"), BUNDLED[name])
+            game = call_with_options(name, kind, options)
+        else:
+            game = _adapted_game(name, options)
+    require_game(game)
+    return game
+
+
+def load_position(game: AnyGame, text: str | None) -> Any:
+    """The state that a POSITION argument describes."""
+    return parse(game, text.strip()) if text and text.strip() else game.initial()
+
+
+def _users_game(path: str, name: str, options: str) -> Any:
+    if not name:
+        members = user_files.defined_in(user_files.load_file(path))
+        games = [each for each, kind in members.items() if isinstance(kind, type) and _plays(kind)]
+        if len(games) != 1:
+            found = f"has several games ({', '.join(games)})" if games else "has no complete game"
+            raise OptionError(f"{path} {found}: name the class, as in {path}:Class")
+        name = games[0]
+    member = user_files.load_member(path, name)
+    if isinstance(member, type) or (callable(member) and not _plays(member)):
+        return call_with_options(name, member, options)
+    if options:
+        raise OptionError(f"{name} is not a class, so it takes no options")
+    return member
+
+
+def _plays(candidate: object) -> bool:
+    return all(hasattr(candidate, method) for method in REQUIRED_METHODS)
+
+
+def _adapted_game(name: str, options: str) -> Any:
+    if name == "openspiel" and not options:
+        raise OptionError("name one of OpenSpiel's games, as in openspiel:tic_tac_toe")
+    if name == "chess" and options:
+        raise OptionError("chess has no options; give a FEN or moves as the POSITION")
+    try:
+        adapters = import_module("gamesearch.adapters")
+        return adapters.Chess() if name == "chess" else adapters.OpenSpiel(options)
+    except ImportError as error:
+        raise GameError(str(error)) from error

@@ -1,0 +1,88 @@
+"""Writing to the user: answers go to standard output, and all else to standard error."""
+
+import io
+import json
+import logging
+import sys
+import threading
+import warnings
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from typing import TextIO
+
+_lock = threading.RLock()
+_status_width = 0
+
+
+def say(text: str = "") -> None:
+    """Print an answer, or a part of one."""
+    _write(sys.stdout, text)
+
+
+def note(text: str) -> None:
+    """Print what is no part of the answer: progress, a warning or an error."""
+    _write(sys.stderr, text)
+
+
+def say_json(value: object) -> None:
+    """Print one line of JSON. What JSON has no form for becomes text."""
+    say(json.dumps(value, default=str))
+
+
+def say_table(headers: Sequence[str], rows: Iterable[Sequence[str]], align: str = "") -> None:
+    """Print a table. `align` has "<" or ">" for each column. No cell is read as markup."""
+    from rich import box
+    from rich.console import Console
+    from rich.table import Table
+    from rich.text import Text
+
+    table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False)
+    for header, side in zip(headers, align.ljust(len(headers), "<"), strict=True):
+        table.add_column(Text(header), justify="right" if side == ">" else "left", overflow="fold")
+    for row in rows:
+        table.add_row(*map(Text, row))
+    # In a pipe a row stays on one line, however long.
+    console = Console(width=None if sys.stdout.isatty() else 100_000)
+    with console.capture() as capture:
+        console.print(table)
+    say("\n".join(line.rstrip() for line in capture.get().splitlines()))
+
+
+def set_status(text: str) -> None:
+    """Rewrite the terminal's last line. It gives way to whatever is printed next."""
+    global _status_width
+    with _lock:
+        if text or _status_width:
+            sys.stderr.write(f"\r{text:<{_status_width}}\r")
+            sys.stderr.flush()
+        _status_width = len(text)
+
+
+@contextmanager
+def notices() -> Iterator[None]:
+    """Show the library's announcements, such as a compile, and its warnings, as plain lines."""
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="replace")  # A board may use signs that the terminal lacks.
+    logger, handler = logging.getLogger("gamesearch"), _Notes()
+    level = logger.level
+    logger.setLevel(logging.INFO)
+    logger.addHandler(handler)
+    try:
+        with warnings.catch_warnings():
+            warnings.showwarning = lambda message, *_, **__: note(f"warning: {message}")
+            yield
+    finally:
+        logger.removeHandler(handler)
+        logger.setLevel(level)
+
+
+class _Notes(logging.Handler):
+    def emit(self, record: logging.LogRecord) -> None:
+        note(record.getMessage())
+
+
+def _write(stream: TextIO, text: str) -> None:
+    with _lock:
+        set_status("")
+        print(text, file=stream, flush=True)
