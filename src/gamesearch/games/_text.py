@@ -16,7 +16,12 @@ Owner = int | None
 
 _OWNERS: dict[str, Owner] = {"X": 0, "O": 1, ".": None, "-": None, "_": None}
 _LABEL = re.compile(r"\d+|[a-np-wyz]")
-_TURN = re.compile(r"\b([XO]) to move\b", re.IGNORECASE)
+_TURNS = (
+    r"\b([XO]) to move\b",
+    r"\bgame over on ([XO])'s turn",
+    # A lone letter after spaced cells is the last cell, so it must follow a run or a number.
+    r"(?:(?<=[XO._-]{2})|(?<=[\d/]))\s+([XO])\s*$",
+)
 
 
 def symbol(owner: Owner) -> str:
@@ -43,12 +48,16 @@ def split_moves(text: str, name: str) -> list[str]:
     return names
 
 
+def turn_line(player: int, over: bool) -> str:
+    return f"Game over on {MARKS[player]}'s turn" if over else f"{MARKS[player]} to move"
+
+
 def split_turn(text: str) -> tuple[str, int | None]:
-    """A diagram up to its "X to move" or its closing " X", and the player so named, if any."""
-    found = _TURN.search(text) or re.fullmatch(r"\s*\S{4,}\s+([XO])\s*", text, re.IGNORECASE)
-    if not found:
-        return text, None
-    return text[: found.start(1)], MARKS.index(found[1].upper())
+    """A diagram up to its `turn_line` or a closing X or O, and the player so named, if any."""
+    for pattern in _TURNS:
+        if found := re.search(pattern, text, re.IGNORECASE):
+            return text[: found.start()], MARKS.index(found[1].upper())
+    return text, None
 
 
 @dataclass(frozen=True)
