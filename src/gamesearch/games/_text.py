@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from string import ascii_lowercase
 
+from gamesearch.bits import bit, set_bits
 from gamesearch.errors import FormatError
 
 MARKS = "XO"
@@ -52,12 +53,21 @@ def turn_line(player: int, over: bool) -> str:
     return f"Game over on {MARKS[player]}'s turn" if over else f"{MARKS[player]} to move"
 
 
-def split_turn(text: str) -> tuple[str, int | None]:
-    """A diagram up to its `turn_line` or a closing X or O, and the player so named, if any."""
+def split_turn(text: str) -> tuple[str, int]:
+    """A diagram up to its `turn_line` or a closing X or O, and the player so named, or else X."""
     for pattern in _TURNS:
         if found := re.search(pattern, text, re.IGNORECASE):
             return text[: found.start()], MARKS.index(found[1].upper())
-    return text, None
+    return text, 0
+
+
+def read_counts(text: str) -> list[list[int]]:
+    """Groups of whole numbers, parted by slashes."""
+    groups = [group.replace(",", " ").split() for group in text.split("/")]
+    for word in (word for group in groups for word in group):
+        if not re.fullmatch(r"[0-9]{1,18}", word):
+            raise FormatError(f"{word!r} is not a count: use whole numbers, 0 or more")
+    return [[int(word) for word in group] for group in groups if group]
 
 
 @dataclass(frozen=True)
@@ -96,6 +106,16 @@ class Grid:
                 f"the diagram has {len(owners)} cells, not {self.width * self.height}"
             )
         return owners
+
+    def draw_boards(self, *boards: int) -> str:
+        """`draw`, from a bitboard for each player."""
+        owners = {square: player for player in (0, 1) for square in set_bits(boards[player])}
+        return self.draw([owners.get(square) for square in range(self.width * self.height)])
+
+    def read_boards(self, diagram: str) -> list[int]:
+        """`read`, as a bitboard for each player."""
+        owners = list(enumerate(self.read(diagram)))
+        return [sum(bit(square) for square, owner in owners if owner == each) for each in (0, 1)]
 
     def _row_number(self, row: int) -> int:
         return self.height - row if self.rows_count_up else row + 1

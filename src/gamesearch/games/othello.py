@@ -1,0 +1,232 @@
+"""Othello on bitboards. Bit n is square n: a1, b1 and so on along the top row, then the next."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from gamesearch.bits import bit, popcount, replace, set_bits, shift_left, shift_right, wrap
+from gamesearch.errors import FormatError, IllegalMoveError, OptionError
+from gamesearch.game import find_move
+from gamesearch.games._sizes import settle_size
+from gamesearch.games._text import Grid, is_diagram, split_moves, split_turn, turn_line
+
+
+class Position(NamedTuple):
+    mover: int
+    waiter: int
+    player: int
+    legal: int
+    """Where the mover can play. Nearly every method needs it, so `play` finds it once."""
+
+
+@dataclass(frozen=True)
+class Othello:
+    """Black (X) is player 0. The outcome is its margin in discs; empty squares go to the winner.
+
+    A move is the number of a square, or `size * size` to pass.
+    """
+
+    size: int = 8
+
+    jit = True
+
+    _axes: tuple[tuple[int, int], ...] = field(init=False, repr=False, compare=False)
+    """For each pair of opposite directions, the shift and the squares that can be flanked."""
+    _squares: int = field(init=False, repr=False, compare=False)
+    _centre: int = field(init=False, repr=False, compare=False)
+    _corners: int = field(init=False, repr=False, compare=False)
+
+    def __post_init__(self) -> None:
+        size = settle_size(self, "size", 4)
+        if size not in (4, 6, 8):
+            raise OptionError(
+                f"size must be 4, 6 or 8, not {size}: the board needs a centre of four squares, "
+                "and must fit in 64 bits"
+            )
+
+        def board(rows: range, columns: range) -> int:
+            return wrap(sum(1 << row * size + column for row in rows for column in columns))
+
+        whole, inner = range(size), range(1, size - 1)
+        middle, ends = range(size // 2 - 1, size // 2 + 1), range(0, size, size - 1)
+        vars(self).update(
+            _axes=(
+                (1, board(whole, inner)),
+                (size, board(inner, whole)),
+                (size - 1, board(inner, inner)),
+                (size + 1, board(inner, inner)),
+            ),
+            _squares=board(whole, whole),
+            _centre=board(middle, middle),
+            _corners=board(ends, ends),
+        )
+
+    def initial(self) -> Position:
+        first = (self.size // 2 - 1) * (self.size + 1)
+        white = bit(first) | bit(first + self.size + 1)
+        return self._position(self._centre ^ white, white, 0)
+
+    def to_move(self, state: Position) -> int:
+        return state.player
+
+    def moves(self, state: Position) -> Iterator[int]:
+        if state.legal == 0:
+            yield self.size * self.size
+        for square in set_bits(state.legal):  # noqa: UP028
+            yield square
+
+    def play(self, state: Position, square: int) -> Position:
+        if state.legal == 0:
+            return self._position(state.waiter, state.mover, 1 - state.player)
+        disc = bit(square)
+        flipped = self._flipped(state.mover, state.waiter, disc)
+        return self._position(
+            state.waiter ^ flipped, state.mover | flipped | disc, 1 - state.player
+        )
+
+    def outcome(self, state: Position) -> int | None:
+        if state.legal or self._legal(state.waiter, state.mover):
+            return None
+        margin = self._margin(state.mover, state.waiter)
+        return -margin if state.player else margin
+
+    def key(self, state: Position) -> tuple[int, int]:
+        """Two words, not three: the centre is never empty, so it has room for whose turn it is."""
+        return (state.mover, state.waiter ^ self._centre * state.player)
+
+    def evaluate(self, state: Position) -> float:
+        """A guess at the final margin."""
+        mover, waiter = state.mover, state.waiter
+        lead = self._standing(mover, waiter, state.legal)
+        lead -= self._standing(waiter, mover, self._legal(waiter, mover))
+        lead = max(-4 * self.size**2, min(lead, 4 * self.size**2))
+        return (-lead if state.player else lead) / 4
+
+    def priority(self, state: Position, square: int) -> int:
+        """Fewest replies first: such moves tend to be good, and are the quickest to prove."""
+        after = self.play(state, square)
+        replies = popcount(after.legal) + popcount(after.legal & self._corners)
+        openings = popcount(self._openings(after.mover, after.waiter))
+        return 4 * popcount(after.waiter & self._corners) - 4 * replies - openings
+
+    def bounds(self, state: Position) -> tuple[int, int]:
+        """Each player is sure of the discs that can never be flipped."""
+        squares = self.size * self.size
+        low = 2 * popcount(self._stable(state.mover, state.waiter)) - squares
+        high = squares - 2 * popcount(self._stable(state.waiter, state.mover))
+        return (-high, -low) if state.player else (low, high)
+
+    def move_name(self, state: Position, move: int) -> str:
+        return "pass" if move == self.size**2 else Grid(self.size, self.size).name(move)
+
+    def render(self, state: Position) -> str:
+        black, white = (state.waiter, state.mover) if state.player else (state.mover, state.waiter)
+        board = Grid(self.size, self.size).draw_boards(black, white)
+        turn = turn_line(state.player, self.outcome(state) is not None)
+        return f"{board}\n{turn} (X {popcount(black)}, O {popcount(white)})"
+
+    def parse(self, text: str) -> Position:
+        """The state from a diagram, an FForum line, or moves, whose passes may be left out."""
+        if not is_diagram(text):
+            return self._replay(split_moves(text, r"pass|[a-z]\d"))
+        diagram, player = split_turn(text.partition(";")[0])
+        boards = Grid(self.size, self.size).read_boards(diagram)
+        self._require_reachable(boards[0] | boards[1])
+        return self._position(boards[player], boards[1 - player], player)
+
+    def _position(self, mover: int, waiter: int, player: int) -> Position:
+        return Position(mover, waiter, player, self._legal(mover, waiter))
+
+    def _legal(self, mover: int, waiter: int) -> int:
+        ends = 0
+        for step, flankable in self._axes:
+            up, down = self._runs(mover, waiter & flankable, step)
+            ends |= shift_left(up, step) | down >> step
+        return ends & ~(mover | waiter)
+
+    def _flipped(self, mover: int, waiter: int, disc: int) -> int:
+        flipped = 0
+        for step, flankable in self._axes:
+            up, down = self._runs(disc, waiter & flankable, step)
+            flipped |= up if up << step & mover else 0
+            flipped |= down if down >> step & mover else 0
+        return flipped
+
+    def _runs(self, starts: int, discs: int, step: int) -> tuple[int, int]:
+        """The unbroken runs of `discs` that lead away from `starts`, up the bits and down.
+
+        `discs` has none at either end of the axis, so no run wraps round or meets the sign bit.
+        """
+        up, down = starts << step & discs, shift_right(starts, step) & discs
+        for _ in range(self.size - 3):
+            up |= up << step & discs
+            down |= down >> step & discs
+        return up, down
+
+    def _margin(self, ours: int, theirs: int) -> int:
+        lead = popcount(ours) - popcount(theirs)
+        empty = popcount(self._squares & ~(ours | theirs))
+        return lead + empty if lead > 0 else lead - empty if lead < 0 else 0
+
+    def _openings(self, ours: int, theirs: int) -> int:
+        """The empty squares next to a disc of theirs that could be flanked from there."""
+        beside = 0
+        for step, flankable in self._axes:
+            beside |= shift_left(theirs & flankable, step) | (theirs & flankable) >> step
+        return beside & ~(ours | theirs)
+
+    def _stable(self, ours: int, theirs: int) -> int:
+        """Discs that on each axis are at the rim, in a full line, or beside a stable disc."""
+        empty = self._squares & ~(ours | theirs)
+        at_risk = (0, 0, 0, 0)
+        for axis in range(4):
+            step, flankable = self._axes[axis]
+            up, down = self._runs(empty, flankable & ~empty, step)
+            at_risk = replace(at_risk, axis, up | down)
+        stable = 0
+        while True:
+            found = ours
+            for axis in range(4):
+                step = self._axes[axis][0]
+                found &= ~at_risk[axis] | stable << step | shift_right(stable, step)
+            if found == stable:
+                return stable
+            stable = found
+
+    def _standing(self, ours: int, theirs: int, legal: int) -> int:
+        """In quarters of a disc."""
+        empty_corners = self._corners & ~(ours | theirs)
+        beside_corners = 0
+        for step, flankable in self._axes:
+            beside = (empty_corners << step | shift_right(empty_corners, step)) & flankable & ours
+            beside_corners += popcount(beside) * (3 if step in (1, self.size) else 10)
+        return (
+            16 * popcount(ours & self._corners)
+            + 3 * popcount(self._stable(ours, theirs))
+            + 4 * popcount(legal)
+            + popcount(self._openings(ours, theirs))
+            - beside_corners
+        )
+
+    def _replay(self, names: list[str]) -> Position:
+        state = self.initial()
+        for number, name in enumerate(names, start=1):
+            if state.legal == 0 and name.lower() != "pass":
+                state = self.play(state, self.size**2)
+            try:
+                state = self.play(state, find_move(self, state, name))
+            except IllegalMoveError as error:
+                raise IllegalMoveError(f"move {number}: {error}") from None
+        return state
+
+    def _require_reachable(self, discs: int) -> None:
+        name = Grid(self.size, self.size).name
+        for square in set_bits(self._centre & ~discs):
+            raise FormatError(f"{name(square)} is empty, but the centre is full from the start")
+        joined, before = self._centre, 0
+        while joined != before:
+            before = joined
+            # A disc was played beside one that it flanked.
+            joined |= self._openings(0, joined) & discs
+        for square in set_bits(discs & ~joined):
+            raise FormatError(f"no move can have put the disc on {name(square)}: it is cut off")
