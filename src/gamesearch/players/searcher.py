@@ -24,7 +24,8 @@ class Searcher:
                 f"searcher must be a function such as gamesearch.search, not {function!r}"
             )
         while isinstance(function, partial) and not function.args:
-            function, options = function.func, function.keywords | options
+            options = function.keywords | options
+            function = function.func
         self.function = function
         self.options = options
         self.name: str = getattr(function, "__name__", type(function).__name__)

@@ -66,7 +66,7 @@ class _Choice(Generic[State, Move]):
 
     def search(self, state: State, share: float = 1, **changes: Any) -> Result[Move]:
         result = self.searcher(self.game, state, **self.left(share), **changes)
-        self.work = Stats(*map(sum, zip(astuple(self.work), astuple(result.stats), strict=True)))  # type: ignore[arg-type]
+        self.work = Stats(*map(sum, zip(astuple(self.work), astuple(result.stats), strict=True)))
         return result
 
     def line_if_equal(self, child: State, best: Result[Move]) -> tuple[Move, ...] | None:

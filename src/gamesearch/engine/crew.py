@@ -1,0 +1,98 @@
+"""Jobs on any `concurrent.futures.Executor`."""
+
+import os
+from collections.abc import Callable, Iterator
+from concurrent.futures import FIRST_COMPLETED, Executor, Future, ThreadPoolExecutor, wait
+from dataclasses import dataclass
+from itertools import count
+from typing import Any, Generic, Self, TypeVar
+
+from gamesearch._portable.primitives import clock
+from gamesearch.engine.parcel import Failure, Parcel, unpack
+from gamesearch.errors import GameSearchError, OptionError
+
+Tag = TypeVar("Tag")
+
+_RECOUNT_SECONDS = 2.0
+
+
+class Crew(Generic[Tag]):
+    """The jobs of one call, each known by a tag. Leaving the `with` block cancels the rest."""
+
+    def __init__(self, executor: Executor, shared: object, description: str) -> None:
+        require_executor(executor)
+        self._executor = executor
+        travels = not isinstance(executor, ThreadPoolExecutor)
+        self._parcel = Parcel(shared, description, travels=travels)
+        self._serials = count()
+        self._size, self._counted = _count_workers(executor), clock()
+        self.jobs: dict[Future[Any], Tag] = {}
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *error: object) -> None:
+        self._parcel.called_off.set()
+        self.cancel(lambda tag: True)
+
+    @property
+    def size(self) -> int:
+        """How many jobs can run at once. A cluster may grow or shrink."""
+        if clock() - self._counted > _RECOUNT_SECONDS:
+            self._size, self._counted = _count_workers(self._executor), clock()
+        return self._size
+
+    def submit(self, tag: Tag, function: Callable[..., object], *arguments: object) -> None:
+        """Have a worker call `function(parcel, *arguments)`."""
+        errand = _Errand(function, self._parcel.label(), arguments, next(self._serials))
+        self.jobs[self._executor.submit(gamesearch_job, errand)] = tag
+
+    def cancel(self, needless: Callable[[Tag], bool]) -> None:
+        """Cancel jobs that have not started. The others still come out of `finished`."""
+        for future, tag in list(self.jobs.items()):
+            if needless(tag) and future.cancel():
+                del self.jobs[future]
+
+    def finished(self, seconds: float) -> Iterator[tuple[Tag, Any]]:
+        """The tags and answers of the jobs that are done, after waiting that long for the first."""
+        wait(self.jobs, seconds, FIRST_COMPLETED)
+        for future in [future for future in self.jobs if future.done()]:
+            tag = self.jobs.pop(future)
+            if future.cancelled():
+                raise GameSearchError("The executor cancelled a job. Was it shut down?")
+            answer = future.result()
+            if isinstance(answer, Failure):
+                raise answer.error
+            yield tag, answer
+
+
+def require_executor(executor: object) -> None:
+    if hasattr(executor, "get_executor"):
+        raise OptionError("executor must be `client.get_executor()`, not the Dask client itself")
+    if isinstance(executor, type) or not callable(getattr(executor, "submit", None)):
+        raise OptionError(f"executor must be a concurrent.futures.Executor, not {executor!r}")
+
+
+@dataclass(frozen=True)
+class _Errand:
+    """One opaque argument, because Dask looks inside lists and tuples for tasks of its own."""
+
+    function: Callable[..., object]
+    label: tuple[str, str, bytes]
+    arguments: tuple[object, ...]
+    serial: int
+    """Dask takes equal calls for one call, and would answer a retry with the old result."""
+
+
+def gamesearch_job(errand: _Errand) -> object:
+    try:
+        return errand.function(unpack(*errand.label), *errand.arguments)
+    except Exception as error:
+        return Failure(error)
+
+
+def _count_workers(executor: Any) -> int:
+    """`Executor` has no way to ask this. A wrong count costs speed, and never an answer."""
+    if hasattr(getattr(executor, "_client", None), "nthreads"):
+        return max(1, sum(executor._client.nthreads().values()))
+    return getattr(executor, "_max_workers", None) or os.cpu_count() or 1
