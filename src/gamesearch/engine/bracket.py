@@ -1,0 +1,93 @@
+"""What is proved of a value so far, which test to make next, and the result that follows."""
+
+from dataclasses import replace
+from math import inf
+from typing import Generic
+
+from gamesearch._portable.primitives import just_above
+from gamesearch.game import Move
+from gamesearch.result import Bound, Result, Stats, make_result
+from gamesearch.score import LOSS, PAYOFF_LIMIT, WIN, is_forced
+
+# Tests for a quick win stop at a shallow depth, and so cost little even in a vast game.
+_QUICK_WINS = (1, 4, 8, 12, 16)
+_SMALL_STEPS = 4
+
+
+class Bracket(Generic[Move]):
+    """The value of an open state lies from `low` to `high`, and `move` secures the mover's end.
+
+    while (goal := bracket.next_goal()) is not None:
+        bracket.narrow(goal, *prover.test(state, goal))
+    """
+
+    def __init__(
+        self, maximising: bool, move: Move, *, weak: bool = False, quick_wins: bool = True
+    ) -> None:
+        """`move` is any legal move. With `weak`, it is enough to know the value's sign."""
+        self.low, self.high = -inf, inf
+        self.maximising, self.move, self.weak = maximising, move, weak
+        self._quick_wins = _QUICK_WINS if quick_wins else ()
+        self._steps = 0
+
+    @property
+    def solved(self) -> bool:
+        return self.low >= self.high or (self.weak and (self.low > 0 or self.high < 0))
+
+    def next_goal(self) -> float | None:
+        """The next question is whether the value is at least this. `None` if none is left."""
+        if self.solved:
+            return None
+        for plies in self._quick_wins:
+            for goal in (WIN - plies, LOSS + plies + 1):
+                if self.low < goal <= self.high:
+                    return float(goal)
+        for sign in (just_above(0.0), 0.0):
+            if self.low < sign <= self.high:
+                return sign
+        if self.low > 0:
+            return self._between(self.low, self.high)
+        return just_above(-self._between(-self.high, -self.low))
+
+    def _between(self, near: float, far: float) -> float:
+        """A goal above `near` and at most `far`, both of which are positive."""
+        if is_forced(near):
+            return near + max(1, (min(far, WIN) - near) // 2) if self._steps % 2 else near + 1
+        # A test may move a bound by only one leaf's worth, so later ones take turns to leap.
+        if self._steps < _SMALL_STEPS or self._steps % 2:
+            return just_above(near)
+        leap = PAYOFF_LIMIT if is_forced(far) else (near + far) / 2
+        return max(leap, just_above(near))
+
+    def narrow(self, goal: float, value: float, move: Move) -> None:
+        """Take in a test's answer: a bound on one side of `goal`, and the move that gave it."""
+        if self.low > 0 or self.high < 0:
+            self._steps += 1
+        if (value >= goal) == self.maximising:
+            self.secure(value, move)
+        elif self.maximising:
+            self.high = value
+        else:
+            self.low = value
+
+    def secure(self, value: float, move: Move) -> None:
+        """Take in that `move` is worth `value` or better to the mover."""
+        if self.maximising and value > self.low:
+            self.low, self.move = value, move
+        elif not self.maximising and value < self.high:
+            self.high, self.move = value, move
+
+    def result(self, stats: Stats, line: tuple[Move, ...] = ()) -> Result[Move]:
+        """The value if it is known, and otherwise the bound that says the most."""
+        low, high = max(self.low, LOSS), min(self.high, WIN)
+        if low >= high and self.solved:
+            value, bound = low, Bound.EXACT
+        elif low > 0 or (high >= 0 and self._low_says_more(low, high)):
+            value, bound = low, Bound.LOWER
+        else:
+            value, bound = high, Bound.UPPER
+        result = make_result(line or (self.move,), value, stats, bound=bound, proven=True)
+        return replace(result, solved=True, plies=None) if self.weak and self.solved else result
+
+    def _low_says_more(self, low: float, high: float) -> bool:
+        return self.maximising if is_forced(low) == is_forced(high) else is_forced(high)

@@ -1,0 +1,180 @@
+"""Iterative deepening: passes of growing depth, each ordered by what the last one learnt."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import replace
+from itertools import islice
+from math import inf
+from typing import NamedTuple
+
+from gamesearch._portable.primitives import just_above, just_below
+from gamesearch._portable.record import Ints
+from gamesearch._run.limits import Stopped
+from gamesearch.engine.job import EngineJob, is_limited
+from gamesearch.engine.lookahead import QUIESCENCE_PLIES, Lookahead, search_value
+from gamesearch.engine.ordering import History, MoveStack
+from gamesearch.engine.team import Busy
+from gamesearch.errors import GameError
+from gamesearch.game import Move, State
+from gamesearch.result import Bound, Result, make_result
+from gamesearch.score import MAX_PLY, UNLIMITED, is_forced, plies_to_end
+from gamesearch.table.tag import NO_MOVE
+
+# A game that can be searched this deep hardly branches, so one more ply would teach little.
+_STEADY_DEPTH = 64
+
+
+class Pass(NamedTuple):
+    value: float
+    indexes: list[int]
+    proven: bool
+    """Whether no estimate went into the value."""
+
+
+class Deepening(EngineJob[State, Move, Lookahead]):
+    TECHNIQUES = (
+        "table",
+        "table_move",
+        "null_windows",
+        "aspiration",
+        "killers",
+        "history",
+        "win_distance",
+    )
+
+    def new_member(self, marks: Ints) -> Lookahead:
+        search = self.new(Lookahead, self.without)
+        search.slots = self.slots()
+        search.stack = self.runner.new(MoveStack)
+        search.history = self.runner.new(
+            History, "killers" not in self.without, "history" not in self.without
+        )
+        search.busy = self.runner.new(Busy, marks, self.threads > 1)
+        self.prepare(search_value, search)
+        return search
+
+    def depths(self) -> Iterator[int]:
+        endless = self.depth == UNLIMITED and not is_limited(self.limits)
+        last = MAX_PLY - QUIESCENCE_PLIES if self.depth == UNLIMITED else self.depth
+        depth = 0
+        while depth < last:
+            if endless and depth == _STEADY_DEPTH:
+                yield UNLIMITED
+                return
+            depth = min(depth + (1 if depth < _STEADY_DEPTH else depth // 8), last)
+            yield depth
+
+    def results(self) -> Iterator[Result[Move]]:
+        """The result of each pass, until one is solved or a limit is reached; at least one."""
+        if (outcome := self.game.outcome(self.state)) is not None:
+            leader = self.team.members[0]
+            leader.nodes += 1
+            value = leader.final_value(self.state, outcome, 0)
+            yield make_result((), value, self.stats(), depth=0, proven=True)
+            return
+        values: list[float] = []
+        best: Result[Move] | None = None
+        self.limits.best_so_far = lambda: self.restated(best or self.unsearched())
+        with suppress(Stopped):
+            for depth in self.depths():
+                best = self.result_after((), depth, values)
+                values.append(best.value)
+                self.limits.report()
+                yield best
+                if best.solved:
+                    return
+        if best is None:
+            yield self.unsearched()
+
+    def unsearched(self) -> Result[Move]:
+        """All that can be said with no search: a legal move, and the estimate."""
+        leader = self.team.members[0]
+        leader.maximises(self.rules, self.state)  # It refuses chance.
+        value = leader.estimate(self.rules, self.state)
+        leader.leaves -= 1
+        return make_result((self.any_move(self.state),), value, self.stats(), depth=0, proven=False)
+
+    def restated(self, result: Result[Move]) -> Result[Move]:
+        """`result` with the work done by now."""
+        return replace(result, stats=self.stats())
+
+    def result_after(
+        self, opening: tuple[Move, ...], depth: int, earlier: list[float]
+    ) -> Result[Move]:
+        """The root's result to `depth`, if play starts with `opening`. `earlier` has its values."""
+        state = self.state
+        for move in opening:
+            state = self.game.play(state, move)
+        ply = len(opening)
+        alpha, beta = (-inf, inf) if "aspiration" in self.without else _aspiration(earlier)
+        while True:
+            found = self._search(state, depth - ply, ply, alpha, beta, root=0)
+            if alpha < found.value < beta:
+                break
+            # The value is beyond the bound that came back, so the window moves there.
+            failed_low = found.value <= alpha
+            alpha = -inf if failed_low else just_below(found.value)
+            beta = just_above(found.value) if failed_low else inf
+        if not opening:
+            for search in self.team.members:
+                search.root_move = found.indexes[0]
+
+        # A win beyond the depth is real, but a quicker one may have been out of sight.
+        value, bound = found.value, Bound.EXACT
+        if is_forced(value) and not found.proven and plies_to_end(value) > depth + 1:
+            bound = Bound.LOWER if value > 0 else Bound.UPPER
+        line = self._whole_line(list(opening), state, found, depth)
+        shown = None if depth == UNLIMITED else depth
+        return make_result(line, value, self.stats(), bound=bound, depth=shown, proven=found.proven)
+
+    def _search(
+        self, state: State, depth: int, ply: int, alpha: float, beta: float, root: int
+    ) -> Pass:
+        def work(search: Lookahead) -> Pass:
+            search.root, search.stack.top = root, 0
+            while search.room <= ply:
+                search.make_room()
+            estimates = search.estimates
+            value = self.run(search_value, search, state, depth, ply, alpha, beta)
+            return Pass(value, search.line(ply), search.estimates == estimates)
+
+        return self.team.race(work)
+
+    def _whole_line(
+        self, line: list[Move], state: State, found: Pass, depth: int
+    ) -> tuple[Move, ...]:
+        """A table hit or a bound ends a line early. With the value known, going on is cheap."""
+        value, forced = found.value, is_forced(found.value)
+        state = self._extend(line, state, found.indexes)
+        longest = MAX_PLY - QUIESCENCE_PLIES - 1 if found.proven or forced else depth
+        leader = self.team.members[0]
+        root_move, leader.root_move = leader.root_move, NO_MOVE
+        with suppress(Stopped):
+            while len(line) < longest and self.game.outcome(state) is None:
+                ply, window = len(line), (just_below(value), just_above(value))
+                rest = self._search(state, max(depth - ply, 1), ply, *window, root=ply)
+                if rest.value != value or (found.proven and not rest.proven and not forced):
+                    break
+                state = self._extend(line, state, rest.indexes)
+        leader.root_move = root_move
+        return tuple(line)
+
+    def _extend(self, line: list[Move], state: State, indexes: list[int]) -> State:
+        for index in indexes:
+            found = list(islice(self.rules.candidates(state), index, index + 1))
+            if not found:
+                raise GameError(
+                    f"The game did not give the same moves twice for the state {state!r}. Rules "
+                    "must be deterministic, and `play` must leave its state as it was."
+                )
+            line += found
+            state = self.game.play(state, found[0])
+        return state
+
+
+def _aspiration(earlier: list[float]) -> tuple[float, float]:
+    """A window that holds the last few values, which also tell the evaluator's scale."""
+    recent = earlier[-2:]
+    if len(earlier) < 3 or any(map(is_forced, recent)):
+        return -inf, inf
+    return just_below(min(recent)), just_above(max(recent))

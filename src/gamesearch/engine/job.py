@@ -1,0 +1,135 @@
+"""What `search` and `solve` share: their options, a table of their own, and their threads."""
+
+import inspect
+import warnings
+from collections.abc import Collection, Iterable
+from math import inf
+from typing import Any, ClassVar, Generic, Self
+
+import numpy as np
+
+from gamesearch._portable.record import Ints
+from gamesearch._portable.rules import Evaluator
+from gamesearch._run import options
+from gamesearch._run.job import Job
+from gamesearch._run.limits import NO_NODE_LIMIT, Limits
+from gamesearch._run.runner import wants_jit
+from gamesearch.engine.team import Member, Team
+from gamesearch.errors import OptionError
+from gamesearch.game import Game, Move, State, no_moves_error, require_game
+from gamesearch.table import Table
+
+_MOST_THREADS = 1024
+
+
+class EngineJob(Job[State, Move], Generic[State, Move, Member]):
+    """A job with a team of records, which exists inside its `with` block."""
+
+    TECHNIQUES: ClassVar[tuple[str, ...]]
+    """What `without` may name."""
+
+    def __init__(
+        self,
+        game: Game[State, Move],
+        state: State | None,
+        *,
+        limits: Limits,
+        depth: int | None = None,
+        evaluate: Evaluator[State] | None = None,
+        estimating: bool = False,
+        table: Table | None = None,
+        threads: int = 1,
+        jit: bool | None = None,
+        without: Collection[str] = (),
+    ) -> None:
+        require_game(game)
+        state = game.initial() if state is None else state
+        self.without = techniques(without, self.TECHNIQUES)
+        self.threads = _useful_threads(threads, wants_jit(game, jit), limits)
+        self.owns_table = table is None
+        if "table" in self.without:
+            if table is not None:
+                raise OptionError("without names 'table', and yet a table is given")
+        elif table is None and _can_be_keyed(game, state):
+            # A table grows by being replaced, which other threads would not notice.
+            table = Table._growing() if self.threads == 1 else Table()
+        super().__init__(
+            game,
+            state,
+            depth=depth,
+            evaluate=evaluate,
+            table=table,
+            jit=jit,
+            limits=limits,
+            estimating=estimating,
+        )
+
+    def __enter__(self) -> Self:
+        super().__enter__()
+        self.team = Team(self.threads, self.new_member)
+        return self
+
+    def __exit__(self, kind: object, error: BaseException | None, traceback: object) -> None:
+        self.team.disband()
+        self.limits.best_so_far = None  # It refers to this job, and would keep the table alive.
+        super().__exit__(kind, error, traceback)
+
+    def new_member(self, marks: Ints) -> Member:
+        """The record for one thread."""
+        raise NotImplementedError
+
+    def any_move(self, state: State) -> Move:
+        """A legal move, for when there was no time to choose one."""
+        for move in self.rules.candidates(state):
+            return move
+        raise no_candidates_error(self.game, state)
+
+
+def no_candidates_error(game: Game[State, Any], state: State) -> Exception:
+    has_moves = any(True for _ in game.moves(state))
+    return no_moves_error(state, "candidates" if has_moves else "moves")
+
+
+def is_limited(limits: Limits) -> bool:
+    return limits.seconds < inf or limits.nodes < NO_NODE_LIMIT or limits.stop is not None
+
+
+def techniques(without: Any, known: tuple[str, ...]) -> frozenset[str]:
+    names = (without,) if isinstance(without, str) else without
+    if not isinstance(names, Iterable):
+        raise OptionError(f"without must be a collection of names, not {without!r}")
+    return frozenset(options.choice("each name in without", name, known) for name in names)
+
+
+def _can_be_keyed(game: object, state: object) -> bool:
+    if getattr(game, "key", None) or isinstance(state, np.ndarray):
+        return True
+    try:
+        hash(state)
+    except TypeError:
+        return False
+    return True
+
+
+def _useful_threads(threads: int, compiled: bool, limits: Limits) -> int:
+    threads = options.whole_number("threads", threads, 1)
+    if threads > _MOST_THREADS:
+        raise OptionError(f"threads must be {_MOST_THREADS} or fewer, not {threads}")
+    if threads == 1 or (compiled and limits.nodes == NO_NODE_LIMIT):
+        return threads
+    if compiled:
+        _warn(f"threads={threads} is ignored: a search with nodes= uses one, to be repeatable.")
+    else:
+        _warn(
+            f"threads={threads} does not help on the Python path, where only one thread can run "
+            "at a time, so this search uses one. Compile the game with jit=True."
+        )
+    return 1
+
+
+def _warn(message: str) -> None:
+    """Warn at the nearest line outside the library."""
+    frame, level = inspect.currentframe(), 1
+    while frame and frame.f_globals.get("__name__", "").startswith("gamesearch."):
+        frame, level = frame.f_back, level + 1
+    warnings.warn(message, RuntimeWarning, stacklevel=level)

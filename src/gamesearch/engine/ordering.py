@@ -1,0 +1,133 @@
+"""Move ordering: a stack that holds the moves of every node on the path, and what ranks them."""
+
+from typing import Any
+
+from gamesearch._portable.primitives import hash_words
+from gamesearch._portable.record import Floats, Ints, Moves, Record, floats, in_python, ints
+from gamesearch._portable.shape import Misfit, shape_of
+from gamesearch.game import Move
+from gamesearch.score import MAX_PLY
+
+_FIRST_ROOM = 128
+_HISTORY_SIZE = 2048
+_KILLER = 1 << 60
+_MOST_MOVE_NUMBERS = 1 << 16
+
+
+class MoveStack(Record):
+    """A node notes `top`, pushes its moves, sorts them, and puts `top` back when it is done."""
+
+    top: int
+    room: int
+    moves: Moves
+    indexes: Ints
+    """Where each move stands in the game's own list."""
+    priorities: Floats
+    merits: Ints
+    """They decide between equal priorities."""
+    order: Ints
+    """The places of the moves, best first. Sorting moves only these."""
+
+    def __init__(self) -> None:
+        self.top, self.room = 0, _FIRST_ROOM
+        self.moves = self.move_buffer(self.room)
+        self.priorities = floats(self.room)
+        self.indexes, self.merits, self.order = ints(self.room), ints(self.room), ints(self.room)
+
+    def push(self, move: Move, index: int, priority: float, merit: int) -> int:
+        place = self.top
+        self.enqueue(place)
+        self.moves[place] = move
+        self.indexes[place] = index
+        self.priorities[place] = priority
+        self.merits[place] = merit
+        return place
+
+    def enqueue(self, place: int) -> None:
+        """Give the move at `place` a turn after all the others."""
+        if self.top == self.room:
+            self.grow()
+        self.order[self.top] = place
+        self.top += 1
+
+    def sort(self, first: int) -> None:
+        """Shell's sort: plain insertion for a few moves, and still quick for thousands."""
+        gap = self.top - first
+        while gap > 1:
+            gap = gap // 3 if gap > 12 else 1
+            for end in range(first + gap, self.top):
+                place, at = self.order[end], end
+                while at - gap >= first and self.precedes(place, self.order[at - gap]):
+                    self.order[at] = self.order[at - gap]
+                    at -= gap
+                self.order[at] = place
+
+    def precedes(self, one: int, other: int) -> bool:
+        if self.priorities[one] != self.priorities[other]:
+            return bool(self.priorities[one] > self.priorities[other])
+        if self.merits[one] != self.merits[other]:
+            return bool(self.merits[one] > self.merits[other])
+        return one < other
+
+    @in_python
+    def grow(self) -> None:
+        self.moves *= 2
+        self.indexes *= 2
+        self.priorities *= 2
+        self.merits *= 2
+        self.order *= 2
+        self.room *= 2
+
+
+class History(Record):
+    """The moves that have caused cutoffs, known by their `hash_move` numbers.
+
+    The killers are the last two at each ply. The history is a running score over all plies.
+    """
+
+    killers: Ints
+    scores: Ints
+    uses_killers: bool
+    uses_scores: bool
+
+    def __init__(self, killers: bool, scores: bool) -> None:
+        self.uses_killers, self.uses_scores = killers, scores
+        self.killers = ints(2 * (MAX_PLY + 1))
+        self.scores = ints(2 * _HISTORY_SIZE)
+        self._numbers: dict[Any, int] = {}
+
+    def merit(self, number: int, ply: int, maximising: bool) -> int:
+        if self.killers[2 * ply] == number + 1:
+            return 2 * _KILLER
+        if self.killers[2 * ply + 1] == number + 1:
+            return _KILLER
+        score: int = self.scores[_score_at(number, maximising)]
+        return score
+
+    def reward(self, number: int, ply: int, maximising: bool, weight: int) -> None:
+        if self.uses_killers and self.killers[2 * ply] != number + 1:
+            self.killers[2 * ply + 1] = self.killers[2 * ply]
+            self.killers[2 * ply] = number + 1
+        if self.uses_scores:
+            self.scores[_score_at(number, maximising)] += weight
+
+    def number_move(self, move: Any) -> int:
+        """The number that compiled code would give. Other moves are numbered as they are met."""
+        try:
+            number = self._numbers.get(move)
+        except TypeError:
+            return 0
+        if number is None:
+            if len(self._numbers) == _MOST_MOVE_NUMBERS:
+                self._numbers.clear()
+            shape = shape_of(move)
+            try:
+                number = hash_words(shape.pack(move)) if shape else len(self._numbers)
+            except Misfit:
+                number = len(self._numbers)
+            self._numbers[move] = number
+        return number
+
+
+def _score_at(number: int, maximising: bool) -> int:
+    return (number & (_HISTORY_SIZE - 1)) + (_HISTORY_SIZE if maximising else 0)

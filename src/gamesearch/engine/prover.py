@@ -1,0 +1,84 @@
+"""Null-window tests on one table, and the loop that solves a state with them."""
+
+from contextlib import suppress
+
+from gamesearch._portable.record import Ints
+from gamesearch._run.limits import Stopped
+from gamesearch.engine.bracket import Bracket
+from gamesearch.engine.job import EngineJob
+from gamesearch.engine.ordering import History, MoveStack
+from gamesearch.engine.proof import Proof, find_line, proven_bound
+from gamesearch.engine.team import Busy
+from gamesearch.game import Move, State
+from gamesearch.result import Result, make_result
+from gamesearch.score import delayed
+
+# A line is given up once it has cost this many nodes more than the value did.
+_SPARE_NODES = 20_000
+
+
+class Prover(EngineJob[State, Move, Proof]):
+    """`with Prover(game, state, limits=..., table=..., threads=..., jit=...) as prover:`
+
+    Its methods take any state of the game, and count wins in plies from that state. The limits
+    hold for all of the calls together, and `prover.stats()` is their work.
+    """
+
+    TECHNIQUES = ("table", "prefetch", "child_probes", "forced_moves", "history", "quick_wins")
+
+    def new_member(self, marks: Ints) -> Proof:
+        proof = self.new(Proof, self.without)
+        proof.slots = self.slots()
+        proof.stack = self.runner.new(MoveStack)
+        proof.history = self.runner.new(History, False, "history" not in self.without)
+        proof.busy = self.runner.new(Busy, marks, self.threads > 1)
+        self.prepare(proven_bound, proof)
+        return proof
+
+    def finished(self, state: State) -> Result[Move] | None:
+        """The result if the game is over in `state`. The other methods need an open state."""
+        outcome = self.game.outcome(state)
+        if outcome is None:
+            return None
+        leader = self.team.members[0]
+        leader.nodes += 1
+        return make_result((), leader.final_value(state, outcome, 0), self.stats(), proven=True)
+
+    def bracket(self, state: State, *, weak: bool = False) -> Bracket[Move]:
+        """A bracket that knows nothing yet."""
+        maximising = self.team.members[0].maximises(self.rules, state)
+        quick_wins = "quick_wins" not in self.without
+        return Bracket(maximising, self.any_move(state), weak=weak, quick_wins=quick_wins)
+
+    def test(self, state: State, goal: float) -> tuple[float, Move]:
+        """A lower bound that reaches `goal` or an upper bound below it; or it raises `Stopped`.
+
+        If the answer is the one that the mover wants, the move secures it.
+        """
+
+        def work(proof: Proof) -> tuple[float, Move]:
+            proof.length = proof.stack.top = 0
+            proof.count_node()
+            return self.run(proven_bound, proof, state, 0, goal), proof.line[0]
+
+        return self.team.race(work)
+
+    def close_in(self, state: State, bracket: Bracket[Move]) -> None:
+        """Test until the bracket is solved, or a limit is reached."""
+        with suppress(Stopped):
+            while (goal := bracket.next_goal()) is not None:
+                bracket.narrow(goal, *self.test(state, goal))
+                self.limits.report()
+
+    def line(self, state: State, bracket: Bracket[Move]) -> tuple[Move, ...]:
+        """Best play, for as long as it is cheap to find. A bound has only its move."""
+        if bracket.low < bracket.high or bracket.weak:
+            return (bracket.move,)
+        proof = self.team.members[0]
+        proof.line[0], proof.length, proof.stack.top = bracket.move, 1, 0
+        proof.node_limit = min(self.limits.nodes, 2 * proof.nodes + _SPARE_NODES)
+        with suppress(Stopped):
+            child = self.game.play(state, bracket.move)
+            self.run(find_line, proof, child, delayed(bracket.low, -1))
+        proof.node_limit = self.limits.nodes
+        return tuple(proof.line[ply] for ply in range(proof.length))

@@ -1,0 +1,106 @@
+"""`search` and `deepen`: the best move within limits."""
+
+from collections.abc import Callable, Collection, Iterator
+from threading import Event
+
+from gamesearch._portable.primitives import clock
+from gamesearch._portable.rules import Evaluator
+from gamesearch._run.limits import Limits
+from gamesearch.engine.deepening import Deepening
+from gamesearch.game import Game, Move, State
+from gamesearch.result import Result
+from gamesearch.table import Table
+
+
+def search(
+    game: Game[State, Move],
+    state: State | None = None,
+    *,
+    depth: int | None = None,
+    seconds: float | None = None,
+    nodes: int | None = None,
+    stop: Event | None = None,
+    progress: Callable[[Result[Move]], object] | None = None,
+    evaluate: Evaluator[State] | None = None,
+    table: Table | None = None,
+    threads: int = 1,
+    jit: bool | None = None,
+    without: Collection[str] = (),
+) -> Result[Move]:
+    """The best move, from ever deeper searches until a limit is reached or the value is proven.
+
+    The result is that of the last depth that was finished. If there was none it has depth 0, a
+    legal move and the state's estimate. With no limit, the search goes to the end of the game.
+
+    `stop` ends the search when it is set. `progress` is called with the best result so far, after
+    each depth and about ten times a second. `threads` needs a compiled game and no `nodes`.
+    `without` names techniques to turn off, to see what they buy; none of them changes a value.
+    """
+    limits = Limits(seconds, nodes, stop, progress)
+    job = Deepening(
+        game,
+        state,
+        limits=limits,
+        depth=depth,
+        evaluate=evaluate,
+        estimating=True,
+        table=table,
+        threads=threads,
+        jit=jit,
+        without=without,
+    )
+    with job:
+        *_, last = job.results()
+        return job.restated(last)
+
+
+def deepen(
+    game: Game[State, Move],
+    state: State | None = None,
+    *,
+    depth: int | None = None,
+    seconds: float | None = None,
+    nodes: int | None = None,
+    stop: Event | None = None,
+    progress: Callable[[Result[Move]], object] | None = None,
+    evaluate: Evaluator[State] | None = None,
+    table: Table | None = None,
+    threads: int = 1,
+    jit: bool | None = None,
+    without: Collection[str] = (),
+) -> Iterator[Result[Move]]:
+    """The results of `search`, one for each depth as it is finished, and always at least one.
+
+    The search waits while a result is in the caller's hands, and so does the clock of `seconds`.
+    Beyond depth 64 the steps are longer than one ply.
+    """
+    limits = Limits(seconds, nodes, stop, progress)
+    job = Deepening(
+        game,
+        state,
+        limits=limits,
+        depth=depth,
+        evaluate=evaluate,
+        estimating=True,
+        table=table,
+        threads=threads,
+        jit=jit,
+        without=without,
+    )
+    return _with_pauses(job, clock())
+
+
+def _with_pauses(job: Deepening[State, Move], paused: float) -> Iterator[Result[Move]]:
+    job.limits.started += clock() - paused
+    with job:
+        for result in job.results():
+            job.team.disband()
+            paused = clock()
+            yield result
+            job.limits.started += clock() - paused
+            if job.table and not job.owns_table:
+                # The caller may have used the table meanwhile, or cleared it.
+                job.table._close()
+                job.table._open(job.rules, job.state, job.runner.key_shape, job.estimating)
+                for member in job.team.members:
+                    job.table._attach(member.slots)

@@ -1,0 +1,59 @@
+"""`solve`: the exact value."""
+
+from collections.abc import Callable, Collection
+from concurrent.futures import Executor
+from threading import Event
+
+from gamesearch._run import options
+from gamesearch._run.limits import Limits
+from gamesearch.engine.job import techniques
+from gamesearch.engine.prover import Prover
+from gamesearch.errors import OptionError
+from gamesearch.game import Game, Move, State
+from gamesearch.result import Result
+from gamesearch.table import Table
+
+
+def solve(
+    game: Game[State, Move],
+    state: State | None = None,
+    *,
+    weak: bool = False,
+    seconds: float | None = None,
+    nodes: int | None = None,
+    stop: Event | None = None,
+    progress: Callable[[Result[Move]], object] | None = None,
+    table: Table | None = None,
+    threads: int = 1,
+    executor: Executor | None = None,
+    jit: bool | None = None,
+    without: Collection[str] = (),
+) -> Result[Move]:
+    """The value with best play to the end of the game. With `weak=True`, only who wins.
+
+    If a limit stops it first, the result is not `solved`: its value is the bound that has been
+    proved, and its move secures the most that has been proved for the player to move.
+    A game that can go on for ever gets the right answer or a `LimitError`.
+
+    `executor` spreads the work over processes or machines. The other options are as in `search`.
+    """
+    weak = options.flag("weak", weak)
+    limits = Limits(seconds, nodes, stop, progress)
+    if executor is not None:
+        from gamesearch.engine.split import solve_on  # Most programs never need it.
+
+        if techniques(without, Prover.TECHNIQUES):
+            raise OptionError("without cannot be used with an executor")
+        return solve_on(
+            executor, game, state, weak=weak, limits=limits, table=table, threads=threads, jit=jit
+        )
+
+    job = Prover(game, state, limits=limits, table=table, threads=threads, jit=jit, without=without)
+    with job:
+        if result := job.finished(job.state):
+            return result
+        bracket = job.bracket(job.state, weak=weak)
+        limits.best_so_far = lambda: bracket.result(job.stats())
+        job.close_in(job.state, bracket)
+        line = job.line(job.state, bracket)
+        return bracket.result(job.stats(), line)
