@@ -42,7 +42,7 @@ def is_diagram(text: str) -> bool:
 
 def split_moves(text: str, name: str) -> list[str]:
     """The words of `text`, with names that run together parted. `name` is a pattern for one."""
-    names = []
+    names: list[str] = []
     for word in text.replace(",", " ").split():
         parts = re.findall(name, word, re.IGNORECASE)
         names += parts if "".join(parts) == word else [word]

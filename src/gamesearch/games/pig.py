@@ -10,7 +10,6 @@ from gamesearch.errors import FormatError, OptionError
 from gamesearch.game import CHANCE, replay
 from gamesearch.games._sizes import settle_size
 from gamesearch.games._text import MARKS, read_counts, require_text, split_turn, turn_line
-from gamesearch.score import LOSS, WIN
 
 _HIGHEST_GOAL = 1_000_000
 _ROLLING = ", and the die is rolling"
@@ -29,6 +28,7 @@ class Pig:
     """The first player whose score and points at stake reach `goal` wins.
 
     A turn starts with a roll. The moves are `Pig.ROLL` and `Pig.HOLD`, and the faces 1 to 6.
+    The outcome is 1 or -1, so that an average is player 0's chance of winning less that of losing.
     """
 
     goal: int = 100
@@ -75,10 +75,10 @@ class Pig:
     def outcome(self, state: Position) -> int | None:
         if state.scores[state.player] + state.at_stake < self.goal:
             return None
-        return LOSS if state.player else WIN
+        return -1 if state.player else 1
 
     def evaluate(self, state: Position) -> float:
-        """Roughly player 0's chance of winning, less that of losing."""
+        """A guess at the average outcome."""
         ours = self.goal - state.scores[state.player]
         theirs = self.goal - state.scores[1 - state.player]
         held = self._prospects(ours - state.at_stake, theirs)
