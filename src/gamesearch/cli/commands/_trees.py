@@ -1,0 +1,43 @@
+"""A GAME argument that may also be a tree, typed out or in a file."""
+
+import re
+from pathlib import Path
+from typing import Literal
+
+from gamesearch.cli.arguments import BUNDLED, GAME_HELP, AnyGame, load_game
+from gamesearch.cli.position_file import read_text
+from gamesearch.cli.user_files import split_file_spec
+from gamesearch.errors import FormatError, OptionError
+
+TREE_HELP = (
+    "a tree such as '[[3,12],[2,W]]' or, by levels, '2; 2; 3 12 2 W'; a file that holds one, or - "
+    f"for standard input; or a game: {GAME_HELP}"
+)
+
+
+def load_game_or_tree(spec: str, root: Literal["max", "min"] | None = None) -> AnyGame:
+    from gamesearch.games.tree import Tree
+
+    if spec == "-" or _is_tree_file(spec):
+        text = read_text(spec)
+        try:
+            return Tree(text, root=root or "max")
+        except FormatError as error:
+            raise FormatError(f"{'standard input' if spec == '-' else spec}: {error}") from None
+    if not split_file_spec(spec):
+        if re.fullmatch(r"[^][(){};:]*\.[A-Za-z]\w*|[^][(){};:]*[/\\][^][(){};:]*", spec):
+            raise OptionError(f"there is no file {spec}")
+        if not re.match(r"\s*[A-Za-z][\w -]*(:|$)", spec):
+            return Tree(spec, root=root or "max")
+    if root:
+        raise OptionError("--root applies only to a tree; in a game, the position says who moves")
+    return load_game(spec)
+
+
+def _is_tree_file(spec: str) -> bool:
+    try:
+        path = Path(spec).expanduser()
+        found = path.exists() and not path.is_dir()  # A pipe from the shell counts too.
+    except (OSError, ValueError, RuntimeError):  # A typed tree can be too long for a file's name.
+        return False
+    return found and spec not in BUNDLED and not split_file_spec(spec)
