@@ -157,7 +157,7 @@ class Kalah:
             sides = read_counts("/".join(" ".join(row) for row in rows))[::-1]
             sides[1:] = [side[::-1] for side in sides[1:]]
         else:
-            return replay(self, split_moves(text, r"\d"))
+            return replay(self, split_moves(text, r"\d" if self.pits < 10 else r"\d+"))
         self._require_reachable(sides)
         packed = [sum(map(self._heap, side, range(self.pits + 1))) for side in sides]
         return Position(packed[player], packed[1 - player], player)
