@@ -13,8 +13,8 @@ from gamesearch.games._text import Grid
 class MNK(LineGame):
     """`k` or more in a row wins, on a board `m` wide and `n` high. a1 is at the bottom left."""
 
-    m: int = 4
-    n: int = 4
+    m: int = 6
+    n: int = 5
     k: int = 4
 
     def __post_init__(self) -> None:

@@ -12,6 +12,8 @@ from gamesearch.games._sizes import settle_size
 from gamesearch.games._text import MARKS, read_counts, require_text, split_turn, turn_line
 
 _HIGHEST_GOAL = 1_000_000
+_AVERAGE_GAIN = 4
+_USUAL_HOLD = 20
 _ROLLING = ", and the die is rolling"
 
 
@@ -78,22 +80,18 @@ class Pig:
         return -1 if state.player else 1
 
     def evaluate(self, state: Position) -> float:
-        """A guess at the average outcome."""
+        """A guess at the average outcome, if the mover rolls on to 20 points or to the goal."""
         ours = self.goal - state.scores[state.player]
         theirs = self.goal - state.scores[1 - state.player]
-        held = self._prospects(ours - state.at_stake, theirs)
-        # Rolling: a 1 loses what is at stake, and the other faces add 4 on average.
-        rolled = self._prospects(ours, theirs) / 6
-        rolled += 5 / 6 * self._prospects(ours - state.at_stake - 4, theirs)
-        prospects = rolled if state.rolling or state.at_stake == 0 else max(held, rolled)
-        return -prospects if state.player else prospects
-
-    def _prospects(self, ours: int, theirs: int) -> float:
-        """For a player who ends a turn, given the points that each still needs."""
-        if ours <= 0:
-            return 1.0
-        lead = (theirs - ours - 4) / math.sqrt(ours + theirs + 100)
-        return lead / math.sqrt(lead * lead + 10)
+        busted = _prospects(ours, theirs)
+        least = state.at_stake + _AVERAGE_GAIN if state.rolling else state.at_stake
+        best = -1.0
+        for aim in (min(_USUAL_HOLD, ours), ours):
+            points = max(aim, least)
+            survival = _survival(points - state.at_stake)
+            held = _prospects(ours - points, theirs)
+            best = max(best, survival * held + (1 - survival) * busted)
+        return -best if state.player else best
 
     def move_name(self, state: Position, move: int) -> str:
         return {self.ROLL: "roll", self.HOLD: "hold"}.get(move, str(move))
@@ -131,3 +129,17 @@ class Pig:
         points = state.scores[state.player] + state.at_stake
         if points >= self.goal + (0 if state.rolling else 6):
             raise FormatError(f"{MARKS[state.player]} has rolled again after reaching {self.goal}")
+
+
+def _survival(points: int) -> float:
+    """Roughly the chance of rolling this many more points before a 1."""
+    return math.pow(5 / 6, (points + 1.5) / _AVERAGE_GAIN) if points else 1.0
+
+
+def _prospects(ours: int, theirs: int) -> float:
+    """For a player who has just ended a turn, given the points that each still needs."""
+    if ours <= 0:
+        return 1.0
+    # The move is worth half of an average turn, and the rest is fitted to optimal play.
+    lead = (theirs - ours - 4) / math.sqrt(ours + theirs + 20)
+    return lead / math.sqrt(lead * lead + 15)

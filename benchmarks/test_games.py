@@ -1,0 +1,138 @@
+"""The bundled games at sizes too large for the tests: published values, with nodes and time."""
+
+import time
+
+import pytest
+
+import gamesearch as gs
+from gamesearch.games import MNK, Breakthrough, Kalah, Othello
+
+MEGABYTES = 512
+
+# The first player's margin for 1, 2, 3 and 4 seeds, by pits and by the rule on empty captures.
+KALAH_MARGINS = {
+    (2, True): (2, -2, -2, -12),
+    (2, False): (2, -2, -2, -10),
+    (3, True): (0, 4, 2, 2),
+    (3, False): (0, 4, 2, 2),
+    (4, True): (2, 6, 8, 2),
+    (4, False): (2, 6, 6, 2),
+    (5, True): (0, 0, 8, 12),
+    (5, False): (0, 2, 6, 10),
+    (6, True): (2, 10, 2),
+    (6, False): (2, 6, 2),
+}
+
+
+def cost(stats):
+    return {
+        "nodes": stats.nodes,
+        "seconds": stats.seconds,
+        "M nodes/s": stats.nodes / stats.seconds / 1e6,
+        "compile seconds": stats.compile_seconds,
+    }
+
+
+def fforum_lines(data):
+    """Positions 1 to 19 and 40. A line is a board, the side to move, and margins for its moves."""
+    if data is None:
+        pytest.skip("set GAMESEARCH_DATA to a folder that holds othello/fforum-*.obf")
+    easy, hard = (
+        (data / "othello" / f"fforum-{span}.obf").read_text().strip().splitlines()
+        for span in ("1-19", "40-59")
+    )
+    return [*enumerate(easy, start=1), (40, hard[0])]
+
+
+def test_fforum(figures, data):
+    game, lines = Othello(), fforum_lines(data)
+    assert len(lines) == 20
+
+    def work():
+        for number, line in lines:
+            pairs = (part.strip().lower().split(":") for part in line.split(";")[1:] if ":" in part)
+            published = {move: int(margin) for move, margin in pairs}
+            state = game.parse(line)
+            result = gs.solve(
+                game, state, table=gs.Table(megabytes=MEGABYTES if number > 19 else 32)
+            )
+            move = game.move_name(state, result.move)
+            margin = -result.value if game.to_move(state) else result.value
+            assert result.solved
+            assert margin == published[move] == max(published.values())
+            row = {"position": number, "empty": line[:64].count("-"), "move": move}
+            yield row | {"margin": margin} | cost(result.stats)
+
+    figures(work)
+
+
+@pytest.mark.parametrize("empty_capture", [False, True])
+def test_kalah_5_4(figures, empty_capture):
+    game = Kalah(5, 4, empty_capture=empty_capture)
+
+    def work():
+        result = gs.solve(game, table=gs.Table(megabytes=MEGABYTES))
+        assert (result.solved, result.value) == (True, KALAH_MARGINS[5, empty_capture][3])
+        yield {"game": repr(game), "margin": result.value} | cost(result.stats)
+
+    figures(work)
+
+
+@pytest.mark.parametrize(("pits", "empty_capture"), KALAH_MARGINS)
+def test_other_kalah_sizes(figures, pits, empty_capture):
+    def work():
+        for seeds, margin in enumerate(KALAH_MARGINS[pits, empty_capture], start=1):
+            if (pits, seeds) != (5, 4):
+                game = Kalah(pits, seeds, empty_capture=empty_capture)
+                # The small ones are solved in less time than it takes to compile them.
+                result = gs.solve(game, jit=pits * seeds > 12)
+                assert (result.solved, result.value) == (True, margin)
+                yield {"game": repr(game), "margin": result.value} | cost(result.stats)
+
+    figures(work)
+
+
+@pytest.mark.parametrize(
+    ("game", "winner", "plies"),
+    [
+        (MNK(5, 5, 4), None, None),
+        (MNK(6, 5, 4), 0, 11),
+        (Breakthrough(4, 4), 1, None),
+        (Breakthrough(3, 5), 1, None),
+        (Breakthrough(2, 6), 0, None),
+        (Breakthrough(3, 6), 0, None),
+    ],
+    ids=repr,
+)
+def test_solved_games(figures, game, winner, plies):
+    def work():
+        result = gs.solve(game, table=gs.Table(megabytes=MEGABYTES))
+        assert (result.solved, result.winner) == (True, winner)
+        assert plies in (None, result.plies)
+        verdict = "draw" if winner is None else f"player {winner} in {result.plies} plies"
+        yield {"game": repr(game), "result": verdict} | cost(result.stats)
+
+    figures(work)
+
+
+@pytest.mark.parametrize(
+    ("game", "counts"),
+    [
+        (Othello(), [4, 12, 56, 244, 1396, 8200, 55092, 390216, 3005288]),
+        (Breakthrough(), [22, 484, 11132, 256036, 6182818]),
+        (Kalah(), [6, 35, 185, 942, 4690, 23233, 114430]),
+        (Kalah(empty_capture=True), [6, 35, 185, 942, 4685, 23169, 113959]),
+    ],
+    ids=lambda value: "" if isinstance(value, list) else repr(value),
+)
+def test_perft(figures, game, counts):
+    def work():
+        *shallow, deepest = counts
+        assert [gs.perft(game, depth) for depth in range(1, len(counts))] == shallow
+        start = time.perf_counter()
+        assert gs.perft(game, len(counts)) == deepest
+        seconds = time.perf_counter() - start
+        row = {"game": repr(game), "depth": len(counts), "lines": deepest}
+        yield row | {"seconds": seconds, "M lines/s": deepest / seconds / 1e6}
+
+    figures(work)

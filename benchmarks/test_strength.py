@@ -1,0 +1,54 @@
+"""`search` at 0.1 s a move, in each bundled game, against a random player and a depth-2 search.
+
+GAMESEARCH_GAMES sets the length of every match. The defaults take about six minutes on two cores.
+"""
+
+import os
+from concurrent.futures import ProcessPoolExecutor
+from multiprocessing import get_context
+
+import pytest
+
+import gamesearch as gs
+from gamesearch.games import MNK, Breakthrough, ConnectFour, Gomoku, Kalah, Othello, Qubic, Spiral
+
+GAMES = [MNK(), Gomoku(), Qubic(), Spiral(), ConnectFour(), Kalah(), Breakthrough(), Othello()]
+PLAYER = gs.SearchPlayer(gs.search, seconds=0.1)
+
+# A quick win can repeat, as few of the random player's moves come into it.
+pytestmark = pytest.mark.filterwarnings("ignore:.*repeat an earlier one")
+
+
+@pytest.fixture(scope="module")
+def play():
+    with ProcessPoolExecutor(2, mp_context=get_context("spawn")) as executor:
+
+        def match(game, opponent, games, **options):
+            gs.search(game, depth=1)  # Compile once, and let the workers read the cache.
+            games = int(os.environ.get("GAMESEARCH_GAMES", games))
+            result = gs.match(
+                game, PLAYER, opponent, games=games, seed=1, executor=executor, **options
+            )
+            yield {
+                "game": repr(game),
+                "wins": result.wins,
+                "draws": result.draws,
+                "losses": result.losses,
+                "score": result.score,
+                "nodes a move": result.nodes_per_move[0],
+            }
+
+        yield match
+
+
+@pytest.mark.parametrize("game", GAMES, ids=repr)
+def test_against_random(figures, play, game):
+    [row] = figures(lambda: play(game, gs.RandomPlayer(seed=1), 50, opening=0))
+    assert row["wins"] >= 49 * (row["draws"] + row["losses"])
+
+
+@pytest.mark.parametrize("game", GAMES, ids=repr)
+def test_against_depth_2(figures, play, game):
+    """The opponent has the same evaluator, hints and quiescence, so only depth tells them apart."""
+    [row] = figures(lambda: play(game, gs.SearchPlayer(gs.search, depth=2), 20))
+    assert row["score"] >= 0.6
