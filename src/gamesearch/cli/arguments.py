@@ -7,7 +7,7 @@ from typing import Any, TypeAlias
 
 from gamesearch.cli import user_files
 from gamesearch.cli.specs import call_with_options, known_name
-from gamesearch.errors import GameError, OptionError
+from gamesearch.errors import OptionError
 from gamesearch.game import REQUIRED_METHODS, Game, parse, require_game
 
 Subparsers: TypeAlias = "argparse._SubParsersAction[argparse.ArgumentParser]"
@@ -79,9 +79,8 @@ def amount(text: str) -> float:
 
 def load_game(spec: str) -> AnyGame:
     """The game that a GAME argument names."""
-    game: AnyGame
     if file_spec := user_files.split_file_spec(spec):
-        game = _users_game(*file_spec)
+        game: AnyGame = _users_game(*file_spec)
     else:
         name, _, options = spec.partition(":")
         names = [*BUNDLED, "chess", "openspiel"]
@@ -125,8 +124,5 @@ def _adapted_game(name: str, options: str) -> Any:
         raise OptionError("name one of OpenSpiel's games, as in openspiel:tic_tac_toe")
     if name == "chess" and options:
         raise OptionError("chess has no options; give a FEN or moves as the POSITION")
-    try:
-        adapters = import_module("gamesearch.adapters")
-        return adapters.Chess() if name == "chess" else adapters.OpenSpiel(options)
-    except ImportError as error:
-        raise GameError(str(error)) from error
+    adapters = import_module("gamesearch.adapters")
+    return adapters.Chess() if name == "chess" else adapters.OpenSpiel(options)

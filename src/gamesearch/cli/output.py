@@ -7,7 +7,7 @@ import sys
 import threading
 import warnings
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from typing import TextIO
 
 _lock = threading.RLock()
@@ -27,6 +27,23 @@ def note(text: str) -> None:
 def say_json(value: object) -> None:
     """Print one line of JSON. What JSON has no form for becomes text."""
     say(json.dumps(value, default=str))
+
+
+def say_board(board: str) -> None:
+    """Print a board. On a terminal, X and O each have a colour."""
+    if not sys.stdout.isatty():
+        say(board)
+        return
+    from rich.console import Console
+    from rich.text import Text
+
+    text = Text.from_ansi(board)
+    text.highlight_regex(r"\bX\b", "bold red")
+    text.highlight_regex(r"\bO\b", "bold cyan")
+    console = Console()
+    with console.capture() as capture:
+        console.print(text, soft_wrap=True, end="")
+    say(capture.get())
 
 
 def say_table(headers: Sequence[str], rows: Iterable[Sequence[str]], align: str = "") -> None:
@@ -61,9 +78,11 @@ def set_status(text: str) -> None:
 @contextmanager
 def notices() -> Iterator[None]:
     """Show the library's announcements, such as a compile, and its warnings, as plain lines."""
-    for stream in (sys.stdout, sys.stderr):
+    for stream in (sys.stdin, sys.stdout, sys.stderr):
+        # A board may use signs that the terminal lacks, and a keyboard may send anything.
         if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="replace")  # A board may use signs that the terminal lacks.
+            with suppress(io.UnsupportedOperation):  # Part of it has been read already.
+                stream.reconfigure(errors="replace")
     logger, handler = logging.getLogger("gamesearch"), _Notes()
     level = logger.level
     logger.setLevel(logging.INFO)

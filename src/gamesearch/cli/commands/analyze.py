@@ -1,0 +1,67 @@
+"""`gamesearch analyze`: what each move is worth."""
+
+import argparse
+from typing import Any
+
+from gamesearch.cli import arguments, output
+from gamesearch.cli.search_arguments import add_file, add_search
+from gamesearch.errors import GameError
+from gamesearch.game import CHANCE, render
+
+_DEFAULT_SECONDS = 3
+
+
+def add_parser(subparsers: arguments.Subparsers) -> None:
+    parser = subparsers.add_parser(
+        "analyze",
+        help="show what each move is worth",
+        description="Rate every legal move, best first. Ctrl-C prints the ratings so far.",
+    )
+    arguments.add_game(parser)
+    arguments.add_position(parser)
+    add_file(parser)
+    add_search(
+        parser,
+        algorithm="search, or one that handles the game's dice",
+        seconds=f"the time for each position (default, with no other limit: {_DEFAULT_SECONDS})",
+    )
+    arguments.add_json(parser)
+
+
+def run(args: argparse.Namespace) -> int:
+    from gamesearch.cli import batch, results
+    from gamesearch.cli.method import Method, usual_algorithm
+    from gamesearch.cli.table_file import kept_table
+    from gamesearch.cli.watch import watching
+
+    game = arguments.load_game(args.game)
+    method = Method.from_arguments(args, usual_algorithm(game))
+    if method.algorithm != "solve":
+        method.limit_to(_DEFAULT_SECONDS)
+    entries = batch.load_entries(args, game)
+
+    def rate(state: Any, **hooks: Any) -> list[Any]:
+        if game.outcome(state) is not None:
+            return []
+        if game.to_move(state) == CHANCE:
+            raise GameError("chance decides next, so there are no moves to rate; add its event")
+        return method.each_move(game, state, **hooks)
+
+    def say(entry: Any, ratings: list[Any]) -> None:
+        if len(entries) > 1:
+            output.say(("" if entry is entries[0] else "\n") + f"{entry.label}:")
+        output.say_board(render(game, entry.state) + "\n")
+        if ratings:
+            results.say_ratings(game, entry.state, ratings, lines=True)
+            output.say(results.total_work(ratings))
+        else:
+            output.say(f"The game is over. {results.ending(game, entry.state)}")
+
+    def as_json(entry: Any, ratings: list[Any]) -> dict[str, Any]:
+        return {
+            "to_move": game.to_move(entry.state) if ratings else None,
+            "moves": [results.as_json(game, entry.state, result) for result in ratings],
+        }
+
+    with kept_table(args.table, game, method), watching(game) as watch:
+        return batch.report(batch.in_turn(entries, rate, watch), args, watch, say, as_json)

@@ -1,0 +1,83 @@
+"""`gamesearch play`: the menus, for any game."""
+
+import argparse
+from typing import TYPE_CHECKING
+
+from gamesearch.cli import arguments
+from gamesearch.cli.search_arguments import LIMITS, add_search
+from gamesearch.errors import OptionError
+
+if TYPE_CHECKING:
+    from gamesearch.cli.method import Method
+
+_LEVELS = {"easy": 2, "medium": 4, "hard": 8} | {str(level): level for level in range(1, 11)}
+_DEFAULT_SECONDS = 1
+_MOST_SECONDS_AT_A_LEVEL = 10
+
+
+def add_parser(subparsers: arguments.Subparsers) -> None:
+    parser = subparsers.add_parser(
+        "play",
+        help="play a game, against a person or the computer",
+        description="Play a game. On your turn you can also type hint, undo, moves, help or q.",
+    )
+    arguments.add_game(parser)
+    arguments.add_position(parser)
+    parser.add_argument(
+        "--level",
+        type=_level,
+        help="1 to 10, the plies that the computer looks ahead; or easy, medium or hard",
+    )
+    parser.add_argument("--coach", action="store_true", help="point out mistakes as you make them")
+    add_search(
+        parser,
+        algorithm="search, or one that handles the game's dice",
+        seconds=f"the time for each move (default, with no other limit: {_DEFAULT_SECONDS})",
+    )
+
+
+def run(args: argparse.Namespace) -> int:
+    from gamesearch.cli.menu import Menu
+    from gamesearch.cli.table_file import kept_table
+
+    game = arguments.load_game(args.game)
+    start = arguments.load_position(game, args.position)
+    opponent, adviser = methods(args, game)
+    with kept_table(args.table, game, opponent):
+        menu = Menu(
+            game, start, opponent=opponent, adviser=adviser, seed=args.seed, coach=args.coach
+        )
+        return menu.run()
+
+
+def methods(args: argparse.Namespace, game: arguments.AnyGame) -> tuple["Method", "Method"]:
+    """How the computer plays, and how it advises. A weak opponent still gives good hints."""
+    from gamesearch.cli.method import Method, usual_algorithm
+    from gamesearch.games.tictactoe import TicTacToe
+
+    opponent = Method.from_arguments(args, usual_algorithm(game))
+    if args.level is not None:
+        _set_level(opponent, args.level)
+    adviser = Method(usual_algorithm(game), jit=args.jit)
+    if type(game) is TicTacToe:
+        adviser.options["depth"] = 9  # With a depth it shares the opponent's compiled search.
+    else:
+        opponent.limit_to(_DEFAULT_SECONDS)
+        adviser.limit_to(max(_DEFAULT_SECONDS, args.seconds or 0))
+    return opponent, opponent if opponent.algorithm == "tabulate" else adviser
+
+
+def _set_level(method: "Method", level: int) -> None:
+    if method.algorithm in ("solve", "tabulate"):
+        raise OptionError(f"--level does not apply to the algorithm {method.algorithm}")
+    for limit in LIMITS:
+        if limit != "seconds" and limit in method.options:
+            raise OptionError(f"give --level or --{limit}, not both")
+    method.options |= {"playouts": 5 * 3**level} if method.algorithm == "mcts" else {"depth": level}
+    method.options.setdefault("seconds", _MOST_SECONDS_AT_A_LEVEL)
+
+
+def _level(text: str) -> int:
+    if text.strip().lower() not in _LEVELS:
+        raise argparse.ArgumentTypeError(f"must be 1 to 10, easy, medium or hard, not {text!r}")
+    return _LEVELS[text.strip().lower()]

@@ -1,0 +1,173 @@
+"""Positions from a file, as people save them: one to a line, or drawn over several."""
+
+import codecs
+import re
+import sys
+import unicodedata
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import groupby
+from pathlib import Path
+from typing import Any
+
+from gamesearch.cli.arguments import AnyGame
+from gamesearch.errors import FormatError
+from gamesearch.game import parse, render, replay
+
+_COMMENT = re.compile(r"(?:^|\s)(?:#|//).*|^\s*[;%].*")
+_SCORED = re.compile(r"(?P<moves>.*?\S)(?P<gap>[\s,;:|=]+)(?P<score>[+-]?\d+(?:\.\d+)?)")
+_GAP = re.compile(r"[\s,;]+")
+_CELL = re.compile(r"[XO._-]", re.IGNORECASE)
+_LINES_BESIDE_A_BOARD = 2
+
+
+@dataclass(frozen=True)
+class Entry:
+    """A position, or why it could not be read."""
+
+    line_number: int | None
+    text: str
+    state: Any = None
+    error: str | None = None
+
+    @property
+    def label(self) -> str:
+        return f"line {self.line_number}" if "\n" in self.text else self.text
+
+
+def read_text(path: str) -> str:
+    """A file, or standard input for "-", in the encodings that editors and shells write."""
+    data = sys.stdin.buffer.read() if path == "-" else Path(path).expanduser().read_bytes()
+    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        return data.decode("utf-16", errors="replace")
+    if b"\0" in data:
+        raise FormatError(f"{path} is not a text file: save it as plain text, in UTF-8")
+    try:
+        return data.decode("utf-8-sig")
+    except UnicodeDecodeError:
+        return data.decode("cp1252", errors="replace")
+
+
+def read_positions(game: AnyGame, text: str) -> Iterator[Entry]:
+    """Every position in `text`, in order. A bad one spoils none of the others."""
+    drawing = _Drawing(game)
+    lines = enumerate(map(_tidy, re.split(r"\r\n|\r|\n", text)), start=1)
+    for has_text, block in groupby(lines, key=lambda numbered: bool(numbered[1])):
+        if has_text:
+            entries = [_read_line(game, number, line) for number, line in block]
+            for in_drawing, group in groupby(entries, key=drawing.may_hold):
+                run = list(group)
+                yield from drawing.join(run) if in_drawing else run
+
+
+def _tidy(line: str) -> str:
+    line = unicodedata.normalize("NFKC", line).replace("\N{MINUS SIGN}", "-")
+    line = re.sub('["\ufeff\u200b\x1a]', "", line)
+    # A spreadsheet pads its short and empty rows with separators.
+    return _COMMENT.sub("", line).strip(" \t,;")
+
+
+def _read_line(game: AnyGame, number: int, line: str) -> Entry:
+    """The first reading of the line that the game accepts, or the cause of failure."""
+    entries = []
+    for reading in _readings(game, line):
+        entries.append(_read(game, number, reading))
+        if entries[-1].error is None:
+            return entries[-1]
+    return Entry(number, line, error=entries[0].error)
+
+
+def _read(game: AnyGame, number: int | None, text: str) -> Entry:
+    try:
+        return Entry(number, text, parse(game, text))
+    except (
+        Exception
+    ) as error:  # The user's own `parse` may raise anything at text that it dislikes.
+        return Entry(number, text, error=str(error) or type(error).__name__)
+
+
+def _readings(game: AnyGame, line: str) -> list[str]:
+    """What may be the position in a line that may end in a score, the likeliest first."""
+    found = _SCORED.fullmatch(line)
+    if not found:
+        return [line]
+    moves, gap, score = found["moves"], found["gap"], found["score"]
+    names = _GAP.split(moves)
+    gaps = {_kind(each) for each in _GAP.findall(moves)}
+    set_apart = len(moves) > 1 and _kind(gap) not in gaps
+    # In "4453 2" the 2 could pass for a move, but moves would not be spaced so unevenly.
+    run_together = len(names) == 1 and not _are_moves(game, names)
+    if set_apart and (run_together or len(names) > 1) and _are_moves(game, _single(names)):
+        return [moves, line]
+    # In "4 4 5 9" the 9 is a bad move, and must not be dropped as a score.
+    if not score.isdigit() or (set_apart and len(names) > 1) or not any(map(str.isdigit, names)):
+        return [line, moves]
+    return [line]
+
+
+def _single(names: list[str]) -> list[str]:
+    return list(names[0]) if len(names) == 1 else names
+
+
+def _kind(gap: str) -> str:
+    return gap.replace(" ", "")[:1]
+
+
+def _are_moves(game: AnyGame, names: list[str]) -> bool:
+    try:
+        replay(game, names)
+    except ValueError:
+        return False
+    return True
+
+
+class _Drawing:
+    """Finds boards drawn over several lines, by what the game's own drawing looks like."""
+
+    def __init__(self, game: AnyGame) -> None:
+        self._game = game
+        lines = render(game, game.initial()).splitlines()
+        self._height = len(lines)
+        self._width = max((len(_CELL.findall(line)) for line in lines), default=0)
+        self._labels = {"".join(line.split()) for line in lines} if len(lines) > 1 else set()
+
+    def may_hold(self, entry: Entry) -> bool:
+        """A row is no position by itself, but column numbers, "1 2 3 4 5 6 7", can pass for one."""
+        is_label = " " in entry.text and "".join(entry.text.split()) in self._labels
+        return entry.error is not None or is_label
+
+    def join(self, entries: list[Entry]) -> Iterator[Entry]:
+        while entries:
+            entry, used = self._first(entries)
+            yield entry
+            entries = entries[used:]
+
+    def _first(self, entries: list[Entry]) -> tuple[Entry, int]:
+        first = entries[0]
+        if (
+            first.error and first.text.isdigit()
+        ):  # Bad moves, which a drawing would take as a label.
+            return first, 1
+        most = min(len(entries), self._height + _LINES_BESIDE_A_BOARD)
+        counts = list(range(most, 1, -1))
+        if most < len(
+            entries
+        ):  # Another board may follow, and `parse` might ignore its first rows.
+            counts.sort(key=lambda count: count > self._height)
+        for count in counts:
+            if (joined := self._joined(entries[:count])).error is None:
+                return joined, count
+        rows = [index for index, entry in enumerate(entries[:most]) if self._is_row(entry)]
+        if len(rows) > 1 and (rows[0] == 0 or first.error is None):
+            # One message for a bad drawing says more than one for each of its rows.
+            count = most if entries[most - 1].error is None else rows[-1] + 1
+            return self._joined(entries[:count]), count
+        return first, 1
+
+    def _is_row(self, entry: Entry) -> bool:
+        cells = len(_CELL.findall(entry.text))
+        return max(2, self._width - 1) <= cells <= self._width + 1
+
+    def _joined(self, entries: list[Entry]) -> Entry:
+        text = "\n".join(entry.text for entry in entries)
+        return _read(self._game, entries[0].line_number, text)

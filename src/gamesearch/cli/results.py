@@ -1,0 +1,135 @@
+"""Results in words, in tables and as JSON."""
+
+from collections.abc import Sequence
+from dataclasses import asdict
+from typing import Any
+
+from gamesearch._explain.coach import idea_of, is_draw, number, worth
+from gamesearch._explain.scouting import players_in_order
+from gamesearch.cli import output
+from gamesearch.cli.arguments import AnyGame
+from gamesearch.game import CHANCE, line_names
+from gamesearch.games._text import MARKS
+from gamesearch.result import Bound, Result
+from gamesearch.score import is_forced, plies_to_end
+
+_LONGEST_LINE = 12
+
+
+def player_name(game: AnyGame, player: int) -> str:
+    """As the board shows the player, or else by number."""
+    if player == CHANCE:
+        return "Chance"
+    modules = [kind.__module__ for kind in type(game).__mro__]
+    if any(module.startswith("gamesearch.games.") for module in modules):
+        return MARKS[player]
+    if "gamesearch.adapters._chess" in modules:
+        return ("White", "Black")[player]
+    return f"Player {player}"
+
+
+def ending(game: AnyGame, state: Any) -> str:
+    """How a finished game came out."""
+    outcome = game.outcome(state)
+    if not outcome:
+        return "It is a draw."
+    wins = _wins(game, 0 if outcome > 0 else 1)
+    is_margin = abs(outcome) != 1 and not is_forced(outcome)  # Many games score a win as 1.
+    return f"{wins} by {number(abs(outcome))}." if is_margin else f"{wins}."
+
+
+def verdict(game: AnyGame, state: Any, result: Result[Any]) -> str:
+    """Who wins, or as much as is known of that."""
+    exact, first = result.bound is Bound.EXACT, player_name(game, 0)
+    if result.winner is not None:
+        wins = _wins(game, result.winner)
+        if result.plies is None:
+            margin = f" by {'' if exact else 'at least '}{number(abs(result.value))}"
+            return wins if is_forced(result.value) or abs(result.value) < 1e-300 else wins + margin
+        if result.plies == 0:
+            return wins.replace("wins", "has won").replace("loses", "has lost")
+        return f"{wins} {'in' if exact else 'within'} {_plies(result.plies)}"
+    if result.solved:
+        average = f"{number(result.value, '+')} for {first} on average"
+        return "a draw" if is_draw(game, state, result) else average
+    if exact:
+        return f"not solved; about {number(result.value, '+')} for {first}"
+    lower = result.bound is Bound.LOWER
+    if is_forced(result.value):
+        plies, side = plies_to_end(result.value), player_name(game, int(lower))
+        known = f"; {side} cannot win in under {_plies(plies)}" if plies > 1 else ""
+        return f"not solved{known}"
+    return f"not solved; at {'least' if lower else 'most'} {number(result.value, '+')} for {first}"
+
+
+def work(result: Result[Any]) -> str:
+    depth = f"depth {result.depth}, " if result.depth and not result.solved else ""
+    return f"{depth}{result.stats.nodes:,} nodes"
+
+
+def total_work(ratings: Sequence[Result[Any]]) -> str:
+    """Each move's result carries the work of the whole analysis."""
+    result = next((each for each in ratings if not each.solved), ratings[0])
+    return f"Work: {work(result)}, {result.stats.seconds:.3f} s"
+
+
+def summary(game: AnyGame, state: Any, result: Result[Any]) -> str:
+    """One line, for progress and for lists of positions."""
+    move = f", move {line_names(game, state, result.line[:1])[0]}" if result.line else ""
+    return f"{verdict(game, state, result)}{move} ({work(result)})"
+
+
+def say_result(game: AnyGame, state: Any, result: Result[Any]) -> None:
+    names = line_names(game, state, result.line)
+    output.say(f"Result:    {verdict(game, state, result)}")
+    if names:
+        output.say(f"Best move: {names[0]}")
+    if len(names) > 1:
+        output.say(f"Line:      {' '.join(names)}")
+    output.say(f"Work:      {work(result)}, {result.stats.seconds:.3f} s")
+
+
+def say_ratings(
+    game: AnyGame, state: Any, results: Sequence[Result[Any]], *, lines: bool = False
+) -> None:
+    """A table of the moves, with what each is worth to the player who makes it."""
+    names = [line_names(game, state, result.line) for result in results]
+    columns = {
+        "Move": [line[0] for line in names],
+        f"For {player_name(game, game.to_move(state))}": [
+            worth(game, state, result) for result in results
+        ],
+        "Idea": [idea_of(game, state, result.line[0]) or "" for result in results],
+        "Visits": [f"{vars(result).get('visits', '')}" for result in results],
+        "Line": [_shortened(line) if lines and len(line) > 1 else "" for line in names],
+    }
+    columns = {header: cells for header, cells in columns.items() if any(cells)}
+    output.say_table(list(columns), zip(*columns.values(), strict=True))
+    if any((result.plies or 0) > 1 for result in results):
+        output.say("Wins and losses are counted in plies: moves by either side, this one included.")
+
+
+def as_json(game: AnyGame, state: Any, result: Result[Any]) -> dict[str, Any]:
+    """The fields of `Result`, with moves by their names. Values are from player 0's side."""
+    names = line_names(game, state, result.line)
+    fields = {"move": names[0] if names else None, "value": result.value}
+    fields |= {"bound": result.bound.value, "line": names}  # type: ignore[dict-item]
+    rest = ("depth", "solved", "winner", "plies", "playouts", "visits")
+    own = {name: vars(result)[name] for name in rest if name in vars(result)}
+    return fields | own | {"stats": asdict(result.stats)}
+
+
+def _wins(game: AnyGame, winner: int) -> str:
+    """Where several play against player 0, they win together."""
+    name = player_name(game, winner)
+    if name == "Player 1" and max(players_in_order(game, game.initial()), default=0) > 1:
+        return "Player 0 loses"
+    return f"{name} wins"
+
+
+def _plies(count: int) -> str:
+    return "1 ply" if count == 1 else f"{count} plies"
+
+
+def _shortened(names: list[str]) -> str:
+    return " ".join(names[:_LONGEST_LINE]) + (" ..." if len(names) > _LONGEST_LINE else "")
