@@ -2,16 +2,66 @@
 
 import sys
 from collections.abc import Hashable
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
+from gamesearch._portable.primitives import Words
+from gamesearch._portable.shape import Misfit, Shape
 from gamesearch.errors import GameError
 
 # Serial numbers start at an arbitrary word. A key that packs into their range is given a serial
 # number too, so the two kinds never meet.
 SERIALS = range(0x6B3D_A91C << 32, 0x6B3D_AA1C << 32)
 _DICT_ENTRY_BYTES = 140
+
+
+@dataclass(frozen=True, slots=True)
+class ArrayKey:
+    """A NumPy array in a form that can be hashed."""
+
+    dtype: str
+    dimensions: tuple[int, ...]
+    data: bytes
+
+
+def hashable(key: Any) -> Hashable:
+    """The key, with any arrays in it made hashable."""
+    try:
+        hash(key)
+    except TypeError:
+        if isinstance(key, np.ndarray) and not key.dtype.hasobject:
+            return ArrayKey(key.dtype.str, key.shape, key.tobytes())
+        if isinstance(key, tuple):
+            return tuple(map(hashable, key))
+        raise GameError(
+            f"A table needs hashable keys, and {key!r} is not hashable. Give the game a "
+            "`key(state)` method that returns something like an int, a tuple or a string."
+        ) from None
+    same: Hashable = key
+    return same
+
+
+def width_of(shape: Shape | None) -> int:
+    """The words that a key takes. A serial number takes one."""
+    return shape.width if shape else 1
+
+
+def packed(shape: Shape | None, key: object) -> Words | None:
+    """The key's own words, or `None` if it needs a serial number."""
+    if shape is None:
+        return None
+    try:
+        words = shape.pack(key)
+    except Misfit:
+        return None
+    return None if words[0] in SERIALS else words
+
+
+def are_serials(words: NDArray[np.int64]) -> NDArray[np.bool_]:
+    return (words >= SERIALS.start) & (words < SERIALS.stop)
 
 
 class KeyNumbers:
@@ -29,20 +79,19 @@ class KeyNumbers:
         self._key_bytes = 0
 
     def number(self, key: Any) -> int:
-        if isinstance(key, np.ndarray) and not key.dtype.hasobject:
-            key = (np.ndarray, key.dtype.str, key.shape, key.tobytes())
         try:
             number = self.recent.get(key)
         except TypeError:
-            raise GameError(
-                f"A table needs hashable keys, and {key!r} is not hashable. Give the game a "
-                "`key(state)` method that returns something like an int, a tuple or a string."
-            ) from None
+            key = hashable(key)
+            number = self.recent.get(key)
         if number is None:
             number = self.older.pop(key, None) or next(self._serials)
             self._make_room(key)
             self.recent[key] = number
         return number
+
+    def keys_by_number(self) -> dict[int, Hashable]:
+        return {number: key for key, number in (self.older | self.recent).items()}
 
     def _make_room(self, key: Hashable) -> None:
         if len(self.recent) % 16 == 0:  # Keys are much alike, and measuring is slow.

@@ -2,8 +2,8 @@
 
 import contextlib
 import marshal
-from functools import partial
-from types import FunctionType, MethodType, ModuleType
+from functools import cached_property, partial
+from types import CodeType, FunctionType, MethodType, ModuleType
 from typing import Any
 
 import numpy as np
@@ -11,6 +11,7 @@ import numpy as np
 from gamesearch.errors import OptionError
 
 _SCALARS = (int, float, str, bytes, type(None), type, ModuleType)
+_DATA = (int, float, str, bytes, tuple, list, dict, np.ndarray, np.generic)
 _DEEPEST = 50
 
 Settings = dict[str, Any]
@@ -24,11 +25,11 @@ class Owner:
     """
 
     def __init__(self, role: str, subject: object) -> None:
-        self.subject = subject
+        self.subject: Any = subject
         self._role = role
         self._kind = _kind(subject)
         self._settings = _settings(subject)
-        self._ignored: set[str] = set()
+        self.ignored: set[str] = set()
 
     def admit(self, subject: object) -> None:
         """Raise `OptionError` unless `subject` is the owner or its equal."""
@@ -44,12 +45,23 @@ class Owner:
             "Use a new Table, or call table.clear()."
         )
 
+    def require_unchanged(self) -> None:
+        """Before saving: a file must not pass for the work of what the owner has become."""
+        if changed := self._changes(self.subject):
+            raise OptionError(
+                f"The {self._role} has changed since these results were found, in "
+                f"{', '.join(sorted(changed))}. Change it back to save them."
+            )
+
+    def is_same(self, subject: object) -> bool:
+        return _kind(subject) == self._kind and not self._changes(subject)
+
     def search_ended(self) -> None:
-        self._ignored |= self._changes(self.subject)
+        self.ignored |= self._changes(self.subject)
 
     def _changes(self, subject: object) -> set[str]:
-        now, then = _settings(subject, self._ignored), self._settings
-        names = (now.keys() | then.keys()) - self._ignored
+        now, then = _settings(subject, self.ignored), self._settings
+        names = (now.keys() | then.keys()) - self.ignored
         return {name for name in names if not _equal(now.get(name), then.get(name))}
 
 
@@ -69,12 +81,12 @@ def _name(subject: object) -> str:
     return str(getattr(subject, "__qualname__", type(subject).__name__))
 
 
-def _parts(subject: Any) -> Settings:
+def parts_of(subject: Any) -> Settings:
     """The named values that make `subject` what it is."""
     if isinstance(subject, MethodType):
-        return _parts(subject.__self__)
+        return parts_of(subject.__self__)
     if isinstance(subject, partial):
-        return {**_parts(subject.func), "arguments": subject.args, **subject.keywords}
+        return {**parts_of(subject.func), "arguments": subject.args, **subject.keywords}
     if isinstance(subject, FunctionType):
         parts = {"defaults": (subject.__defaults__, subject.__kwdefaults__)}
         for name, cell in zip(subject.__code__.co_freevars, subject.__closure__ or (), strict=True):
@@ -83,13 +95,31 @@ def _parts(subject: Any) -> Settings:
         return parts
     slots = (name for kind in type(subject).__mro__ for name in vars(kind).get("__slots__", ()))
     fields = {name: getattr(subject, name, None) for name in slots if not name.startswith("__")}
-    return fields | getattr(subject, "__dict__", {})
+    return fields | {
+        name: value
+        for name, value in getattr(subject, "__dict__", {}).items()
+        if not isinstance(getattr(type(subject), name, None), cached_property)
+    }
+
+
+def _globals_of(subject: object) -> Settings:
+    """The data in its module that a function reads, such as an evaluator's weights."""
+    if not isinstance(subject, FunctionType):
+        return {}
+    module = subject.__globals__
+    names = _names_in(subject.__code__)
+    return {name: module[name] for name in names if isinstance(module.get(name), _DATA)}
+
+
+def _names_in(code: CodeType) -> set[str]:
+    inner = (_names_in(each) for each in code.co_consts if isinstance(each, CodeType))
+    return set(code.co_names).union(*inner)
 
 
 def _settings(subject: object, ignored: set[str] | frozenset[str] = frozenset()) -> Settings:
     return {
         name: _frozen(value, (id(subject),))
-        for name, value in _parts(subject).items()
+        for name, value in (_globals_of(subject) | parts_of(subject)).items()
         if name != "jit" and name not in ignored
     }
 
@@ -111,7 +141,7 @@ def _frozen(value: Any, within: tuple[int, ...]) -> object:
         return [_frozen(item, within) for item in value]
     if isinstance(value, dict):
         return {name: _frozen(item, within) for name, item in value.items()}
-    if parts := _parts(value):
+    if parts := parts_of(value):
         return _kind(value), _frozen(parts, within)
     return _kind(value) if isinstance(value, FunctionType | MethodType) else value
 

@@ -1,19 +1,26 @@
 """The public `Table`."""
 
 import math
+import os
+from contextlib import suppress
 from functools import partial
 from numbers import Real
-from typing import Any
+from typing import Any, Self
 from weakref import ref
 
 import numpy as np
 from numpy.typing import NDArray
 
 from gamesearch._portable.primitives import Words
-from gamesearch._portable.rules import Rules
-from gamesearch._portable.shape import Misfit, Shape, shape_of
-from gamesearch.errors import OptionError
-from gamesearch.table.keys import SERIALS, KeyNumbers
+from gamesearch._portable.rules import Evaluator, Rules
+from gamesearch._portable.shape import Shape, shape_of
+from gamesearch.errors import FormatError, OptionError
+from gamesearch.game import Game, State
+from gamesearch.score import tidy
+from gamesearch.table import file
+from gamesearch.table.entries import Entries
+from gamesearch.table.identity import SavedEvaluator, describe, recognise
+from gamesearch.table.keys import KeyNumbers, packed, width_of
 from gamesearch.table.owner import Owner
 from gamesearch.table.slots import WAYS, Slots, allocate, bucket_words
 from gamesearch.table.tag import AGES
@@ -27,6 +34,13 @@ _GROWTH_STEPS = (1 / 64, 1.0, DEFAULT_MEGABYTES)
 _SHARE_FOR_OBJECTS = 7 / 8
 
 
+def check_megabytes(megabytes: object) -> None:
+    if isinstance(megabytes, bool) or not isinstance(megabytes, Real):
+        raise OptionError(f"megabytes must be a number, not {megabytes!r}")
+    if not megabytes < math.inf or megabytes <= 0:
+        raise OptionError(f"megabytes must be above 0 and finite, not {megabytes!r}")
+
+
 class Table:
     """A transposition table of bounded size, for one game and one evaluator.
 
@@ -35,10 +49,7 @@ class Table:
     """
 
     def __init__(self, megabytes: float = DEFAULT_MEGABYTES) -> None:
-        if isinstance(megabytes, bool) or not isinstance(megabytes, Real):
-            raise OptionError(f"megabytes must be a number, not {megabytes!r}")
-        if not 0 < megabytes < math.inf:
-            raise OptionError(f"megabytes must be above 0 and finite, not {megabytes!r}")
+        check_megabytes(megabytes)
         self._megabytes: float = megabytes
         self._larger_sizes: tuple[float, ...] = ()
         self._memory: NDArray[np.int64] | None = None
@@ -46,6 +57,7 @@ class Table:
         self._numbers: KeyNumbers | None = None
         self._game: Owner | None = None
         self._evaluator: Owner | None = None
+        self._saved_evaluator: SavedEvaluator | None = None
         self._age: int = 0
 
     @property
@@ -72,7 +84,66 @@ class Table:
             self._memory.fill(0)
         if self._numbers:
             self._memory = None
-        self._numbers = self._game = self._evaluator = None
+        self._numbers = self._game = self._evaluator = self._saved_evaluator = None
+
+    def save(self, path: file.Path) -> None:
+        """Write the entries to a file. If that fails, an older file at `path` stays as it was."""
+        memory = self._memory if self._game and self._memory is not None else None
+        if memory is None:
+            memory = allocate(1, self._key_width)
+        entries = Entries.gather(memory, self._shape, self._numbers)
+        fields = {"megabytes": float(self._megabytes), **self._owners(), **entries.keys.fields()}
+        file.write(path, "table", fields, entries.sections())
+
+    @classmethod
+    def load(
+        cls,
+        path: file.Path,
+        game: Game[State, Any],
+        *,
+        evaluate: Evaluator[State] | None = None,
+        megabytes: float | None = None,
+    ) -> Self:
+        """The table in a file, at the size it had unless `megabytes` is given.
+
+        A file that is damaged, or was made for another game, raises `FormatError`. So does one
+        made with another evaluator than `evaluate`, or than the game's own if it was made with
+        that. Otherwise the evaluator is checked by the first search that would use the estimates.
+        """
+        if evaluate is not None and not callable(evaluate):
+            raise OptionError(f"evaluate must be a function, not {evaluate!r}")
+        with file.read(path, "table") as saved:
+            table = cls(_saved_size(saved) if megabytes is None else megabytes)
+            if saved.header.get("game", {}) is None:  # It was saved before any search.
+                Entries.read(saved)
+                return table
+            sample = recognise(saved, game)
+            table._saved_evaluator = SavedEvaluator.read(saved, sample, evaluate)
+            entries = Entries.read(saved)
+        same_hints = not table._saved_evaluator or saved.header.get("hints") == sample.of_hints()
+        table._game, table._shape = Owner("game", game), entries.keys.shape
+        if entries.keys.objects or not table._shape:
+            table._start_numbering()
+        entries.scatter(table._allocate(), table._numbers, same_hints)
+        return table
+
+    def _owners(self) -> dict[str, Any]:
+        """What a file says of the game and the evaluator."""
+        if self._game is None:
+            return {"game": None, "evaluator": None, "hints": None}
+        game, sample = describe(self._game)
+        evaluator = self._saved_evaluator
+        try:
+            if self._evaluator:
+                evaluator = SavedEvaluator.of(self._evaluator, sample)
+            hints = sample.of_hints() if evaluator else None
+        finally:
+            self._close()
+        return {
+            "game": game,
+            "evaluator": evaluator.fields() if evaluator else None,
+            "hints": hints,
+        }
 
     @classmethod
     def _growing(cls) -> "Table":
@@ -82,37 +153,57 @@ class Table:
 
     @property
     def _key_width(self) -> int:
-        return self._shape.width if self._shape else 1
+        return width_of(self._shape)
 
     def _open(
         self, rules: Rules[Any, Any], state: object, compiled_shape: Shape | None, estimating: bool
     ) -> None:
         """Begin a search from `state`. Compiled code can use keys of its own shape only."""
-        is_new = self._game is None
-        self._game = self._game or Owner("game", rules.game)
-        self._game.admit(rules.game)
+        if self._game is None:
+            shape = compiled_shape or shape_of(rules.key(state))
+            self._game = Owner("game", rules.game)
+        else:
+            shape = compiled_shape or self._shape
+            self._game.admit(rules.game)
         if estimating:
-            self._evaluator = self._evaluator or Owner("evaluator", rules.evaluate)
-            self._evaluator.admit(rules.evaluate)
+            self._admit_evaluator(rules.evaluate)
 
-        shape = compiled_shape or (shape_of(rules.key(state)) if is_new else self._shape)
         if self._memory is None or shape != self._shape or (compiled_shape and self._numbers):
             self._shape, self._numbers = shape, None
+            if shape is None:
+                self._start_numbering()
             self._allocate()
         self._age = (self._age + 1) % AGES
+
+    def _admit_evaluator(self, evaluate: Evaluator[Any]) -> None:
+        if self._evaluator:
+            self._evaluator.admit(evaluate)
+            return
+        if self._saved_evaluator:
+            try:
+                self._saved_evaluator.require(evaluate)
+            finally:
+                self._close()
+        self._evaluator, self._saved_evaluator = Owner("evaluator", evaluate), None
 
     def _close(self) -> None:
         for owner in (self._game, self._evaluator):
             if owner:
                 owner.search_ended()
 
-    def _allocate(self) -> None:
+    def _start_numbering(self) -> KeyNumbers:
+        self._numbers = KeyNumbers(self._megabytes * MEGABYTE * _SHARE_FOR_OBJECTS)
+        return self._numbers
+
+    def _allocate(self) -> NDArray[np.int64]:
         share = 1 - _SHARE_FOR_OBJECTS if self._numbers else 1
         room = self._megabytes * MEGABYTE * share / (8 * bucket_words(self._key_width))
+        self._memory = None
         try:
-            self._memory = allocate(min(max(1, int(room)), _MOST_BUCKETS), self._key_width)
+            self._memory = allocate(int(min(max(1, room), _MOST_BUCKETS)), self._key_width)
         except MemoryError:
             raise OptionError(f"megabytes={self._megabytes} is more than is free") from None
+        return self._memory
 
     def _attach(self, slots: Slots) -> None:
         """Point a search's view at this table."""
@@ -133,16 +224,27 @@ class Table:
         self._attach(slots)
 
     def _pack(self, slots: "ref[Slots]", key: object) -> Words:
-        if self._shape:
-            try:
-                words = self._shape.pack(key)
-                if words[0] not in SERIALS:
-                    return words
-            except Misfit:
-                pass
-        if self._numbers is None:
-            self._numbers = KeyNumbers(self._megabytes * MEGABYTE * _SHARE_FOR_OBJECTS)
+        if words := packed(self._shape, key):
+            return words
+        numbers = self._numbers
+        if numbers is None:
+            numbers = self._start_numbering()
             self._allocate()
             if view := slots():
                 self._attach(view)
-        return (self._numbers.number(key),) + (0,) * (self._key_width - 1)
+        return (numbers.number(key),) + (0,) * (self._key_width - 1)
+
+
+def _saved_size(saved: file.Reader) -> float:
+    with saved.parsing("size"):
+        megabytes = float(saved.header["megabytes"])
+        check_megabytes(megabytes)
+    most = float(_MOST_BUCKETS * 8 * bucket_words(1))
+    with suppress(AttributeError, ValueError, OSError):  # Not every system will say.
+        most = os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE")
+    if megabytes * MEGABYTE > most:
+        raise FormatError(
+            f"{saved.name} claims a size of {megabytes:.6g} megabytes, more than this machine "
+            "has. To load it into a smaller table, pass `megabytes`."
+        )
+    return tidy(megabytes)

@@ -1,0 +1,210 @@
+"""Recognising, in another process, the game and the evaluator that a file was made for.
+
+Source code would be the wrong test, since a comment changes it. A game is known by its name, its
+options and what it does. Files depend on every detail here: a change needs a new format version.
+"""
+
+import hashlib
+import inspect
+from collections.abc import Callable, Iterable
+from contextlib import suppress
+from dataclasses import dataclass
+from typing import Any, Self
+
+from gamesearch._portable.primitives import as_float
+from gamesearch._portable.rules import Evaluator, Rules
+from gamesearch.errors import FormatError
+from gamesearch.game import Game, legal_moves, require_game
+from gamesearch.table import plain
+from gamesearch.table.file import Reader
+from gamesearch.table.key_list import unsavable
+from gamesearch.table.owner import Owner, parts_of
+
+_MOST_PLAYOUTS = 200
+_ENOUGH_MOVES = 6000
+_USUAL_PLIES = 300
+# One playout goes on until it has tried this many moves, to see the end of a long, narrow game.
+_LONG_PLAYOUT_MOVES = 20_000
+_STATES_TO_EVALUATE = 300
+_LONGEST_OPTION = 40
+
+
+class Sample:
+    """A game's behaviour on playouts that depend on its keys, and not on the order of its moves."""
+
+    def __init__(self, game: Game[Any, Any]) -> None:
+        self.game = game
+        self._key: Callable[[Any], object] = getattr(game, "key", None) or (lambda state: state)
+        self._seen = hashlib.sha256()
+        self._states: dict[str, Any] = {}
+        self._play_out(_LONG_PLAYOUT_MOVES)
+        moves = playouts = 0
+        while moves < _ENOUGH_MOVES and playouts < _MOST_PLAYOUTS:
+            moves, playouts = moves + self._play_out(), playouts + 1
+        self.digest = self._seen.hexdigest()[:32]
+        states = list(self._states.values())
+        self.states = states[:: len(states) // _STATES_TO_EVALUATE + 1]
+
+    def _play_out(self, least_moves: int = 0) -> int:
+        """Note every move along one line of play. Return how many there were."""
+        game, state = self.game, self.game.initial()
+        key = plain.text(self._key(state))
+        self._seen.update(f"{key} {_rounded(game.outcome(state))}\n".encode())
+        moves = plies = 0
+        while plies < _USUAL_PLIES or moves < least_moves:
+            children = self._after(state, legal_moves(game, state))
+            if not children:
+                break
+            self._states.setdefault(key, state)
+            moves, plies = moves + len(children), plies + 1
+            endings = [f"{each} {_rounded(game.outcome(children[each]))}" for each in children]
+            self._seen.update(f"{int(game.to_move(state))} {' '.join(endings)}\n".encode())
+            key = list(children)[int.from_bytes(self._seen.digest()[:4]) % len(children)]
+            state = children[key]
+        return moves
+
+    def _after(self, state: object, moves: Iterable[object]) -> dict[str, Any]:
+        """The states that the moves lead to, by their keys, in the order of those."""
+        children = (self.game.play(state, move) for move in moves)
+        found = {plain.text(self._key(child)): child for child in children}
+        return {key: found[key] for key in sorted(found)}
+
+    def of_evaluator(self, evaluate: Evaluator[Any]) -> str:
+        def estimate(state: object) -> str:
+            try:
+                return _rounded(evaluate(state))
+            except Exception:  # It may have been written for a part of the game only.
+                return "error"
+
+        return _digest(" ".join(map(estimate, self.states)))
+
+    def of_hints(self) -> str:
+        """The hints that can change a value found at a depth limit."""
+        seen = []
+        for name in ("candidates", "noisy_moves"):
+            if moves := getattr(self.game, name, None):
+                seen += [f"{name} {' '.join(self._after(s, moves(s)))}" for s in self.states]
+        if bounds := getattr(self.game, "bounds", None):
+            seen += [" ".join(map(_rounded, bounds(state))) for state in self.states]
+        return _digest("\n".join(seen))
+
+
+def describe(owner: Owner) -> tuple[dict[str, Any], Sample]:
+    """The header's account of the game that `owner` holds."""
+    owner.require_unchanged()
+    game = owner.subject
+    try:
+        sample = Sample(game)
+    except plain.NotPlain as error:
+        raise unsavable(error) from None
+    finally:
+        owner.search_ended()
+    options = {name: text for name, text in _options(game).items() if name not in owner.ignored}
+    return {"name": type(game).__name__, "options": options, "play": sample.digest}, sample
+
+
+def recognise(file: Reader, game: Game[Any, Any]) -> Sample:
+    """Raise `FormatError` unless the file was made for `game`."""
+    require_game(game)
+    with file.parsing("account of the game"):
+        saved = file.header["game"]
+        name, then, play = saved["name"], dict(saved["options"]), saved["play"]
+
+    def refusal(cause: str) -> FormatError:
+        return FormatError(f"{file.name} was made for another game: {cause}")
+
+    if name != type(game).__name__:
+        raise refusal(f"{name}, and this is {type(game).__name__}")
+    # An option that only one of them has was added or dropped by an edit. Play will tell.
+    now = _options(game)
+    if changed := [option for option in now if option in then and then[option] != now[option]]:
+        was, has = (", ".join(f"{o}={values[o]}" for o in changed) for values in (then, now))
+        raise refusal(f"{name} of another size or setup ({was}), and this one has {has}")
+    with suppress(plain.NotPlain):
+        sample = Sample(game)
+        if sample.digest == play:
+            return sample
+    raise refusal(f"this {name} plays differently, so its rules, its size or its `key` differ")
+
+
+@dataclass
+class SavedEvaluator:
+    """The evaluator behind a file's estimates."""
+
+    digest: str
+    is_own: bool
+    """Whether it was the game's own `evaluate`, or the default."""
+    sample: Sample
+    file_name: str = ""
+    checked: Owner | None = None
+
+    @classmethod
+    def of(cls, owner: Owner, sample: Sample) -> Self:
+        owner.require_unchanged()
+        return cls(sample.of_evaluator(owner.subject), owner.is_same(_own(sample.game)), sample)
+
+    def fields(self) -> dict[str, Any]:
+        return {"estimates": self.digest, "own": self.is_own}
+
+    @classmethod
+    def read(cls, file: Reader, sample: Sample, evaluate: Evaluator[Any] | None) -> Self | None:
+        """The file's evaluator, checked at once if it is known which one will be used."""
+        with file.parsing("account of the evaluator"):
+            fields = file.header["evaluator"]
+            if fields is None:
+                return None
+            saved = cls(fields["estimates"], bool(fields["own"]), sample, file.name)
+        if evaluate or saved.is_own:
+            saved.require(evaluate or _own(sample.game))
+        return saved
+
+    def require(self, evaluate: Evaluator[Any]) -> None:
+        if self.checked and self.checked.is_same(evaluate):
+            return
+        if self.sample.of_evaluator(evaluate) != self.digest:
+            which = "the game's own at the time" if self.is_own else "one passed as `evaluate`"
+            raise FormatError(
+                f"{self.file_name} was made with another evaluator ({which}): this one gives "
+                "other estimates. Use the same evaluator, or a new Table."
+            )
+        self.checked = Owner("evaluator", evaluate)
+
+
+def _own(game: Game[Any, Any]) -> Evaluator[Any]:
+    return Rules(game, estimating=True).evaluate
+
+
+def _options(game: object) -> dict[str, str]:
+    """The plain values that the game keeps from its constructor, and its public whole numbers."""
+    parts = parts_of(game)
+    parameters: Iterable[str] = ()
+    with suppress(TypeError, ValueError):
+        parameters = inspect.signature(type(game)).parameters
+    values = {
+        name: parts[kept] for name in parameters for kept in (f"_{name}", name) if kept in parts
+    }
+    values |= {n: v for n, v in parts.items() if isinstance(v, int) and not n.startswith("_")}
+    values.pop("jit", None)
+    options = {}
+    for name, value in values.items():
+        with suppress(plain.NotPlain, RecursionError):
+            text = plain.text(_immutable(value))
+            options[name] = text if len(text) <= _LONGEST_OPTION else f"#{_digest(text)}"
+    return options
+
+
+def _immutable(value: object) -> object:
+    if isinstance(value, dict):
+        return frozenset(map(_immutable, value.items()))
+    if isinstance(value, list | tuple):
+        return tuple(map(_immutable, value))
+    return frozenset(value) if isinstance(value, set) else value
+
+
+def _rounded(number: object) -> str:
+    """Twelve digits, since the last few of a float differ between machines."""
+    return "-" if number is None else f"{as_float(number) + 0.0:.12g}"
+
+
+def _digest(text: str) -> str:
+    return hashlib.sha256(text.encode()).hexdigest()[:32]
