@@ -1,0 +1,194 @@
+"""The states that `tabulate` has found, numbered by key, and the moves that lead to each."""
+
+from collections.abc import Hashable
+from typing import Any
+
+import numpy as np
+
+from gamesearch._portable.primitives import Words, hash_words, holds_words, pack_key, write_words
+from gamesearch._portable.record import Floats, Ints, States, Tags, in_python
+from gamesearch._portable.rules import Rules
+from gamesearch._portable.shape import Shape
+from gamesearch._run.limits import Limits
+from gamesearch._run.meter import Meter
+from gamesearch.algorithms._buffers import lengthened, zeros
+from gamesearch.algorithms._tablebase import Answers
+from gamesearch.errors import LimitError
+from gamesearch.game import Move, State
+from gamesearch.table.key_list import KeyList
+from gamesearch.table.keys import SERIALS, are_serials, hashable, packed, width_of
+
+_FIRST_ROOM = 256
+_MOST_EDGES = 1 << 32
+
+
+class StateGraph(Meter):
+    """A state is a number, which indexes the buffers. Of the state itself only the key is kept."""
+
+    size: int
+    room: int
+    most: int
+    keys: Ints
+    hashes: Tags
+    index: Tags
+    """A hash table with linear probing, at most half full: a state's number plus one, or 0."""
+
+    pending: States
+    """A stack of the states whose moves have not been tried yet."""
+    pending_numbers: Tags
+    pending_size: int
+    pending_room: int
+
+    # The moves into a state are a linked list of edges. Edge 0 ends every list.
+    first_edge: Tags
+    next_edge: Tags
+    source: Tags
+    edges: int
+    edge_room: int
+
+    values: Floats
+    """The outcome that best play leads to; 0 until another is proven."""
+    maximiser: Tags
+    escapes: Tags
+    """How many of the state's moves are not yet known to favour the mover's opponent."""
+    distances: Tags
+
+    endings: Tags
+    """The finished games that are not drawn, the largest outcome in size first."""
+    queue: Tags
+    done: int
+
+    def __init__(
+        self, rules: Rules[Any, Any], limits: Limits, shape: Shape | None, most: int
+    ) -> None:
+        super().__init__(rules, limits)
+        self.shape, self.width, self.most = shape, width_of(shape), most
+        self.objects: dict[Hashable, int] = {}
+        self.size = self.pending_size = self.done = 0
+        self.edges = 1
+        self.room = self.pending_room = self.edge_room = room = _FIRST_ROOM
+        self.keys, self.values = zeros("q", room * self.width), zeros("d", room)
+        self.index, self.pending = zeros("I", 2 * room), self.state_buffer(room)
+        self.hashes, self.first_edge, self.maximiser, self.escapes = _tags(4, room)
+        self.pending_numbers, self.next_edge, self.source = _tags(3, room)
+        self.distances, self.endings, self.queue = _tags(3, 1)
+
+    def number(self, game: Rules[State, Move], state: State) -> int:
+        """The state's number. A state that is new joins the pending ones."""
+        key = pack_key(self, game.key(state))
+        hashed = hash_words(key)
+        place = self.home(hashed)
+        while self.index[place]:
+            number: int = self.index[place] - 1
+            if holds_words(self.keys, number * len(key), key):
+                return number
+            place = (place + 1) & (2 * self.room - 1)
+
+        if self.size == self.most:
+            self.too_many_states()
+        number = self.size
+        self.size += 1
+        write_words(self.keys, number * len(key), key)
+        self.hashes[number], self.index[place] = hashed, number + 1
+        if self.size == self.room:
+            self.grow()
+            self.fill_index()
+        if self.pending_size == self.pending_room:
+            self.grow_pending()
+        self.pending[self.pending_size] = state
+        self.pending_numbers[self.pending_size] = number
+        self.pending_size += 1
+        return number
+
+    def home(self, hashed: int) -> int:
+        return hashed * self.room >> 31
+
+    def fill_index(self) -> None:
+        for number in range(self.size):
+            self.attend()
+            place = self.home(self.hashes[number])
+            while self.index[place]:
+                place = (place + 1) & (2 * self.room - 1)
+            self.index[place] = number + 1
+
+    def attend(self) -> None:
+        """Keep `stop` and `progress` alive in work that visits no new node."""
+        self.check_at -= 1
+        if self.nodes >= self.check_at:
+            self.check_limits()
+
+    def link(self, source: int, target: int) -> None:
+        if self.edges == self.edge_room:
+            self.grow_edges()
+        self.source[self.edges], self.next_edge[self.edges] = source, self.first_edge[target]
+        self.first_edge[target] = self.edges
+        self.edges += 1
+        self.escapes[source] += 1
+
+    def pack(self, key: object) -> Words:
+        if words := packed(self.shape, key):
+            return words
+        serial = self.objects.setdefault(hashable(key), SERIALS.start + len(self.objects))
+        return (serial,) + (0,) * (self.width - 1)
+
+    def turn_back(self) -> int:
+        """Drop what only finding states needs, and list the endings. Return how many there are."""
+        self.index, self.hashes, self.pending_numbers = _tags(3, 1)
+        self.pending = self.state_buffer(1)
+        values = np.asarray(self.values)[: self.size]
+        endings = np.flatnonzero(values)
+        self.endings, self.distances, self.queue = _tags(3, self.size)
+        order = np.argsort(-abs(values[endings]), kind="stable")
+        np.asarray(self.endings)[: len(endings)] = endings[order]
+        self.done = 0
+        return len(endings)
+
+    def answers(self) -> Answers:
+        """The values and distances in the order of their keys. It uses the graph up."""
+        self.first_edge, self.next_edge, self.source, self.maximiser = _tags(4, 1)
+        self.escapes, self.endings, self.queue = _tags(3, 1)
+        words = np.asarray(self.keys)[: self.size * self.width].reshape(-1, self.width).T
+        order = np.lexsort(words[::-1])
+        # Serial numbers sort in the order of `objects`.
+        is_object = are_serials(words[0, order]) if self.objects else np.zeros(self.size, bool)
+        packed_keys = np.ascontiguousarray(words[:, order[~is_object]])
+        if self.objects:
+            order = np.concatenate((order[~is_object], order[is_object]))
+        return Answers.of(
+            KeyList(self.shape, packed_keys, list(self.objects)),
+            np.asarray(self.values)[order],
+            np.asarray(self.distances)[order],
+        )
+
+    @in_python
+    def grow(self) -> None:
+        self.room *= 2
+        self.index = zeros("I", 2 * self.room)
+        self.keys = lengthened(self.keys, self.room * self.width)
+        for name in ("hashes", "first_edge", "values", "maximiser", "escapes"):
+            setattr(self, name, lengthened(getattr(self, name), self.room))
+
+    @in_python
+    def grow_pending(self) -> None:
+        self.pending_room *= 2
+        self.pending *= 2
+        self.pending_numbers = lengthened(self.pending_numbers, self.pending_room)
+
+    @in_python
+    def grow_edges(self) -> None:
+        if self.edge_room == _MOST_EDGES:
+            raise LimitError(f"`tabulate` cannot hold more than {_MOST_EDGES - 1:,} moves")
+        self.edge_room *= 2
+        self.source = lengthened(self.source, self.edge_room)
+        self.next_edge = lengthened(self.next_edge, self.edge_room)
+
+    @in_python
+    def too_many_states(self) -> None:
+        raise LimitError(
+            f"The game has more than {self.most:,} states. Raise `max_states` if there is memory "
+            "for them, fold equal states with `key`, or use `search` or `mcts`."
+        )
+
+
+def _tags(count: int, length: int) -> list[Tags]:
+    return [zeros("I", length) for _ in range(count)]

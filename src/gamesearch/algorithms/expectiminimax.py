@@ -1,0 +1,109 @@
+"""Expectiminimax: minimax, with the average of the events wherever chance decides."""
+
+from dataclasses import replace
+from math import inf
+from typing import Any
+
+from gamesearch._portable.primitives import as_float, just_below
+from gamesearch._portable.record import in_python
+from gamesearch._portable.rules import Evaluator, Rules
+from gamesearch._run import options
+from gamesearch._run.job import Job
+from gamesearch._run.limits import Limits
+from gamesearch._run.walk import Walk
+from gamesearch.algorithms._chance import AverageResult, ChanceMeter
+from gamesearch.errors import LimitError, OptionError
+from gamesearch.game import CHANCE, Game, Move, State
+from gamesearch.result import Result, make_result
+from gamesearch.score import MAX_PLY, PAYOFF_LIMIT, is_forced
+
+_LARGEST_AVERAGE = just_below(PAYOFF_LIMIT)
+
+
+class ChanceWalk(Walk, ChanceMeter):
+    win: float
+
+    def __init__(self, rules: Rules[Any, Any], limits: Limits, win: float) -> None:
+        super().__init__(rules, limits)
+        self.win = win
+
+    def worth(self, value: float) -> float:
+        """What `value` counts as in an average."""
+        if is_forced(value):
+            return self.win if value > 0 else -self.win
+        return value
+
+    @in_python
+    def line_too_long(self) -> None:
+        raise LimitError(
+            f"A line of play is longer than {MAX_PLY:,} plies. If the game can go on for ever, "
+            "search to a depth, or use `mcts`; without chance, `tabulate` solves it."
+        )
+
+
+def expectiminimax(
+    game: Game[State, Move],
+    state: State | None = None,
+    *,
+    depth: int | None = None,
+    evaluate: Evaluator[State] | None = None,
+    win: float = PAYOFF_LIMIT,
+    jit: bool | None = None,
+) -> Result[Move]:
+    """The move with the best expected value. A chance event counts as a ply.
+
+    In an average, `WIN` counts as `win` and `LOSS` as `-win`. Only a win that no event can spoil
+    stays `WIN - n`. The line ends where chance first decides, so at such a state there is no move.
+    """
+    if not 0 < options.number("win", win) <= PAYOFF_LIMIT:
+        raise OptionError(f"win must be above 0 and at most 10**9, not {win!r}")
+    with Job(game, state, depth=depth, evaluate=evaluate, jit=jit) as job:
+        search = job.new(ChanceWalk, float(win))
+        search.slots = job.slots()
+        value = job.run(expectiminimax_value, search, job.state, job.depth, 0)
+        line, end = job.follow(job.state, search.line(0))
+        result = make_result(
+            tuple(line), value, job.stats(), depth=job.asked_depth, proven=search.estimates == 0
+        )
+    if is_forced(value) or game.outcome(end) is not None or game.to_move(end) != CHANCE:
+        return result
+    return AverageResult(**vars(replace(result, winner=None)))
+
+
+def expectiminimax_value(
+    game: Rules[State, Move], search: ChanceWalk, state: State, depth: int, ply: int
+) -> float:
+    leaf = search.visit(game, state, depth, ply)
+    if leaf is not None:
+        return leaf
+    if game.has_chances and game.to_move(state) == CHANCE:
+        return chance_value(game, search, state, depth, ply)
+
+    maximising = search.maximises(game, state)
+    best = -inf if maximising else inf
+    for index, move in enumerate(game.moves(state)):
+        value = expectiminimax_value(game, search, game.play(state, move), depth - 1, ply + 1)
+        if value > best if maximising else value < best:
+            best = value
+            search.new_best(ply, index)
+    return search.best_of_moves(state, best)
+
+
+def chance_value(
+    game: Rules[State, Move], search: ChanceWalk, state: State, depth: int, ply: int
+) -> float:
+    search.check_chances(game, state)
+    average, lowest, highest = 0.0, inf, -inf
+    for event, probability in game.chances(state):
+        if probability > 0:
+            value = expectiminimax_value(game, search, game.play(state, event), depth - 1, ply + 1)
+            average += as_float(probability) * search.worth(value)
+            lowest, highest = min(lowest, value), max(highest, value)
+
+    # Where every event has the same winner the game is decided, and lasts as long as the slowest.
+    if lowest >= PAYOFF_LIMIT or lowest == highest:
+        return lowest
+    if highest <= -PAYOFF_LIMIT:
+        return highest
+    # Rounding must not turn a near certainty into a forced win.
+    return min(max(average, -_LARGEST_AVERAGE), _LARGEST_AVERAGE)
