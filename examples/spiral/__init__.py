@@ -1,0 +1,1 @@
+"""The parts of `spiral_gui.py`."""
