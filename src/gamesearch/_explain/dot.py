@@ -6,7 +6,7 @@ from gamesearch._explain.nodes import Node, Recording
 
 
 def to_dot(recording: Recording, sideways: bool) -> str:
-    title = _quoted(*wording.summary(recording), *wording.notes(recording))
+    title = _quoted(*wording.summary(recording), *wording.notes(recording), " ")
     lines = [
         "digraph search {",
         f'  graph [label={title}, labelloc=t, fontname="Helvetica", ordering=out, nodesep=0.12,',

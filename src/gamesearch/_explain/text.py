@@ -6,10 +6,11 @@ from gamesearch._explain.nodes import Node, Recording
 _WIDEST_ALIGNED = 72
 
 
-def to_text(recording: Recording) -> str:
+def to_text(recording: Recording, ascii_only: bool) -> str:
+    spelt = wording.to_ascii if ascii_only else str
     has_windows = recording.passes[0].root.window is not None
     header = ["", "visit", "value", "window" if has_windows else "", ""]
-    tables = [_rows(each.root) for each in recording.passes]
+    tables = [[list(map(spelt, row)) for row in _rows(each.root)] for each in recording.passes]
     rows = [header, *(row for table in tables for row in table)]
     widths = [
         min(max(map(wording.columns, column)), _WIDEST_ALIGNED)
@@ -30,7 +31,7 @@ def to_text(recording: Recording) -> str:
         lines += map(aligned, [header, *table])
     if notes := wording.notes(recording):
         lines += ["", "; ".join(notes)]
-    return "\n".join(lines)
+    return spelt("\n".join(lines))
 
 
 def _rows(root: Node) -> list[list[str]]:

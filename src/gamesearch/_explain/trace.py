@@ -44,8 +44,9 @@ class Trace(Generic[Move]):
         """The visits in order, with the pruned nodes where they would have come."""
         return tuple(self._recording.nodes())
 
-    def to_text(self) -> str:
-        return to_text(self._recording)
+    def to_text(self, *, ascii: bool = False) -> str:
+        """An outline for a terminal. With `ascii`, its lines and signs are plain characters."""
+        return to_text(self._recording, checks.flag("ascii", ascii))
 
     def to_svg(self, *, sideways: bool | None = None) -> str:
         return self._picture(sideways).to_svg()

@@ -150,8 +150,8 @@ def _nest(counts: Iterable[int | Iterable[int]], leaves: list[Any]) -> Any:
         rows.append(row * width if len(row) == 1 else row)
         width, early_leaves = sum(rows[-1]), early_leaves + rows[-1].count(0)
     if width + early_leaves != len(leaves):
-        needed = width + early_leaves
-        raise OptionError(f"these child counts need {needed:,} leaves, not {len(leaves):,}")
+        needed = "1 leaf" if width + early_leaves == 1 else f"{width + early_leaves:,} leaves"
+        raise OptionError(f"these child counts need {needed}, not {len(leaves):,}")
 
     # Depth first meets the leaves from left to right, and each level's nodes in order too.
     counts_left, leaves_left = [iter(row) for row in rows], iter(leaves)

@@ -8,6 +8,7 @@ from gamesearch.cli.arguments import BUNDLED, GAME_HELP, AnyGame, load_game
 from gamesearch.cli.position_file import read_text
 from gamesearch.cli.user_files import split_file_spec
 from gamesearch.errors import FormatError, OptionError
+from gamesearch.games.tree import Tree
 
 TREE_HELP = (
     "a tree such as '[[3,12],[2,W]]' or, by levels, '2; 2; 3 12 2 W'; a file that holds one, or - "
@@ -16,8 +17,6 @@ TREE_HELP = (
 
 
 def load_game_or_tree(spec: str, root: Literal["max", "min"] | None = None) -> AnyGame:
-    from gamesearch.games.tree import Tree
-
     if spec == "-" or _is_tree_file(spec):
         text = read_text(spec)
         try:

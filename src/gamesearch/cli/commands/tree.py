@@ -6,8 +6,9 @@ import sys
 from pathlib import Path
 from typing import Any
 
+from gamesearch._explain.coach import has_chance
 from gamesearch._explain.trace import MAX_NODES, draw, format_of, trace
-from gamesearch._explain.wording import summary, to_ascii
+from gamesearch._explain.wording import summary
 from gamesearch.cli import arguments, output
 from gamesearch.cli.commands._trees import TREE_HELP, load_game_or_tree
 from gamesearch.cli.progress import Progress
@@ -55,8 +56,6 @@ def add_parser(subparsers: arguments.Subparsers) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    from gamesearch._explain.coach import has_chance
-
     to_file = args.output not in (None, "-")
     kind = args.format or (format_of(args.output) if to_file else "text")
     window = _window(args)
@@ -87,7 +86,7 @@ def run(args: argparse.Namespace) -> int:
         output.say("\n".join(summary(traced._recording)))
         output.say(f"Wrote {args.output}")
     elif kind == "text":
-        output.say((drawing if _can_print("├≤∞ε…") else to_ascii(drawing)).rstrip("\n"))
+        output.say(traced.to_text(ascii=not _can_print("├≤∞ε…")))
     else:
         _say_as_utf8(drawing)
     return 0
