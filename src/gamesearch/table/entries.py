@@ -7,7 +7,6 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gamesearch._portable.shape import Shape
-from gamesearch.score import WIN
 from gamesearch.table.file import Reader, Sections
 from gamesearch.table.key_list import KeyList
 from gamesearch.table.keys import KeyNumbers, are_serials, width_of
@@ -90,7 +89,7 @@ class Entries:
         keys = KeyList.read(file)
         values = file.section("values", "<f8", len(keys))
         tags = file.section("tags", "<u4", len(keys))
-        if not ((abs(values) <= WIN) & (tags & EXACT != 0) & (tags & _SAVED_BITS == tags)).all():
+        if not (~np.isnan(values) & (tags & EXACT != 0) & (tags & _SAVED_BITS == tags)).all():
             raise file.damaged("it has an entry that no search can have made")
         return cls(keys, values, tags)
 
