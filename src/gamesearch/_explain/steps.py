@@ -7,6 +7,7 @@ from gamesearch._explain.nodes import Node, Recording, Window
 from gamesearch._explain.wording import (
     ALPHA,
     BETA,
+    SIGNS,
     counted,
     edges,
     headings,
@@ -67,7 +68,8 @@ def _story(node: Node, opening: str = "") -> Iterator[Step | Node]:
     for child, following in zip(searched, [*searched[1:], None], strict=True):
         yield child
         assert child.returned is not None
-        text = f"Back at node {node.order}. Move {label(child)} gave {number(child.returned)}"
+        gave = SIGNS[child.bound] + number(child.returned)
+        text = f"Back at node {node.order}. Move {label(child)} gave {gave}"
         if node.kind == "chance":
             text += ", which goes into the average."
         elif following and following.repeated:

@@ -12,7 +12,7 @@ SIGNS = {Bound.EXACT: "", Bound.LOWER: "≥", Bound.UPPER: "≤"}
 _LONGEST_LINE_SHOWN = 12
 _ASCII = str.maketrans(
     {ALPHA: "alpha", BETA: "beta", "≥": ">=", "≤": "<=", "∞": "inf", "ε": "eps", "…": "..."}
-    | {"├": "|", "│": "|", "└": "`", "─": "-"}
+    | {"≈": "~", "├": "|", "│": "|", "└": "`", "─": "-"}
 )
 
 
@@ -62,10 +62,10 @@ def window_text(window: Window) -> str:
 
 
 def value_text(node: Node) -> str:
-    """The node's value, after ≤ or ≥ if it is a bound, and after ~ if it is an estimate."""
+    """The node's value, after ≤ or ≥ if it is a bound, and after ≈ if it is an estimate."""
     if node.value is None:
         return ""
-    return ("~" if node.kind == "estimate" else SIGNS[node.bound]) + number(node.value)
+    return ("≈" if node.kind == "estimate" else SIGNS[node.bound]) + number(node.value)
 
 
 def label(node: Node) -> str:
@@ -122,7 +122,7 @@ def notes(recording: Recording) -> list[str]:
     wins = [text for text in forced if text[0] in "WL"]
     meanings = {
         "≤ ≥ only a bound": any(node.bound is not Bound.EXACT for node in nodes),
-        "~ an estimate": any(node.kind == "estimate" for node in nodes),
+        "≈ an estimate": any(node.kind == "estimate" for node in nodes),
         "ε the smallest step": "ε" in windows,
         "Wn, Ln max wins, loses n plies from the root": bool(wins),
     }

@@ -1,8 +1,10 @@
 """Reading a tree as people type it: in brackets, or as child counts by level and then leaves."""
 
 import re
+import unicodedata
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from itertools import pairwise
 from typing import Any, NamedTuple
 
 from gamesearch.errors import FormatError
@@ -16,7 +18,7 @@ _DASHES = str.maketrans("\N{MINUS SIGN}\N{EN DASH}", "--")
 # No leading zeros, so that 1,000 is an error and not two leaves.
 _NUMBER = re.compile(r"[+-]?((0|[1-9][0-9]*)(\.[0-9]*)?|\.[0-9]+)(e[+-]?[0-9]+)?")
 _TOKEN = re.compile(
-    r"""(?P<skip>[\s\ufeff\u200b\x1a]+|(\#|//)[^\n]*)
+    r"""(?P<skip>[\s\ufeff\u200b\x1a]+|(\#|//|```|^sep=.$).*)
       | (?P<mark>[][(){},:;=])
       | (?P<quoted>"(\\.|[^"\\\n])*"|'(\\.|[^'\\\n])*'|\u201c[^\u201d\n]*\u201d)
       | (?P<word>[^][(){},:;=\#\s\ufeff\u200b\x1a]+)""",
@@ -55,7 +57,7 @@ class _Open:
 
 def leaf_value(text: str) -> float | None:
     """What a leaf written as `text` is worth, or `None` if it is no leaf."""
-    text = text.strip().lower().translate(_DASHES)
+    text = unicodedata.normalize("NFKC", text).strip().lower().translate(_DASHES)
     if text in _WORDS:
         return _WORDS[text]
     if not _NUMBER.fullmatch(text):
@@ -77,11 +79,14 @@ def read_levels(text: str) -> tuple[list[list[int]], list[float]]:
     one_line = tokens[0].line == tokens[-1].line
     rows: dict[int, list[_Token]] = {}
     semicolons = 0
+    with_semicolons = {a.line for a, b in pairwise(tokens) if a.kind == ";" and a.line == b.line}
     for token in tokens:
         if token.kind == "word":
             rows.setdefault(semicolons if one_line else token.line, []).append(token)
         elif token.kind == ";":
             semicolons += 1
+        elif token.kind == "," and not one_line and token.line in with_semicolons:
+            raise token.error("a comma among semicolons; write decimals with a point, as in 0.5")
         elif token.kind != ",":
             raise token.error(f"{token.text!r} has no place among child counts and leaves")
     *levels, leaves = rows.values()

@@ -7,8 +7,8 @@ from dataclasses import asdict
 from typing import Any
 
 from gamesearch._explain import wording
-from gamesearch._explain.coach import has_chance
 from gamesearch._explain.comparison import Run, branching_factor, height, run_variant, variants
+from gamesearch._explain.scouting import has_chance
 from gamesearch._run.runner import wants_jit
 from gamesearch.cli import arguments, output
 from gamesearch.cli.commands._trees import TREE_HELP, load_game_or_tree

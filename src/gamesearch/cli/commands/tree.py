@@ -6,7 +6,7 @@ import sys
 from pathlib import Path
 from typing import Any
 
-from gamesearch._explain.coach import has_chance
+from gamesearch._explain.scouting import has_chance
 from gamesearch._explain.trace import MAX_NODES, draw, format_of, trace
 from gamesearch._explain.wording import summary
 from gamesearch.cli import arguments, output
@@ -86,7 +86,7 @@ def run(args: argparse.Namespace) -> int:
         output.say("\n".join(summary(traced._recording)))
         output.say(f"Wrote {args.output}")
     elif kind == "text":
-        output.say(traced.to_text(ascii=not _can_print("├≤∞ε…")))
+        output.say(traced.to_text(ascii=not _can_print("├≤≈∞ε…")))
     else:
         _say_as_utf8(drawing)
     return 0
