@@ -26,6 +26,20 @@ Side = IntEnum("Side", {"FIRST": 0, "SECOND": 1})
 Name = StrEnum("Name", ["PILE"])
 
 
+class Hinted(Pile):
+    def evaluate(self, state):
+        return stones(state) / 3
+
+    def candidates(self, state):
+        return self.moves(state)
+
+    def noisy_moves(self, state):
+        return []
+
+    def bounds(self, state):
+        return gs.LOSS + 1, gs.WIN - 1
+
+
 def stones(state):
     return state[0] % 4 * (1 - 2 * state[1])
 
@@ -164,6 +178,14 @@ def test_a_rule_that_shows_only_at_the_end_of_a_long_game(path):
     gs.tabulate(Pile(2000)).save(path)
     with pytest.raises(gs.FormatError, match="plays differently"):
         gs.Tablebase.load(path, edited(outcome=lambda _, state: None if state[0] else 1)(2000))
+
+
+def test_many_moves_in_another_order(path):
+    gs.tabulate(Pile(100, 50)).save(path)
+    backwards = edited(moves=lambda game, state: Pile.moves(game, state)[::-1])
+    assert len(gs.Tablebase.load(path, backwards(100, 50))) > 100
+    with pytest.raises(gs.FormatError, match="plays differently"):
+        gs.Tablebase.load(path, edited(moves=lambda g, s: Pile.moves(g, s)[:49])(100, 50))
 
 
 def test_harmless_edits_keep_a_file_opening(kind, save, path):
@@ -354,3 +376,7 @@ def test_version_1_files_still_open(name):
         warm, cold = (gs.alphabeta(game, table=t, **options) for t in (table, gs.Table(1)))
         assert (warm.value, warm.line) == oracle(game, (10, 0), depth, stones)
         assert warm.stats.nodes < cold.stats.nodes
+
+
+def test_a_version_1_file_of_a_long_wide_game_with_hints_still_opens():
+    assert len(gs.Table.load(FILES / "version-1-hints.table", Hinted(10**6, 40))) == 41

@@ -21,11 +21,13 @@ from gamesearch.table.key_list import unsavable
 from gamesearch.table.owner import Owner, parts_of
 
 _MOST_PLAYOUTS = 200
-_ENOUGH_MOVES = 6000
+_ENOUGH_MOVES = 5000
 _USUAL_PLIES = 300
 # One playout goes on until it has tried this many moves, to see the end of a long, narrow game.
-_LONG_PLAYOUT_MOVES = 20_000
+_LONG_PLAYOUT_MOVES = 15_000
+_MOVES_OF_A_STATE = 16
 _STATES_TO_EVALUATE = 300
+_STATES_FOR_HINTS = 60
 _LONGEST_OPTION = 40
 
 
@@ -42,29 +44,38 @@ class Sample:
         while moves < _ENOUGH_MOVES and playouts < _MOST_PLAYOUTS:
             moves, playouts = moves + self._play_out(), playouts + 1
         self.digest = self._seen.hexdigest()[:32]
-        states = list(self._states.values())
-        self.states = states[:: len(states) // _STATES_TO_EVALUATE + 1]
+        self._states_to_evaluate = _spread(list(self._states.values()), _STATES_TO_EVALUATE)
+        self._states.clear()
 
     def _play_out(self, least_moves: int = 0) -> int:
-        """Note every move along one line of play. Return how many there were."""
+        """Note the moves along one line of play. Return how many there were."""
         game, state = self.game, self.game.initial()
         key = plain.text(self._key(state))
         self._seen.update(f"{key} {_rounded(game.outcome(state))}\n".encode())
         moves = plies = 0
         while plies < _USUAL_PLIES or moves < least_moves:
-            children = self._after(state, legal_moves(game, state))
+            children = self._after(state, legal_moves(game, state), self._random())
             if not children:
                 break
             self._states.setdefault(key, state)
             moves, plies = moves + len(children), plies + 1
             endings = [f"{each} {_rounded(game.outcome(children[each]))}" for each in children]
             self._seen.update(f"{int(game.to_move(state))} {' '.join(endings)}\n".encode())
-            key = list(children)[int.from_bytes(self._seen.digest()[:4]) % len(children)]
+            key = list(children)[self._random() % len(children)]
             state = children[key]
         return moves
 
-    def _after(self, state: object, moves: Iterable[object]) -> dict[str, Any]:
-        """The states that the moves lead to, by their keys, in the order of those."""
+    def _random(self) -> int:
+        return int.from_bytes(self._seen.digest()[:4])
+
+    def _after(self, state: object, moves: Iterable[object], offset: int = 0) -> dict[str, Any]:
+        """The states that the moves lead to, by their keys, in the order of those.
+
+        If the moves can be put in an order of their own, a few stand for many.
+        """
+        moves = list(moves)
+        with suppress(plain.NotPlain):
+            moves = _spread(sorted(moves, key=plain.text), _MOVES_OF_A_STATE, offset)
         children = (self.game.play(state, move) for move in moves)
         found = {plain.text(self._key(child)): child for child in children}
         return {key: found[key] for key in sorted(found)}
@@ -76,16 +87,16 @@ class Sample:
             except Exception:  # It may have been written for a part of the game only.
                 return "error"
 
-        return _digest(" ".join(map(estimate, self.states)))
+        return _digest(" ".join(map(estimate, self._states_to_evaluate)))
 
     def of_hints(self) -> str:
         """The hints that can change a value found at a depth limit."""
-        seen = []
+        states, seen = _spread(self._states_to_evaluate, _STATES_FOR_HINTS), []
         for name in ("candidates", "noisy_moves"):
             if moves := getattr(self.game, name, None):
-                seen += [f"{name} {' '.join(self._after(s, moves(s)))}" for s in self.states]
+                seen += [f"{name} {' '.join(self._after(s, moves(s)))}" for s in states]
         if bounds := getattr(self.game, "bounds", None):
-            seen += [" ".join(map(_rounded, bounds(state))) for state in self.states]
+            seen += [" ".join(map(_rounded, bounds(state))) for state in states]
         return _digest("\n".join(seen))
 
 
@@ -199,6 +210,12 @@ def _immutable(value: object) -> object:
     if isinstance(value, list | tuple):
         return tuple(map(_immutable, value))
     return frozenset(value) if isinstance(value, set) else value
+
+
+def _spread(items: list[Any], most: int, offset: int = 0) -> list[Any]:
+    """Up to `most` of the items, evenly spaced."""
+    step = max(1, -(-len(items) // most))
+    return items[offset % step :: step]
 
 
 def _rounded(number: object) -> str:

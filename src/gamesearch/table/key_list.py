@@ -60,6 +60,6 @@ class KeyList:
 
 def unsavable(error: plain.NotPlain) -> GameError:
     return GameError(
-        f"Only keys made of plain data can be saved, and this game's keys hold a {error}. Give it "
+        f"Only keys made of plain data can be saved, and this game's keys hold {error}. Give it "
         "a `key(state)` method that returns numbers, strings, bytes, None, tuples or frozensets."
     )

@@ -12,15 +12,18 @@ from gamesearch._portable.shape import Block, Fields, Number, Shape
 from gamesearch.table.keys import ArrayKey, hashable
 
 _EXACT_IN_JSON = 1 << 53
+_JSON = json.JSONEncoder(separators=(",", ":"), check_circular=False)
 
 
 class NotPlain(Exception):
-    """A value holds an object that is not plain data. The argument is its class's name."""
+    """A value holds an object that is not plain data. The argument describes it."""
 
 
 def text(value: object) -> str:
     """The same text for all equal keys, in any process."""
-    return json.dumps(encode(value), separators=(",", ":"))
+    if type(value) is int and abs(value) < _EXACT_IN_JSON:  # The usual case, many times quicker.
+        return str(value)
+    return _JSON.encode(encode(value))
 
 
 def encode(value: object) -> Any:
@@ -47,7 +50,7 @@ def encode(value: object) -> Any:
         return {"set": [encode(item) for item in sorted(value, key=text)]}
     if isinstance(value, np.ndarray) and not value.dtype.hasobject:
         return encode(hashable(value))
-    raise NotPlain(type(value).__name__)
+    raise NotPlain("a class" if isinstance(value, type) else f"a {type(value).__name__} object")
 
 
 def decode(data: Any) -> Hashable:
