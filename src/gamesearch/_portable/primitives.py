@@ -1,4 +1,4 @@
-"""The few operations that have two forms. `jit/primitives.py` holds the compiled ones."""
+"""The few operations that have two forms. `jit/compiler/primitives.py` holds the compiled ones."""
 
 import math
 import time

@@ -43,6 +43,12 @@ def in_python(method: _Method) -> _Method:
     return method
 
 
+def rarely(method: _Method) -> _Method:
+    """Mark a method that seldom runs, so that the compiler keeps it out of the hot code."""
+    method.__dict__["rarely"] = True
+    return method
+
+
 def ints(length: int) -> Ints:
     return array("q", bytes(8 * length))
 

@@ -3,7 +3,7 @@
 from typing import Any
 
 from gamesearch._portable.primitives import as_float, clock, stack_address
-from gamesearch._portable.record import Record, in_python
+from gamesearch._portable.record import Record, in_python, rarely
 from gamesearch._portable.rules import Rules
 from gamesearch._run.limits import Limits, Stopped
 from gamesearch.errors import GameError, LimitError
@@ -56,6 +56,7 @@ class Meter(Record):
             self.check_limits()
         self.nodes += 1
 
+    @rarely
     def check_limits(self) -> None:
         now = clock()
         if now >= self.look_at or self.nodes >= self.node_limit or self.called_off:

@@ -1,10 +1,10 @@
-"""The compiler: the only package that imports numba. It is loaded on first use."""
+"""Compiling kernels for a game. This package is loaded on first use.
 
-from typing import Any
+`compiler/` turns a kernel into object code, and is the only importer of numba. The rest caches,
+loads, checks and calls that code, so a warm start does not wait for numba.
+"""
 
-from gamesearch._portable.rules import Rules
-from gamesearch._run.runner import PythonRunner, Runner
+from gamesearch.jit.runner import check_compiled, compiled_runner
+from gamesearch.jit.verify import PathsDiffer
 
-
-def compiled_runner(rules: Rules[Any, Any], state: object) -> Runner:
-    return PythonRunner(rules)
+__all__ = ["PathsDiffer", "check_compiled", "compiled_runner"]

@@ -1,0 +1,135 @@
+"""Linking a kernel, and all that it calls, into object code with one entry point."""
+
+import warnings
+from types import SimpleNamespace
+from typing import Any
+
+from llvmlite import ir
+from numba.core import types
+from numba.core.callconv import excinfo_ptr_t
+from numba.core.compiler_lock import global_compiler_lock
+from numba.core.errors import TypingError
+
+from gamesearch._portable.record import Record
+from gamesearch._portable.rules import Rules
+from gamesearch._run.runner import Kernel
+from gamesearch.jit.compiler import words
+from gamesearch.jit.compiler.boundary import compiled_rules
+from gamesearch.jit.compiler.calls import BYTES, WORD, Call, Out
+from gamesearch.jit.compiler.kinds import Constant, sessions
+from gamesearch.jit.compiler.pipeline import Unit
+from gamesearch.jit.compiler.primitives import stack_address
+from gamesearch.jit.compiler.records import RecordType
+from gamesearch.jit.compiler.runtime import start_runtime
+from gamesearch.jit.compiler.session import Session
+from gamesearch.jit.layout import Layout
+from gamesearch.jit.machine_code import ENTRY, HEADER_WORDS, ObjectCode
+from gamesearch.jit.twins import annotated_shape, argument_shapes, fields_of
+
+
+class Compiler:
+    """Builds kernels for one game. They share the functions that they have in common."""
+
+    def __init__(self, rules: Rules[Any, Any], layout: Layout) -> None:
+        start_runtime()
+        with global_compiler_lock:
+            self._session = Session(layout)
+        self._game = compiled_rules(rules)
+
+    def build(
+        self, kernel: Kernel, kind: type[Record], asked: object = None
+    ) -> tuple[ObjectCode, frozenset[str]]:
+        """The code, and the members of the game that it calls."""
+        session = self._session
+        game = SimpleNamespace(**vars(self._game), asked=asked) if asked else self._game
+        shapes = argument_shapes(kernel, 2, session.layout)
+        with global_compiler_lock, warnings.catch_warnings(action="ignore"):
+            sessions.append(session)
+            try:
+                given = Constant(game), RecordType(kind), *map(words.type_of, shapes)
+                entry = self._entry(kernel, kind, session.call_to(kernel, *given))
+            except TypingError as error:
+                problem = session.problems.inside(error)
+                if problem is None:
+                    raise
+                raise session.problems.error(problem) from None
+            finally:
+                sessions.pop()
+            libraries = _reached_from(entry)
+            members = [unit.members for unit in libraries if isinstance(unit, Unit)]
+            return self._link(libraries), frozenset().union(*members)
+
+    def _entry(self, kernel: Kernel, kind: type[Record], call: Call) -> Unit:
+        """`int entry(record, words)`, as `MachineCode.call` expects it."""
+        context, layout = self._session.target, self._session.layout
+        unit = Unit(context.codegen(), ENTRY)
+        module = unit.create_ir_module(ENTRY)
+        parameters = [types.voidptr, types.CPointer(types.int64)]
+        body = ir.Function(
+            module, context.call_conv.get_function_type(types.none, parameters), "body"
+        )
+        out = Out(context, ir.IRBuilder(body.append_basic_block()))
+        record, header = context.call_conv.get_arguments(body)
+
+        if "stack_floor" in fields_of(kind):
+            floor = out.builder.sub(stack_address(out), out.builder.load(out.at(header, 1)))
+            out.builder.store(floor, RecordType(kind).place(out, record, "stack_floor"))
+        shapes, values, place = argument_shapes(kernel, 2, layout), [], out.at(header, HEADER_WORDS)
+        with context.push_code_library(unit):
+            for shape in shapes:
+                values.append(words.load(out, shape, place))
+                place = out.at(place, shape.width)
+            result = call.emit(out, out.nothing(), record, *values)
+        for shape, value in zip(shapes, values, strict=True):
+            out.release(words.type_of(shape), value)
+        if returns := annotated_shape(kernel.__annotations__["return"], layout):
+            words.store(out, returns, result, header)
+        context.call_conv.return_native_none(out.builder)
+
+        entry = ir.Function(
+            module, ir.FunctionType(ir.IntType(32), [BYTES, WORD.as_pointer()]), ENTRY
+        )
+        out = Out(context, ir.IRBuilder(entry.append_basic_block()))
+        thread = out.c_call("PyEval_SaveThread", BYTES)
+        status, _ = context.call_conv.call_function(
+            out.builder, body, types.none, parameters, entry.args
+        )
+        out.c_call("PyEval_RestoreThread", ir.VoidType(), thread)
+        error = out.builder.bitcast(out.at(entry.args[1], 1), excinfo_ptr_t.as_pointer())
+        out.builder.store(status.excinfoptr, error)
+        out.builder.ret(out.builder.zext(status.is_user_exc, ir.IntType(32)))
+        context.post_lowering(module, unit)
+        unit.add_ir_module(module)
+        return unit
+
+    def _link(self, libraries: list[Any]) -> ObjectCode:
+        codegen = self._session.target.codegen()
+        linked = codegen.create_library(ENTRY)
+        module = linked._final_module
+        # numba's own libraries come last, since only what is wanted by then is taken from them.
+        for library in sorted(libraries, key=lambda library: not isinstance(library, Unit)):
+            is_unit = isinstance(library, Unit)
+            module.link_in(
+                library._final_module if is_unit else library._get_module_for_linking(), True
+            )
+        for each in (*module.functions, *module.global_variables):
+            # numba's pass that drops needless reference counts finds those calls by name.
+            if not each.is_declaration and each.name not in (ENTRY, "NRT_incref", "NRT_decref"):
+                each.linkage = "internal"
+        linked._optimize_final_module()
+
+        declared = (*module.functions, *module.global_variables)
+        outside = [each.name for each in declared if each.is_declaration]
+        imports = tuple(name for name in outside if not name.startswith("llvm."))
+        addresses = any(each.name.startswith("numba.dynamic") for each in module.global_variables)
+        return ObjectCode(codegen._tm.emit_object(module), imports, reusable=not addresses)
+
+
+def _reached_from(entry: Unit) -> list[Any]:
+    libraries: list[Any] = [entry]
+    for library in libraries:
+        if isinstance(library, Unit):
+            for callee in library._linking_libraries:
+                if callee not in libraries:
+                    libraries.append(callee)
+    return libraries

@@ -1,0 +1,177 @@
+"""Compiling one function, for one set of argument types, to an LLVM module."""
+
+import operator
+from typing import Any
+
+from numba.core import compiler, ir, ir_utils, lowering, postproc, typed_passes, types
+from numba.core import untyped_passes as untyped
+from numba.core.codegen import JITCodeLibrary
+from numba.core.compiler_machinery import PassManager, register_pass
+
+from gamesearch.jit.compiler.bytecode import Routine, translate
+from gamesearch.jit.compiler.calls import WORD, Out, Type, Value, plain
+from gamesearch.jit.compiler.closures import lift_closures
+from gamesearch.jit.compiler.constants import Held
+from gamesearch.jit.compiler.editing import Editor
+from gamesearch.jit.compiler.folding import Folder
+from gamesearch.jit.compiler.kinds import Callee, Own, sessions
+from gamesearch.jit.compiler.primitives import shift_left
+from gamesearch.jit.compiler.yields import consume_yields, expand_yield_from
+from gamesearch.jit.fingerprint import is_library
+
+
+class WrongGuess(Exception):
+    """A function that calls itself returns another type, this error's argument, than was assumed."""
+
+
+class Unit(JITCodeLibrary):
+    """One function's module. It is not optimised until a whole kernel has been linked."""
+
+    def __init__(self, codegen: Any, symbol: str) -> None:
+        super().__init__(codegen, symbol)
+        self.symbol = symbol
+        self.result: Type | None = None
+        self.size = 0
+        """IR statements, with those of the functions that are inlined into it."""
+        self.is_finished = self.is_recursive = self.is_inlined = False
+        self.members: set[str] = set()
+        """The members of the game that it calls."""
+
+    def add_linking_library(self, library: Any) -> None:
+        if not isinstance(library, Unit):
+            library._ensure_finalized()
+        self._linking_libraries.append(library)
+
+    def _optimize_functions(self, module: Any) -> None:
+        pass
+
+    def finalize(self) -> None:
+        raise NotImplementedError("a generator is passed to a function that cannot take one")
+
+
+def compile_unit(
+    session: Any, unit: Unit, routine: Routine, given: list[Type], result: Type | None
+) -> Type:
+    """Fill `unit`, and return the type that the function returns."""
+    function_ir = translate(routine)
+    editor = Editor(function_ir)
+    lift_closures(editor, routine.function)
+    expand_yield_from(editor)
+    if routine.consumer:
+        consume_yields(editor, routine.consumer)
+        function_ir.is_generator = function_ir.func_id.is_generator = False
+    Folder(editor, routine.function, given, session).run()
+    function_ir._definitions = ir_utils.build_definitions(function_ir.blocks)
+    postproc.PostProcessor(function_ir).run()
+    unit.size = sum(len(block.body) for block in function_ir.blocks.values())
+
+    flags = compiler.Flags()
+    flags.nrt = flags.no_compile = flags.no_cpython_wrapper = flags.no_cfunc_wrapper = True
+    flags.boundscheck = not is_library(routine.function)
+    pipeline = _Pipeline(session.typing, session.target, unit, tuple(given), result, flags, {})
+    compiled = pipeline.compile_ir(function_ir)
+    return compiled.signature.return_type
+
+
+class _Lower(lowering.Lower):
+    """numba's lowering, with this compiler's types left to emit their own code."""
+
+    def __init__(self, context: Any, unit: Unit, description: Any, *more: Any, **named: Any) -> None:
+        description.mangled_name = unit.symbol  # Callers, itself among them, know it by this name.
+        super().__init__(context, unit, description, *more, **named)
+
+    @property
+    def out(self) -> Out:
+        return Out(self.context, self.builder)
+
+    def lower_assign(self, kind: Type, statement: Any) -> Value:
+        if isinstance(statement.value, ir.Global) and isinstance(statement.value.value, Held):
+            call = statement.value.value.call
+            return self.out.cast(call.emit(self.out), call.result, kind)
+        return super().lower_assign(kind, statement)
+
+    def lower_inst(self, statement: Any) -> None:
+        if isinstance(statement, ir.SetAttr) and isinstance(self._type(statement.target), Own):
+            call = self._type(statement.target).assignment(
+                statement.attr, self._type(statement.value)
+            )
+            call.emit(self.out, *self._values(statement.target, statement.value))
+        else:
+            super().lower_inst(statement)
+
+    def lower_expr(self, kind: Type, expression: Any) -> Value:
+        if expression.op == "getattr":
+            call = sessions[-1].member(self._type(expression.value), expression.attr)
+            if call:
+                value = call.emit(self.out, *self._values(expression.value))
+                return self.out.cast(value, call.result, kind)
+        return super().lower_expr(kind, expression)
+
+    def lower_call(self, kind: Type, expression: Any) -> Value:
+        callee = self._type(expression.func)
+        if not isinstance(callee, Callee):
+            return super().lower_call(kind, expression)
+        given = [self._type(each) for each in expression.args]
+        values = self._values(expression.func, *expression.args)
+        if starred := expression.vararg:
+            given += list(self._type(starred))
+            values += self.out.items(self._type(starred), *self._values(starred))
+        keywords = dict(expression.kws)
+        kinds = {name: self._type(each) for name, each in keywords.items()}
+        call = sessions[-1].call(callee, tuple(given), kinds)
+        value = call.emit(self.out, *values, *self._values(*keywords.values()))
+        return self.out.cast(value, call.result, kind)
+
+    def lower_binop(self, kind: Type, expression: Any, operation: Any) -> Value:
+        signature = self.fndesc.calltypes[expression]
+        if (
+            operation not in (operator.lshift, operator.rshift)
+            or signature.return_type != types.int64
+        ):
+            return super().lower_binop(kind, expression, operation)
+        # LLVM leaves a shift by 64 or more undefined, and Python does not.
+        number, count = (
+            self.out.cast(*self._values(each), self._type(each), types.int64)
+            for each in (expression.lhs, expression.rhs)
+        )
+        if operation is operator.lshift:
+            shifted = shift_left(self.out, number, count)
+        else:
+            within = self.builder.icmp_unsigned("<", count, WORD(63))
+            shifted = self.builder.ashr(number, self.builder.select(within, count, WORD(63)))
+        return self.out.cast(shifted, types.int64, kind)
+
+    def _type(self, variable: Any) -> Type:
+        return self.typeof(variable.name)
+
+    def _values(self, *variables: Any) -> list[Value]:
+        return [self.loadvar(variable.name) for variable in variables]
+
+
+@register_pass(mutates_CFG=True, analysis_only=False)
+class _Lowering(typed_passes.BaseNativeLowering):
+    _name = "gamesearch_lowering"
+    lowering_class = _Lower
+
+    def run_pass(self, state: Any) -> Any:
+        if state.library.is_recursive and plain(state.return_type) != state.library.result:
+            raise WrongGuess(plain(state.return_type))
+        return super().run_pass(state)
+
+
+class _Pipeline(compiler.CompilerBase):
+    def define_pipelines(self) -> list[Any]:
+        manager = PassManager("gamesearch")
+        for step in (
+            untyped.GenericRewrites,
+            untyped.ReconstructSSA,
+            typed_passes.NopythonTypeInference,
+            typed_passes.PreLowerStripPhis,
+            typed_passes.InlineOverloads,
+            typed_passes.IRLegalization,
+            _Lowering,
+            typed_passes.NoPythonBackend,
+        ):
+            manager.add_pass(step)
+        manager.finalize()
+        return [manager]

@@ -1,0 +1,29 @@
+"""numba's run-time support, which code needs if it makes lists or arrays."""
+
+from functools import cache
+
+from llvmlite.binding import address_of_symbol
+from numba.core.compiler_lock import global_compiler_lock
+from numba.core.registry import cpu_target
+from numba.core.runtime import rtsys
+
+from gamesearch.errors import CompileError
+
+
+@cache
+def start_runtime() -> None:
+    with global_compiler_lock:
+        rtsys.initialize(cpu_target.target_context)
+
+
+def provide(symbols: tuple[str, ...]) -> None:
+    """Make the symbols known to LLVM, which would otherwise call address 0."""
+    start_runtime()
+    if not all(map(address_of_symbol, symbols)):
+        with global_compiler_lock:
+            cpu_target.target_context.refresh()  # Slow, and seldom needed.
+    if missing := [name for name in symbols if not address_of_symbol(name)]:
+        raise CompileError(
+            f"The rules need {missing[0]}, which cannot be linked. Use plainer operations in them, "
+            "or pass jit=False."
+        )

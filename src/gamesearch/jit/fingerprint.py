@@ -1,0 +1,253 @@
+"""A digest of all the code and constants that compiled code could have been built from."""
+
+import dis
+import hashlib
+import sysconfig
+from collections.abc import Callable
+from enum import Enum
+from functools import lru_cache, partial
+from operator import is_
+from types import CodeType, FunctionType, MethodType, ModuleType
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from gamesearch.errors import CompileError
+
+_PLAIN = {type(None), bool, int, float, complex, str, bytes, range, slice, type(...)}
+_STANDARD_LIBRARY = (sysconfig.get_path("stdlib"), "<frozen ")
+_MOST_OBJECTS = 20_000
+_MISSING = object()
+
+
+class Fingerprint:
+    """Follows functions to the globals that they name, and objects to the attributes.
+
+    It errs on the safe side: an attribute counts if any function that was reached uses its name.
+    """
+
+    def __init__(self, *roots: object) -> None:
+        self.exceptions: dict[str, type[BaseException]] = {}
+        """The exception classes that the code names."""
+        self._hash = hashlib.sha256()
+        self._seen: dict[int, tuple[int, object]] = {}
+        self._names = {"__call__", "__getitem__", "__contains__", "__len__"}
+        self._holders: list[tuple[object, set[str]]] = []
+        self._attributes: list[tuple[object, str, object]] = []
+        self._entries: list[tuple[Any, str, object]] = []
+        self._checks: list[Callable[[], bool]] = []
+        self.add(*roots)
+
+    @property
+    def digest(self) -> str:
+        return self._hash.hexdigest()
+
+    def add(self, *roots: object) -> None:
+        for root in roots:
+            self._visit(root)
+        while unread := [(holder, read) for holder, read in self._holders if read != self._names]:
+            if len(self._holders) > _MOST_OBJECTS:
+                raise CompileError(
+                    f"The rules reach more than {_MOST_OBJECTS:,} objects, which is too many to "
+                    "compile. Keep their data in tuples or arrays, or pass jit=False."
+                )
+            for holder, read in unread:
+                names = sorted(self._names - read)
+                read.update(names)
+                self._read(holder, names)
+
+    def is_current(self) -> bool:
+        """Whether all is as it was. This is far quicker than a new digest."""
+        for space, name, then in self._entries:
+            if space.get(name, _MISSING) is not then:
+                return False
+        for holder, name, then in self._attributes:
+            now = _attribute(holder, name)
+            if now is not then and not _same_value(now, then):
+                return False
+        return all(check() for check in self._checks)
+
+    def _note(self, *facts: object) -> None:
+        self._hash.update(repr(facts).encode())
+
+    def _visit(self, value: Any) -> None:
+        if type(value) in _PLAIN or isinstance(value, np.generic | np.dtype | np.ufunc):
+            self._note(hex(value) if type(value) is int else value)
+        elif isinstance(value, MethodType):
+            self._visit_all("method", value.__func__, value.__self__)
+        elif isinstance(value, tuple | frozenset):
+            self._visit_items(value)
+        elif id(value) in self._seen:
+            self._note("again", self._seen[id(value)][0])
+        else:
+            self._seen[id(value)] = len(self._seen), value
+            self._visit_object(value)
+
+    def _visit_all(self, label: str, *values: object) -> None:
+        self._note(label, len(values))
+        for value in values:
+            self._visit(value)
+
+    def _visit_items(self, items: Any) -> None:
+        if hasattr(items, "_fields"):
+            self._visit(type(items))
+        if set(map(type, items)) <= _PLAIN:
+            self._note(type(items).__name__, *items)
+        else:
+            self._visit_all(type(items).__name__, *items)
+
+    def _visit_object(self, value: Any) -> None:
+        if isinstance(value, list | set | dict):
+            then = _contents(value)
+            self._checks.append(lambda: _same_objects(_contents(value), then))
+            self._visit_all(type(value).__name__, tuple(then))
+        elif isinstance(value, np.ndarray):
+            data = value.shape, value.tobytes()
+            self._checks.append(lambda: (value.shape, value.tobytes()) == data)
+            self._note(value.dtype.str, value.shape, hashlib.sha256(data[1]).hexdigest())
+        elif isinstance(value, type | ModuleType | FunctionType) and is_foreign(value):
+            self._note(getattr(value, "__module__", ""), value.__name__)
+        elif isinstance(value, FunctionType):
+            self._visit_function(value)
+        elif isinstance(value, partial):
+            self._visit_all("partial", value.func, value.args, value.keywords)
+        elif isinstance(value, property):
+            self._visit_all("property", value.fget)
+        elif inner := unwrapped(value):
+            self._visit_all(type(value).__name__, inner)
+        elif callable(value) and not isinstance(value, type) and is_foreign(type(value)):
+            self._note(getattr(value, "__module__", ""), getattr(value, "__qualname__", ""))
+        else:
+            self._visit_holder(value)
+        if isinstance(value, type) and issubclass(value, BaseException):
+            self.exceptions[value.__qualname__] = value
+
+    def _visit_holder(self, value: Any) -> None:
+        self._holders.append((value, set()))
+        if isinstance(value, type):
+            self._note(value.__qualname__, getattr(value, "_fields", ()))
+            self._visit_all("class", getattr(value, "_field_defaults", None), *value.__mro__[1:])
+        elif not isinstance(value, ModuleType):
+            self._visit_all("object", type(value), value.value if isinstance(value, Enum) else None)
+            if isinstance(value, int | float | str):
+                self._note(value)
+
+    def _visit_function(self, function: FunctionType) -> None:
+        if function.__dict__.get("in_python"):
+            self._note("in_python", function.__name__, _annotations(function))
+            return
+        code = _read_code(function.__code__)
+        self._note(code.digest, _annotations(function), sorted(function.__dict__))
+        self._names |= code.attributes
+        for name in ("__code__", "__defaults__"):
+            self._attributes.append((function, name, getattr(function, name)))
+        self._visit_all("defaults", function.__defaults__, function.__kwdefaults__)
+        for cell in function.__closure__ or ():
+            self._watch(cell, "cell_contents")
+        for name in code.globals:
+            value = function.__globals__.get(name, _MISSING)
+            self._entries.append((function.__globals__, name, value))
+            self._visit(function.__builtins__.get(name) if value is _MISSING else value)
+
+    def _read(self, holder: object, names: list[str]) -> None:
+        self._note("attributes of", self._seen[id(holder)][0])
+        for name in names:
+            if isinstance(holder, type):
+                # A class's own entries matter even if overridden, since `super()` reaches them.
+                if name in vars(holder):
+                    self._entries.append((vars(holder), name, vars(holder)[name]))
+                    self._visit_all(name, vars(holder)[name])
+            elif _attribute(holder, name) is not _MISSING:
+                self._note(name)
+                self._watch(holder, name)
+
+    def _watch(self, holder: object, name: str) -> None:
+        value = _attribute(holder, name)
+        self._attributes.append((holder, name, value))
+        self._visit(value)
+
+
+def is_foreign(thing: Any) -> bool:
+    """Whether a function, class or module is part of Python, NumPy or numba."""
+    module = thing.__name__ if isinstance(thing, ModuleType) else thing.__module__
+    if str(module).partition(".")[0] in ("builtins", "numpy", "numba"):
+        return True
+    if isinstance(thing, type):
+        return bool(thing.__flags__ & 1 << 8)  # Only a type written in C is immutable.
+    if isinstance(thing, ModuleType):
+        origin = getattr(thing.__spec__, "origin", None) or ""
+        path = "<frozen " if origin in ("built-in", "frozen") else origin
+    else:
+        path = thing.__code__.co_filename
+    return path.startswith(_STANDARD_LIBRARY) and "-packages" not in path
+
+
+def unwrapped(value: object) -> object | None:
+    """The function inside `functools.cache`, `staticmethod`, `numba.njit` and their like."""
+    if isinstance(value, FunctionType | MethodType | type | ModuleType):
+        return None
+    inner = _attribute(value, "__wrapped__")
+    return inner if isinstance(inner, FunctionType) and not is_foreign(inner) else None
+
+
+class _Code(NamedTuple):
+    digest: str
+    globals: tuple[str, ...]
+    attributes: frozenset[str]
+
+
+@lru_cache(maxsize=4096)
+def _read_code(code: CodeType) -> _Code:
+    names: set[str] = set()
+    attributes: set[str] = set()
+    for instruction in dis.get_instructions(code):
+        if instruction.opcode in dis.hasname:
+            (names if "GLOBAL" in instruction.opname else attributes).add(instruction.argval)
+    constants = []
+    for constant in code.co_consts:
+        if isinstance(constant, CodeType):
+            inner = _read_code(constant)
+            constant = inner.digest
+            names.update(inner.globals)
+            attributes.update(inner.attributes)
+        constants.append(constant)
+    facts = code.co_code, constants, code.co_names, code.co_varnames, code.co_qualname
+    counts = code.co_argcount, code.co_kwonlyargcount, code.co_flags
+    digest = hashlib.sha256(repr((facts, counts)).encode()).hexdigest()
+    return _Code(digest, tuple(sorted(names)), frozenset(attributes))
+
+
+def _annotations(function: FunctionType) -> list[str]:
+    if not is_library(function):
+        return []
+    return [getattr(each, "__name__", "") for each in function.__annotations__.values()]
+
+
+def is_library(function: FunctionType) -> bool:
+    """Whether a function is the searchers' own. Bundled games count as users' code."""
+    module = str(function.__module__)
+    return module.startswith("gamesearch.") and not module.startswith("gamesearch.games.")
+
+
+def _attribute(holder: object, name: str) -> Any:
+    try:
+        return getattr(holder, name, _MISSING)
+    except Exception:  # A property that the rules may never use.
+        return _MISSING
+
+
+def _contents(container: Any) -> list[object]:
+    return [*container, *container.values()] if isinstance(container, dict) else list(container)
+
+
+def _same_objects(now: list[object], then: list[object]) -> bool:
+    return len(now) == len(then) and all(map(is_, now, then))
+
+
+def _same_value(now: Any, then: Any) -> bool:
+    """For attributes that are made anew each time that they are read."""
+    if type(now) is not type(then):
+        return False
+    if isinstance(now, tuple):
+        return len(now) == len(then) and all(map(_same_value, now, then))
+    return now is then or (isinstance(now, MethodType | int | float | str) and now == then)

@@ -1,0 +1,83 @@
+"""Loading object code into the process, and calling it."""
+
+import ctypes
+import pickle
+import sys
+from functools import cache
+from typing import NamedTuple
+
+import llvmlite.binding as llvm
+
+from gamesearch._portable.primitives import Words
+
+ENTRY = "gamesearch_entry"
+# Python's own counter, which needs no GIL, so that both paths read one clock.
+CLOCK = "PyTime_PerfCounterRaw" if sys.version_info >= (3, 13) else "_PyTime_GetPerfCounter"
+_PYTHON_SYMBOLS = (
+    CLOCK,
+    "PyEval_RestoreThread",
+    "PyEval_SaveThread",
+    "PyGILState_Ensure",
+    "PyGILState_Release",
+    "PyObject_CallMethod",
+    "Py_DecRef",
+)
+HEADER_WORDS = 2
+"""Before the arguments: the result, and the stack that may be used (on the way out, an error)."""
+
+# With this convention ctypes raises whatever a callback left pending.
+_Entry = ctypes.PYFUNCTYPE(ctypes.c_int32, ctypes.c_void_p, ctypes.c_void_p)
+
+
+class ObjectCode(NamedTuple):
+    data: bytes
+    imports: tuple[str, ...]
+    """The symbols that it needs. Code that makes lists or arrays needs some of numba's."""
+    reusable: bool
+    """False if it holds addresses that are good in this process only."""
+
+
+class Raised(Exception):
+    """A `raise` in compiled rules. The arguments are the class's name, a message and a place."""
+
+
+class _ErrorInfo(ctypes.Structure):
+    _fields_ = (("pickled", ctypes.c_void_p), ("size", ctypes.c_int32))
+
+
+class MachineCode:
+    def __init__(self, code: ObjectCode) -> None:
+        _start_llvm()
+        machine = llvm.Target.from_triple(llvm.get_process_triple()).create_target_machine()
+        self._engine = llvm.create_mcjit_compiler(llvm.parse_assembly(""), machine)
+        if not all(map(llvm.address_of_symbol, code.imports)):
+            from gamesearch.jit.compiler.runtime import provide
+
+            provide(code.imports)
+        self._engine.add_object_file(llvm.ObjectFileRef.from_data(code.data))
+        self._engine.finalize_object()
+        self._entry = _Entry(self._engine.get_function_address(ENTRY))
+
+    def call(self, record: ctypes.Structure, arguments: Words, stack_bytes: int) -> int:
+        """Run the kernel with the GIL released, and return its result as a word."""
+        words = (ctypes.c_int64 * (HEADER_WORDS + len(arguments)))(0, stack_bytes, *arguments)
+        if self._entry(ctypes.addressof(record), words):
+            info = _ErrorInfo.from_address(words[1])
+            kind, details, _ = pickle.loads(ctypes.string_at(info.pickled, info.size))
+            raise kind(*details or ())
+        return int(words[0])
+
+
+@cache
+def _start_llvm() -> None:
+    llvm.initialize_native_target()
+    llvm.initialize_native_asmprinter()
+    for name in _PYTHON_SYMBOLS:
+        llvm.add_symbol(name, ctypes.cast(ctypes.pythonapi[name], ctypes.c_void_p).value)
+
+
+@cache
+def processor() -> str:
+    """What the object code was tuned for; it may not run on any other."""
+    features = llvm.get_host_cpu_features().flatten()
+    return f"{llvm.get_process_triple()} {llvm.get_host_cpu_name()} {features}"

@@ -1,0 +1,171 @@
+"""Records that compiled code can use: the same class, with its fields in a C struct."""
+
+import ctypes
+import inspect
+import typing
+from array import array
+from collections.abc import Iterator
+from functools import cache
+from typing import Any, NamedTuple, Self
+
+from gamesearch._portable.primitives import Words
+from gamesearch._portable.record import Record, ints
+from gamesearch._portable.shape import BOOL, FLOAT, INT, Shape
+from gamesearch.jit.layout import Layout
+
+_SCALARS = {int: ctypes.c_int64, float: ctypes.c_double, bool: ctypes.c_bool}
+
+
+class Field(NamedTuple):
+    kind: type | str
+    """`int`, `float`, `bool`, a record class, or the name of a buffer's item."""
+    offset: int
+
+
+@cache
+def fields_of(kind: type[Record]) -> dict[str, Field]:
+    """Each field takes one word. The word before them points to the Python object."""
+    fields: dict[str, Field] = {}
+    for name, hint in typing.get_type_hints(kind, include_extras=True).items():
+        if typing.get_origin(hint) is typing.Annotated:
+            hint = hint.__metadata__[0]
+        elif not (hint in _SCALARS or (inspect.isclass(hint) and issubclass(hint, Record))):
+            continue
+        fields[name] = Field(hint, 8 * (len(fields) + 1))
+    return fields
+
+
+@cache
+def callbacks_of(kind: type[Record]) -> list[str]:
+    """The methods marked `in_python`. Compiled code calls one by its place in this list."""
+    return [name for name in dir(kind) if getattr(getattr(kind, name), "in_python", False)]
+
+
+def annotated_shape(annotation: object, layout: Layout) -> Shape | None:
+    shapes = {"int": INT, "float": FLOAT, "bool": BOOL, "State": layout.state, "Move": layout.move}
+    is_plain = isinstance(annotation, type | typing.TypeVar)
+    return shapes.get(getattr(annotation, "__name__", "")) if is_plain else None
+
+
+def argument_shapes(function: Any, skip: int, layout: Layout) -> list[Shape]:
+    """The shapes of a function's arguments after the first `skip`, by their annotations."""
+    names = function.__code__.co_varnames[skip : function.__code__.co_argcount]
+    shapes = [annotated_shape(function.__annotations__.get(name), layout) for name in names]
+    if None in shapes:
+        raise TypeError(f"{function.__qualname__} may take only State, Move, int, float and bool")
+    return [shape for shape in shapes if shape]
+
+
+class Packed:
+    """A buffer of states or moves as words, which Python can index like the list it stands for."""
+
+    def __init__(self, shape: Shape, length: int) -> None:
+        self.shape = shape
+        self.words = ints(length * shape.width)
+
+    def __len__(self) -> int:
+        return len(self.words) // self.shape.width
+
+    def __getitem__(self, index: int | slice) -> Any:
+        place = range(len(self))[index]
+        if isinstance(place, range):
+            return [self[each] for each in place]
+        width = self.shape.width
+        return self.shape.unpack(iter(self.words[place * width : (place + 1) * width]))
+
+    def __setitem__(self, index: int, value: object) -> None:
+        start = range(len(self))[index] * self.shape.width
+        self.words[start : start + self.shape.width] = array("q", self.shape.pack(value))
+
+    def __iter__(self) -> Iterator[Any]:
+        return (self[index] for index in range(len(self)))
+
+    def __imul__(self, times: int) -> Self:
+        self.words *= times
+        return self
+
+
+class Twin(ctypes.Structure):
+    _layout: Layout
+    _kind: type[Record]
+
+    def move_buffer(self, length: int) -> Packed:
+        return Packed(self._layout.move, length)
+
+    def state_buffer(self, length: int) -> Packed:
+        return Packed(self._layout.state, length)
+
+    def _called_back(self, number: int, address: int) -> None:
+        method = getattr(self._kind, callbacks_of(self._kind)[number])
+        if method.__code__.co_argcount == 1:
+            method(self)
+            return
+        shapes = argument_shapes(method, 1, self._layout)
+        width = sum(shape.width for shape in shapes)
+        words = iter((ctypes.c_int64 * width).from_address(address))
+        method(self, *[shape.unpack(words) for shape in shapes])
+
+
+def new_twin(kind: type[Record], layout: Layout, *arguments: Any) -> Any:
+    twin_class = _twin_class(kind)
+    twin = twin_class.__new__(twin_class)
+    twin._layout, twin._object = layout, id(twin)
+    for name in _defaults(kind):
+        setattr(twin, name, getattr(kind, name))
+    if kind.__init__ is not object.__init__:
+        kind.__init__(twin, *arguments)
+    return twin
+
+
+def pack_all(shapes: list[Shape], values: tuple[Any, ...]) -> Words:
+    words: Words = ()
+    for shape, value in zip(shapes, values, strict=True):
+        words += shape.pack(value)
+    return words
+
+
+@cache
+def _defaults(kind: type[Record]) -> list[str]:
+    return [name for name in fields_of(kind) if hasattr(kind, name)]
+
+
+@cache
+def _twin_class(kind: type[Record]) -> Any:
+    members: dict[str, Any] = {"_kind": kind}
+    struct: list[tuple[str, Any]] = [("_object", ctypes.c_int64)]
+    for name, field in fields_of(kind).items():
+        if field.kind is bool:
+            struct += [(name, ctypes.c_bool), (f"_after_{name}", ctypes.c_char * 7)]
+        elif field.kind in _SCALARS:
+            struct.append((name, _SCALARS[field.kind]))
+        else:
+            struct.append((f"_{name}_address", ctypes.c_int64))
+            members[name] = _Pointer(name)
+    return type(Twin)(kind.__name__, (Twin, kind), {**members, "_fields_": struct})
+
+
+class _Pointer:
+    """A field that holds a buffer or a record, and keeps its address in the struct.
+
+    It has no `__get__`, so a read finds the object in the record's own `__dict__`.
+    """
+
+    def __init__(self, name: str) -> None:
+        self.name = name
+        self.address = f"_{name}_address"
+
+    def __set__(self, record: Twin, value: Any) -> None:
+        record.__dict__[self.name] = value
+        setattr(record, self.address, _address(value))
+
+
+def _address(value: Any) -> int:
+    if isinstance(value, Packed):
+        value = value.words
+    if isinstance(value, array):
+        return value.buffer_info()[0]
+    if isinstance(value, Twin):
+        return ctypes.addressof(value)
+    if value is None or len(value) == 0:
+        return 0
+    return ctypes.addressof(ctypes.c_char.from_buffer(value))
