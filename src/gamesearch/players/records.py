@@ -101,13 +101,14 @@ class MatchResult:
 
     @property
     def margin(self) -> float | None:
-        """The mean payoff, in a game that ends with payoffs; else `None`."""
+        """The mean payoff, if the games end with margins; `None` for plain wins and losses."""
         margins = [
             -record.outcome if record.a_side else record.outcome
             for record in self.records
             if record.outcome is not None
         ]
-        return fmean(margins) if any(margins) and not any(map(is_forced, margins)) else None
+        plain = set(margins) <= {-1, 0, 1} or any(map(is_forced, margins))
+        return None if plain else fmean(margins)
 
     @property
     def seconds_per_move(self) -> tuple[float | None, float | None]:

@@ -31,7 +31,9 @@ class Searcher:
         self.name: str = getattr(function, "__name__", type(function).__name__)
         self._keywords = self._checked_keywords()
         self._tablebase = _Kept()
-        if getattr(function, "__module__", "").startswith("gamesearch."):
+        module = getattr(function, "__module__", None) or ""
+        self.is_engine = module.startswith("gamesearch.engine.")
+        if module.startswith("gamesearch."):
             self._check_values()
 
     def __call__(self, game: Game[State, Move], state: State, **changes: Any) -> Result[Move]:

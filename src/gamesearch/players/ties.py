@@ -9,11 +9,16 @@ from random import Random
 from typing import Any, Generic
 
 from gamesearch._portable.primitives import clock, just_above, just_below
+from gamesearch._run.limits import Limits, Stopped
+from gamesearch.engine.job import _can_be_keyed
+from gamesearch.engine.prover import Prover
+from gamesearch.engine.solve import solve
 from gamesearch.errors import LimitError
 from gamesearch.game import Game, Move, State, legal_moves
 from gamesearch.players.searcher import Searcher
 from gamesearch.result import Bound, Result, Stats
 from gamesearch.score import delayed
+from gamesearch.table import Table
 
 # A deepening search uses all that it is given, so part of its limits is held back.
 _SHARE_TO_DEEPEN = 0.75
@@ -26,7 +31,7 @@ def search_with_random_ties(
     choice = _Choice(searcher, game, state)
     best = choice.search(state, _SHARE_TO_DEEPEN if searcher.takes("depth") else 1)
     line = best.line
-    if best.bound is Bound.EXACT:
+    if best.bound is Bound.EXACT and best.depth != 0:
         moves = legal_moves(game, state)
         random.shuffle(moves)
         for move in moves:
@@ -45,8 +50,14 @@ class _Choice(Generic[State, Move]):
     def __init__(self, searcher: Searcher, game: Game[State, Move], state: State) -> None:
         self.searcher = searcher
         self.game = game
+        self.maximising = game.to_move(state) == 0
         self.started = clock()
         self.work = Stats()
+        self.options = dict(searcher.options)
+        lacks_table = self.options.get("table") is None and not self.options.get("without")
+        alone = self.options.get("threads", 1) == 1 and not self.options.get("executor")
+        if searcher.is_engine and lacks_table and alone and _can_be_keyed(game, state):
+            self.options["table"] = Table._growing()  # Later searches reuse the first one's work.
 
     def stats(self) -> Stats:
         return replace(self.work, seconds=clock() - self.started - self.work.compile_seconds)
@@ -65,9 +76,12 @@ class _Choice(Generic[State, Move]):
         return 0 in self.left().values() or (stop is not None and stop.is_set())
 
     def search(self, state: State, share: float = 1, **changes: Any) -> Result[Move]:
-        result = self.searcher(self.game, state, **self.left(share), **changes)
-        self.work = Stats(*map(sum, zip(astuple(self.work), astuple(result.stats), strict=True)))
+        result = self.searcher(self.game, state, **self.options | self.left(share) | changes)
+        self.count(result.stats)
         return result
+
+    def count(self, stats: Stats) -> None:
+        self.work = Stats(*map(sum, zip(astuple(self.work), astuple(stats), strict=True)))
 
     def line_if_equal(self, child: State, best: Result[Move]) -> tuple[Move, ...] | None:
         """Best play from `child`, if the move that leads there is as good as `best`."""
@@ -76,19 +90,49 @@ class _Choice(Generic[State, Move]):
         if outcome is not None:
             return () if outcome == wanted else None
 
+        try:
+            if self.searcher.function is solve:
+                return self.line_by_test(child, wanted)
+            return self.line_by_search(child, wanted, best)
+        except (LimitError, Stopped):  # The first search pruned what this one could not finish.
+            return None
+
+    def line_by_search(
+        self, child: State, wanted: float, best: Result[Move]
+    ) -> tuple[Move, ...] | None:
         changes: dict[str, Any] = {}
         if best.depth is not None and self.searcher.takes("depth"):
-            changes["depth"] = min(best.depth, best.plies or best.depth) - 1
+            # A proof may take longer for this move than it did for the first, but not a win.
+            depth = best.plies or (self.options.get("depth") if best.solved else best.depth)
+            changes["depth"] = None if depth is None else depth - 1
+            if depth == 1 and self.searcher.is_engine and hasattr(self.game, "noisy_moves"):
+                return None  # At depth 0 the engine only estimates, and follows no noisy move.
         elif not best.solved:
             return None  # An estimate from another depth would say nothing about this one.
         if self.searcher.takes("window"):
             changes["window"] = just_below(wanted), just_above(wanted)
         if self.searcher.takes("progress"):
             changes["progress"] = None
-        try:
-            reply = self.search(child, **changes)
-        except LimitError:  # The first search pruned what this one could not finish.
-            return None
+        reply = self.search(child, **changes)
         as_sure = reply.solved or (not best.solved and reply.depth == changes["depth"])
         equal = reply.bound is Bound.EXACT and reply.value == wanted
         return reply.line if equal and as_sure else None
+
+    def line_by_test(self, child: State, wanted: float) -> tuple[Move, ...] | None:
+        """No move is better, so one test decides. To solve a worse move could take hours."""
+        left: dict[str, Any] = self.left()
+        limits = Limits(stop=self.options.get("stop"), **left)
+        shared = self.options.keys() & {"table", "threads", "jit", "without"}
+        options = {name: self.options[name] for name in shared}
+        with Prover(self.game, child, limits=limits, **options) as prover:
+            try:
+                goal = wanted if self.maximising else just_above(wanted)
+                if (prover.test(child, goal)[0] >= goal) != self.maximising:
+                    return None
+                bracket = prover.bracket(child)
+                goal = wanted if bracket.maximising else just_above(wanted)
+                bracket.low = bracket.high = wanted
+                _, bracket.move = prover.test(child, goal)
+                return prover.line(child, bracket)
+            finally:
+                self.count(prover.stats())

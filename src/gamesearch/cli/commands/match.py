@@ -27,10 +27,10 @@ def add_parser(subparsers: arguments.Subparsers) -> None:
         help="play two players against each other",
         description="Play pairs of games, with sides swapped, from random openings.",
         epilog=(
-            f"A player is random, your own file.py:function, or one of {', '.join(_SEARCHERS)} "
-            "with its options, as in search:seconds=0.1, mcts:playouts=1000 or "
-            "alphabeta:depth=4,table=16,evaluate=mine.py:score. With no limit, a searcher looks "
-            "to the end of the game."
+            "A player is random, rules (for tic-tac-toe), your own file.py:function, or one of "
+            f"{', '.join(_SEARCHERS)} with its options, as in search:seconds=0.1, "
+            "mcts:playouts=1000 or alphabeta:depth=4,table=16,evaluate=mine.py:score. With no "
+            "limit, a search looks to the end of the game."
         ),
     )
     arguments.add_game(parser)
@@ -98,13 +98,15 @@ def run(args: argparse.Namespace) -> int:
 
 def _player(spec: str, jit: bool | None) -> Any:
     from gamesearch.players.basic import RandomPlayer, SearchPlayer
+    from gamesearch.players.rules import RulesPlayer
 
     if file_spec := user_files.split_file_spec(spec):
         return _users_player(*file_spec)
     name, _, text = spec.partition(":")
-    name = known_name("player", name, ("random", *_SEARCHERS), ", or give file.py:function")
-    if name == "random":
-        return call_with_options(name, RandomPlayer, text)
+    plain: dict[str, Any] = {"random": RandomPlayer, "rules": RulesPlayer}
+    name = known_name("player", name, (*plain, *_SEARCHERS), ", or give file.py:function")
+    if name in plain:
+        return call_with_options(name, plain[name], text)
 
     searcher, options = find_searcher(name, _SEARCHERS), _named_options(name, text)
     if "evaluate" in options:

@@ -1,0 +1,238 @@
+"""`solve` on an executor.
+
+The tests are those of a lone `solve`, one after another. For each, the caller keeps the top of the
+tree, hands its open leaves to the workers, and splits those that come back unfinished. Every job
+proves only true bounds, so neither their order nor a job run twice can change the value.
+"""
+
+from concurrent.futures import Executor
+from contextlib import suppress
+from dataclasses import replace
+from typing import Generic, NamedTuple
+
+from gamesearch._portable.primitives import clock, just_above
+from gamesearch._run.limits import NO_NODE_LIMIT, Limits, Stopped
+from gamesearch.engine.bracket import Bracket
+from gamesearch.engine.crew import Crew, require_executor
+from gamesearch.engine.prover import Prover
+from gamesearch.engine.split_tree import Node, Path, SplitTree
+from gamesearch.engine.split_work import Allowance, Report, Workshop, run_solve, run_test
+from gamesearch.errors import LimitError
+from gamesearch.game import Game, Move, State
+from gamesearch.result import Bound, Result, Stats
+from gamesearch.score import UNLIMITED, delayed
+from gamesearch.table import Table
+from gamesearch.table.slots import Slots
+from gamesearch.table.table import DEFAULT_MEGABYTES
+from gamesearch.table.tag import LOWER, NO_MOVE, PROVEN, TO_THE_END, UPPER, make_tag
+
+JOB = Allowance(seconds=0.25, nodes=NO_NODE_LIMIT)
+"""Long next to the cost of sending a job, and short enough to wait for if it proves needless."""
+
+
+def solve_on(
+    executor: Executor,
+    game: Game[State, Move],
+    state: State | None,
+    *,
+    weak: bool,
+    limits: Limits,
+    table: Table | None,
+    threads: int,
+    jit: bool | None,
+) -> Result[Move]:
+    require_executor(executor)
+    # This prover searches nothing. It checks the options, and compiles once for a whole machine.
+    with Prover(game, state, limits=limits, table=table, threads=threads, jit=jit) as prover:
+        if result := prover.finished(prover.state):
+            return result
+        megabytes = table.megabytes if table else DEFAULT_MEGABYTES if prover.table else None
+        workshop = Workshop(game, prover.state, megabytes, prover.threads, prover.runner.compiled)
+        with Crew[_Ticket[State]](executor, workshop, "the game") as crew:
+            return _Split(prover, crew, workshop, weak).solve()
+
+
+class _Ticket(NamedTuple, Generic[State]):
+    """What a job is for. One that solves a state whole has no node."""
+
+    node: Node[State] | None
+    goal: float
+    nodes: int
+
+
+class _Split(Generic[State, Move]):
+    def __init__(
+        self,
+        prover: Prover[State, Move],
+        crew: Crew[_Ticket[State]],
+        workshop: Workshop[State, Move],
+        weak: bool,
+    ) -> None:
+        self.prover, self.limits, self.crew, self.workshop = prover, prover.limits, crew, workshop
+        self.bracket: Bracket[Move] = prover.bracket(prover.state, weak=weak)
+        self.memory = None if prover.owns_table else _Memory(prover)
+        self.tree = SplitTree(prover, recall=self.memory.recall if self.memory else None)
+        self.work = Stats()
+        self.failures: dict[tuple[Node[State], float], BaseException] = {}
+
+    def solve(self) -> Result[Move]:
+        bracket = self.bracket
+        line: tuple[Move, ...] = ()
+        self.limits.best_so_far = lambda: bracket.result(self.stats())
+        try:
+            with suppress(Stopped):
+                if easy := self.try_whole():
+                    return easy
+                self.tree.split(self.tree.root)
+                while (goal := bracket.next_goal()) is not None:
+                    bracket.narrow(goal, *self.test(goal))
+                    self.limits.report()
+                if not bracket.weak:
+                    line = self.best_line()
+            return bracket.result(self.stats(), line)
+        finally:
+            if self.memory:
+                self.memory.keep(self.tree)
+
+    def try_whole(self) -> Result[Move] | None:
+        """Most states need only one job. If this one needs more, its bound is a start."""
+        report = self.solve_whole((), self.bracket.weak)
+        self.limits.started += report.stats.compile_seconds
+        result = report.result
+        assert result is not None
+        line, _ = self.tree.follow(self.prover.state, result.line)
+        if result.bound is not Bound.UPPER:
+            self.bracket.narrow(result.value, result.value, line[0])
+        if result.bound is not Bound.LOWER:
+            self.bracket.narrow(just_above(result.value), result.value, line[0])
+        self.limits.report()
+        return self.bracket.result(self.stats(), tuple(line)) if result.solved else None
+
+    def test(self, goal: float) -> tuple[float, Move]:
+        """As `Prover.test`, for the root."""
+        root = self.tree.root
+        while root.is_open(goal):
+            self.hand_out(goal)
+            self.wait()
+        self.call_off(goal, set())
+        self.tree.favour_deciders(goal)
+        value = root.low if root.low >= goal else root.high
+        index = self.tree.securing((), value) or 0
+        return value, self.tree.follow(root.state, (index,))[0][0]
+
+    def hand_out(self, goal: float) -> None:
+        """Give each idle worker the open leaf that is most sure to be needed."""
+        running = {job.node for job in self.crew.jobs.values() if job.node and job.goal == goal}
+        leaves = list(self.tree.open_leaves(goal, whole=running))
+        if error := self.failures.get((leaves[0], goal)):
+            raise error
+        self.call_off(goal, set(leaves))
+        for leaf in leaves:
+            idle = self.crew.size - len(self.crew.jobs)
+            if idle <= 0 or (self.crew.jobs and not self.nodes_left()):
+                break
+            if leaf not in running and (leaf, goal) not in self.failures:
+                allowance = self.allowance(idle)
+                self.workshop.needless.discard((leaf.path, goal))
+                ticket = _Ticket(leaf, goal, allowance.nodes)
+                self.crew.submit(ticket, run_test, leaf.path, goal, allowance)
+
+    def call_off(self, goal: float, wanted: set[Node[State]]) -> None:
+        needless = [
+            job for job in self.crew.jobs.values() if job.goal != goal or job.node not in wanted
+        ]
+        self.workshop.needless.update((job.node.path, job.goal) for job in needless if job.node)
+        # Dask also cancels a job that has started, whose nodes would then go uncounted.
+        if self.limits.nodes == NO_NODE_LIMIT:
+            self.crew.cancel(lambda job: job in needless)
+
+    def wait(self) -> Report | None:
+        """Take in the jobs that finish soon. Return the report of one that solved a state whole."""
+        whole = None
+        for job, report in self.crew.finished(max(0.0, self.limits.look(True) - clock())):
+            self.count(report.stats)
+            if job.node is None:
+                whole = report
+            elif report.failure:
+                self.failures[job.node, job.goal] = report.failure.error
+            for path, low, high, split in report.findings:
+                node = self.tree.node_at(path)
+                self.tree.tighten(node, low, high)
+                if split:
+                    self.tree.split(node)
+        return whole
+
+    def solve_whole(self, path: Path, weak: bool) -> Report:
+        self.limits.look(True)
+        allowance = self.allowance(1)
+        self.crew.submit(_Ticket(None, 0.0, allowance.nodes), run_solve, path, weak, allowance)
+        while (report := self.wait()) is None:
+            pass
+        return report
+
+    def best_line(self) -> tuple[Move, ...]:
+        """Best play through the top of the tree, and then as far as one more job finds it."""
+        state, value = self.prover.state, self.bracket.low
+        path: Path = (list(self.prover.rules.candidates(state)).index(self.bracket.move),)
+        while (index := self.tree.securing(path, delayed(value, -len(path)))) is not None:
+            path += (index,)
+        if self.prover.game.outcome(self.tree.follow(state, path)[1]) is None:
+            with suppress(Stopped, LimitError):
+                rest = self.solve_whole(path, weak=False).result
+                path += rest.line if rest and rest.solved else ()
+        return tuple(self.tree.follow(state, path)[0])
+
+    def allowance(self, shares: int) -> Allowance:
+        """What a new job may use, if that many are to share the nodes that are left."""
+        if self.limits.nodes == NO_NODE_LIMIT:
+            return JOB
+        if not self.nodes_left():
+            raise Stopped
+        return JOB._replace(nodes=min(JOB.nodes, max(1, self.nodes_left() // shares)))
+
+    def nodes_left(self) -> int:
+        if self.limits.nodes == NO_NODE_LIMIT:
+            return NO_NODE_LIMIT
+        promised = sum(job.nodes for job in self.crew.jobs.values())
+        return max(0, self.limits.nodes - self.work.nodes - promised)
+
+    def count(self, job: Stats) -> None:
+        work = self.work
+        self.work = Stats(
+            work.nodes + job.nodes,
+            work.leaves + job.leaves,
+            work.cutoffs + job.cutoffs,
+            work.table_hits + job.table_hits,
+            compile_seconds=max(work.compile_seconds, job.compile_seconds),
+        )
+
+    def stats(self) -> Stats:
+        here = self.prover.stats()
+        compile_seconds = here.compile_seconds + self.work.compile_seconds
+        return replace(self.work, seconds=here.seconds, compile_seconds=compile_seconds)
+
+
+class _Memory(Generic[State, Move]):
+    """The caller's table. Workers cannot reach it, but it can keep the top of the tree."""
+
+    def __init__(self, prover: Prover[State, Move]) -> None:
+        assert prover.table is not None
+        self.rules, self.slots = prover.rules, Slots()
+        prover.table._attach(self.slots)
+
+    def recall(self, node: Node[State]) -> None:
+        value, tag = self.slots.find(self.slots.pack(self.rules.key(node.state)), UNLIMITED)
+        if tag & PROVEN and tag & LOWER:
+            node.low = max(node.low, value)
+        if tag & PROVEN and tag & UPPER:
+            node.high = min(node.high, value)
+
+    def keep(self, tree: SplitTree[State, Move]) -> None:
+        for node in tree.nodes.values():
+            if self.rules.outcome(node.state) is not None:
+                continue
+            # An entry has room for one bound, and the one nearer to a draw says more.
+            value = min(node.low, node.high, key=abs)
+            flags = PROVEN | (LOWER * (value == node.low)) | (UPPER * (value == node.high))
+            tag = make_tag(flags, TO_THE_END, NO_MOVE, 1 << 20)
+            self.slots.keep(self.slots.pack(self.rules.key(node.state)), value, tag)

@@ -1,0 +1,174 @@
+"""A worker's side of a split `solve`.
+
+A job that has started cannot be cancelled, so each is given an allowance of time. It works in
+slices, and splits any node that outlasts one. When the allowance is spent it reports the part of
+the tree that is still open, which is how other workers come to share a large node.
+"""
+
+import threading
+from dataclasses import astuple, dataclass, field, replace
+from typing import Generic, NamedTuple
+
+from gamesearch._portable.primitives import clock
+from gamesearch._run.limits import NO_NODE_LIMIT, Limits, Stopped
+from gamesearch.engine.parcel import Failure, Parcel
+from gamesearch.engine.prover import Prover
+from gamesearch.engine.split_tree import Node, Path, SplitTree
+from gamesearch.errors import GameError, LimitError
+from gamesearch.game import Game, Move, State
+from gamesearch.result import Result, Stats
+from gamesearch.table import Table
+
+_SLICES = 8
+_LONGEST_SLICE_SECONDS = 1.0
+_LONG_LINE_NODES = 20_000
+_setting_up = threading.Lock()
+
+
+class Allowance(NamedTuple):
+    seconds: float
+    nodes: int
+
+
+class Finding(NamedTuple):
+    path: Path
+    low: float
+    high: float
+    split: bool
+
+
+class Report(NamedTuple):
+    stats: Stats
+    findings: tuple[Finding, ...] = ()
+    result: Result[int] | None = None
+    """Its moves are indexes, as in a path."""
+    failure: Failure | None = None
+
+
+@dataclass
+class Workshop(Generic[State, Move]):
+    """What is sent to a worker, and what stays there between the jobs of one `solve`."""
+
+    game: Game[State, Move]
+    state: State
+    megabytes: float | None
+    """The size of a table; `None` if the game's states cannot be kept in one."""
+    threads: int
+    compiled: bool
+    needless: set[tuple[Path, float]] = field(default_factory=set)
+    """Tests that no longer matter. Only workers in the caller's own process see it change."""
+    _provers: dict[int, Prover[State, Move]] = field(default_factory=dict)
+    _table: Table | None = None
+
+    def prover(self) -> tuple[Prover[State, Move], Stats]:
+        """This thread's prover, and its work before this job."""
+        if prover := self._provers.get(threading.get_ident()):
+            return prover, prover.stats()
+        with _setting_up:
+            # Compiled threads can share a table. In Python each needs its own.
+            if self.megabytes and not (self._table and self.compiled):
+                self._table = Table(self.megabytes)
+            prover = Prover(
+                self.game,
+                self.state,
+                limits=Limits(),
+                table=self._table,
+                threads=self.threads,
+                jit=self.compiled,
+            )
+            self._provers[threading.get_ident()] = prover.__enter__()
+        return prover, Stats()
+
+
+def run_test(
+    parcel: Parcel[Workshop[State, Move]], path: Path, goal: float, allowance: Allowance
+) -> Report:
+    """Test the node at `path` for the root's `goal`."""
+    prover, before = parcel.contents.prover()
+    prover.limits.stop = parcel.called_off
+    tree = SplitTree(prover, path)
+    deadline, last_node = clock() + allowance.seconds, before.nodes + allowance.nodes
+    try:
+        while leaf := next(tree.open_leaves(goal), None):
+            nodes = min(last_node - prover.stats().nodes, allowance.nodes // _SLICES + 1)
+            _test_or_split(prover, tree, leaf, goal, Allowance(allowance.seconds / _SLICES, nodes))
+            spent = clock() >= deadline or prover.stats().nodes >= last_node
+            if spent or parcel.called_off.is_set() or (path, goal) in parcel.contents.needless:
+                break
+    except (LimitError, GameError) as error:  # It matters only if a lone search would come here.
+        return Report(_work_since(before, prover), failure=Failure(error))
+    finally:
+        prover.team.disband()
+    return Report(_work_since(before, prover), _findings(tree.root, goal))
+
+
+def run_solve(
+    parcel: Parcel[Workshop[State, Move]], path: Path, weak: bool, allowance: Allowance
+) -> Report:
+    """Solve the state at `path` whole, as far as the allowance goes."""
+    prover, before = parcel.contents.prover()
+    prover.limits.stop = parcel.called_off
+    state = SplitTree(prover, path).root.state
+    _allow(prover, allowance)
+    try:
+        bracket = prover.bracket(state, weak=weak)
+        prover.close_in(state, bracket)
+        result = bracket.result(Stats(), prover.line(state, bracket))
+    finally:
+        prover.team.disband()
+    line = []
+    for move in result.line:
+        line.append(list(prover.rules.candidates(state)).index(move))
+        state = prover.game.play(state, move)
+    indexed: Result[int] = replace(result, move=line[0], line=tuple(line))  # type: ignore[arg-type,assignment]
+    return Report(_work_since(before, prover), result=indexed)
+
+
+def _test_or_split(
+    prover: Prover[State, Move],
+    tree: SplitTree[State, Move],
+    leaf: Node[State],
+    root_goal: float,
+    allowance: Allowance,
+) -> None:
+    goal, before = leaf.goal(root_goal), prover.stats()
+    _allow(prover, allowance)
+    try:
+        bound, _ = prover.test(leaf.state, goal)
+    except Stopped:
+        # Mostly little is lost, as the table has whatever was finished below the leaf. But slow
+        # rules may not reach the end of a long line in one slice, and splitting would not help.
+        work = _work_since(before, prover)
+        on_the_way_down = work.cutoffs == 0 and work.nodes < min(allowance.nodes, _LONG_LINE_NODES)
+        if on_the_way_down and allowance.seconds <= work.seconds < _LONGEST_SLICE_SECONDS:
+            longer = Allowance(4 * allowance.seconds, allowance.nodes - work.nodes)
+            _test_or_split(prover, tree, leaf, root_goal, longer)
+        else:
+            tree.split(leaf)
+    else:
+        tree.tighten(leaf, *((bound, leaf.high) if bound >= goal else (leaf.low, bound)))
+
+
+def _allow(prover: Prover[State, Move], allowance: Allowance) -> None:
+    limits = prover.limits
+    limits.seconds = clock() - limits.started + allowance.seconds
+    limits.nodes = min(prover.stats().nodes + allowance.nodes, NO_NODE_LIMIT)
+    for member in prover.team.members:
+        member.node_limit, member.check_at, member.look_at = limits.nodes, 0, 0.0
+
+
+def _findings(root: Node[State], goal: float) -> tuple[Finding, ...]:
+    """The open nodes and their children. What lies below a decided node is of no more use."""
+    findings, waiting = {}, [root]
+    while waiting:
+        node = waiting.pop()
+        if node not in findings:
+            split = bool(node.children) and node.is_open(goal)
+            findings[node] = Finding(node.path, node.low, node.high, split)
+            waiting += node.children if split else []
+    return tuple(findings.values())
+
+
+def _work_since(before: Stats, prover: Prover[State, Move]) -> Stats:
+    now = prover.stats()
+    return Stats(*(a - b for a, b in zip(astuple(now), astuple(before), strict=True)))
