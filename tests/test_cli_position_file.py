@@ -50,7 +50,7 @@ def test_a_score_is_told_from_a_move(name, line, position):
     assert states(game, line) == [parse(game, position)]
 
 
-@pytest.mark.parametrize("line", ["4 4 5 9", "4458 2", "4444444 1", "moves,score"])
+@pytest.mark.parametrize("line", ["4 4 5 9", "4458 2", "4444444 1", "moves,score", ",11", "#N/A,2"])
 def test_a_bad_move_is_not_dropped_as_a_score(line):
     (entry,) = read_positions(load_game("connect-four"), line)
     assert entry.error

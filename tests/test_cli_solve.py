@@ -24,12 +24,16 @@ class State(NamedTuple):
     stones: int
     player: int
 
+class Take(NamedTuple):
+    stones: int
+
 class Pile:
     def __init__(self, stones=21): self.stones = stones
     def initial(self): return State(self.stones, 0)
     def to_move(self, state): return state.player
-    def moves(self, state): return range(1, min(MOST, state.stones) + 1)
-    def play(self, state, take): return State(state.stones - take, 1 - state.player)
+    def moves(self, state): return [Take(n + 1) for n in range(min(MOST, state.stones))]
+    def move_name(self, state, take): return str(take.stones)
+    def play(self, state, take): return State(state.stones - take.stones, 1 - state.player)
     def outcome(self, state):
         return None if state.stones else gs.WIN if state.player else gs.LOSS
 
@@ -165,7 +169,7 @@ def test_a_fault_in_the_users_code_is_located(pile):
     done = solve(f"{pile}:Broken")
     assert done.code == 1
     assert "ZeroDivisionError" in done.err
-    assert f"{pile}, line 20, in play" in done.err
+    assert f"{pile}, line 24, in play" in done.err
     assert "Traceback" not in done.err
     assert "Traceback" in solve(f"{pile}:Broken", "--traceback").err
 
@@ -185,7 +189,7 @@ def test_version_and_help():
 
 def test_the_librarys_announcements_are_shown(monkeypatch):
     monkeypatch.setattr(
-        "gamesearch.cli.arguments.require_game",
+        "gamesearch.cli.arguments.require_methods",
         lambda game: logging.getLogger("gamesearch").info("Compiling [it]"),
     )
     assert solve("nim:heaps=1").err == "Compiling [it]\n"

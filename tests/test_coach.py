@@ -100,7 +100,7 @@ def test_a_mistake_in_words():
     first, second = str(explanation).splitlines()
     assert first.startswith("3 is a mistake: it loses in 4. Best is ")
     assert first.endswith("(block a fork), which draws.")
-    assert second.startswith("Best play after 3: 7 (block), ")
+    assert second == "Best play after 3: 7 (block and fork), 4 (block), 8 (win)."
     assert pickle.loads(pickle.dumps(explanation)) == explanation
 
 

@@ -1,7 +1,7 @@
 """The coach: how a move compares with the best one, and the line that punishes it."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import reduce
 from threading import Event
 from typing import Any, Generic
@@ -13,7 +13,7 @@ from gamesearch.algorithms.expectiminimax import expectiminimax
 from gamesearch.engine.analyze import analyze
 from gamesearch.errors import GameError, OptionError
 from gamesearch.game import CHANCE, Game, Move, State, find_move, move_name, require_game
-from gamesearch.games._ideas import TACTICS, ideas
+from gamesearch.games._ideas import ideas
 from gamesearch.games.tictactoe import TicTacToe
 from gamesearch.result import Bound, Move_co, Result
 from gamesearch.score import is_forced
@@ -84,7 +84,10 @@ def compare_with_best(
     """`results` has one for each legal move, best first."""
     played = next(result for result in results if result.line[0] == move)
     equals = [result for result in results if result.value == results[0].value]
-    best = played if played in equals else _most_instructive(game, state, equals)
+    if played in equals:
+        best = played
+    else:
+        best, played = _most_instructive(game, state, equals), _fought_out(game, state, played)
     player = game.to_move(state)
     mistake = best is not played and (
         _standing(played, player) < _standing(best, player)
@@ -152,6 +155,15 @@ def _most_instructive(
     return equals[0]
 
 
+def _fought_out(game: Game[State, Move], state: State, result: Result[Move]) -> Result[Move]:
+    """Against a fork all moves lose alike, but a line reads better if the loser blocks."""
+    if result.plies != len(result.line) or len(result.line) < 3:
+        return result
+    state = reduce(game.play, result.line[:-2], state)
+    threats = sorted(_ideas(game, state).get("block", ()))
+    return replace(result, line=(*result.line[:-2], *threats[:2])) if len(threats) > 1 else result
+
+
 def _standing(result: Result[Any], player: int) -> int:
     """1 for a proven win, -1 for a proven loss, and 0 for all else."""
     if result.winner is None:
@@ -181,7 +193,9 @@ def _sentences(
 def _annotated(game: Game[State, Move], state: State, result: Result[Move]) -> list[str]:
     names = []
     for move in result.line:
-        idea = idea_of(game, state, move)
-        names.append(move_name(game, state, move) + (f" ({idea})" if idea in TACTICS else ""))
+        found = _ideas(game, state)
+        tactics = [idea for idea in ("win", "block", "fork") if move in found.get(idea, ())]
+        note = "win" if "win" in tactics else " and ".join(tactics)
+        names.append(move_name(game, state, move) + (f" ({note})" if note else ""))
         state = game.play(state, move)
     return names

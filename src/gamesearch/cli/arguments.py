@@ -8,7 +8,8 @@ from typing import Any, TypeAlias
 from gamesearch.cli import user_files
 from gamesearch.cli.specs import call_with_options, known_name
 from gamesearch.errors import OptionError
-from gamesearch.game import REQUIRED_METHODS, Game, parse, require_game
+from gamesearch.game import REQUIRED_METHODS, Game, parse
+from gamesearch.testing._members import require_methods
 
 Subparsers: TypeAlias = "argparse._SubParsersAction[argparse.ArgumentParser]"
 AnyGame = Game[Any, Any]
@@ -90,7 +91,7 @@ def load_game(spec: str) -> AnyGame:
             game = call_with_options(name, kind, options)
         else:
             game = _adapted_game(name, options)
-    require_game(game)
+    require_methods(game)
     return game
 
 
@@ -104,7 +105,7 @@ def _users_game(path: str, name: str, options: str) -> Any:
         members = user_files.defined_in(user_files.load_file(path))
         games = [each for each, kind in members.items() if isinstance(kind, type) and _plays(kind)]
         if len(games) != 1:
-            found = f"has several games ({', '.join(games)})" if games else "has no complete game"
+            found = f"has several games ({', '.join(games)})" if games else "has no game"
             raise OptionError(f"{path} {found}: name the class, as in {path}:Class")
         name = games[0]
     member = user_files.load_member(path, name)
@@ -116,7 +117,8 @@ def _users_game(path: str, name: str, options: str) -> Any:
 
 
 def _plays(candidate: object) -> bool:
-    return all(hasattr(candidate, method) for method in REQUIRED_METHODS)
+    """Most of the methods will do, so that the error for a missing one can name it."""
+    return sum(hasattr(candidate, method) for method in REQUIRED_METHODS) >= 3
 
 
 def _adapted_game(name: str, options: str) -> Any:

@@ -1,10 +1,13 @@
 """The positions of a run, from POSITION or `--file`, and answering them one after another."""
 
 import argparse
+import pickle
 import sys
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import Executor
 from typing import Any, TypeAlias, TypeVar
+
+import cloudpickle
 
 from gamesearch.cli import output
 from gamesearch.cli.arguments import AnyGame, load_position
@@ -12,6 +15,7 @@ from gamesearch.cli.failures import FAILED, INTERRUPTED
 from gamesearch.cli.method import Method
 from gamesearch.cli.position_file import Entry, read_positions, read_text
 from gamesearch.cli.watch import Watch
+from gamesearch.engine.crew import Crew
 from gamesearch.engine.parcel import Parcel
 from gamesearch.errors import FormatError, GameError, LimitError, OptionError
 from gamesearch.game import parse
@@ -56,8 +60,6 @@ def spread(
     entries: Sequence[Entry], game: AnyGame, method: Method, executor: Executor, watch: Watch
 ) -> Iterator[Answered[Result[Any]]]:
     """Solve the positions on the executor's workers, and give the answers in order."""
-    from gamesearch.engine.crew import Crew
-
     done: dict[int, Any] = {index: each.error for index, each in enumerate(entries) if each.error}
     waiting = [index for index in reversed(range(len(entries))) if index not in done]
     given = 0
@@ -68,7 +70,8 @@ def spread(
                     index = waiting.pop()
                     crew.submit(index, _solve_on_worker, entries[index].text)
                 watch.show(f"{given + len(done)} of {len(entries)} positions")
-                done.update(crew.finished(_POLL_SECONDS))
+                for index, answer in crew.finished(_POLL_SECONDS):
+                    done[index] = pickle.loads(answer)
                 while given in done:
                     given += 1
                     yield entries[given - 1], done.pop(given - 1)
@@ -103,10 +106,11 @@ def report(
     return INTERRUPTED if watch.interrupted else code
 
 
-def _solve_on_worker(parcel: Parcel[tuple[AnyGame, Method]], text: str) -> Result[Any] | str:
-    # The text travels rather than the state, whose class the worker may know only from the parcel.
+def _solve_on_worker(parcel: Parcel[tuple[AnyGame, Method]], text: str) -> bytes:
+    # States and moves may be of the user's own classes, which plain pickle cannot find here.
     game, method = parcel.contents
-    return _or_cause(method.best, game, parse(game, text))
+    answer: bytes = cloudpickle.dumps(_or_cause(method.best, game, parse(game, text)))
+    return answer
 
 
 def _or_cause(answer: Callable[..., Answer], *arguments: Any, **options: Any) -> Answer | str:

@@ -14,7 +14,8 @@ from gamesearch.cli.arguments import AnyGame
 from gamesearch.errors import FormatError
 from gamesearch.game import parse, render, replay
 
-_COMMENT = re.compile(r"(?:^|\s)(?:#|//).*|^\s*[;%].*")
+# A spreadsheet's #N/A or #VALUE! is a lost position, not a comment.
+_COMMENT = re.compile(r"(?:^|\s)(?:#(?!N/A|[A-Z/0]+[!?])|//).*|^\s*(?:;(?!-?\d)|%|```).*")
 _SCORED = re.compile(r"(?P<moves>.*?\S)(?P<gap>[\s,;:|=]+)(?P<score>[+-]?\d+(?:\.\d+)?)")
 _GAP = re.compile(r"[\s,;]+")
 _CELL = re.compile(r"[XO._-]", re.IGNORECASE)
@@ -64,11 +65,13 @@ def _tidy(line: str) -> str:
     line = unicodedata.normalize("NFKC", line).replace("\N{MINUS SIGN}", "-")
     line = re.sub('["\ufeff\u200b\x1a]', "", line)
     # A spreadsheet pads its short and empty rows with separators.
-    return _COMMENT.sub("", line).strip(" \t,;")
+    return _COMMENT.sub("", line).rstrip(" \t,;").lstrip()
 
 
 def _read_line(game: AnyGame, number: int, line: str) -> Entry:
     """The first reading of the line that the game accepts, or the cause of failure."""
+    if line[0] in ",;":
+        return Entry(number, line, error="the first field is empty, and must be the position")
     entries = []
     for reading in _readings(game, line):
         entries.append(_read(game, number, reading))

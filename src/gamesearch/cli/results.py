@@ -63,6 +63,8 @@ def verdict(game: AnyGame, state: Any, result: Result[Any]) -> str:
 
 
 def work(result: Result[Any]) -> str:
+    if playouts := vars(result).get("playouts"):
+        return f"{playouts:,} playouts, {result.stats.nodes:,} nodes"
     depth = f"depth {result.depth}, " if result.depth and not result.solved else ""
     return f"{depth}{result.stats.nodes:,} nodes"
 

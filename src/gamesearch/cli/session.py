@@ -51,6 +51,8 @@ class Session:
             else:
                 if self._turns or self._is_watched():
                     self._show_board()
+                else:
+                    output.say()
                 with Progress(f"{player_name(game, player)} is thinking"):
                     move = computer(game, self._state)
                 self._announce(f"The computer ({player_name(game, player)}) plays", move)

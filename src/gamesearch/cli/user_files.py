@@ -10,7 +10,6 @@ from typing import Any
 from gamesearch.errors import OptionError
 
 _loaded: dict[Path, ModuleType] = {}
-_helpers: list[ModuleType] = []
 
 
 def split_file_spec(spec: str) -> tuple[str, str, str] | None:
@@ -48,22 +47,14 @@ def load_file(path: str | Path) -> ModuleType:
         sys.path.append(str(file.parent))
     spec = importlib.util.spec_from_file_location(_module_name(file), file)
     assert spec is not None and spec.loader is not None
-    before = set(sys.modules)
     module = sys.modules[spec.name] = importlib.util.module_from_spec(spec)
     spec.loader.exec_module(module)
     _loaded[file] = module
-    new = (sys.modules[name] for name in set(sys.modules) - before)
-    _helpers.extend(each for each in new if _is_beside(each, file))
     return module
 
 
 def loaded_files() -> list[Path]:
     return list(_loaded)
-
-
-def loaded_modules() -> list[ModuleType]:
-    """The user's files, and the neighbours that they import."""
-    return [*_loaded.values(), *_helpers]
 
 
 def _module_name(file: Path) -> str:
@@ -74,10 +65,3 @@ def _module_name(file: Path) -> str:
     ):
         name += "_"
     return name
-
-
-def _is_beside(module: ModuleType, file: Path) -> bool:
-    origin, top = getattr(module, "__file__", None), module.__name__.partition(".")[0]
-    return origin is not None and (
-        Path(origin) == file.parent / f"{top}.py" or Path(origin).is_relative_to(file.parent / top)
-    )

@@ -1,4 +1,4 @@
-"""`--jobs` and `--scheduler`: an executor whose workers know the user's own files."""
+"""`--jobs` and `--scheduler`: a pool of processes, or a Dask cluster."""
 
 import argparse
 import signal
@@ -54,21 +54,18 @@ def _processes(jobs: int) -> Iterator[Executor]:
 
 def _start_worker(files: list[Path]) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the main process to handle.
-    for file in files:
+    for file in files:  # For code that cannot be pickled whole, and so is sent by its name.
         user_files.load_file(file)
 
 
 @contextmanager
 def _cluster(address: str) -> Iterator[Executor]:
     try:
-        distributed, cloudpickle = import_module("distributed"), import_module("cloudpickle")
+        distributed = import_module("distributed")
     except ImportError:
         raise GameSearchError(
             '--scheduler needs Dask. In the clone of gamesearch, run: pip install ".[dask]"'
         ) from None
-    # The cluster's machines do not have the user's files, so their code travels with the work.
-    for module in user_files.loaded_modules():
-        cloudpickle.register_pickle_by_value(module)
     try:
         client = distributed.Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
     except ValueError as error:

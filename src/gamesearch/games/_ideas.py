@@ -4,8 +4,6 @@ from gamesearch.games.tictactoe import Boards, TicTacToe
 
 Cells = frozenset[int]
 
-TACTICS = ("win", "block", "fork", "block a fork")
-
 _LINES = [frozenset(line) for line in TicTacToe.lines]
 _ALL = frozenset(range(9))
 _CENTRE = frozenset({4})

@@ -53,7 +53,7 @@ def run(args: argparse.Namespace) -> int:
         output.say_board(render(game, entry.state) + "\n")
         if ratings:
             results.say_ratings(game, entry.state, ratings, lines=True)
-            output.say(results.total_work(ratings))
+            output.say("\n" + results.total_work(ratings))
         else:
             output.say(f"The game is over. {results.ending(game, entry.state)}")
 

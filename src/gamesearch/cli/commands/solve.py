@@ -65,8 +65,10 @@ def run(args: argparse.Namespace) -> int:
 
 def _check_workers(args: argparse.Namespace, algorithm: str, positions: int) -> None:
     flag = "--jobs" if args.jobs else "--scheduler"
-    if args.table:
-        raise OptionError(f"--table cannot be used with {flag}, as each worker has its own table")
+    if args.table and positions > 1:
+        raise OptionError(
+            f"--table cannot be used while {flag} spreads a file, as each worker has its own table"
+        )
     if positions == 1 and algorithm != "solve":
         raise OptionError(
             f"only the algorithm solve can split one position; with {algorithm}, {flag} needs a "
