@@ -28,7 +28,10 @@ _POSITION = struct.Struct("8Q2B")
 _NO_EN_PASSANT = 64
 _NOT_MOVES = re.compile(r"\{[^}]*\}|\d+\.+|[!?,]|(?:1-0|0-1|1/2-1/2|\*)\s*$")
 # Composed problems often have too many pawns or the like, and can still be played.
+# The names are those of `chess.Status`, in versions 1 and 2.
 _UNPLAYABLE = {
+    "EMPTY_BOARD": "the board is empty",
+    "MISSING_KING": "a side has no king",
     "NO_WHITE_KING": "White has no king",
     "NO_BLACK_KING": "Black has no king",
     "TOO_MANY_KINGS": "there are too many kings",
@@ -246,4 +249,5 @@ def _read_fen(board: Board, text: str) -> Board:
 
 def _faults(board: Board) -> str:
     status = board.status()
-    return ", and ".join(text for name, text in _UNPLAYABLE.items() if status & type(status)[name])
+    found = [text for name, text in _UNPLAYABLE.items() if status & getattr(type(status), name, 0)]
+    return ", and ".join(found)

@@ -19,7 +19,6 @@ _TOLD_BY_TEXT = frozenset(
         "dots_and_boxes",
         "gomoku",
         "hex",
-        "mancala",
         "mnk",
         "nim",
         "othello",

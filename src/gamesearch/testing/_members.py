@@ -6,7 +6,7 @@ from types import CodeType
 from typing import Any
 
 from gamesearch.errors import GameError
-from gamesearch.game import REQUIRED_METHODS, require_game
+from gamesearch.game import REQUIRED_METHODS, Game, require_game
 
 ARGUMENTS = {
     "initial": (),
@@ -48,19 +48,22 @@ def check_members(game: object) -> None:
     for name, arguments in ARGUMENTS.items():
         member = getattr(game, name, None)
         call = f"{name}({', '.join(arguments)})"
+        # `chances` is missed as soon as chance has a turn, and is of no use before.
+        if name != "chances" and (wrong := misspelling(game, name)):
+            raise GameError(
+                f"{owner} has `{wrong}`, which no search will call: is it `{name}` misspelt? "
+                f"Rename it to `{name}`, or to `_{wrong}` if it is something else."
+            )
         if member is None:
-            # `chances` is missed as soon as chance has a turn, and is of no use before.
-            if name != "chances" and (wrong := misspelling(game, name)):
-                raise GameError(
-                    f"{owner} has `{wrong}`, which no search will call: is it `{name}` misspelt? "
-                    f"Rename it to `{name}`, or to `_{wrong}` if it is something else."
-                )
-        elif not callable(member):
+            continue
+        if _definer(game, name) is Game:
+            raise GameError(f"{owner} inherits only the protocol's empty `{call}`. Write one.")
+        if not callable(member):
             raise GameError(
                 f"{owner}.{name} is {member!r}, but searches take that name for the method "
                 f"`{call}`. Give the attribute another name."
             )
-        elif not _accepts(member, len(arguments)):
+        if not _accepts(member, len(arguments)):
             raise GameError(
                 f"{owner}.{name} takes the wrong arguments. It is called as `game.{call}`, so "
                 f"write `def {name}({', '.join(('self', *arguments))})`."
@@ -71,9 +74,15 @@ def check_members(game: object) -> None:
 
 
 def misspelling(game: object, name: str) -> str | None:
-    """A method that is nearly called `name`, takes its arguments, and that no other one uses."""
+    """A method that is nearly called `name`, takes its arguments, and that no other one uses.
+
+    If the game has `name` too, only a method that seems meant to override it counts.
+    """
+    real = _definer(game, name) if getattr(game, name, None) else object
     for other in dir(game):
         if other in ARGUMENTS or not _looks_like(other, name) or other in _names_used(game):
+            continue
+        if real is not object and real not in _definer(game, other).__mro__[1:]:
             continue
         member = inspect.getattr_static(game, other, None)
         is_method = callable(member) or isinstance(member, classmethod)
@@ -87,6 +96,11 @@ def require_methods(game: object) -> None:
         require_game(game)
     except GameError as error:
         raise GameError(" ".join([str(error), *_hints(game)])) from None
+
+
+def _definer(game: object, name: str) -> type:
+    """The class that the game has `name` from."""
+    return next((kind for kind in type(game).__mro__ if name in vars(kind)), type(game))
 
 
 def _hints(game: object) -> list[str]:

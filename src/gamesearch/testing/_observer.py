@@ -16,7 +16,7 @@ from gamesearch.testing._members import ARGUMENTS, misspelling
 from gamesearch.testing._node import Answers, Fault, Node, brief
 from gamesearch.testing._snapshot import Snapshot, snapshot
 
-_MOST_OBJECTS = 2000
+_LARGEST_STATE = 2000
 _MOST_MOVES = 100_000
 _PROBABILITY_SLACK = 1e-6
 _LISTS = ("moves", "chances", "candidates", "noisy_moves")
@@ -36,7 +36,7 @@ class Observer:
         self.methods = {name: method for name in ARGUMENTS if (method := getattr(game, name, None))}
 
     def snapshot(self, value: object) -> Snapshot | None:
-        return snapshot(value, _MOST_OBJECTS, skip=self.game)
+        return snapshot(value, _LARGEST_STATE, skip=self.game)
 
     def ask(self, name: str, node: Node, *move: Any) -> Any:
         """Call a method on the node's state, which it must leave as it was."""

@@ -13,6 +13,7 @@ import numpy as np
 ATOMS = frozenset({int, float, bool, str, bytes, type(None)})
 _COMPARABLE = ATOMS - {float}  # A NaN does not equal itself.
 _DEEPEST = 50
+_COST_OF_AN_OBJECT = 40  # They are slow to read, and are often a history that only grows.
 
 
 class Snapshot(NamedTuple):
@@ -28,7 +29,7 @@ class _Opaque(Exception):
 
 
 def snapshot(value: object, limit: int, skip: object = None) -> Snapshot | None:
-    """`None` if `value` has hidden contents or over `limit` objects. `skip` is not looked into."""
+    """`None` if `value` has hidden contents or over `limit` parts. `skip` is not looked into."""
     if type(value) in _COMPARABLE:
         return Snapshot(value, False, True)
     camera = _Camera(limit, skip)
@@ -91,6 +92,7 @@ class _Camera:
             return self._items(value), self._items(value.values()), self._extras(value)
         if is_pure_python(type(value)):
             self.plain = False
+            self.room -= _COST_OF_AN_OBJECT
             if found := self._attributes(value):
                 return found
             # An object with nothing in it, such as a sentinel, stands for itself.

@@ -1,6 +1,8 @@
 """Signs of a mistake that prove nothing, and so are only warned of."""
 
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Sequence
+from math import sqrt
 from statistics import StatisticsError, correlation, fmean
 
 from gamesearch.game import CHANCE
@@ -10,7 +12,8 @@ from gamesearch.testing._values import children_first
 
 _FEWEST_STATES = 12
 _ROUND_PRIZES = (10, 100, 1000, 10_000, 100_000, 1_000_000)
-_WEAK, _CLEAR = 0.1, 0.3
+_CLEAR, _BEYOND_DOUBT = 0.3, 0.85
+_SOME = 0.15
 # A correlation among n unrelated pairs is within 3 / sqrt(n) of zero, all but always.
 _DEVIATIONS = 3
 
@@ -49,30 +52,37 @@ def _prize(nodes: list[Node]) -> float | None:
 def _speaks_for_the_mover(root: Node, live: list[Node]) -> bool:
     """Whether estimates go with player 0's prospects on its turns, and against them on others.
 
-    A sound estimate also changes little with one move, while such a one changes its sign.
+    Where too few games end to tell, it is enough that each move turns the estimate round.
     """
     own = [node for node in live if node.said.to_move == 0]
     others = [node for node in live if node.said.to_move != 0]
-    if all(n.said.evaluate >= 0 for n in own) and all(n.said.evaluate <= 0 for n in others):
-        return False  # A bonus for the mover, rightly signed, would pass the tests below.
-
-    steps = [
-        (node, child) if node.said.to_move == 0 else (child, node)
-        for node in live
-        for child in node.children.values()
-        if not child.is_over
-        and child.said.to_move != CHANCE
-        and (node.said.to_move == 0) != (child.said.to_move == 0)
-    ]
-    steadiness = _trend([(one.said.evaluate, other.said.evaluate) for one, other in steps])
     prospects = _prospects(root)
     on_own, on_others = (
         _trend([(node.said.evaluate, prospects[node]) for node in side if node in prospects])
         for side in (own, others)
     )
-    if on_own > _CLEAR and on_others < -_CLEAR:
-        return steadiness < _WEAK
-    return steadiness < -_CLEAR and on_others < _WEAK
+    steps = list(_steps(live))
+    steadiness = _trend(steps)
+    # A large bonus for having the move, rightly signed, also turns round with each move.
+    against_mover = sum(n.said.evaluate < 0 for n in own) + sum(n.said.evaluate > 0 for n in others)
+    if on_others < -_CLEAR and on_own >= 0 and steadiness <= 0 and against_mover > 0:
+        return on_own > _CLEAR or steadiness < -_CLEAR
+    if on_others > 0 or against_mover < _SOME * len(live) or not steps:
+        return False
+    return steadiness < -min(_CLEAR + _DEVIATIONS / sqrt(len(steps)), _BEYOND_DOUBT)
+
+
+def _steps(live: list[Node]) -> Iterator[tuple[float, float]]:
+    """Estimates one move apart, with player 0 to move in the first and not in the second."""
+    for node in live:
+        # One move for each state, or a few states with many moves would outweigh the rest.
+        child = next(iter(node.children.values()), None)
+        if child is None or child.is_over or child.said.to_move == CHANCE:
+            continue
+        if node.said.to_move == 0 and child.said.to_move != 0:
+            yield node.said.evaluate, child.said.evaluate
+        elif node.said.to_move != 0 and child.said.to_move == 0:
+            yield child.said.evaluate, node.said.evaluate
 
 
 def _prospects(root: Node) -> dict[Node, float]:
@@ -87,9 +97,14 @@ def _prospects(root: Node) -> dict[Node, float]:
 
 
 def _trend(pairs: Sequence[tuple[float, float]]) -> float:
-    """The correlation of the pairs, or 0 if it could well be luck."""
+    """The rank correlation of the pairs, or 0 if it could well be luck."""
     try:
-        found = correlation([one for one, _ in pairs], [other for _, other in pairs])
+        found = correlation(_ranks([one for one, _ in pairs]), _ranks([two for _, two in pairs]))
     except StatisticsError:  # Too few pairs, or a constant.
         return 0
     return found if found**2 * len(pairs) > _DEVIATIONS**2 else 0
+
+
+def _ranks(values: list[float]) -> list[int]:
+    ordered = sorted(values)
+    return [bisect_left(ordered, value) + bisect_right(ordered, value) for value in values]

@@ -122,4 +122,9 @@ def _starter(observer: Observer, state: Any) -> Callable[[], Any]:
 
 
 def _compare_paths(game: Any, state: Any) -> None:
-    pass
+    from gamesearch.jit import PathsDiffer, check_compiled  # It is loaded on first use.
+
+    try:
+        check_compiled(game, state)
+    except PathsDiffer as difference:
+        raise GameError(str(difference)) from None
