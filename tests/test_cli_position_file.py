@@ -56,6 +56,12 @@ def test_a_bad_move_is_not_dropped_as_a_score(line):
     assert entry.error
 
 
+def test_the_other_lines_decide_whether_one_move_has_a_score():
+    game = load_game("connect-four")
+    assert states(game, "44 1\n4 2\n453 -2")[1] == parse(game, "4")
+    assert states(game, "4 4 1\n4 2\n453 -2")[1] == parse(game, "42")
+
+
 @pytest.mark.parametrize("gap", ["\n", "\n\n"])
 @pytest.mark.parametrize(
     ("name", "first", "second"),

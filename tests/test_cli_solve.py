@@ -124,6 +124,12 @@ def test_every_algorithm_solves_and_rates(algorithm):
         assert [each["plies"] for each in answer["moves"]] == [100 - abs(n) for n in scores]
 
 
+@pytest.mark.parametrize("dashes", [[], ["--"]])
+def test_a_position_may_start_with_dashes(dashes):
+    done = run("solve", "tic-tac-toe", "--no-jit", "--json", *dashes, "--XO-X---")
+    assert done.json[0]["position"] == "--XO-X---"
+
+
 def test_a_textbook_searcher_does_the_same_work_as_in_the_library():
     (answer,) = solve("tic-tac-toe", "5", "--algorithm", "Alpha-Beta", "--json").json
     game = TicTacToe()

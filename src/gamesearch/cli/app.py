@@ -3,6 +3,7 @@
 import argparse
 import os
 import pkgutil
+import re
 import sys
 import traceback
 from collections.abc import Sequence
@@ -12,6 +13,9 @@ from typing import Any
 from gamesearch.cli import commands, output
 from gamesearch.cli.failures import FAILED, INTERRUPTED, PIPE_CLOSED, USAGE, describe_failure
 from gamesearch.errors import OptionError
+
+# A board such as --XO-X--- is no flag.
+_FLAG = re.compile(r"-(?![-XOxo._/]{3,}$)")
 
 
 def main(argv: Sequence[str] | None = None) -> int:
@@ -68,7 +72,9 @@ def _parse(argv: Sequence[str]) -> argparse.Namespace:
     args, rest = parser.parse_known_args(argv)
     # A position may come after the options, and its moves need no quotes.
     rest = [word for word in rest if word != "--"]
-    if rest and "position" in args and not any(word.startswith("-") for word in rest):
+    after_dashes = argv[argv.index("--") :] if "--" in argv else ()
+    unknown = [word for word in rest if _FLAG.match(word) and word not in after_dashes]
+    if rest and "position" in args and not unknown:
         args.position = " ".join([args.position or "", *rest]).strip()
     elif rest:
         args.usage_error(f"unrecognized arguments: {' '.join(rest)}")

@@ -52,10 +52,16 @@ def read_text(path: str) -> str:
 def read_positions(game: AnyGame, text: str) -> Iterator[Entry]:
     """Every position in `text`, in order. A bad one spoils none of the others."""
     drawing = _Drawing(game)
-    lines = enumerate(map(_tidy, re.split(r"\r\n|\r|\n", text)), start=1)
-    for has_text, block in groupby(lines, key=lambda numbered: bool(numbered[1])):
+    lines = [_tidy(line) for line in re.split(r"\r\n|\r|\n", text)]
+    readings = {line: _readings(game, line) for line in lines if line}
+    # "4 2" is two moves, unless most other lines show that this is a file of scored positions.
+    if 2 * sum(each[0] != line for line, each in readings.items()) > len(readings):
+        for line in readings:
+            if found := re.fullmatch(r"(\d)[\s,;]+\d+", line):
+                readings[line] = [found[1]]
+    for has_text, block in groupby(enumerate(lines, start=1), key=lambda each: bool(each[1])):
         if has_text:
-            entries = [_read_line(game, number, line) for number, line in block]
+            entries = [_read_line(game, number, line, readings[line]) for number, line in block]
             for in_drawing, group in groupby(entries, key=drawing.may_hold):
                 run = list(group)
                 yield from drawing.join(run) if in_drawing else run
@@ -68,12 +74,12 @@ def _tidy(line: str) -> str:
     return _COMMENT.sub("", line).rstrip(" \t,;").lstrip()
 
 
-def _read_line(game: AnyGame, number: int, line: str) -> Entry:
+def _read_line(game: AnyGame, number: int, line: str, readings: list[str]) -> Entry:
     """The first reading of the line that the game accepts, or the cause of failure."""
     if line[0] in ",;":
         return Entry(number, line, error="the first field is empty, and must be the position")
     entries = []
-    for reading in _readings(game, line):
+    for reading in readings:
         entries.append(_read(game, number, reading))
         if entries[-1].error is None:
             return entries[-1]
