@@ -2,6 +2,7 @@
 
 import random
 from collections.abc import Callable, Iterable
+from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -73,7 +74,7 @@ def run_variant(
     """Search for up to `seconds`, apart from compiling. No variant gains from another's table."""
     options = {**variant.options, "jit": jit}
     options |= {} if depth is None else {"depth": depth}
-    options |= {"table": Table()} if variant.with_table else {}
+    options |= {"table": _ready_table(game, state)} if variant.with_table else {}
     options |= {"seconds": seconds} if variant.is_engine else {}
     try:
         with supervised(limits=Limits(seconds=seconds)):
@@ -85,6 +86,15 @@ def run_variant(
     deep_enough = depth is not None and (result.depth or 0) >= depth
     finished = not variant.is_engine or result.solved or deep_enough
     return Run(variant, result.stats, result if finished else None)
+
+
+def _ready_table(game: Game[State, Any], state: State) -> Table:
+    """An empty table whose memory has been touched, which takes longer than a small search."""
+    table = Table()
+    with suppress(Stopped), supervised(limits=Limits(nodes=0)):
+        alphabeta(game, state, table=table, jit=False)
+    table.clear()
+    return table
 
 
 def height(game: Game[State, Any], state: State, depth: int | None, runs: Iterable[Run]) -> int:
