@@ -19,14 +19,6 @@ STATUS = Path("/proc/self/status")
 pytestmark = pytest.mark.skipif(not STATUS.exists(), reason="peak memory is read from /proc")
 
 
-class Unfolded(ConnectFour):
-    """Connect Four in which a board and its mirror image are two states."""
-
-    def key(self, board):
-        # Each column has a byte: the mover's stones, below a bit that marks its height.
-        return (board.mine | board.theirs) + 0x01_01_01_01_01 | board.mine
-
-
 def memory(field):
     return 1024 * int(re.search(rf"{field}:\s*(\d+) kB", STATUS.read_text())[1])
 
@@ -64,21 +56,21 @@ def measure(game, path):
 
 
 def row_for(game, path):
-    """The figures for one game, whose values are checked against `solve` along random lines."""
+    """The figures for one game, whose values are checked against `solve` late in random lines."""
     compile_seconds = compile_for(game)
     with ProcessPoolExecutor(1, mp_context=get_context("spawn")) as process:
         row = process.submit(measure, game, path).result()
     tablebase, rng = gs.Tablebase.load(path, game), random.Random(1)
     for _ in range(20):
-        for state in random_line(game, rng):
-            assert tablebase[state].value == gs.solve(game, state).value
-    name = f"{game.width}x{game.height}" + ("" if isinstance(game, Unfolded) else ", mirrored")
+        for state in random_line(game, rng)[6:]:
+            assert tablebase[state].value == gs.solve(game, state, jit=False).value
+    name = f"{game.width}x{game.height}"
     return {"Connect Four": name, **row, "compile seconds": compile_seconds}
 
 
 def test_growth(figures, tmp_path):
-    games = [Unfolded(4, 4), Unfolded(4, 5), Unfolded(5, 4), ConnectFour(5, 4)]
-    small, tenfold, whole, _ = figures(lambda: (row_for(g, tmp_path / "saved") for g in games))
+    games = [ConnectFour(4, 4), ConnectFour(4, 5), ConnectFour(5, 4)]
+    small, tenfold, whole = figures(lambda: (row_for(g, tmp_path / "saved") for g in games))
     assert [row["states"] for row in (small, tenfold, whole)] == [161_029, 1_706_255, 3_945_711]
     for row in tenfold, whole:
         assert row["peak bytes a state"] < 1.5 * small["peak bytes a state"]

@@ -10,7 +10,7 @@ from wild_graphs import LOOPS, Disguised, Pile, cyclic_graph, endless_values, re
 
 import gamesearch as gs
 from gamesearch import LOSS, WIN
-from gamesearch.games import TicTacToe
+from gamesearch.games import ConnectFour, TicTacToe
 
 
 @given(data=st.data())
@@ -126,6 +126,31 @@ def test_a_key_that_folds_too_much():
     tablebase = gs.tabulate(Disguised(game, lambda node: 1 if node == 2 else node))
     with pytest.raises(gs.GameError, match="`key` gives one key to states that differ"):
         tablebase[2]
+
+
+@pytest.mark.parametrize("key", [lambda node: node % 3, lambda node: str(min(node, 2))])
+def test_a_key_need_not_tell_finished_states_from_others(key):
+    game = Graph(((3, 1, 2), (4, 5), (5, 6), (), (), (), ()), (0, 1, 1) + (0,) * 4, range(7))
+    tablebase = gs.tabulate(Disguised(game, key))
+    assert len(tablebase) == 3
+    for node in range(7):
+        assert (tablebase[node].value, tablebase[node].line) == oracle(game, node)
+
+
+def test_exact_key_stands_in_for_a_key_that_folds_more_than_symmetries(tmp_path):
+    game = Disguised(Pile(), lambda state: (state[0] % 4, state[1]))
+    game.exact_key = tuple
+    gs.tabulate(game).save(tmp_path / "saved")
+    game.key = str
+    tablebase, truth = gs.Tablebase.load(tmp_path / "saved", game), endless_values(game, (10, 0))
+    assert {state: tablebase[state].value for state in truth} == truth
+
+
+def test_connect_four_has_no_holes():
+    game = ConnectFour(4, 3)
+    tablebase, truth = gs.tabulate(game, jit=False), endless_values(game, game.initial())
+    assert len(tablebase) == len(truth)
+    assert {state: tablebase.value(state) for state in truth} == truth
 
 
 def test_the_limit_on_states(jit):

@@ -5,7 +5,14 @@ from typing import Any
 
 import numpy as np
 
-from gamesearch._portable.primitives import Words, hash_words, holds_words, pack_key, write_words
+from gamesearch._portable.primitives import (
+    Words,
+    as_float,
+    hash_words,
+    holds_words,
+    pack_key,
+    write_words,
+)
 from gamesearch._portable.record import Floats, Ints, States, Tags, in_python
 from gamesearch._portable.rules import Rules
 from gamesearch._portable.shape import Shape
@@ -17,6 +24,8 @@ from gamesearch.errors import LimitError
 from gamesearch.game import Move, State
 from gamesearch.table.key_list import KeyList
 from gamesearch.table.keys import SERIALS, are_serials, hashable, packed, width_of
+
+MAXIMISER, MINIMISER, NOBODY = range(3)
 
 _FIRST_ROOM = 256
 _MOST_EDGES = 1 << 32
@@ -48,7 +57,7 @@ class StateGraph(Meter):
 
     values: Floats
     """The outcome that best play leads to; 0 until another is proven."""
-    maximiser: Tags
+    mover: Tags
     escapes: Tags
     """How many of the state's moves are not yet known to favour the mover's opponent."""
     distances: Tags
@@ -69,21 +78,34 @@ class StateGraph(Meter):
         self.room = self.pending_room = self.edge_room = room = _FIRST_ROOM
         self.keys, self.values = zeros("q", room * self.width), zeros("d", room)
         self.index, self.pending = zeros("I", 2 * room), self.state_buffer(room)
-        self.hashes, self.first_edge, self.maximiser, self.escapes = _tags(4, room)
+        self.hashes, self.first_edge, self.mover, self.escapes = _tags(4, room)
         self.pending_numbers, self.next_edge, self.source = _tags(3, room)
         self.distances, self.endings, self.queue = _tags(3, 1)
 
     def number(self, game: Rules[State, Move], state: State) -> int:
-        """The state's number. A state that is new joins the pending ones."""
+        """The state's number. A state that is new, and not finished, joins the pending ones.
+
+        No other searcher asks for the key of a finished state, so a game's `key` may well neglect
+        them. They are told apart by their outcomes too.
+        """
+        outcome = game.outcome(state)
+        is_over, value = False, 0.0
+        if outcome is not None:
+            is_over, value = True, as_float(outcome) + 0.0  # Never -0.0.
         key = pack_key(self, game.key(state))
         hashed = hash_words(key)
         place = self.home(hashed)
         while self.index[place]:
             number: int = self.index[place] - 1
-            if holds_words(self.keys, number * len(key), key):
+            if (
+                holds_words(self.keys, number * len(key), key)
+                and (self.mover[number] == NOBODY) == is_over
+                and (not is_over or self.values[number] == value)
+            ):
                 return number
             place = (place + 1) & (2 * self.room - 1)
 
+        self.count_node()
         if self.size == self.most:
             self.too_many_states()
         number = self.size
@@ -93,12 +115,19 @@ class StateGraph(Meter):
         if self.size == self.room:
             self.grow()
             self.fill_index()
+        if is_over:
+            self.mover[number], self.values[number] = NOBODY, self.final_value(state, value, 0)
+            self.done += 1
+        else:
+            self.put_off(state, number)
+        return number
+
+    def put_off(self, state: State, number: int) -> None:
         if self.pending_size == self.pending_room:
             self.grow_pending()
         self.pending[self.pending_size] = state
         self.pending_numbers[self.pending_size] = number
         self.pending_size += 1
-        return number
 
     def home(self, hashed: int) -> int:
         return hashed * self.room >> 31
@@ -145,12 +174,19 @@ class StateGraph(Meter):
 
     def answers(self) -> Answers:
         """The values and distances in the order of their keys. It uses the graph up."""
-        self.first_edge, self.next_edge, self.source, self.maximiser = _tags(4, 1)
+        self.first_edge, self.next_edge, self.source = _tags(3, 1)
         self.escapes, self.endings, self.queue = _tags(3, 1)
         words = np.asarray(self.keys)[: self.size * self.width].reshape(-1, self.width).T
-        order = np.lexsort(words[::-1])
+        # Where a key is shared, the state that is not finished sorts first, and only it is kept.
+        order = np.lexsort((np.asarray(self.mover)[: self.size], *words[::-1]))
+        is_first = np.zeros(self.size, bool)
+        is_first[0] = True
+        for row in words:
+            row = row[order]
+            is_first[1:] |= row[1:] != row[:-1]
+        order = order[is_first]
         # Serial numbers sort in the order of `objects`.
-        is_object = are_serials(words[0, order]) if self.objects else np.zeros(self.size, bool)
+        is_object = are_serials(words[0, order]) if self.objects else np.zeros(len(order), bool)
         packed_keys = np.ascontiguousarray(words[:, order[~is_object]])
         if self.objects:
             order = np.concatenate((order[~is_object], order[is_object]))
@@ -165,7 +201,7 @@ class StateGraph(Meter):
         self.room *= 2
         self.index = zeros("I", 2 * self.room)
         self.keys = lengthened(self.keys, self.room * self.width)
-        for name in ("hashes", "first_edge", "values", "maximiser", "escapes"):
+        for name in ("hashes", "first_edge", "values", "mover", "escapes"):
             setattr(self, name, lengthened(getattr(self, name), self.room))
 
     @in_python

@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 from gamesearch._portable.rules import Rules
 from gamesearch._portable.shape import Misfit
 from gamesearch.errors import GameError, GameSearchError
-from gamesearch.game import Game, Move, State
+from gamesearch.game import Game, Move, State, require_game
 from gamesearch.result import Result, Stats, make_result
 from gamesearch.score import MAX_PLY, PAYOFF_LIMIT, WIN, delayed, tidy
 from gamesearch.table import file
@@ -23,12 +23,47 @@ from gamesearch.table.keys import hashable
 from gamesearch.table.owner import Owner
 
 _NO_WORK = Stats()
+_KEY_ADVICE = " If `key` folds more than symmetries, give the game an `exact_key`."
 
 
 class MissingStateError(GameSearchError, KeyError):
     """A tablebase was asked about a state that it does not hold."""
 
     __str__ = Exception.__str__
+
+
+@dataclass(frozen=True)
+class _ExactlyKeyed:
+    """A game with its `exact_key` as its `key`."""
+
+    game: Any
+
+    def initial(self) -> Any:
+        return self.game.initial()
+
+    def to_move(self, state: Any) -> Any:
+        return self.game.to_move(state)
+
+    def moves(self, state: Any) -> Any:
+        return self.game.moves(state)
+
+    def play(self, state: Any, move: Any) -> Any:
+        return self.game.play(state, move)
+
+    def outcome(self, state: Any) -> Any:
+        return self.game.outcome(state)
+
+    def key(self, state: Any) -> Any:
+        return self.game.exact_key(state)
+
+
+def as_tabulated(game: Game[State, Move]) -> Game[State, Move]:
+    """One state stands for all with its key, so their moves must lead to the same keys as well.
+
+    Symmetries do. A game whose `key` folds more than that offers an `exact_key`.
+    """
+    require_game(game)
+    return _ExactlyKeyed(game) if getattr(game, "exact_key", None) else game
 
 
 class Answer(NamedTuple):
@@ -95,7 +130,7 @@ class Answers:
         is_outcome = (abs(outcomes) == WIN) | (abs(outcomes) < PAYOFF_LIMIT)
         if not is_outcome.all() or choices.max(initial=0) >= len(outcomes):
             raise saved.damaged("it has an outcome that no game can have")
-        if distances.max(initial=0) >= len(keys):
+        if distances.max(initial=0) > len(keys):
             raise saved.damaged("it has a distance that is longer than the game")
         return cls(keys, outcomes, choices, distances)
 
@@ -110,7 +145,7 @@ class Tablebase(Generic[State, Move]):
         self._game = owner.subject
         self._owner = owner
         self._answers = answers
-        self._rules: Rules[State, Move] = Rules(self._game, keyed=True)
+        self._rules: Rules[State, Move] = Rules(as_tabulated(self._game), keyed=True)
         self.stats = stats
         """The work that `tabulate` did."""
 
@@ -148,17 +183,21 @@ class Tablebase(Generic[State, Move]):
             seen.add(answer.row)
             move, state, answer = self._best(state, answer)
             line.append(move)
-        outcome = self._rules.outcome(state)
-        if outcome is not None and float(outcome) != answer.outcome:
-            raise _disagreement(state)
         return make_result(tuple(line), value, Stats(nodes=1, table_hits=1), proven=True)
 
-    def _answer(self, state: State) -> Answer:
+    def _find(self, state: State) -> Answer | None:
         answer = self._answers.find(self._rules.key(state))
+        # A finished state speaks for itself, as it may share its key with others.
+        outcome = None if answer is None else self._rules.outcome(state)
+        return answer if outcome is None else Answer(-1, float(outcome), 0)
+
+    def _answer(self, state: State) -> Answer:
+        answer = self._find(state)
         if answer is None:
+            has_key = hasattr(self._game, "key") and not hasattr(self._game, "exact_key")
             raise MissingStateError(
                 f"The tablebase does not hold the state {state!r}: play does not lead to it from "
-                "the state that was tabulated."
+                f"the state that was tabulated.{_KEY_ADVICE if has_key else ''}"
             )
         return answer
 
@@ -167,7 +206,7 @@ class Tablebase(Generic[State, Move]):
         nearer = None
         for move in self._rules.moves(state):
             after = self._rules.play(state, move)
-            found = self._answers.find(self._rules.key(after))
+            found = self._find(after)
             if found and found.outcome == answer.outcome:
                 if answer.outcome == 0 or found.distance == answer.distance - 1:
                     return move, after, found
@@ -180,7 +219,7 @@ class Tablebase(Generic[State, Move]):
 
     def save(self, path: file.Path) -> None:
         """Write it to a file. If that fails, an older file at `path` stays as it was."""
-        game, _ = describe(self._owner)
+        game, _ = describe(self._owner, self._rules.game)
         fields = {"game": game, **self._answers.fields()}
         file.write(path, "tablebase", fields, self._answers.sections())
 
@@ -189,7 +228,7 @@ class Tablebase(Generic[State, Move]):
         """The tablebase in a file. One that is damaged or not `game`'s raises `FormatError`."""
         owner = Owner("game", game)
         with file.read(path, "tablebase") as saved:
-            recognise(saved, game)
+            recognise(saved, game, as_tabulated(game))
             owner.search_ended()
             return cls(owner, Answers.read(saved))
 
@@ -197,7 +236,7 @@ class Tablebase(Generic[State, Move]):
 def _disagreement(state: object) -> GameError:
     return GameError(
         f"The game does not bear out the value that the tablebase holds for the state {state!r}. "
-        "Either `key` gives one key to states that differ, or the rules have changed."
+        f"Either `key` gives one key to states that differ, or the rules changed.{_KEY_ADVICE}"
     )
 
 

@@ -10,8 +10,9 @@ from gamesearch._portable.shape import shape_of
 from gamesearch._run import options
 from gamesearch._run.job import Job
 from gamesearch._run.limits import Limits, Stopped
-from gamesearch.algorithms._state_graph import StateGraph
-from gamesearch.algorithms._tablebase import Tablebase
+from gamesearch._run.runner import wants_jit
+from gamesearch.algorithms._state_graph import MAXIMISER, MINIMISER, StateGraph
+from gamesearch.algorithms._tablebase import Tablebase, as_tabulated
 from gamesearch.errors import LimitError
 from gamesearch.game import Game, Move, State
 from gamesearch.score import PAYOFF_LIMIT
@@ -43,12 +44,14 @@ def tabulate(
 ) -> Tablebase[State, Move]:
     """Solve every state that can be reached from `state`. Endless play is a draw, worth 0.
 
+    States with one `key` count as one; a game's `exact_key`, if it has one, is used instead.
     It raises `LimitError` on finding more than `max_states` states, or if `stop` is set.
     """
     # No distance can then be so long that a win would look like a payoff.
     most = min(options.whole_number("max_states", max_states, 1), PAYOFF_LIMIT)
     limits = Limits(stop=stop, progress=progress)
-    with Job(game, state, keyed=True, limits=limits, jit=jit) as job:
+    jit = wants_jit(game, jit)
+    with Job(as_tabulated(game), state, keyed=True, limits=limits, jit=jit) as job:
         owner = Owner("game", game)
         shape = job.runner.key_shape or shape_of(job.rules.key(job.state))
         graph = job.new(StateGraph, shape, most)
@@ -76,18 +79,14 @@ def find_states(game: Rules[State, Move], graph: StateGraph, root: State) -> Non
     """Number every state that play can reach, and note each move at the state it leads to."""
     graph.number(game, root)
     while graph.pending_size:
-        graph.count_node()
+        graph.attend()
         graph.pending_size -= 1
         state, number = graph.pending[graph.pending_size], graph.pending_numbers[graph.pending_size]
-        outcome = game.outcome(state)
-        if outcome is not None:
-            graph.values[number] = graph.final_value(state, outcome, 0) + 0.0  # Never -0.0.
-        else:
-            graph.maximiser[number] = 1 if graph.maximises(game, state) else 0
-            for move in game.moves(state):
-                graph.link(number, graph.number(game, game.play(state, move)))
-            if graph.escapes[number] == 0:
-                graph.no_moves(state)
+        graph.mover[number] = MAXIMISER if graph.maximises(game, state) else MINIMISER
+        for move in game.moves(state):
+            graph.link(number, graph.number(game, game.play(state, move)))
+        if graph.escapes[number] == 0:
+            graph.no_moves(state)
         graph.done += 1
 
 
@@ -113,7 +112,7 @@ def work_back(game: Rules[State, Move], graph: StateGraph, endings: int) -> None
                 parent, edge = graph.source[edge], graph.next_edge[edge]
                 if graph.values[parent] == 0:
                     graph.escapes[parent] -= 1
-                    is_favoured = (value > 0) == (graph.maximiser[parent] == 1)
+                    is_favoured = (value > 0) == (graph.mover[parent] == MAXIMISER)
                     if is_favoured or graph.escapes[parent] == 0:
                         graph.values[parent] = value
                         graph.distances[parent] = graph.distances[child] + 1

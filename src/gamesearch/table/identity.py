@@ -100,12 +100,12 @@ class Sample:
         return _digest("\n".join(seen))
 
 
-def describe(owner: Owner) -> tuple[dict[str, Any], Sample]:
-    """The header's account of the game that `owner` holds."""
+def describe(owner: Owner, played: Game[Any, Any] | None = None) -> tuple[dict[str, Any], Sample]:
+    """The header's account of the game that `owner` holds. `played` may stand in for its rules."""
     owner.require_unchanged()
     game = owner.subject
     try:
-        sample = Sample(game)
+        sample = Sample(played or game)
     except plain.NotPlain as error:
         raise unsavable(error) from None
     finally:
@@ -114,7 +114,7 @@ def describe(owner: Owner) -> tuple[dict[str, Any], Sample]:
     return {"name": type(game).__name__, "options": options, "play": sample.digest}, sample
 
 
-def recognise(file: Reader, game: Game[Any, Any]) -> Sample:
+def recognise(file: Reader, game: Game[Any, Any], played: Game[Any, Any] | None = None) -> Sample:
     """Raise `FormatError` unless the file was made for `game`."""
     require_game(game)
     with file.parsing("account of the game"):
@@ -132,7 +132,7 @@ def recognise(file: Reader, game: Game[Any, Any]) -> Sample:
         was, has = (", ".join(f"{o}={values[o]}" for o in changed) for values in (then, now))
         raise refusal(f"{name} of another size or setup ({was}), and this one has {has}")
     with suppress(plain.NotPlain):
-        sample = Sample(game)
+        sample = Sample(played or game)
         if sample.digest == play:
             return sample
     raise refusal(f"this {name} plays differently, so its rules, its size or its `key` differ")
