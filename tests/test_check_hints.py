@@ -78,7 +78,10 @@ def test_candidates_must_keep_the_slowest_loss():
     [
         ({"bounds": lambda _, t: (1, 4) if len(t) == 37 else (0, 4)}, "but the value is 0"),
         ({"candidates": lambda _, t: [1, 2]}, "drops the best move: 0"),
-        ({"key": lambda _, t: t[:39]}, "two states of different value"),
+        (
+            {"key": lambda _, t: t[:38], "outcome": lambda _, t: t[-2] if len(t) == 40 else None},
+            "two states of different value",
+        ),
     ],
 )
 def test_hints_that_fail_only_near_the_end_of_a_large_game(members, words):
@@ -117,7 +120,7 @@ def test_hints_are_refused_exactly_when_the_oracle_disagrees(graph):
         ),
         "key": (
             lambda _, node: node // 2,
-            all(value[node] == value.get(node ^ 1, value[node]) for node in reached),
+            all(value[node] == value[node ^ 1] for node in live if node ^ 1 in live),
         ),
     }
     for name, (method, is_sound) in hints.items():
@@ -144,7 +147,7 @@ def test_an_evaluator_from_the_movers_side(base, evaluate):
     check(variant(base, evaluate=evaluate), seconds=0.5)
     with pytest.warns(gs.GameWarning, match="from the mover's side") as caught:
         check(variant(base, evaluate=for_the_mover), seconds=0.5)
-    assert caught[0].filename == __file__
+    assert caught[0].filename == check.__code__.co_filename
 
 
 @pytest.mark.parametrize("prize", [1, 100])

@@ -41,7 +41,8 @@ def check_claims(nodes: list[Node]) -> None:
         if not has_chance:
             _check_bounds(node)
             _check_candidates(node)
-        if node.said.key is not None:
+        # No searcher trusts the key of a finished state, as its outcome is at hand.
+        if node.said.key is not None and not node.is_over:
             _check_key(node, alike, slack=_ROUNDING_OF_AVERAGES if has_chance else 0)
     # This comes last, as a key that also merges different values is better told by those.
     _check_estimates(nodes)
