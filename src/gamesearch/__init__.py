@@ -70,6 +70,10 @@ _PLACES = {
     "Player": "players.basic",
     "RandomPlayer": "players.basic",
     "SearchPlayer": "players.basic",
+    "RulesPlayer": "players.rules",
+    "TabulateProgress": "algorithms.tabulate",
+    "MatchError": "players.match",
+    "GameRecord": "players.match",
     "match": "players.match",
     "MatchResult": "players.match",
 }

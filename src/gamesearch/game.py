@@ -1,10 +1,11 @@
 """The Game protocol, and games as text: boards, move names and positions."""
 
+import json
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from typing import Any, Final, Protocol, TypeVar
 
-from gamesearch.errors import GameError, IllegalMoveError
+from gamesearch.errors import FormatError, GameError, IllegalMoveError
 
 State = TypeVar("State")
 Move = TypeVar("Move")
@@ -18,8 +19,8 @@ REQUIRED_METHODS: Final = ("initial", "to_move", "moves", "play", "outcome")
 class Game(Protocol[State, Move]):
     """The rules of a game. Any class with these five methods is one; nothing is inherited.
 
-    The optional members are `jit`, `evaluate`, `key`, `priority`, `candidates`, `bounds`,
-    `noisy_moves`, `chances`, `render`, `move_name` and `parse`.
+    The optional members are `jit`, `evaluate`, `key`, `exact_key`, `priority`, `candidates`,
+    `bounds`, `noisy_moves`, `chances`, `render`, `move_name` and `parse`.
     """
 
     def initial(self) -> State:
@@ -113,8 +114,20 @@ def find_move(game: Game[State, Move], state: State, name: str | Move) -> Move:
 def replay(
     game: Game[State, Move], moves: str | Iterable[str | Move], state: State | None = None
 ) -> State:
-    """The state after `moves`: a list of moves or their names, or names in one string."""
+    """The state after `moves`: a list of moves or their names, or names in one string.
+
+    A game that `match` wrote will also do, as its line of JSON or as a dict.
+    """
     require_game(game)
+    if isinstance(moves, str) and moves.lstrip().startswith('{"'):
+        try:
+            moves = json.loads(moves)
+        except ValueError as error:
+            raise FormatError(f"this is not a whole line of JSON: {error}") from None
+    if isinstance(moves, Mapping):
+        if not isinstance(moves.get("moves"), list | tuple):
+            raise FormatError('a recorded game needs a list under "moves"')
+        moves = moves["moves"]
     if state is None:
         state = game.initial()
     # Spaces and commas part names, but not inside brackets, so "(0, 1) (2, 2)" is two moves.

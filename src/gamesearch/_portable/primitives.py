@@ -21,7 +21,7 @@ def clock() -> float:
 
 def stack_address() -> int:
     """Where the machine's stack has grown down to. Python's frames do not live on it."""
-    return 0
+    return _ALL
 
 
 def as_float(value: Any) -> float:

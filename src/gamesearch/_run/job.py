@@ -1,5 +1,6 @@
 """One call of a searcher, from its arguments to its counts."""
 
+import threading
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
@@ -32,6 +33,14 @@ class _Supervision:
 
 _UNSUPERVISED = _Supervision()
 _supervision = ContextVar("supervision", default=_UNSUPERVISED)
+
+
+_compiling = threading.local()
+
+
+def compile_clock() -> float:
+    """All the time that this thread's searches have spent on compiling."""
+    return float(getattr(_compiling, "seconds", 0.0))
 
 
 @contextmanager
@@ -165,3 +174,4 @@ class Job(Generic[State, Move]):
             spent = clock() - started
             self.compile_seconds += spent
             self.limits.started += spent
+            _compiling.seconds = compile_clock() + spent
