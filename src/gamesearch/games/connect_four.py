@@ -1,7 +1,7 @@
-"""Connect Four on bitboards, with every hint that the engine can use.
+"""Connect Four on bitboards, with every hint that the solver can use.
 
 A set of cells is an int. Each column has spare bits on top, so that no line runs from one column
-into the next. On the usual board, the bits are:
+into the next, and a line is known by its lowest bit. On the usual board, the bits are:
 
      5 13 21 29 37 45 53
      4 12 20 28 36 44 52
@@ -11,118 +11,175 @@ into the next. On the usual board, the bits are:
      0  8 16 24 32 40 48
 """
 
-import re
 from collections.abc import Iterator
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from gamesearch.bits import popcount, wrap
-from gamesearch.errors import OptionError
-from gamesearch.game import replay
+from gamesearch.bits import lowest_bit, popcount, wrap
+from gamesearch.errors import IllegalMoveError, OptionError
+from gamesearch.games._connect_four_text import Stacks, draw, read
+from gamesearch.games._sizes import settle_size
+from gamesearch.games._text import is_diagram, split_moves, turn_line
 from gamesearch.score import DRAW, LOSS, WIN
 
 
-class Board(NamedTuple):
-    mine: int
-    """The stones of the player to move."""
-    theirs: int
-    my_threats: int
-    """The cells, empty or not, that make a four with three of `mine`."""
-    their_threats: int
+class Position(NamedTuple):
+    mover: int
+    waiter: int
+    mover_threats: int
+    """The cells, empty or not, that make a four with three of the mover's stones."""
+    waiter_threats: int
 
 
+@dataclass(frozen=True)
 class ConnectFour:
-    """Moves are columns from 0, and are named from 1. Player 0 is X, and starts."""
+    """X is player 0. A move is a column, counted from 0 and named from 1."""
+
+    width: int = 7
+    height: int = 6
 
     jit = True
 
-    def __init__(self, width: int = 7, height: int = 6) -> None:
-        for name, size in (("width", width), ("height", height)):
-            if isinstance(size, bool) or not isinstance(size, int) or size < 1:
-                raise OptionError(f"{name} must be a whole number, 1 or more, not {size!r}")
+    _stride: int = field(init=False, repr=False, compare=False)
+    """The shift from one column to the next."""
+    _steps: tuple[int, ...] = field(init=False, repr=False, compare=False)
+    """The shift along each direction that a line fits in."""
+    _bottom: int = field(init=False, repr=False, compare=False)
+    _cells: int = field(init=False, repr=False, compare=False)
+    _upper: int = field(init=False, repr=False, compare=False)
+    """The top row and every second one below it: the upper cells, if cells are paired."""
+
+    def __post_init__(self) -> None:
+        width, height = settle_size(self, "width", 1), settle_size(self, "height", 1)
         if width * (height + 1) > 64:
             raise OptionError(
-                f"width={width} and height={height} do not fit in a bitboard: "
+                f"width={width} and height={height} do not fit in 64 bits: "
                 "width * (height + 1) must be at most 64, as in 8x7 or 9x6"
             )
-        self.width, self.height = width, height
         # With a byte for each column, one machine instruction mirrors the board.
-        self._stride = 8 if width <= 8 and height <= 7 else height + 1
-        self._column = (1 << height) - 1
-        self._bottom = sum(1 << self._stride * column for column in range(width))
-        self._cells = self._bottom * self._column
+        stride = 8 if width <= 8 and height <= 7 else height + 1
+        bottom = sum(1 << stride * column for column in range(width))
+        vars(self).update(
+            _stride=stride,
+            _steps=(1, stride - 1, stride, stride + 1) if width >= 4 else (1,),
+            _bottom=bottom,
+            _cells=bottom * ((1 << height) - 1),
+            _upper=bottom * sum(1 << row for row in range(height - 1, -1, -2)),
+        )
 
-    def __repr__(self) -> str:
-        return f"ConnectFour(width={self.width}, height={self.height})"
+    def initial(self) -> Position:
+        return Position(0, 0, 0, 0)
 
-    def initial(self) -> Board:
-        return Board(0, 0, 0, 0)
+    def to_move(self, state: Position) -> int:
+        return popcount(state.mover | state.waiter) & 1
 
-    def to_move(self, board: Board) -> int:
-        return popcount(board.mine | board.theirs) & 1
+    def moves(self, state: Position) -> Iterator[int]:
+        cells = self._playable(state)
+        while cells:
+            yield lowest_bit(cells) // self._stride
+            cells &= cells - 1
 
-    def moves(self, board: Board) -> Iterator[int]:
-        playable = self._playable(board)
-        for column in range(self.width):
-            if playable >> self._stride * column & self._column:
-                yield column
+    def play(self, state: Position, column: int) -> Position:
+        stones = state.mover | self._playable(state) & self._column(column)
+        return Position(state.waiter, stones, state.waiter_threats, self._threats(stones))
 
-    def play(self, board: Board, column: int) -> Board:
-        mine = board.mine | self._playable(board) & self._column << self._stride * column
-        return Board(board.theirs, mine, board.their_threats, self._threats(mine))
+    def outcome(self, state: Position) -> int | None:
+        if state.waiter & state.waiter_threats:
+            return WIN if self.to_move(state) == 1 else LOSS
+        return None if self._empty(state) else DRAW
 
-    def outcome(self, board: Board) -> int | None:
-        if board.theirs & board.their_threats:
-            return WIN if self.to_move(board) == 1 else LOSS
-        return DRAW if board.mine | board.theirs == self._cells else None
+    def candidates(self, state: Position) -> Iterator[int]:
+        """A win, or else the moves that do not lose at once, if there are any."""
+        playable = self._playable(state)
+        cells = playable & state.mover_threats or self._safe(state) or playable
+        while cells:
+            yield lowest_bit(cells) // self._stride
+            cells &= cells - 1
 
-    def candidates(self, board: Board) -> Iterator[int]:
-        playable = self._playable(board)
-        cells = playable & board.my_threats or self._safe(board) or playable
-        for column in range(self.width):
-            if cells >> self._stride * column & self._column:
-                yield column
-
-    def priority(self, board: Board, column: int) -> int:
-        after = self.play(board, column)
-        threats = popcount(after.their_threats & ~(after.mine | after.theirs))
+    def priority(self, state: Position, column: int) -> int:
+        after = self.play(state, column)
+        threats = popcount(after.waiter_threats & self._empty(after))
         return 64 * threats - abs(2 * column - self.width + 1)
 
-    def bounds(self, board: Board) -> tuple[int, int]:
-        if self._playable(board) & board.my_threats:
+    def bounds(self, state: Position) -> tuple[int, int]:
+        left = popcount(self._empty(state))
+        if self._playable(state) & state.mover_threats:
             low = high = WIN - 1
-        elif not self._safe(board):
+        elif not self._safe(state):
             low = high = LOSS + 2
         else:
-            low, high = LOSS + 4, WIN - 3
-        return (low, high) if self.to_move(board) == 0 else (-high, -low)
+            low = LOSS + 4 if left >= 4 else DRAW
+            high = min(WIN - 3 if left >= 3 else DRAW, self._most_against_answers(state))
+        return (-high, -low) if self.to_move(state) else (low, high)
 
-    def key(self, board: Board) -> int:
-        code = (board.mine | board.theirs) + self._bottom | board.mine
+    def key(self, state: Position) -> int:
+        """A bit above each column's stones, and those of the mover's stones that still matter.
+
+        A stone matters if it can be part of a four, or if it stops one of the waiter's that no
+        such stone stops. Of a board and its mirror image, the lower number is taken.
+        """
+        stones, empty = state.mover | state.waiter, self._empty(state)
+        useful = blocking = 0
+        for step in self._steps:
+            useful |= _cells_of(_lines(state.mover | empty, step), step)
+        unblocked = self._cells & ~(state.mover & useful)
+        for step in self._steps:
+            blocking |= _cells_of(_lines(unblocked, step) & ~_lines(stones, step), step)
+        code = stones + self._bottom | state.mover & (useful | blocking)
         return min(wrap(code), self._mirrored(code))
 
-    def evaluate(self, board: Board) -> int:
-        empty = self._cells & ~(board.mine | board.theirs)
-        lead = self._promise(board.mine, empty) - self._promise(board.theirs, empty)
-        return lead if self.to_move(board) == 0 else -lead
+    def evaluate(self, state: Position) -> int:
+        """The lead in stones on lines that are still open, and in threats."""
+        empty, upper = self._empty(state), self._upper
+        # If the columns fill up pair by pair, whoever moves with an even number left gets the
+        # lower cells. A threat on one's own rows is the kind that wins.
+        own_rows = upper if popcount(empty) & 1 else ~upper
+        lead = self._promise(state.mover, empty, state.mover_threats, own_rows)
+        lead -= self._promise(state.waiter, empty, state.waiter_threats, ~own_rows)
+        return -lead if self.to_move(state) else lead
 
-    def _promise(self, stones: int, empty: int) -> int:
-        room, total = stones | empty, 0
-        for step in (1, self._stride - 1, self._stride, self._stride + 1):
-            pairs = room & room >> step
-            lines = pairs & pairs >> 2 * step
-            for offset in range(4):
-                total += popcount(lines & stones >> offset * step)
-        return total + 8 * popcount(self._threats(stones) & empty)
+    def move_name(self, state: Position, column: int) -> str:
+        return str(column + 1)
 
-    def _playable(self, board: Board) -> int:
-        return (board.mine | board.theirs) + self._bottom & self._cells
+    def render(self, state: Position) -> str:
+        player = self.to_move(state)
+        stacks = tuple(
+            tuple(
+                player if state.mover & self._cell(column, row) else 1 - player
+                for row in range(popcount((state.mover | state.waiter) & self._column(column)))
+            )
+            for column in range(self.width)
+        )
+        return f"{draw(stacks, self.height)}\n{turn_line(player, self.outcome(state) is not None)}"
 
-    def _safe(self, board: Board) -> int:
-        playable = self._playable(board)
-        forced = playable & board.their_threats
+    def parse(self, text: str) -> Position:
+        """The state from the columns played, such as `4453`, or from a diagram."""
+        if not is_diagram(text):
+            return self._replay(split_moves(text, r"\d" if self.width < 10 else r"\d+"))
+        stacks = read(text, self.width, self.height, self._has_four)
+        player = sum(map(len, stacks)) % 2
+        mover, waiter = self._stones(stacks, player), self._stones(stacks, 1 - player)
+        return Position(mover, waiter, self._threats(mover), self._threats(waiter))
+
+    def _cell(self, column: int, row: int) -> int:
+        return 1 << self._stride * column + row
+
+    def _column(self, column: int) -> int:
+        return (1 << self.height) - 1 << self._stride * column
+
+    def _empty(self, state: Position) -> int:
+        return self._cells & ~(state.mover | state.waiter)
+
+    def _playable(self, state: Position) -> int:
+        return (state.mover | state.waiter) + self._bottom & self._cells
+
+    def _safe(self, state: Position) -> int:
+        """The moves that leave the waiter no win at once."""
+        playable = self._playable(state)
+        forced = playable & state.waiter_threats
         if forced & forced - 1:
             return 0
-        return (forced or playable) & ~(board.their_threats >> 1)
+        return (forced or playable) & ~(state.waiter_threats >> 1)
 
     def _threats(self, stones: int) -> int:
         cells = stones << 1 & stones << 2 & stones << 3
@@ -133,26 +190,96 @@ class ConnectFour:
                 cells |= after & stones >> 2 * step & (stones >> 3 * step | before)
         return cells & self._cells
 
+    def _up_to(self, cells: int) -> int:
+        """In each column, the cells up to and with the lowest of `cells`; all if it has none."""
+        cells |= self._bottom << self.height - 1
+        return cells ^ cells - self._bottom
+
+    def _most_against_answers(self, state: Position) -> int:
+        """The most that the mover can get if the waiter always answers in the same column.
+
+        That takes an even number of cells. With an odd number the waiter needs a threat on a lower
+        cell, as the odd number of cells above that threat will never be played.
+        """
+        empty = self._empty(state)
+        if popcount(empty) & 1 == 0:
+            return self._most_against(state, self._upper)
+        most = WIN
+        threats = state.waiter_threats & empty & ~self._playable(state) & ~self._upper
+        while threats:
+            column = self._column(lowest_bit(threats) // self._stride)
+            most = min(most, self._most_against(state, self._upper ^ column))
+            threats &= ~column
+        return most
+
+    def _most_against(self, state: Position, answers: int) -> int:
+        """The waiter takes each of `answers` as soon as the mover has played below it.
+
+        Those that can be played already are even in number. The mover may have any of them, and
+        the waiter then takes another.
+        """
+        empty = self._empty(state)
+        claimed = answers & empty & ~self._playable(state)
+        reached = empty & self._up_to(claimed & state.waiter_threats)
+        movers, waiters = state.mover | reached & ~claimed, state.waiter | claimed
+        wins = losses = 0
+        for step in self._steps:
+            # Of two lines in the same columns, the lower one is filled first.
+            losing = _lines(waiters, step)
+            wins |= _lines(movers, step) & self._up_to(losing)
+            losses |= losing
+        return WIN if wins else LOSS + popcount(reached) if losses else DRAW
+
     def _mirrored(self, code: int) -> int:
         mirrored = 0
         for column in range(self.width):
-            bits = code >> self._stride * column & 2 * self._column + 1
+            bits = code >> self._stride * column & (2 << self._stride - 1) - 1
             mirrored |= bits << self._stride * (self.width - 1 - column)
         return wrap(mirrored)
 
-    def move_name(self, board: Board, column: int) -> str:
-        return str(column + 1)
+    def _promise(self, stones: int, empty: int, threats: int, own_rows: int) -> int:
+        total = 4 * popcount(threats & empty) + 8 * popcount(threats & empty & own_rows)
+        for step in self._steps:
+            lines = _lines(stones | empty, step)
+            for offset in range(4):
+                total += popcount(lines & stones >> offset * step)
+        return total
 
-    def render(self, board: Board) -> str:
-        x, o = (board.mine, board.theirs)[:: -1 if self.to_move(board) else 1]
-        rows = [
-            " ".join(
-                "X" if x >> bit & 1 else "O" if o >> bit & 1 else "."
-                for bit in range(row, self.width * self._stride, self._stride)
-            )
-            for row in reversed(range(self.height))
-        ]
-        return "\n".join([*rows, " ".join(str((c + 1) % 10) for c in range(self.width))])
+    def _stones(self, stacks: Stacks, player: int) -> int:
+        return sum(
+            self._cell(column, row)
+            for column, stack in enumerate(stacks)
+            for row, owner in enumerate(stack)
+            if owner == player
+        )
 
-    def parse(self, text: str) -> Board:
-        return replay(self, re.sub(r"[\s,]", "", text).replace("", " "))
+    def _has_four(self, stacks: Stacks, player: int) -> bool:
+        stones = self._stones(stacks, player)
+        return bool(stones & self._threats(stones))
+
+    def _replay(self, names: list[str]) -> Position:
+        state = self.initial()
+        columns = [self.move_name(state, column) for column in range(self.width)]
+        for number, name in enumerate(names, start=1):
+            if name not in columns:
+                cause = f"{name!r} is not a column; they are 1 to {self.width}"
+            elif self.outcome(state) is not None:
+                cause = f"{name!r} cannot be played: the game is over"
+            elif columns.index(name) not in self.moves(state):
+                cause = f"column {name} is full"
+            else:
+                state = self.play(state, columns.index(name))
+                continue
+            raise IllegalMoveError(f"move {number}: {cause}")
+        return state
+
+
+def _lines(cells: int, step: int) -> int:
+    """The lines of four that lie wholly in `cells`."""
+    pairs = cells & cells >> step
+    return pairs & pairs >> 2 * step
+
+
+def _cells_of(lines: int, step: int) -> int:
+    pairs = lines | lines << step
+    return pairs | pairs << 2 * step
