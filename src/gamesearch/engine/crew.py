@@ -19,7 +19,10 @@ _RECOUNT_SECONDS = 2.0
 class Crew(Generic[Tag]):
     """The jobs of one call, each known by a tag. Leaving the `with` block cancels the rest."""
 
-    def __init__(self, executor: Executor, shared: object, description: str) -> None:
+    def __init__(
+        self, executor: Executor, shared: object, description: str, job_seconds: float = 0
+    ) -> None:
+        """`job_seconds` is how long a job lasts at most, if that is known."""
         require_executor(executor)
         self._executor = executor
         travels = not isinstance(executor, ThreadPoolExecutor)
@@ -27,6 +30,10 @@ class Crew(Generic[Tag]):
         self._serials = count()
         self._size, self._counted = _count_workers(executor), clock()
         self.jobs: dict[Future[Any], Tag] = {}
+        # Dask does not say whether a job has started. It "cancels" one that has without freeing
+        # the worker, and logs an error if the answer was on its way. So a job gets time to end.
+        self._patience = 2 * job_seconds if _is_dask(executor) else 0
+        self._sent_at: dict[Future[Any], float] = {}
 
     def __enter__(self) -> Self:
         return self
@@ -45,19 +52,22 @@ class Crew(Generic[Tag]):
     def submit(self, tag: Tag, function: Callable[..., object], *arguments: object) -> None:
         """Have a worker call `function(parcel, *arguments)`."""
         errand = _Errand(function, self._parcel.label(), arguments, next(self._serials))
-        self.jobs[self._executor.submit(gamesearch_job, errand)] = tag
+        future = self._executor.submit(gamesearch_job, errand)
+        self.jobs[future], self._sent_at[future] = tag, clock()
 
     def cancel(self, needless: Callable[[Tag], bool]) -> None:
         """Cancel jobs that have not started. The others still come out of `finished`."""
         for future, tag in list(self.jobs.items()):
-            if needless(tag) and future.cancel():
-                del self.jobs[future]
+            waiting = clock() - self._sent_at[future] >= self._patience
+            if waiting and needless(tag) and future.cancel():
+                del self.jobs[future], self._sent_at[future]
 
     def finished(self, seconds: float) -> Iterator[tuple[Tag, Any]]:
         """The tags and answers of the jobs that are done, after waiting that long for the first."""
         wait(self.jobs, seconds, FIRST_COMPLETED)
         for future in [future for future in self.jobs if future.done()]:
             tag = self.jobs.pop(future)
+            del self._sent_at[future]
             if future.cancelled():
                 raise GameSearchError("The executor cancelled a job. Was it shut down?")
             answer = future.result()
@@ -91,8 +101,12 @@ def gamesearch_job(errand: _Errand) -> object:
         return Failure(error)
 
 
+def _is_dask(executor: object) -> bool:
+    return hasattr(getattr(executor, "_client", None), "nthreads")
+
+
 def _count_workers(executor: Any) -> int:
     """`Executor` has no way to ask this. A wrong count costs speed, and never an answer."""
-    if hasattr(getattr(executor, "_client", None), "nthreads"):
+    if _is_dask(executor):
         return max(1, sum(executor._client.nthreads().values()))
     return getattr(executor, "_max_workers", None) or os.cpu_count() or 1

@@ -5,21 +5,21 @@ tree, hands its open leaves to the workers, and splits those that come back unfi
 proves only true bounds, so neither their order nor a job run twice can change the value.
 """
 
+from collections.abc import Callable
 from concurrent.futures import Executor
 from contextlib import suppress
 from dataclasses import replace
 from typing import Generic, NamedTuple
 
-from gamesearch._portable.primitives import clock, just_above
+from gamesearch._portable.primitives import clock
 from gamesearch._run.limits import NO_NODE_LIMIT, Limits, Stopped
 from gamesearch.engine.bracket import Bracket
 from gamesearch.engine.crew import Crew, require_executor
 from gamesearch.engine.prover import Prover
 from gamesearch.engine.split_tree import Node, Path, SplitTree
-from gamesearch.engine.split_work import Allowance, Report, Workshop, run_solve, run_test
-from gamesearch.errors import LimitError
+from gamesearch.engine.split_work import Allowance, Report, Workshop, run_line, run_solve, run_test
 from gamesearch.game import Game, Move, State
-from gamesearch.result import Bound, Result, Stats
+from gamesearch.result import Result, Stats
 from gamesearch.score import UNLIMITED, delayed
 from gamesearch.table import Table
 from gamesearch.table.slots import Slots
@@ -28,6 +28,10 @@ from gamesearch.table.tag import LOWER, NO_MOVE, PROVEN, TO_THE_END, UPPER, make
 
 JOB = Allowance(seconds=0.25, nodes=NO_NODE_LIMIT)
 """Long next to the cost of sending a job, and short enough to wait for if it proves needless."""
+
+# The longer a solve has run, the less a needless job matters and the more the sending adds up.
+_MOST_GROWTH = 4
+_JOBS_PER_RUN = 30
 
 
 def solve_on(
@@ -48,12 +52,13 @@ def solve_on(
             return result
         megabytes = table.megabytes if table else DEFAULT_MEGABYTES if prover.table else None
         workshop = Workshop(game, prover.state, megabytes, prover.threads, prover.runner.compiled)
-        with Crew[_Ticket[State]](executor, workshop, "the game") as crew:
+        longest = _MOST_GROWTH * JOB.seconds
+        with Crew[_Ticket[State]](executor, workshop, "the game", longest) as crew:
             return _Split(prover, crew, workshop, weak).solve()
 
 
 class _Ticket(NamedTuple, Generic[State]):
-    """What a job is for. One that solves a state whole has no node."""
+    """What a job is for. Only a test has a node."""
 
     node: Node[State] | None
     goal: float
@@ -95,18 +100,14 @@ class _Split(Generic[State, Move]):
                 self.memory.keep(self.tree)
 
     def try_whole(self) -> Result[Move] | None:
-        """Most states need only one job. If this one needs more, its bound is a start."""
-        report = self.solve_whole((), self.bracket.weak)
+        """Most states need only one job. If this one needs more, its bounds are a start."""
+        bracket = self.bracket
+        report = self.run_alone(run_solve, bracket.weak)
         self.limits.started += report.stats.compile_seconds
-        result = report.result
-        assert result is not None
-        line, _ = self.tree.follow(self.prover.state, result.line)
-        if result.bound is not Bound.UPPER:
-            self.bracket.narrow(result.value, result.value, line[0])
-        if result.bound is not Bound.LOWER:
-            self.bracket.narrow(just_above(result.value), result.value, line[0])
+        line, _ = self.tree.follow(self.prover.state, report.line)
+        (bracket.low, bracket.high), bracket.move = report.bounds, line[0]
         self.limits.report()
-        return self.bracket.result(self.stats(), tuple(line)) if result.solved else None
+        return bracket.result(self.stats(), tuple(line)) if bracket.solved else None
 
     def test(self, goal: float) -> tuple[float, Move]:
         """As `Prover.test`, for the root."""
@@ -142,17 +143,19 @@ class _Split(Generic[State, Move]):
             job for job in self.crew.jobs.values() if job.goal != goal or job.node not in wanted
         ]
         self.workshop.needless.update((job.node.path, job.goal) for job in needless if job.node)
-        # Dask also cancels a job that has started, whose nodes would then go uncounted.
+        # Dask may cancel a job that has started, whose nodes would then go uncounted.
         if self.limits.nodes == NO_NODE_LIMIT:
             self.crew.cancel(lambda job: job in needless)
 
     def wait(self) -> Report | None:
-        """Take in the jobs that finish soon. Return the report of one that solved a state whole."""
-        whole = None
-        for job, report in self.crew.finished(max(0.0, self.limits.look(True) - clock())):
+        """Take in the next jobs to finish. Return the report of any that was not a test."""
+        other = None
+        while not (done := list(self.crew.finished(max(0.0, self.limits.look(True) - clock())))):
+            pass
+        for job, report in done:
             self.count(report.stats)
             if job.node is None:
-                whole = report
+                other = report
             elif report.failure:
                 self.failures[job.node, job.goal] = report.failure.error
             for path, low, high, split in report.findings:
@@ -160,35 +163,43 @@ class _Split(Generic[State, Move]):
                 self.tree.tighten(node, low, high)
                 if split:
                     self.tree.split(node)
-        return whole
+        return other
 
-    def solve_whole(self, path: Path, weak: bool) -> Report:
+    def run_alone(self, job: Callable[..., Report], *arguments: object) -> Report:
         self.limits.look(True)
+        while self.crew.jobs and not self.nodes_left():
+            self.wait()
         allowance = self.allowance(1)
-        self.crew.submit(_Ticket(None, 0.0, allowance.nodes), run_solve, path, weak, allowance)
+        self.crew.submit(_Ticket(None, 0.0, allowance.nodes), job, *arguments, allowance)
         while (report := self.wait()) is None:
             pass
         return report
 
     def best_line(self) -> tuple[Move, ...]:
-        """Best play through the top of the tree, and then as far as one more job finds it."""
+        """Best play through the top of the tree, and beyond it for half as long again at most."""
         state, value = self.prover.state, self.bracket.low
         path: Path = (list(self.prover.rules.candidates(state)).index(self.bracket.move),)
         while (index := self.tree.securing(path, delayed(value, -len(path)))) is not None:
             path += (index,)
-        if self.prover.game.outcome(self.tree.follow(state, path)[1]) is None:
-            with suppress(Stopped, LimitError):
-                rest = self.solve_whole(path, weak=False).result
-                path += rest.line if rest and rest.solved else ()
+        deadline = clock() + self.stats().seconds / 2
+        with suppress(Stopped):
+            while self.prover.game.outcome(self.tree.follow(state, path)[1]) is None:
+                path += self.run_alone(run_line, path, delayed(value, -len(path))).line
+                if clock() >= deadline:
+                    break
         return tuple(self.tree.follow(state, path)[0])
 
     def allowance(self, shares: int) -> Allowance:
         """What a new job may use, if that many are to share the nodes that are left."""
-        if self.limits.nodes == NO_NODE_LIMIT:
-            return JOB
         if not self.nodes_left():
             raise Stopped
-        return JOB._replace(nodes=min(JOB.nodes, max(1, self.nodes_left() // shares)))
+        nodes = JOB.nodes
+        if self.limits.nodes != NO_NODE_LIMIT:
+            nodes = min(nodes, max(1, self.nodes_left() // shares))
+        elapsed = clock() - self.limits.started
+        seconds = min(max(JOB.seconds, elapsed / _JOBS_PER_RUN), _MOST_GROWTH * JOB.seconds)
+        # A job that is still out when the time is up adds nothing to the answer.
+        return Allowance(min(seconds, max(0.0, self.limits.seconds - elapsed) / 2), nodes)
 
     def nodes_left(self) -> int:
         if self.limits.nodes == NO_NODE_LIMIT:

@@ -6,17 +6,21 @@ the tree that is still open, which is how other workers come to share a large no
 """
 
 import threading
-from dataclasses import astuple, dataclass, field, replace
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import astuple, dataclass, field
+from math import inf
 from typing import Generic, NamedTuple
 
 from gamesearch._portable.primitives import clock
 from gamesearch._run.limits import NO_NODE_LIMIT, Limits, Stopped
+from gamesearch.engine.known_line import known_line
 from gamesearch.engine.parcel import Failure, Parcel
 from gamesearch.engine.prover import Prover
 from gamesearch.engine.split_tree import Node, Path, SplitTree
 from gamesearch.errors import GameError, LimitError
 from gamesearch.game import Game, Move, State
-from gamesearch.result import Result, Stats
+from gamesearch.result import Stats
 from gamesearch.table import Table
 
 _SLICES = 8
@@ -40,8 +44,8 @@ class Finding(NamedTuple):
 class Report(NamedTuple):
     stats: Stats
     findings: tuple[Finding, ...] = ()
-    result: Result[int] | None = None
-    """Its moves are indexes, as in a path."""
+    line: Path = ()
+    bounds: tuple[float, float] = (-inf, inf)
     failure: Failure | None = None
 
 
@@ -84,44 +88,61 @@ def run_test(
     parcel: Parcel[Workshop[State, Move]], path: Path, goal: float, allowance: Allowance
 ) -> Report:
     """Test the node at `path` for the root's `goal`."""
-    prover, before = parcel.contents.prover()
-    prover.limits.stop = parcel.called_off
-    tree = SplitTree(prover, path)
-    deadline, last_node = clock() + allowance.seconds, before.nodes + allowance.nodes
-    try:
+    with _working(parcel) as (prover, before):
+        tree = SplitTree(prover, path)
+        deadline, last_node = clock() + allowance.seconds, before.nodes + allowance.nodes
         while leaf := next(tree.open_leaves(goal), None):
             nodes = min(last_node - prover.stats().nodes, allowance.nodes // _SLICES + 1)
-            _test_or_split(prover, tree, leaf, goal, Allowance(allowance.seconds / _SLICES, nodes))
+            piece = Allowance(allowance.seconds / _SLICES, nodes)
+            try:
+                _test_or_split(prover, tree, leaf, goal, piece)
+            except (LimitError, GameError) as error:  # A lone search might never come here.
+                return Report(_work_since(before, prover), failure=Failure(error))
             spent = clock() >= deadline or prover.stats().nodes >= last_node
             if spent or parcel.called_off.is_set() or (path, goal) in parcel.contents.needless:
                 break
-    except (LimitError, GameError) as error:  # It matters only if a lone search would come here.
-        return Report(_work_since(before, prover), failure=Failure(error))
-    finally:
-        prover.team.disband()
-    return Report(_work_since(before, prover), _findings(tree.root, goal))
+        return Report(_work_since(before, prover), _findings(tree.root, goal))
 
 
-def run_solve(
-    parcel: Parcel[Workshop[State, Move]], path: Path, weak: bool, allowance: Allowance
+def run_solve(parcel: Parcel[Workshop[State, Move]], weak: bool, allowance: Allowance) -> Report:
+    """Solve the root whole, as far as the allowance goes."""
+    with _working(parcel) as (prover, before):
+        _allow(prover, allowance)
+        bracket = prover.bracket(prover.state, weak=weak)
+        prover.close_in(prover.state, bracket)
+        line = _indexes(prover, prover.state, prover.line(prover.state, bracket))
+        return Report(_work_since(before, prover), line=line, bounds=(bracket.low, bracket.high))
+
+
+def run_line(
+    parcel: Parcel[Workshop[State, Move]], path: Path, value: float, allowance: Allowance
 ) -> Report:
-    """Solve the state at `path` whole, as far as the allowance goes."""
+    """Find best play from the state at `path`, which is worth `value`."""
+    with _working(parcel) as (prover, before):
+        _allow(prover, allowance)
+        state = SplitTree(prover, path).root.state
+        line: Path = ()
+        with suppress(Stopped, LimitError):
+            line = _indexes(prover, state, known_line(prover, state, value))
+        return Report(_work_since(before, prover), line=line)
+
+
+@contextmanager
+def _working(parcel: Parcel[Workshop[State, Move]]) -> Iterator[tuple[Prover[State, Move], Stats]]:
     prover, before = parcel.contents.prover()
     prover.limits.stop = parcel.called_off
-    state = SplitTree(prover, path).root.state
-    _allow(prover, allowance)
     try:
-        bracket = prover.bracket(state, weak=weak)
-        prover.close_in(state, bracket)
-        result = bracket.result(Stats(), prover.line(state, bracket))
+        yield prover, before
     finally:
         prover.team.disband()
-    line = []
-    for move in result.line:
-        line.append(list(prover.rules.candidates(state)).index(move))
+
+
+def _indexes(prover: Prover[State, Move], state: State, line: tuple[Move, ...]) -> Path:
+    indexes = []
+    for move in line:
+        indexes.append(list(prover.rules.candidates(state)).index(move))
         state = prover.game.play(state, move)
-    indexed: Result[int] = replace(result, move=line[0], line=tuple(line))  # type: ignore[arg-type,assignment]
-    return Report(_work_since(before, prover), result=indexed)
+    return tuple(indexes)
 
 
 def _test_or_split(
@@ -140,7 +161,7 @@ def _test_or_split(
         # rules may not reach the end of a long line in one slice, and splitting would not help.
         work = _work_since(before, prover)
         on_the_way_down = work.cutoffs == 0 and work.nodes < min(allowance.nodes, _LONG_LINE_NODES)
-        if on_the_way_down and allowance.seconds <= work.seconds < _LONGEST_SLICE_SECONDS:
+        if on_the_way_down and 0 < allowance.seconds <= work.seconds < _LONGEST_SLICE_SECONDS:
             longer = Allowance(4 * allowance.seconds, allowance.nodes - work.nodes)
             _test_or_split(prover, tree, leaf, root_goal, longer)
         else:

@@ -128,7 +128,8 @@ def _checked_player(role: str, player: Any) -> Any:
         raise OptionError(f"{role} is a class: pass an instance, {player.__name__}()")
     if not callable(player):
         raise OptionError(f"{role} must be a function (game, state) -> move, not {player!r}")
-    if getattr(player, "__module__", "").startswith(("gamesearch.algorithms", "gamesearch.engine")):
+    module = getattr(player, "__module__", None) or ""
+    if module.startswith(("gamesearch.algorithms", "gamesearch.engine")):
         raise OptionError(f"{role} is a searcher: pass SearchPlayer({player.__name__}, ...)")
     # This leaves behind a full table, which no game would use and workers should not be sent.
     return player.fresh(0) if isinstance(player, SearchPlayer) else player

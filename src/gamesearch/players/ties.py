@@ -11,6 +11,7 @@ from typing import Any, Generic
 from gamesearch._portable.primitives import clock, just_above, just_below
 from gamesearch._run.limits import Limits, Stopped
 from gamesearch.engine.job import _can_be_keyed
+from gamesearch.engine.known_line import known_line
 from gamesearch.engine.prover import Prover
 from gamesearch.engine.solve import solve
 from gamesearch.errors import LimitError
@@ -129,10 +130,6 @@ class _Choice(Generic[State, Move]):
                 goal = wanted if self.maximising else just_above(wanted)
                 if (prover.test(child, goal)[0] >= goal) != self.maximising:
                     return None
-                bracket = prover.bracket(child)
-                goal = wanted if bracket.maximising else just_above(wanted)
-                bracket.low = bracket.high = wanted
-                _, bracket.move = prover.test(child, goal)
-                return prover.line(child, bracket)
+                return known_line(prover, child, wanted)
             finally:
                 self.count(prover.stats())
