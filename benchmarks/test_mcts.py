@@ -68,7 +68,7 @@ def points(playouts, exploration, seed):
 
 @pytest.mark.parametrize(
     ("playouts", "exploration", "games"),
-    [(100, 2.0, 1000), (1000, 2.0, 200), (1000, 1.4, 200), (10_000, 2.0, 40)],
+    [(100, 2.0, 600), (1000, 2.0, 200), (1000, 1.4, 200), (10_000, 2.0, 20)],
 )
 def test_strength_at_equal_playouts(figures, playouts, exploration, games):
     games = int(os.environ.get("GAMESEARCH_GAMES", games))

@@ -34,7 +34,7 @@ def mcts(
     progress: Callable[[MctsResult[Move]], object] | None = None,
     seed: int | None = 0,
     evaluate: Evaluator[State] | None = None,
-    exploration: float = 1.4,
+    exploration: float = 1.0,
     playout_plies: int | None = None,
     megabytes: float = 256,
     jit: bool | None = None,
