@@ -9,13 +9,13 @@ from typing import Any, ClassVar, Generic, Self
 import numpy as np
 
 from gamesearch._portable.record import Ints
-from gamesearch._portable.rules import Evaluator
+from gamesearch._portable.rules import Evaluator, Rules
 from gamesearch._run import options
 from gamesearch._run.job import Job
 from gamesearch._run.limits import NO_NODE_LIMIT, Limits
 from gamesearch._run.runner import wants_jit
 from gamesearch.engine.team import Member, Team
-from gamesearch.errors import OptionError
+from gamesearch.errors import GameError, OptionError
 from gamesearch.game import Game, Move, State, no_moves_error, require_game
 from gamesearch.table import Table
 
@@ -88,6 +88,13 @@ class EngineJob(Job[State, Move], Generic[State, Move, Member]):
 def no_candidates_error(game: Game[State, Any], state: State) -> Exception:
     has_moves = any(True for _ in game.moves(state))
     return no_moves_error(state, "candidates" if has_moves else "moves")
+
+
+def bad_bounds_error(rules: Rules[State, Any], state: State) -> Exception:
+    return GameError(
+        f"`bounds` returned {rules.bounds(state)!r} for the state {state!r}. It must be two "
+        "numbers (low, high) from player 0's side, with low at most high."
+    )
 
 
 def is_limited(limits: Limits) -> bool:

@@ -12,7 +12,7 @@ from gamesearch._portable.record import in_python
 from gamesearch._portable.rules import Rules
 from gamesearch._run.limits import Limits
 from gamesearch._run.walk import Walk
-from gamesearch.engine.job import no_candidates_error
+from gamesearch.engine.job import bad_bounds_error, no_candidates_error
 from gamesearch.engine.ordering import History, MoveStack
 from gamesearch.engine.team import Busy, mark_for
 from gamesearch.game import Move, State
@@ -52,6 +52,8 @@ class Lookahead(Walk):
             low, high = float(LOSS + 1), float(WIN - 1)
         if game.has_bounds:
             least, most = game.bounds(state)
+            if not as_float(least) <= as_float(most):
+                self.bad_bounds(state)
             low, high = max(low, as_float(least)), min(high, as_float(most))
         return delayed(low, ply), delayed(high, ply)
 
@@ -76,6 +78,10 @@ class Lookahead(Walk):
     @in_python
     def no_candidates(self, state: State) -> None:
         raise no_candidates_error(self.rules.game, state)
+
+    @in_python
+    def bad_bounds(self, state: State) -> None:
+        raise bad_bounds_error(self.rules, state)
 
 
 def search_value(

@@ -101,6 +101,9 @@ class History(Record):
             return 2 * _KILLER
         if self.killers[2 * ply + 1] == number + 1:
             return _KILLER
+        return self.score(number, maximising)
+
+    def score(self, number: int, maximising: bool) -> int:
         score: int = self.scores[_score_at(number, maximising)]
         return score
 
@@ -108,6 +111,9 @@ class History(Record):
         if self.uses_killers and self.killers[2 * ply] != number + 1:
             self.killers[2 * ply + 1] = self.killers[2 * ply]
             self.killers[2 * ply] = number + 1
+        self.add(number, maximising, weight)
+
+    def add(self, number: int, maximising: bool, weight: int) -> None:
         if self.uses_scores:
             self.scores[_score_at(number, maximising)] += weight
 

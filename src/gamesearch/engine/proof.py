@@ -7,12 +7,20 @@ goal moves by one ply on the way down, and the value moves back on the way up.
 from math import inf, isnan, nan
 from typing import Any
 
-from gamesearch._portable.primitives import as_float, just_above, pack_key
+from gamesearch._portable.primitives import (
+    Words,
+    as_float,
+    hash_move,
+    just_above,
+    pack_key,
+    write_words,
+)
 from gamesearch._portable.record import Ints, Moves, States, in_python, ints
 from gamesearch._portable.rules import Rules
 from gamesearch._run.limits import Limits
 from gamesearch._run.meter import Meter
-from gamesearch.engine.job import no_candidates_error
+from gamesearch.bits import replace
+from gamesearch.engine.job import bad_bounds_error, no_candidates_error
 from gamesearch.engine.ordering import History, MoveStack
 from gamesearch.engine.team import Busy, mark_for
 from gamesearch.game import Move, State
@@ -23,7 +31,8 @@ from gamesearch.table.tag import LOWER, NO_MOVE, PROVEN, TO_THE_END, UPPER, make
 OPEN = nan
 """In place of a value: the test needs a search."""
 
-_SHARED_WORK = 64
+# Smaller subtrees are over before another thread could notice a mark.
+_SHARED_WORK = 200
 
 
 class Proof(Meter):
@@ -35,12 +44,14 @@ class Proof(Meter):
     busy: Busy
     children: States
     """The state that each move on the stack leads to."""
+    child_keys: Ints
     room: int
     work: Ints
     """The usual size of a subtree at each ply, which tells how far away the leaves are."""
     line: Moves
-    length: int
-    """How many moves of `line` are settled. The next is the one that decided the last test."""
+    """The best move so far at each ply of the path."""
+    root: int
+    """The ply at which a move is wanted. The moves of `line` before it are settled."""
 
     uses_prefetch: bool
     uses_child_probes: bool
@@ -48,8 +59,7 @@ class Proof(Meter):
 
     def __init__(self, rules: Rules[Any, Any], limits: Limits, without: frozenset[str]) -> None:
         super().__init__(rules, limits)
-        self.room, self.length = 64, 0
-        self.children = self.state_buffer(self.room)
+        self.room = self.root = 0
         self.line = self.move_buffer(MAX_PLY + 1)
         self.work = ints(MAX_PLY + 1)
         self.uses_prefetch = "prefetch" not in without
@@ -62,66 +72,88 @@ class Proof(Meter):
         outcome = game.outcome(state)
         if outcome is not None:
             return self.final_value(state, outcome, 0)
-        low, high = float(LOSS + 1), float(WIN - 1)
+        low, high = float(LOSS), float(WIN)
         if game.has_bounds:
             least, most = game.bounds(state)
-            low, high = max(low, as_float(least)), min(high, as_float(most))
-        if low >= goal or high < goal:
+            low, high = as_float(least), as_float(most)
+            if not low <= high:
+                self.bad_bounds(state)
+        # An open game cannot be won in less than one more move.
+        if low >= goal or goal <= LOSS + 1:
             self.leaves += 1
-            return low if low >= goal else high
-        return OPEN
-
-    def by_table(self, value: float, tag: int, goal: float) -> float:
-        """Answer the test from an entry if it can."""
-        if tag & PROVEN and tag & (LOWER if value >= goal else UPPER):
-            self.table_hits += 1
-            return value
+            return max(low, LOSS + 1.0)
+        if high < goal or goal > WIN - 1:
+            self.leaves += 1
+            return min(high, WIN - 1.0)
         return OPEN
 
     def push(
         self, game: Rules[State, Move], state: State, move: Move, index: int, child: State
     ) -> None:
+        """Put a move on the stack, and start to fetch its child's bucket while it waits there."""
         if game.has_priority:
             place = self.stack.push(move, index, as_float(game.priority(state, move)), 0)
         else:
-            place = self.stack.push(move, index, 0.0, 0)
+            merit = self.history.score(hash_move(self.history, move), game.to_move(state) == 0)
+            place = self.stack.push(move, index, 0.0, merit)
+        key = pack_key(self.slots, game.key(child)) if game.keyed else (0,)
         if place >= self.room:
-            self.make_room()
+            self.make_room(len(key))
         self.children[place] = child
+        write_words(self.child_keys, place * len(key), key)
         if game.keyed and self.uses_prefetch:
-            self.slots.prefetch(pack_key(self.slots, game.key(child)))
+            self.slots.prefetch(key)
+
+    def child_key(self, place: int, like: Words) -> Words:
+        key = like
+        for word in range(len(like)):
+            key = replace(key, word, self.child_keys[place * len(like) + word])
+        return key
 
     @in_python
-    def make_room(self) -> None:
+    def make_room(self, key_width: int) -> None:
+        if self.room == 0:
+            self.room = self.stack.room
+            self.children = self.state_buffer(self.room)
+            self.child_keys = ints(self.room * key_width)
         while self.room < self.stack.room:
             self.children *= 2
+            self.child_keys *= 2
             self.room *= 2
 
     @in_python
     def no_candidates(self, state: State) -> None:
         raise no_candidates_error(self.rules.game, state)
 
+    @in_python
+    def bad_bounds(self, state: State) -> None:
+        raise bad_bounds_error(self.rules, state)
+
 
 def proven_bound(
     game: Rules[State, Move], proof: Proof, state: State, ply: int, goal: float
 ) -> float:
-    """A lower bound that reaches `goal`, or else an upper bound that falls short of it."""
+    """A lower bound that reaches `goal`, or else an upper bound that falls short of it.
+
+    The state is open. Every cheap way to the answer is tried before any child is searched.
+    """
     if ply >= MAX_PLY:
         proof.line_too_long()
-    at_root = ply == proof.length
     key = pack_key(proof.slots, game.key(state)) if game.keyed else (0,)
     favourite = NO_MOVE
     if game.keyed:
-        stored, tag = proof.slots.read(proof.slots.bucket(key, 0), key)
-        favourite = move_of(tag)
-        if not at_root and not isnan(proof.by_table(stored, tag, goal)):
+        stored, tag = proof.slots.at_home(key)
+        if ply != proof.root and _answers(stored, tag, goal):
+            proof.table_hits += 1
             return stored
+        favourite = move_of(tag)
 
+    # A move decides the test if its value is on the mover's side of the goal.
     maximising = proof.maximises(game, state)
     goal = delayed(goal, -1)
     stack, busy, nodes_before = proof.stack, proof.busy, proof.nodes
     first = stack.top
-    best, best_index, decided = -inf if maximising else inf, NO_MOVE, False
+    best = -inf if maximising else inf
     for index, move in enumerate(game.candidates(state)):
         child = game.play(state, move)
         value = proof.by_rules(game, child, goal)
@@ -130,28 +162,28 @@ def proven_bound(
             if index == favourite:
                 stack.priorities[stack.top - 1] = inf
         elif value > best if maximising else value < best:
-            best, best_index = value, index
-            proof.line[ply] = move
+            best, proof.line[ply] = value, move
             if (value >= goal) == maximising:
+                proof.cutoffs += 1
                 stack.top = first
-                return delayed(value, 1)
+                return delayed(best, 1)
     if proof.nodes == nodes_before:
         proof.no_candidates(state)
+    forced = stack.top - first <= 1 and proof.uses_forced_moves
     stack.sort(first)
 
-    if game.keyed and proof.uses_child_probes:
-        for turn in range(first, stack.top):
-            place = stack.order[turn]
-            child_key = pack_key(proof.slots, game.key(proof.children[place]))
-            stored, tag = proof.slots.read(proof.slots.bucket(child_key, 0), child_key)
-            if (stored >= goal) == maximising and not isnan(proof.by_table(stored, tag, goal)):
-                best, best_index, decided = stored, stack.indexes[place], True
-                proof.line[ply] = stack.moves[place]
+    decider = NO_MOVE
+    if game.keyed and proof.uses_child_probes and not forced:
+        for place in range(first, stack.top):
+            stored, tag = proof.slots.at_home(proof.child_key(place, key))
+            if _answers(stored, tag, goal) and (stored >= goal) == maximising:
+                proof.table_hits += 1
+                best, proof.line[ply], decider = stored, stack.moves[place], place
                 break
 
     turn, put_off = first, stack.top
     shared = busy.shared and proof.work[ply] >= _SHARED_WORK
-    while turn < stack.top and not decided:
+    while turn < stack.top and decider == NO_MOVE:
         place = stack.order[turn]
         turn += 1
         mark = mark_for(key, stack.indexes[place]) if shared else 0
@@ -162,27 +194,35 @@ def proven_bound(
         value = proven_bound(game, proof, proof.children[place], ply + 1, goal)
         busy.leave(mark)
         if value > best if maximising else value < best:
-            best, best_index = value, stack.indexes[place]
-            proof.line[ply] = stack.moves[place]
-            decided = (value >= goal) == maximising
+            best, proof.line[ply] = value, stack.moves[place]
+            decider = place if (value >= goal) == maximising else NO_MOVE
     stack.top = first
 
     work = proof.nodes - nodes_before
-    proof.work[ply] += (work - proof.work[ply]) >> 3
-    proof.cutoffs += 1 if decided else 0
-    if game.keyed:
+    if busy.shared:
+        proof.work[ply] += (work - proof.work[ply]) >> 3
+    if decider != NO_MOVE:
+        proof.cutoffs += 1
+        favourite = stack.indexes[decider]
+        if not game.has_priority:
+            proof.history.add(hash_move(proof.history, stack.moves[decider]), maximising, work)
+    # A forced move is as quick to find again as an entry is, and its child has the entry.
+    if game.keyed and not forced:
         flags = PROVEN | (LOWER if best >= goal else UPPER)
-        tag = make_tag(flags, TO_THE_END, best_index if decided else favourite, work)
-        proof.slots.keep(key, delayed(best, 1), tag)
+        proof.slots.keep(key, delayed(best, 1), make_tag(flags, TO_THE_END, favourite, work))
     return delayed(best, 1)
 
 
+def _answers(value: float, tag: int, goal: float) -> bool:
+    return tag & PROVEN != 0 and tag & (LOWER if value >= goal else UPPER) != 0
+
+
 def find_line(game: Rules[State, Move], proof: Proof, state: State, value: float) -> None:
-    """Extend `proof.line` with best play from a state that is worth exactly `value`."""
+    """Extend the settled `proof.line` with best play from a state that is worth exactly `value`."""
     while game.outcome(state) is None:
         goal = value if game.to_move(state) == 0 else just_above(value)
-        if proven_bound(game, proof, state, proof.length, goal) != value:
+        if proven_bound(game, proof, state, proof.root, goal) != value:
             return
-        state = game.play(state, proof.line[proof.length])
-        proof.length += 1
+        state = game.play(state, proof.line[proof.root])
+        proof.root += 1
         value = delayed(value, -1)

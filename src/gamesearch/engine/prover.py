@@ -46,8 +46,10 @@ class Prover(EngineJob[State, Move, Proof]):
 
     def bracket(self, state: State, *, weak: bool = False) -> Bracket[Move]:
         """A bracket that knows nothing yet."""
-        maximising = self.team.members[0].maximises(self.rules, state)
+        leader = self.team.members[0]
+        maximising = leader.maximises(self.rules, state)
         quick_wins = "quick_wins" not in self.without
+        leader.nodes = min(leader.nodes + 1, leader.node_limit)
         return Bracket(maximising, self.any_move(state), weak=weak, quick_wins=quick_wins)
 
     def test(self, state: State, goal: float) -> tuple[float, Move]:
@@ -57,8 +59,7 @@ class Prover(EngineJob[State, Move, Proof]):
         """
 
         def work(proof: Proof) -> tuple[float, Move]:
-            proof.length = proof.stack.top = 0
-            proof.count_node()
+            proof.root = proof.stack.top = 0
             return self.run(proven_bound, proof, state, 0, goal), proof.line[0]
 
         return self.team.race(work)
@@ -75,10 +76,10 @@ class Prover(EngineJob[State, Move, Proof]):
         if bracket.low < bracket.high or bracket.weak:
             return (bracket.move,)
         proof = self.team.members[0]
-        proof.line[0], proof.length, proof.stack.top = bracket.move, 1, 0
+        proof.line[0], proof.root, proof.stack.top = bracket.move, 1, 0
         proof.node_limit = min(self.limits.nodes, 2 * proof.nodes + _SPARE_NODES)
         with suppress(Stopped):
             child = self.game.play(state, bracket.move)
             self.run(find_line, proof, child, delayed(bracket.low, -1))
         proof.node_limit = self.limits.nodes
-        return tuple(proof.line[ply] for ply in range(proof.length))
+        return tuple(proof.line[ply] for ply in range(proof.root))

@@ -97,9 +97,23 @@ class ConnectFour:
             cells &= cells - 1
 
     def priority(self, state: Position, column: int) -> int:
-        after = self.play(state, column)
-        threats = popcount(after.waiter_threats & self._empty(after))
-        return 64 * threats - abs(2 * column - self.width + 1)
+        """Threats and the makings of them first. The weights were tuned by the solver's nodes."""
+        after, cell = self.play(state, column), self._playable(state) & self._column(column)
+        empty, playable = self._empty(after), self._playable(after)
+        threats = after.waiter_threats & empty
+        pairs = 0
+        for step in self._steps:
+            pairs += popcount(_lines(after.waiter | empty, step) & _two_on_line(after.waiter, step))
+        return (
+            10 * popcount(threats & ~(state.waiter_threats << 1))
+            + 10 * popcount(threats & playable << 1)
+            + 6 * popcount(threats & playable)
+            - 20 * popcount(state.mover_threats & empty & cell << 1)  # It gives a threat away.
+            + 2 * pairs
+            + lowest_bit(cell)
+            - self._stride * column
+            - abs(2 * column - self.width + 1)
+        )
 
     def bounds(self, state: Position) -> tuple[int, int]:
         left = popcount(self._empty(state))
@@ -127,6 +141,10 @@ class ConnectFour:
             blocking |= _cells_of(_lines(unblocked, step) & ~_lines(stones, step), step)
         code = stones + self._bottom | state.mover & (useful | blocking)
         return min(wrap(code), self._mirrored(code))
+
+    def exact_key(self, state: Position) -> int:
+        """Every stone, for `tabulate`: states that share a `key` may lead to states that do not."""
+        return wrap((state.mover | state.waiter) + self._bottom | state.mover)
 
     def evaluate(self, state: Position) -> int:
         """The lead in stones on lines that are still open, and in threats."""
@@ -265,7 +283,7 @@ class ConnectFour:
                 cause = f"{name!r} is not a column; they are 1 to {self.width}"
             elif self.outcome(state) is not None:
                 cause = f"{name!r} cannot be played: the game is over"
-            elif columns.index(name) not in self.moves(state):
+            elif not self._playable(state) & self._column(columns.index(name)):
                 cause = f"column {name} is full"
             else:
                 state = self.play(state, columns.index(name))
@@ -278,6 +296,12 @@ def _lines(cells: int, step: int) -> int:
     """The lines of four that lie wholly in `cells`."""
     pairs = cells & cells >> step
     return pairs & pairs >> 2 * step
+
+
+def _two_on_line(stones: int, step: int) -> int:
+    """The lines with two or more of `stones`."""
+    either, both = stones | stones >> step, stones & stones >> step
+    return both | both >> 2 * step | either & either >> 2 * step
 
 
 def _cells_of(lines: int, step: int) -> int:

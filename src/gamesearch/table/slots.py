@@ -78,13 +78,17 @@ class Slots(Record):
     def prefetch(self, key: Words) -> None:
         prefetch(self.words, self.bucket(key, 0))
 
+    def at_home(self, key: Words) -> tuple[float, int]:
+        """The value and tag of the key's deepest entry."""
+        return self.read(self.bucket(key, 0), key)
+
     def find(self, key: Words, depth: int) -> tuple[float, int]:
         """The value and tag of the entry most likely to help a search to `depth`.
 
         The deepest result for a key stays at home, and shallower ones go to side buckets.
         Otherwise a state that is reached at several depths would keep evicting itself.
         """
-        value, tag = self.read(self.bucket(key, 0), key)
+        value, tag = self.at_home(key)
         if depth_of(tag) > depth:
             side_value, side_tag = self.read(self.bucket(key, depth), key)
             if side_tag:
