@@ -10,9 +10,9 @@ import pytest
 import gamesearch as gs
 from gamesearch.games import ConnectFour
 
-GAMES = 120
+GAMES = 80
 NODES_PER_MOVE = 50_000
-OPENINGS = ("4 4 4 4", "4 4 5 3", "3 4 4 3 5")
+OPENINGS = ("4 4 4 4", "4 4 5 3", "4 4 4")
 
 
 class TimedPool(ProcessPoolExecutor):

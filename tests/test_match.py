@@ -12,7 +12,6 @@ import gamesearch as gs
 from gamesearch.cli import main
 from gamesearch.games import ConnectFour, Kalah, Pig, TicTacToe
 from gamesearch.players.elo import elo, elo_interval
-from gamesearch.players.match import MatchError
 
 GAME = TicTacToe()
 PERFECT = gs.SearchPlayer(gs.alphabeta, jit=False)
@@ -93,6 +92,7 @@ def test_every_record_replays_to_its_result(game, tmp_path):
     lines = [json.loads(line) for line in path.read_text().splitlines()]
     assert [line["game"] for line in lines] == list(range(1, 11))
     payoffs = []
+    assert gs.replay(game, path.read_text().splitlines()[0]) == gs.replay(game, lines[0]["moves"])
     for line in lines:
         assert game.outcome(gs.replay(game, line["moves"])) == line["outcome"]
         payoffs.append(line["outcome"] * (-1) ** line["a_side"])
@@ -178,11 +178,14 @@ def test_a_match_with_no_seed_can_be_repeated_even_with_the_random_module():
     assert gs.match(ConnectFour(), chooser, chooser, games=4, seed=result.seed) == result
 
 
-def test_it_reports_nodes_and_leaves_compiling_out_of_the_time():
+def test_it_reports_nodes_and_leaves_compiling_out_of_the_time(monkeypatch):
+    compiles = []
+    monkeypatch.setattr("gamesearch.players.referee.compile_clock", lambda: sum(compiles))
+
     def searcher(game, state):
         result = gs.minimax(game, state, depth=1, jit=False)
-        stats = gs.Stats(nodes=7, compile_seconds=100)
-        return gs.Result(**vars(result) | {"stats": stats})
+        compiles.append(100)
+        return gs.Result(**vars(result) | {"stats": gs.Stats(nodes=7)})
 
     result = gs.match(GAME, gs.SearchPlayer(searcher), first, games=2, seed=1)
     assert result.nodes_per_move == (7, None)
@@ -206,7 +209,7 @@ def failing_from_the_third_game(failure):
     [
         (lambda: 99, gs.IllegalMoveError, "returned 99, which is not a legal move"),
         (lambda: None, gs.IllegalMoveError, "returned None"),
-        (lambda: 1 / 0, MatchError, "raised ZeroDivisionError"),
+        (lambda: 1 / 0, gs.MatchError, "raised ZeroDivisionError"),
     ],
 )
 def test_a_fault_names_the_player_and_the_game_and_loses_nothing(failure, kind, message, workers):

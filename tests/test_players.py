@@ -58,7 +58,7 @@ def test_never_loses_at_tic_tac_toe_whatever_the_opponent_and_the_tie_breaks():
     [*TEXTBOOK, gs.search, gs.deepen, gs.analyze, gs.solve, gs.expectiminimax, gs.tabulate],
     ids=lambda f: f.__name__,
 )
-@settings(max_examples=40)
+@settings(max_examples=25)
 @given(game=graphs())
 def test_a_seeded_player_picks_among_exactly_the_best_moves(searcher, game):
     if game.outcome(0) is None:

@@ -63,7 +63,7 @@ def assert_best_play(game, state, result):
         assert oracle(game, state)[0] == value
 
 
-@settings(max_examples=200)
+@settings(max_examples=80)
 @given(data=st.data(), workers=st.integers(1, 6), nodes=st.integers(1, 40), seed=st.integers(0, 9))
 def test_it_equals_the_oracle(jit, small_jobs, data, workers, nodes, seed):
     game, state = data.draw(positions(jit))

@@ -39,7 +39,7 @@ class GameRecord:
         return "a" if (self.outcome > 0) == (self.a_side == 0) else "b"
 
     def to_json(self, names: tuple[str, str] = ("a", "b")) -> str:
-        """One line. `replay` accepts its "moves"."""
+        """One line, which `replay` accepts."""
         fields = {"game": self.number, "a": names[0], "b": names[1], "winner": self.winner}
         times = [round(seconds, 6) for seconds in self.seconds]
         rest = ("outcome", "a_side", "opening", "moves", "movers", "nodes")

@@ -12,6 +12,7 @@ from typing import Any, Generic, NamedTuple
 import numpy as np
 
 from gamesearch._portable.primitives import clock
+from gamesearch._run.job import compile_clock
 from gamesearch.errors import GameError, GameSearchError, IllegalMoveError
 from gamesearch.game import CHANCE, Game, Move, State, legal_moves, move_name
 from gamesearch.players.basic import Player
@@ -127,14 +128,12 @@ def _checked(outcome: object, state: object) -> float | None:
 def _timed(
     player: Player[State, Move], game: Game[State, Move], state: State
 ) -> tuple[Move, int | None, float]:
-    """The player's move, its nodes and its seconds."""
-    started = clock()
+    """The player's move, its nodes, and its seconds apart from compiling."""
+    started = clock() - compile_clock()
     move = player(game, state)
-    seconds = clock() - started
+    seconds = max(0.0, clock() - compile_clock() - started)
     result = getattr(player, "last_result", None)
-    if not isinstance(result, Result):
-        return move, None, seconds
-    return move, result.stats.nodes, max(0.0, seconds - result.stats.compile_seconds)
+    return move, result.stats.nodes if isinstance(result, Result) else None, seconds
 
 
 def _fresh(player: Any, seed: int) -> Any:

@@ -9,6 +9,7 @@ from random import Random
 from typing import Any, Generic
 
 from gamesearch._portable.primitives import clock, just_above, just_below
+from gamesearch._run.job import compile_clock
 from gamesearch._run.limits import Limits, Stopped
 from gamesearch.engine.job import _can_be_keyed
 from gamesearch.engine.known_line import known_line
@@ -52,7 +53,7 @@ class _Choice(Generic[State, Move]):
         self.searcher = searcher
         self.game = game
         self.maximising = game.to_move(state) == 0
-        self.started = clock()
+        self.started, self.compiled_before = clock(), compile_clock()
         self.work = Stats()
         self.options = dict(searcher.options)
         lacks_table = self.options.get("table") is None and not self.options.get("without")
@@ -61,7 +62,9 @@ class _Choice(Generic[State, Move]):
             self.options["table"] = Table._growing()  # Later searches reuse the first one's work.
 
     def stats(self) -> Stats:
-        return replace(self.work, seconds=clock() - self.started - self.work.compile_seconds)
+        compiling = compile_clock() - self.compiled_before
+        seconds = clock() - self.started - compiling
+        return replace(self.work, seconds=seconds, compile_seconds=compiling)
 
     def left(self, share: float = 1) -> dict[str, float]:
         """That share of what is left of each limit."""
