@@ -306,6 +306,7 @@ def test_numpy_sizes_become_plain_ints():
         (lambda: Spiral(4, 3), "around a ring"),
         (lambda: Kalah(0, 4), "pits must be"),
         (lambda: Kalah(6, 0), "seeds must be"),
+        (lambda: Kalah(1, 10**9), "seeds must be at most"),
         (lambda: Kalah(12, 4), "do not fit"),
         (lambda: Kalah(empty_capture=None), "empty_capture must be True or False"),
         (lambda: Breakthrough(1, 8), "width must be"),

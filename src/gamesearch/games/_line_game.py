@@ -27,6 +27,13 @@ class Position(NamedTuple):
     plies: int
 
 
+def _nearby(cell: int, lines: list[Line]) -> set[int]:
+    """The cells that are at most two steps from `cell` along one of the lines through it."""
+    return {
+        other for line in lines for other in line if abs(line.index(other) - line.index(cell)) <= 2
+    }
+
+
 class LineGame(CellsAndLines[Position]):
     """A subclass says what the board is by calling `_lay_out`."""
 
@@ -38,6 +45,7 @@ class LineGame(CellsAndLines[Position]):
     _all_cells: CellSet
     _line_sets: list[CellSet]
     _line_sets_through: list[list[CellSet]]
+    _nearby: list[CellSet]
     _worth: tuple[int, ...]
     _centrality: list[float]
 
@@ -58,6 +66,7 @@ class LineGame(CellsAndLines[Position]):
             _all_cells=cellset.of(range(count), count),
             _line_sets=list(sets.values()),
             _line_sets_through=[[sets[line] for line in each] for each in through],
+            _nearby=[cellset.of(_nearby(cell, through[cell]), count) for cell in range(count)],
             _worth=tuple(5 ** max(0, marks - max(0, length - 6)) for marks in range(length + 1)),
             _centrality=[each / (max(reach) + 1) for each in reach],
         )
@@ -104,6 +113,9 @@ class LineGame(CellsAndLines[Position]):
 
     def priority(self, state: Position, cell: int) -> float:
         """What the lines that a mark there extends or spoils are worth."""
+        taken = cellset.union(state.mover.marks, state.waiter.marks)
+        if state.plies and cellset.overlap(taken, self._nearby[cell]) == 0:
+            return 0.0  # Most of a large board is like this, and is not worth ranking.
         worth = 0
         for line in self._line_sets_through[cell]:
             own = cellset.overlap(state.mover.marks, line)

@@ -17,6 +17,9 @@ from gamesearch.game import replay
 from gamesearch.games._sizes import settle_size
 from gamesearch.games._text import read_counts, require_text, split_moves, split_turn, turn_line
 
+_MOST_SEEDS = 1000
+_EXTRA_TURN = 10**6
+
 
 class Position(NamedTuple):
     mover: int
@@ -47,6 +50,8 @@ class Kalah:
     def __post_init__(self) -> None:
         pits, seeds = settle_size(self, "pits", 1), settle_size(self, "seeds", 1)
         options.flag("empty_capture", self.empty_capture)
+        if seeds > _MOST_SEEDS:
+            raise OptionError(f"seeds must be at most {_MOST_SEEDS:,}, not {seeds:,}")
         bits = (2 * pits * seeds).bit_length()
         if (pits + 1) * bits > 63:
             raise OptionError(
@@ -107,11 +112,13 @@ class Kalah:
         return -lead if state.player else lead
 
     def priority(self, state: Position, pit: int) -> int:
-        """Extra turns, then the largest gains; among equals, the pit nearest the store."""
+        """Extra turns; then moves that store many seeds, give few away, and start near the end."""
         after = self.play(state, pit)
         if after.player == state.player:
-            return 2 * self.pits * self.pits * self.seeds + self.pits + pit
-        return (-self._lead(after) - self._lead(state)) * self.pits + pit
+            return _EXTRA_TURN + pit
+        stored = -self._lead(after) - self._lead(state)
+        given = self._in_pits(after.mover) - self._in_pits(state.waiter)
+        return 6 * stored - 3 * given + 2 * pit
 
     def bounds(self, state: Position) -> tuple[int, int]:
         """Seeds never leave a store."""

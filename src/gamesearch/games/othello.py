@@ -107,7 +107,7 @@ class Othello:
         after = self.play(state, square)
         replies = popcount(after.legal) + popcount(after.legal & self._corners)
         openings = popcount(self._openings(after.mover, after.waiter))
-        return 4 * popcount(after.waiter & self._corners) - 4 * replies - openings
+        return 6 * popcount(after.waiter & self._corners) - 8 * replies - openings
 
     def bounds(self, state: Position) -> tuple[int, int]:
         """Each player is sure of the discs that can never be flipped."""
