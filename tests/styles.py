@@ -152,6 +152,7 @@ class Base:
     def outcome(self, state):
         if state.total == 0:
             return state.score
+        return None
 
 
 @dataclass
@@ -200,7 +201,7 @@ class Dictionaries:
         return move, state[1] if move in {2, 7} else 1 - state[1]
 
     def outcome(self, state):
-        return SCORES[state] if state in SCORES else None
+        return SCORES[state] * 2 if state in SCORES else None
 
     def evaluate(self, state):
         return SCORES.get(state, 0) + len(NEIGHBOURS) - bin(state[0]).count("1")

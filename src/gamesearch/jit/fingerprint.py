@@ -1,5 +1,6 @@
 """A digest of all the code and constants that compiled code could have been built from."""
 
+import builtins
 import dis
 import hashlib
 import sysconfig
@@ -147,7 +148,7 @@ class Fingerprint:
         for name in code.globals:
             value = function.__globals__.get(name, _MISSING)
             self._entries.append((function.__globals__, name, value))
-            self._visit(function.__builtins__.get(name) if value is _MISSING else value)
+            self._visit(getattr(builtins, name, None) if value is _MISSING else value)
 
     def _read(self, holder: object, names: list[str]) -> None:
         self._note("attributes of", self._seen[id(holder)][0])

@@ -56,7 +56,8 @@ def seeded_games(rules: Rules[Any, Any], state: object, games: int) -> Iterator[
     for seed in range(games):
         choose = random.Random(seed).choice
         start = starts[seed % len(starts)]
-        state, line = copy.deepcopy(start), []
+        state = copy.deepcopy(start)
+        line: list[Any] = []
         # If the rules raise, the game ends there. A search that goes that way reports the error.
         for _ in range(_LONGEST_GAME):
             moves = []

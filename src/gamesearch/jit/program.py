@@ -40,7 +40,7 @@ class Program:
         self._verified: set[str] = set()
         self._compiler: Compiler | None = None
 
-    def kernel(self, kernel: Kernel, kind: type[Record], state: object) -> "CompiledKernel":
+    def kernel(self, kernel: Kernel, kind: type, state: object) -> "CompiledKernel":
         """The kernel for this kind of record. If it is new, it is checked from `state`."""
         if (kernel, kind) not in self._kernels:
             facts = self.fingerprint.digest, str(self.layout), _kernel_digest(kernel, kind)
@@ -66,7 +66,7 @@ class Program:
             self._verified |= members
 
     def _compile(
-        self, kernel: Kernel, kind: type[Record], asked: Asked | None = None
+        self, kernel: Kernel, kind: type, asked: Asked | None = None
     ) -> tuple[ObjectCode, frozenset[str]]:
         if kernel is not ask:
             name = type(self.rules.game).__name__
@@ -135,7 +135,7 @@ def keep(memory: dict[_Key, _Value], key: _Key, value: _Value, most: int) -> _Va
 
 
 @cache
-def _kernel_digest(kernel: Callable[..., Any], kind: type[Record]) -> str:
+def _kernel_digest(kernel: Callable[..., Any], kind: type) -> str:
     kinds = [kind]
     for each in kinds:
         inner = (field.kind for field in fields_of(each).values())

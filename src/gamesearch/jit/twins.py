@@ -6,6 +6,7 @@ import typing
 from array import array
 from collections.abc import Iterator
 from functools import cache
+from types import new_class
 from typing import Any, NamedTuple, Self
 
 from gamesearch._portable.primitives import Words
@@ -23,7 +24,7 @@ class Field(NamedTuple):
 
 
 @cache
-def fields_of(kind: type[Record]) -> dict[str, Field]:
+def fields_of(kind: type) -> dict[str, Field]:
     """Each field takes one word. The word before them points to the Python object."""
     fields: dict[str, Field] = {}
     for name, hint in typing.get_type_hints(kind, include_extras=True).items():
@@ -36,7 +37,7 @@ def fields_of(kind: type[Record]) -> dict[str, Field]:
 
 
 @cache
-def callbacks_of(kind: type[Record]) -> list[str]:
+def callbacks_of(kind: type) -> list[str]:
     """The methods marked `in_python`. Compiled code calls one by its place in this list."""
     return [name for name in dir(kind) if getattr(getattr(kind, name), "in_python", False)]
 
@@ -87,7 +88,7 @@ class Packed:
 
 class Twin(ctypes.Structure):
     _layout: Layout
-    _kind: type[Record]
+    _kind: type
 
     def move_buffer(self, length: int) -> Packed:
         return Packed(self._layout.move, length)
@@ -106,7 +107,7 @@ class Twin(ctypes.Structure):
         method(self, *[shape.unpack(words) for shape in shapes])
 
 
-def new_twin(kind: type[Record], layout: Layout, *arguments: Any) -> Any:
+def new_twin(kind: Any, layout: Layout, *arguments: Any) -> Any:
     twin_class = _twin_class(kind)
     twin = twin_class.__new__(twin_class)
     twin._layout, twin._object = layout, id(twin)
@@ -125,12 +126,12 @@ def pack_all(shapes: list[Shape], values: tuple[Any, ...]) -> Words:
 
 
 @cache
-def _defaults(kind: type[Record]) -> list[str]:
+def _defaults(kind: type) -> list[str]:
     return [name for name in fields_of(kind) if hasattr(kind, name)]
 
 
 @cache
-def _twin_class(kind: type[Record]) -> Any:
+def _twin_class(kind: type) -> Any:
     members: dict[str, Any] = {"_kind": kind}
     struct: list[tuple[str, Any]] = [("_object", ctypes.c_int64)]
     for name, field in fields_of(kind).items():
@@ -141,7 +142,8 @@ def _twin_class(kind: type[Record]) -> Any:
         else:
             struct.append((f"_{name}_address", ctypes.c_int64))
             members[name] = _Pointer(name)
-    return type(Twin)(kind.__name__, (Twin, kind), {**members, "_fields_": struct})
+    members["_fields_"] = struct
+    return new_class(kind.__name__, (Twin, kind), exec_body=lambda body: body.update(members))
 
 
 class _Pointer:

@@ -10,7 +10,6 @@ from numba.core.callconv import excinfo_ptr_t
 from numba.core.compiler_lock import global_compiler_lock
 from numba.core.errors import TypingError
 
-from gamesearch._portable.record import Record
 from gamesearch._portable.rules import Rules
 from gamesearch._run.runner import Kernel
 from gamesearch.jit.compiler import words
@@ -37,7 +36,7 @@ class Compiler:
         self._game = compiled_rules(rules)
 
     def build(
-        self, kernel: Kernel, kind: type[Record], asked: object = None
+        self, kernel: Kernel, kind: type, asked: object = None
     ) -> tuple[ObjectCode, frozenset[str]]:
         """The code, and the members of the game that it calls."""
         session = self._session
@@ -59,7 +58,7 @@ class Compiler:
             members = [unit.members for unit in libraries if isinstance(unit, Unit)]
             return self._link(libraries), frozenset().union(*members)
 
-    def _entry(self, kernel: Kernel, kind: type[Record], call: Call) -> Unit:
+    def _entry(self, kernel: Kernel, kind: type, call: Call) -> Unit:
         """`int entry(record, words)`, as `MachineCode.call` expects it."""
         context, layout = self._session.target, self._session.layout
         unit = Unit(context.codegen(), ENTRY)

@@ -1,7 +1,6 @@
 """From a function to numba's IR, with the bytecode that numba cannot read rewritten first."""
 
 import dis
-from types import FunctionType
 from typing import Any, NamedTuple
 
 from numba.core import bytecode, interpreter, ir
@@ -20,7 +19,7 @@ _YIELD_FROM = ("SEND", "END_SEND", "JUMP_BACKWARD_NO_INTERRUPT")
 class Routine(NamedTuple):
     """A function, and the way in which it is to be compiled."""
 
-    function: FunctionType
+    function: Any
     captures: bool = False
     """Whether it is a closure whose free variables come as its first arguments."""
     consumer: Any = None
@@ -28,7 +27,7 @@ class Routine(NamedTuple):
 
     @property
     def captured(self) -> tuple[str, ...]:
-        return self.function.__code__.co_freevars if self.captures else ()
+        return tuple(self.function.__code__.co_freevars) if self.captures else ()
 
 
 def translate(routine: Routine) -> Any:

@@ -3,7 +3,7 @@
 import linecache
 import re
 from types import FunctionType
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from numba.core.errors import TypingError
 
@@ -52,7 +52,7 @@ _TRANSLATIONS = (
 
 
 class Problem(NamedTuple):
-    function: FunctionType
+    function: Any
     line: int
     reason: str
     advice: str

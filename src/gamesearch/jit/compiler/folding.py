@@ -177,7 +177,7 @@ class Folder:
             block.body = [*arguments, ir.StaticRaise(*exception, raising.loc)]
 
     def _route_operators(self) -> None:
-        for block, statement in self.editor.statements():
+        for _, statement in self.editor.statements():
             if isinstance(statement, ir.SetAttr) and statement.target.name in self.known:
                 raise Refusal(*CHANGES_A_CONSTANT, loc=statement.loc)
         for block, statement in self.editor.expressions("binop", "getitem", "getiter"):
@@ -187,7 +187,8 @@ class Folder:
             if expression.op == "binop":
                 if expression.fn is operator.contains:
                     operands = expression.lhs, expression.rhs
-                    statement.value = self.editor.call(block.body, expression.fn, operands, statement)
+                    call = self.editor.call(block.body, expression.fn, operands, statement)
+                    statement.value = call
                 continue
             # A table is read by its address, where a tuple would be read through a switch.
             items = self.known.get(expression.value.name)
@@ -196,7 +197,7 @@ class Folder:
                 as_table = type(items) is tuple and not self._is_slice(expression.index)
             else:
                 is_long = isinstance(items, tuple) and len(items) > _LONGEST_UNROLLED
-                as_table = is_long or isinstance(items, Mapping | tuple) and not _is_flat(items)
+                as_table = is_long or (isinstance(items, Mapping | tuple) and not _is_flat(items))
             if as_table and (table := constants.table(items)):
                 held = ir.Global("table", Held(table), statement.loc)
                 expression.value = self.editor.assign(block.body, held, statement)
@@ -213,9 +214,8 @@ class Folder:
             value = _UNKNOWN
             if isinstance(statement, ir.Assign) and not isinstance(statement.value, ir.Arg):
                 value = self.known.get(statement.target.name, _UNKNOWN)
-                if isinstance(statement.value, ir.Const | ir.Global | ir.FreeVar | ir.Var):
-                    value = self._value(statement.value)
-                elif value is _UNKNOWN and is_expression(statement.value, "getattr", "getitem"):
+                is_reading = is_expression(statement.value, "getattr", "getitem")
+                if value is _UNKNOWN and (is_reading or not isinstance(statement.value, ir.Expr)):
                     value = self._value(statement.value)
             if value is _UNKNOWN or (_holds_slice(value) and isinstance(statement.value, ir.Expr)):
                 needed.update(variable.name for variable in read_by(statement))
@@ -231,8 +231,10 @@ class Folder:
                 statement.value = self._node(written[id(statement)], statement.loc)
                 held = statement.value.value
                 if isinstance(held, Held) and isinstance(held.call.result, types.BaseTuple):
-                    # numba would look inside a global tuple, so this one is the result of a call.
-                    statement.value = self.editor.call(block.body, _giving(held.call), (), statement)
+                    # numba would look inside a global tuple, so a call gives this one.
+                    statement.value = self.editor.call(
+                        block.body, _giving(held.call), (), statement
+                    )
 
     def _node(self, value: Any, loc: Any) -> Any:
         if isinstance(value, int) and not isinstance(value, bool):

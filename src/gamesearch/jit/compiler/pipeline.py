@@ -21,7 +21,7 @@ from gamesearch.jit.fingerprint import is_library
 
 
 class WrongGuess(Exception):
-    """A function that calls itself returns another type, this error's argument, than was assumed."""
+    """A function that calls itself returns this error's argument, not the type assumed."""
 
 
 class Unit(JITCodeLibrary):
@@ -76,8 +76,10 @@ def compile_unit(
 class _Lower(lowering.Lower):
     """numba's lowering, with this compiler's types left to emit their own code."""
 
-    def __init__(self, context: Any, unit: Unit, description: Any, *more: Any, **named: Any) -> None:
-        description.mangled_name = unit.symbol  # Callers, itself among them, know it by this name.
+    def __init__(
+        self, context: Any, unit: Unit, description: Any, *more: Any, **named: Any
+    ) -> None:
+        description.mangled_name = unit.symbol  # The name that its callers know.
         super().__init__(context, unit, description, *more, **named)
 
     @property
@@ -131,7 +133,7 @@ class _Lower(lowering.Lower):
             return super().lower_binop(kind, expression, operation)
         # LLVM leaves a shift by 64 or more undefined, and Python does not.
         number, count = (
-            self.out.cast(*self._values(each), self._type(each), types.int64)
+            self.out.cast(self.loadvar(each.name), self._type(each), types.int64)
             for each in (expression.lhs, expression.rhs)
         )
         if operation is operator.lshift:

@@ -244,7 +244,8 @@ def _highest_bit(out: Out, board: Value) -> Value:
 @primitive(bits.replace)
 def _replace(session: Any, items: Type, index: Type, value: Type) -> Call:
     if not isinstance(items, types.BaseTuple):
-        return session.substitute("replace_in_list", items, index, value)
+        call: Call = session.substitute("replace_in_list", items, index, value)
+        return call
     unify = session.typing.unify_pairs
     known = (
         range(len(items))[index.literal_value] if isinstance(index, types.IntegerLiteral) else None

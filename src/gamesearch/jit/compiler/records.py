@@ -8,7 +8,6 @@ from llvmlite import ir
 from numba.core import cgutils, types
 from numba.extending import models, register_model
 
-from gamesearch._portable.record import Record
 from gamesearch._portable.shape import Shape
 from gamesearch.jit.compiler import words
 from gamesearch.jit.compiler.calls import BYTES, WORD, Call, Out, Primitive, Refusal, Type, Value
@@ -19,7 +18,7 @@ _SCALARS = {int: types.int64, float: types.float64, bool: types.boolean}
 
 
 class RecordType(Own):
-    def __init__(self, kind: type[Record]) -> None:
+    def __init__(self, kind: type) -> None:
         self.kind = kind
         super().__init__(kind.__name__)
 

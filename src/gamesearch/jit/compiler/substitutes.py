@@ -30,7 +30,7 @@ def sum_of(items: Any, start: Any = 0) -> Any:
 def list_of(items: Any) -> Any:
     result = []
     for item in items:
-        result.append(item)  # noqa: PERF402
+        result.append(item)
     return result
 
 

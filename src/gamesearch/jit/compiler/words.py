@@ -97,8 +97,11 @@ def _conforming_array(given: Type, shape: Block) -> Call | None:
 
     def emit(out: Out, value: Value) -> Value:
         array = out.context.make_array(given)(out.context, out.builder, value)
-        for axis, length in enumerate(shape.dimensions):
-            found = array.nitems if given.ndim == 1 else out.builder.extract_value(array.shape, axis)
+        # numba's `bytes` has a size, but no shape.
+        lengths = (
+            [array.nitems] if given.ndim == 1 else cgutils.unpack_tuple(out.builder, array.shape)
+        )
+        for found, length in zip(lengths, shape.dimensions, strict=True):
             out.raise_if(
                 out.builder.icmp_signed("!=", found, WORD(length)), GameError, _SHAPE_CHANGED
             )
