@@ -10,7 +10,7 @@ from gamesearch.result import Bound, Result, Stats, make_result
 from gamesearch.score import LOSS, PAYOFF_LIMIT, WIN, is_forced
 
 # Tests for a quick win stop at a shallow depth, and so cost little even in a vast game.
-_QUICK_WINS = (1, 4, 8, 12, 16)
+_QUICK_WINS = (4, 8, 12)
 _SMALL_STEPS = 4
 
 
@@ -51,12 +51,10 @@ class Bracket(Generic[Move]):
 
     def _between(self, near: float, far: float) -> float:
         """A goal above `near` and at most `far`, both of which are positive."""
-        if is_forced(near):
-            return near + max(1, (min(far, WIN) - near) // 2) if self._steps % 2 else near + 1
         # A test may move a bound by only one leaf's worth, so later ones take turns to leap.
         if self._steps < _SMALL_STEPS or self._steps % 2:
             return just_above(near)
-        leap = PAYOFF_LIMIT if is_forced(far) else (near + far) / 2
+        leap = PAYOFF_LIMIT if near < PAYOFF_LIMIT <= far else (near + min(far, WIN)) / 2
         return max(leap, just_above(near))
 
     def narrow(self, goal: float, value: float, move: Move) -> None:

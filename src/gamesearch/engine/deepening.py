@@ -173,8 +173,11 @@ class Deepening(EngineJob[State, Move, Lookahead]):
 
 
 def _aspiration(earlier: list[float]) -> tuple[float, float]:
-    """A window that holds the last few values, which also tell the evaluator's scale."""
-    recent = earlier[-2:]
-    if len(earlier) < 3 or any(map(is_forced, recent)):
+    """A window round the value of two passes ago, as values swing with who has the last move.
+
+    Its width is how far they have drifted lately, so it suits an evaluator of any scale.
+    """
+    if len(earlier) < 4 or any(map(is_forced, earlier[-4:])):
         return -inf, inf
-    return just_below(min(recent)), just_above(max(recent))
+    drift = max(abs(earlier[-1] - earlier[-3]), abs(earlier[-2] - earlier[-4]))
+    return just_below(earlier[-2] - drift), just_above(earlier[-2] + drift)

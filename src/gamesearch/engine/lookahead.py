@@ -70,10 +70,14 @@ class Lookahead(Walk):
             self.stack.push(move, index, priority, merit)
         if self.stack.top == first:
             self.no_candidates(state)
-        self.stack.sort(first)
 
     def priority(self, game: Rules[State, Move], state: State, move: Move) -> float:
-        return as_float(game.priority(state, move)) if game.has_priority else 0.0
+        if not game.has_priority:
+            return 0.0
+        self.check_at -= 1  # It may be as slow as a node is.
+        if self.nodes >= self.check_at:
+            self.check_limits()
+        return as_float(game.priority(state, move))
 
     @in_python
     def no_candidates(self, state: State) -> None:
@@ -114,7 +118,7 @@ def search_value(
     put_off = stack.top
     best = -inf if maximising else inf
     while turn < stack.top:
-        place = stack.order[turn]
+        place = stack.take(first, turn)
         turn += 1
         move, index, eldest = stack.moves[place], stack.indexes[place], turn == first + 1
         mark = mark_for(node.key, index) if busy.shared and depth >= _SHARED_DEPTH else 0
@@ -178,13 +182,12 @@ def quiet_value(
             first = stack.top
             for index, move in enumerate(game.noisy_moves(state)):
                 stack.push(move, index, search.priority(game, state, move), 0)
-            stack.sort(first)
             for turn in range(first, stack.top):
                 alpha, beta = (max(alpha, best), beta) if maximising else (alpha, min(beta, best))
                 if alpha >= beta:
                     search.cutoffs += 1
                     break
-                child = game.play(state, stack.moves[stack.order[turn]])
+                child = game.play(state, stack.moves[stack.take(first, turn)])
                 value = quiet_value(game, search, child, plies_left - 1, ply + 1, alpha, beta)
                 best = max(best, value) if maximising else min(best, value)
             stack.top = first

@@ -15,7 +15,7 @@ _MOST_MOVE_NUMBERS = 1 << 16
 
 
 class MoveStack(Record):
-    """A node notes `top`, pushes its moves, sorts them, and puts `top` back when it is done."""
+    """A node notes `top`, pushes its moves, takes them in turn, and puts `top` back when it is done."""
 
     top: int
     room: int
@@ -49,6 +49,21 @@ class MoveStack(Record):
             self.grow()
         self.order[self.top] = place
         self.top += 1
+
+    def take(self, first: int, turn: int) -> int:
+        """The place of the move to try at `turn`, which counts up from `first`.
+
+        The best move often ends the node, so the others are sorted only if they are needed.
+        """
+        if turn == first:
+            best = first
+            for place in range(first + 1, self.top):
+                best = place if self.precedes(place, best) else best
+            self.order[first], self.order[best] = best, first
+        elif turn == first + 1:
+            self.sort(turn)
+        chosen: int = self.order[turn]
+        return chosen
 
     def sort(self, first: int) -> None:
         """Shell's sort: plain insertion for a few moves, and still quick for thousands."""

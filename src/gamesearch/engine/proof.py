@@ -33,6 +33,8 @@ OPEN = nan
 
 # Smaller subtrees are over before another thread could notice a mark.
 _SHARED_WORK = 200
+# A forced move is as quick to find again as an entry is, unless it starts a long chain of them.
+_FORCED_WORK = 64
 
 
 class Proof(Meter):
@@ -170,7 +172,6 @@ def proven_bound(
     if proof.nodes == nodes_before:
         proof.no_candidates(state)
     forced = stack.top - first <= 1 and proof.uses_forced_moves
-    stack.sort(first)
 
     decider = NO_MOVE
     if game.keyed and proof.uses_child_probes and not forced:
@@ -184,7 +185,7 @@ def proven_bound(
     turn, put_off = first, stack.top
     shared = busy.shared and proof.work[ply] >= _SHARED_WORK
     while turn < stack.top and decider == NO_MOVE:
-        place = stack.order[turn]
+        place = stack.take(first, turn)
         turn += 1
         mark = mark_for(key, stack.indexes[place]) if shared else 0
         if mark and first + 1 < turn <= put_off and busy.is_marked(mark):
@@ -206,8 +207,7 @@ def proven_bound(
         favourite = stack.indexes[decider]
         if not game.has_priority:
             proof.history.add(hash_move(proof.history, stack.moves[decider]), maximising, work)
-    # A forced move is as quick to find again as an entry is, and its child has the entry.
-    if game.keyed and not forced:
+    if game.keyed and (work > _FORCED_WORK or not forced):
         flags = PROVEN | (LOWER if best >= goal else UPPER)
         proof.slots.keep(key, delayed(best, 1), make_tag(flags, TO_THE_END, favourite, work))
     return delayed(best, 1)

@@ -27,6 +27,8 @@ from gamesearch._portable.primitives import (
 from gamesearch._portable.record import Floats, Ints, Record, Tags, in_python
 from gamesearch.table.tag import (
     EXACT,
+    HINTED,
+    PROVEN,
     TO_THE_END,
     age_of,
     depth_of,
@@ -144,7 +146,8 @@ class Slots(Record):
 
 
 def merged(tag: int, old: int, same_value: bool) -> int:
-    """A new tag for a key that had `old`: two true bounds that meet make an exact value."""
-    if same_value and depth_of(tag) == TO_THE_END and depth_of(old) == TO_THE_END:
+    """A new tag for a key that had `old`: two like bounds that meet make an exact value."""
+    alike = depth_of(tag) == depth_of(old) and (tag ^ old) & (PROVEN | HINTED) == 0
+    if same_value and alike:
         return tag | old & EXACT
     return tag

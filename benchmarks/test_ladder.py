@@ -1,0 +1,127 @@
+"""What each technique buys, in nodes and time. Every rung of a ladder must give the same values."""
+
+import random
+import time
+from dataclasses import fields
+from functools import cache
+
+import pytest
+
+import gamesearch as gs
+from gamesearch.games import Breakthrough, ConnectFour, Kalah, Othello
+
+HINTS = ("candidates", "bounds", "priority", "key", "noisy_moves")
+SEARCH = ("table", "table_move", "killers", "history", "null_windows", "aspiration", "win_distance")
+SOLVE = ("table", "history", "child_probes", "prefetch", "forced_moves", "quick_wins")
+
+
+@cache
+def lacking(game, *hints):
+    """The same game without some of its hints."""
+    kind = type(type(game).__name__, (type(game),), dict.fromkeys(hints))
+    return kind(**{field.name: getattr(game, field.name) for field in fields(game) if field.init})
+
+
+def openings(game, plies, count):
+    rng, states = random.Random(plies), []
+    while len(states) < count:
+        state = game.initial()
+        for _ in range(plies):
+            state = game.play(
+                state, rng.choice(list(getattr(game, "candidates", game.moves)(state)))
+            )
+            if game.outcome(state) is not None:
+                break
+        else:
+            states.append(state)
+    return states
+
+
+def rung(name, searcher, game, states, **options):
+    """A row of figures, and the values. Compile time is left out."""
+    started = time.perf_counter()
+    results = [searcher(game, state, **options) for state in states]
+    seconds = time.perf_counter() - started - sum(each.stats.compile_seconds for each in results)
+    row = {
+        "technique": name,
+        "nodes": sum(each.stats.nodes for each in results),
+        "seconds": seconds,
+    }
+    return row, [each.value for each in results]
+
+
+def agreeing(label, rungs):
+    """The rows, each beside the first."""
+    rungs = list(rungs)
+    base, expected = rungs[0]
+    for row, values in rungs:
+        assert values == expected, row["technique"]
+        shares = {f"{name}, to the first": row[name] / base[name] for name in ("nodes", "seconds")}
+        yield {"work": label, **row, **shares}
+
+
+def test_from_minimax_to_the_engine(figures):
+    """Each rung adds one technique. `bounds` and `candidates` are off, as they see further."""
+    game, depth = ConnectFour(), 9
+    bare, states = lacking(game, *HINTS), openings(game, 4, 5)
+
+    def rungs():
+        yield rung("minimax", gs.minimax, bare, states, depth=depth)
+        yield rung("alpha-beta", gs.alphabeta, bare, states, depth=depth)
+        yield rung("+ deepening", gs.search, bare, states, depth=depth, without=SEARCH)
+        for count, name in enumerate(SEARCH, start=1):
+            yield rung(f"+ {name}", gs.search, bare, states, depth=depth, without=SEARCH[count:])
+        hinted = lacking(game, "candidates", "bounds")
+        yield rung("+ priority and key", gs.search, hinted, states, depth=depth)
+
+    figures(lambda: agreeing(f"Connect Four to depth {depth}", rungs()))
+
+
+def test_from_alpha_beta_to_the_solver(figures):
+    game = ConnectFour()
+    hints = ("candidates", "priority", "bounds", "key")
+    bare, states = lacking(game, *hints), openings(game, 22, 20)
+
+    def rungs():
+        yield rung("alpha-beta", gs.alphabeta, bare, states)
+        yield rung("null windows", gs.solve, bare, states, without=SOLVE)
+        for count, name in enumerate(SOLVE, start=1):
+            yield rung(f"+ {name}", gs.solve, bare, states, without=SOLVE[count:])
+        for count, name in enumerate(hints, start=1):
+            yield rung(f"+ {name}", gs.solve, lacking(game, *hints[count:]), states)
+
+    figures(lambda: agreeing("Connect Four, solved from 22 stones", rungs()))
+
+
+@pytest.mark.parametrize(
+    ("game", "plies", "depth"),
+    [(ConnectFour(), 4, 14), (Othello(), 20, 9), (Kalah(), 4, 14), (Breakthrough(), 20, 6)],
+    ids=lambda value: type(value).__name__,
+)
+def test_search_with_one_technique_off(figures, game, plies, depth):
+    states = openings(game, plies, 6)
+
+    def rungs():
+        yield rung("all", gs.search, game, states, depth=depth)
+        for name in SEARCH:
+            yield rung(f"no {name}", gs.search, game, states, depth=depth, without=[name])
+
+    figures(lambda: agreeing(f"{type(game).__name__} to depth {depth}", rungs()))
+
+
+@pytest.mark.parametrize(
+    ("game", "plies", "count"),
+    [(ConnectFour(), 12, 20), (Othello(), 44, 6), (Kalah(6, 3), 8, 6)],
+    ids=lambda value: type(value).__name__,
+)
+def test_solve_with_one_technique_off(figures, game, plies, count):
+    states = openings(game, plies, count)
+
+    def rungs():
+        yield rung("all", gs.solve, game, states)
+        for name in ("child_probes", "prefetch", "forced_moves", "quick_wins"):
+            yield rung(f"no {name}", gs.solve, game, states, without=[name])
+        for name in ("bounds", "key"):
+            yield rung(f"no {name}", gs.solve, lacking(game, name), states)
+
+    figures(lambda: agreeing(f"{type(game).__name__}, solved from ply {plies}", rungs()))
