@@ -7,7 +7,7 @@ import pytest
 import gamesearch as gs
 from gamesearch.games import MNK, Breakthrough, Kalah, Othello
 
-MEGABYTES = 512
+SMALL_TABLE, LARGE_TABLE = 32, 256  # Megabytes.
 
 # The first player's margin for 1, 2, 3 and 4 seeds, by pits and by the rule on empty captures.
 KALAH_MARGINS = {
@@ -54,7 +54,7 @@ def test_fforum(figures, data):
             published = {move: int(margin) for move, margin in pairs}
             state = game.parse(line)
             result = gs.solve(
-                game, state, table=gs.Table(megabytes=MEGABYTES if number > 19 else 32)
+                game, state, table=gs.Table(megabytes=LARGE_TABLE if number > 19 else SMALL_TABLE)
             )
             move = game.move_name(state, result.move)
             margin = -result.value if game.to_move(state) else result.value
@@ -71,7 +71,7 @@ def test_kalah_5_4(figures, empty_capture):
     game = Kalah(5, 4, empty_capture=empty_capture)
 
     def work():
-        result = gs.solve(game, table=gs.Table(megabytes=MEGABYTES))
+        result = gs.solve(game, table=gs.Table(megabytes=LARGE_TABLE))
         assert (result.solved, result.value) == (True, KALAH_MARGINS[5, empty_capture][3])
         yield {"game": repr(game), "margin": result.value} | cost(result.stats)
 
@@ -106,7 +106,7 @@ def test_other_kalah_sizes(figures, pits, empty_capture):
 )
 def test_solved_games(figures, game, winner, plies):
     def work():
-        result = gs.solve(game, table=gs.Table(megabytes=MEGABYTES))
+        result = gs.solve(game, table=gs.Table(megabytes=SMALL_TABLE))
         assert (result.solved, result.winner) == (True, winner)
         assert plies in (None, result.plies)
         verdict = "draw" if winner is None else f"player {winner} in {result.plies} plies"
