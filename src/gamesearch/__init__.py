@@ -1,13 +1,19 @@
 """Game-tree search: write the rules once in plain Python, and search them at compiled speed."""
 
-from typing import Any
-
 from gamesearch import bits
+from gamesearch._explain.coach import Explanation, explain
+from gamesearch._explain.trace import Trace, trace
 from gamesearch.algorithms.alphabeta import alphabeta
+from gamesearch.algorithms.expectiminimax import expectiminimax
+from gamesearch.algorithms.mcts import MctsResult, MoveStats, mcts
 from gamesearch.algorithms.minimax import minimax
 from gamesearch.algorithms.mtdf import mtdf
 from gamesearch.algorithms.negamax import negamax
 from gamesearch.algorithms.pvs import pvs
+from gamesearch.algorithms.tabulate import Tablebase, TabulateProgress, tabulate
+from gamesearch.engine.analyze import analyze
+from gamesearch.engine.search import deepen, search
+from gamesearch.engine.solve import solve
 from gamesearch.errors import (
     CompileError,
     FormatError,
@@ -18,9 +24,13 @@ from gamesearch.errors import (
     OptionError,
 )
 from gamesearch.game import CHANCE, Game, replay
+from gamesearch.players.basic import Player, RandomPlayer, SearchPlayer
+from gamesearch.players.match import GameRecord, MatchError, MatchResult, match
+from gamesearch.players.rules import RulesPlayer
 from gamesearch.result import Bound, Result, Stats
 from gamesearch.score import DRAW, LOSS, WIN
 from gamesearch.table import Table
+from gamesearch.testing.check import GameWarning, check_game
 from gamesearch.testing.perft import perft
 
 __all__ = [
@@ -30,58 +40,47 @@ __all__ = [
     "WIN",
     "Bound",
     "CompileError",
+    "Explanation",
     "FormatError",
     "Game",
     "GameError",
+    "GameRecord",
     "GameSearchError",
+    "GameWarning",
     "IllegalMoveError",
     "LimitError",
+    "MatchError",
+    "MatchResult",
+    "MctsResult",
+    "MoveStats",
     "OptionError",
+    "Player",
+    "RandomPlayer",
     "Result",
+    "RulesPlayer",
+    "SearchPlayer",
     "Stats",
     "Table",
+    "Tablebase",
+    "TabulateProgress",
+    "Trace",
     "alphabeta",
+    "analyze",
     "bits",
+    "check_game",
+    "deepen",
+    "expectiminimax",
+    "explain",
+    "match",
+    "mcts",
     "minimax",
     "mtdf",
     "negamax",
     "perft",
     "pvs",
     "replay",
+    "search",
+    "solve",
+    "tabulate",
+    "trace",
 ]
-
-_PLACES = {
-    "search": "engine.search",
-    "deepen": "engine.search",
-    "solve": "engine.solve",
-    "analyze": "engine.analyze",
-    "expectiminimax": "algorithms.expectiminimax",
-    "mcts": "algorithms.mcts",
-    "MctsResult": "algorithms.mcts",
-    "MoveStats": "algorithms.mcts",
-    "tabulate": "algorithms.tabulate",
-    "Tablebase": "algorithms.tabulate",
-    "check_game": "testing.check",
-    "GameWarning": "testing.check",
-    "trace": "_explain.trace",
-    "Trace": "_explain.trace",
-    "Explanation": "_explain.coach",
-    "explain": "_explain.coach",
-    "Player": "players.basic",
-    "RandomPlayer": "players.basic",
-    "SearchPlayer": "players.basic",
-    "RulesPlayer": "players.rules",
-    "TabulateProgress": "algorithms.tabulate",
-    "MatchError": "players.match",
-    "GameRecord": "players.match",
-    "match": "players.match",
-    "MatchResult": "players.match",
-}
-
-
-def __getattr__(name: str) -> Any:
-    from importlib import import_module
-
-    if name not in _PLACES:
-        raise AttributeError(name)
-    return getattr(import_module(f"gamesearch.{_PLACES[name]}"), name)

@@ -1,25 +1,28 @@
 """The bundled games. They use nothing that a user's game cannot."""
 
-from importlib import import_module
-from typing import Any
+from gamesearch.games.breakthrough import Breakthrough
+from gamesearch.games.connect_four import ConnectFour
+from gamesearch.games.kalah import Kalah
+from gamesearch.games.mnk import MNK, Gomoku
+from gamesearch.games.nim import Nim
+from gamesearch.games.othello import Othello
+from gamesearch.games.pig import Pig
+from gamesearch.games.qubic import Qubic
+from gamesearch.games.spiral import Spiral
+from gamesearch.games.tictactoe import TicTacToe
+from gamesearch.games.tree import Tree
 
-_PLACES = {
-    "TicTacToe": "tictactoe",
-    "MNK": "mnk",
-    "Gomoku": "mnk",
-    "Qubic": "qubic",
-    "Spiral": "spiral",
-    "ConnectFour": "connect_four",
-    "Kalah": "kalah",
-    "Breakthrough": "breakthrough",
-    "Othello": "othello",
-    "Nim": "nim",
-    "Pig": "pig",
-    "Tree": "tree",
-}
-
-
-def __getattr__(name: str) -> Any:
-    if name not in _PLACES:
-        raise AttributeError(name)
-    return getattr(import_module(f"gamesearch.games.{_PLACES[name]}"), name)
+__all__ = [
+    "MNK",
+    "Breakthrough",
+    "ConnectFour",
+    "Gomoku",
+    "Kalah",
+    "Nim",
+    "Othello",
+    "Pig",
+    "Qubic",
+    "Spiral",
+    "TicTacToe",
+    "Tree",
+]
