@@ -12,8 +12,8 @@ from gamesearch._explain.twin import twin
 from gamesearch._portable.primitives import as_float
 from gamesearch._portable.record import Record
 from gamesearch._portable.rules import Rules
+from gamesearch._portable.runner import Kernel, PythonRunner
 from gamesearch._run.meter import Meter
-from gamesearch._run.runner import Kernel, PythonRunner
 from gamesearch.errors import LimitError, OptionError
 from gamesearch.game import CHANCE, Game, move_name
 from gamesearch.result import Bound

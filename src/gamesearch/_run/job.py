@@ -10,10 +10,11 @@ from typing import Any, Generic, Self, TypeVar
 
 from gamesearch._portable.primitives import clock
 from gamesearch._portable.rules import Evaluator, Rules
+from gamesearch._portable.runner import Kernel, Runner
 from gamesearch._run import options
 from gamesearch._run.limits import Limits, Stopped
 from gamesearch._run.meter import Meter
-from gamesearch._run.runner import Kernel, Runner, make_runner
+from gamesearch._run.runner import make_runner
 from gamesearch.errors import GameError, OptionError
 from gamesearch.game import Game, Move, State
 from gamesearch.result import Stats

@@ -17,10 +17,6 @@ _QUICK_STRIDE_SECONDS = 0.0002
 _EVALUATION_NODES = 16
 
 
-class OutOfStack(Exception):
-    """Compiled code has used the stack that it was allowed."""
-
-
 class Meter(Record):
     """The record that every kernel takes, itself or as a base class."""
 
@@ -103,7 +99,10 @@ class Meter(Record):
 
     @in_python
     def out_of_stack(self) -> None:
-        raise OutOfStack
+        raise LimitError(
+            "A line of play is too long for the stack, with rules this large. "
+            "Search to a depth, or pass jit=False."
+        )
 
     @in_python
     def line_too_long(self) -> None:

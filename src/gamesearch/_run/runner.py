@@ -1,53 +1,10 @@
-"""The two paths that a kernel can run on."""
+"""Choosing the path that a search runs on."""
 
-import sys
-import threading
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
-from typing import Any, Protocol, TypeVar
+from typing import Any
 
-from gamesearch._portable.record import Record
 from gamesearch._portable.rules import Rules
-from gamesearch._portable.shape import Shape
+from gamesearch._portable.runner import PythonRunner, Runner
 from gamesearch._run import options
-from gamesearch.score import MAX_PLY
-
-AnyRecord = TypeVar("AnyRecord", bound=Record)
-Kernel = Callable[..., Any]
-
-_FRAMES_PER_PLY = 5
-
-
-class Runner(Protocol):
-    """Runs kernels for one game."""
-
-    compiled: bool
-    key_shape: Shape | None
-    """The shape that compiled code packs keys in; `None` on the Python path."""
-
-    def new(self, kind: type[AnyRecord], *arguments: Any) -> AnyRecord:
-        """A record that this runner's kernels can use."""
-
-    def prepare(self, kernel: Kernel, record: Record) -> Callable[..., Any]:
-        """The kernel as a function of its arguments after the game and the record."""
-
-
-class PythonRunner:
-    compiled = False
-    key_shape: Shape | None = None
-
-    def __init__(self, rules: Rules[Any, Any]) -> None:
-        self.rules = rules
-
-    def new(self, kind: type[AnyRecord], *arguments: Any) -> AnyRecord:
-        return kind(*arguments)
-
-    def prepare(self, kernel: Kernel, record: Record) -> Callable[..., Any]:
-        def run(*arguments: Any) -> Any:
-            with _RECURSION.room():
-                return kernel(self.rules, record, *arguments)
-
-        return run
 
 
 def wants_jit(game: object, jit: bool | None) -> bool:
@@ -57,33 +14,6 @@ def wants_jit(game: object, jit: bool | None) -> bool:
 def make_runner(rules: Rules[Any, Any], state: object, jit: bool | None) -> Runner:
     if not wants_jit(rules.game, jit):
         return PythonRunner(rules)
-    from gamesearch.jit import compiled_runner  # numba takes a while to import
+    from gamesearch.jit import compiled_runner  # LLVM takes a while to load.
 
     return compiled_runner(rules, state)
-
-
-class _Recursion:
-    """Raises Python's recursion limit while any search is running, and then puts it back."""
-
-    def __init__(self) -> None:
-        self._lock = threading.Lock()
-        self._searches = 0
-        self._usual = 0
-
-    @contextmanager
-    def room(self) -> Iterator[None]:
-        with self._lock:
-            if self._searches == 0:
-                self._usual = sys.getrecursionlimit()
-                sys.setrecursionlimit(self._usual + _FRAMES_PER_PLY * MAX_PLY)
-            self._searches += 1
-        try:
-            yield
-        finally:
-            with self._lock:
-                self._searches -= 1
-                if self._searches == 0:
-                    sys.setrecursionlimit(self._usual)
-
-
-_RECURSION = _Recursion()

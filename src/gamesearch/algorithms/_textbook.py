@@ -4,8 +4,8 @@ from math import inf
 from typing import Self
 
 from gamesearch._portable.primitives import just_above, just_below
+from gamesearch._portable.runner import Kernel
 from gamesearch._run.job import Job
-from gamesearch._run.runner import Kernel
 from gamesearch._run.walk import Walk
 from gamesearch.game import Move, State
 from gamesearch.result import Bound, Result, make_result

@@ -7,10 +7,9 @@ from typing import TYPE_CHECKING, Any, TypeVar
 
 from gamesearch._portable.record import Record
 from gamesearch._portable.rules import Rules
+from gamesearch._portable.runner import Kernel
 from gamesearch._portable.shape import Misfit, Shape
-from gamesearch._run.meter import OutOfStack
-from gamesearch._run.runner import Kernel
-from gamesearch.errors import CompileError, LimitError
+from gamesearch.errors import CompileError
 from gamesearch.jit import cache as disk
 from gamesearch.jit.fingerprint import Fingerprint
 from gamesearch.jit.layout import Layout
@@ -98,11 +97,6 @@ class CompiledKernel:
             word = call_with_stack(call, self._stack, record)
         except Raised as raised:
             raise self._exception(*raised.args) from None
-        except OutOfStack:
-            raise LimitError(
-                "A line of play is too long for the stack, with states this large. "
-                "Search to a depth, or pass jit=False."
-            ) from None
         return self._result.unpack(iter((word,))) if self._result else None
 
     def call_here(self, record: Any, *arguments: Any) -> None:

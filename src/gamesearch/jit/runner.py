@@ -9,8 +9,8 @@ from typing import Any
 
 from gamesearch._portable.record import Record
 from gamesearch._portable.rules import Rules
+from gamesearch._portable.runner import AnyRecord, Kernel, PythonRunner, Runner
 from gamesearch._portable.shape import Shape, shape_of
-from gamesearch._run.runner import AnyRecord, Kernel, PythonRunner, Runner
 from gamesearch.game import Game, State
 from gamesearch.jit.fingerprint import Fingerprint
 from gamesearch.jit.layout import Layout, find_layout

@@ -11,7 +11,7 @@ from numba.core.compiler_lock import global_compiler_lock
 from numba.core.errors import TypingError
 
 from gamesearch._portable.rules import Rules
-from gamesearch._run.runner import Kernel
+from gamesearch._portable.runner import Kernel
 from gamesearch.jit.compiler import words
 from gamesearch.jit.compiler.boundary import compiled_rules
 from gamesearch.jit.compiler.calls import BYTES, WORD, Call, Out
