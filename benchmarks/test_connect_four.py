@@ -110,6 +110,22 @@ def test_published_scores(figures, data, compile_seconds, name, count):
     figures(work)
 
 
+@pytest.mark.parametrize(
+    ("width", "height", "winner", "plies"),
+    [(5, 5, None, None), (6, 5, None, None), (7, 4, None, None), (6, 4, 1, 24), (6, 6, 1, 36)],
+)
+def test_published_sizes(figures, width, height, winner, plies):
+    """The values are John Tromp's and Christophe Steininger's."""
+
+    def work():
+        result = gs.solve(ConnectFour(width, height))
+        assert (result.solved, result.winner, result.plies) == (True, winner, plies)
+        stats = result.stats
+        yield {"board": f"{width}x{height}", "nodes": stats.nodes, "seconds": stats.seconds}
+
+    figures(work)
+
+
 @pytest.mark.parametrize(("name", "count"), [("L2_R2", 1000), ("L1_R2", 60), ("L1_R2", 100)])
 def test_beside_bitbully(figures, data, compile_seconds, name, count):
     figures(lambda: side_by_side(*positions(data, name, count), compile_seconds))

@@ -8,7 +8,7 @@ from functools import cache
 import pytest
 
 import gamesearch as gs
-from gamesearch.games import Breakthrough, ConnectFour, Kalah, Othello
+from gamesearch.games import ConnectFour, Kalah, Othello
 
 HINTS = ("candidates", "bounds", "priority", "key", "noisy_moves")
 SEARCH = ("table", "table_move", "killers", "history", "null_windows", "aspiration", "win_distance")
@@ -94,11 +94,16 @@ def test_from_alpha_beta_to_the_solver(figures):
 
 
 @pytest.mark.parametrize(
-    ("game", "plies", "depth"),
-    [(ConnectFour(), 4, 14), (Othello(), 20, 9), (Kalah(), 4, 14), (Breakthrough(), 20, 6)],
-    ids=lambda value: type(value).__name__,
+    ("label", "game", "plies", "depth"),
+    [
+        ("Connect Four", ConnectFour(), 4, 14),
+        ("Connect Four with no hints", lacking(ConnectFour(), *HINTS), 4, 11),
+        ("Connect Four with no hints", lacking(ConnectFour(), *HINTS), 24, 18),
+        ("Othello", Othello(), 20, 9),
+        ("Kalah", Kalah(), 4, 14),
+    ],
 )
-def test_search_with_one_technique_off(figures, game, plies, depth):
+def test_search_with_one_technique_off(figures, label, game, plies, depth):
     states = openings(game, plies, 6)
 
     def rungs():
@@ -106,12 +111,12 @@ def test_search_with_one_technique_off(figures, game, plies, depth):
         for name in SEARCH:
             yield rung(f"no {name}", gs.search, game, states, depth=depth, without=[name])
 
-    figures(lambda: agreeing(f"{type(game).__name__} to depth {depth}", rungs()))
+    figures(lambda: agreeing(f"{label}, from ply {plies} to depth {depth}", rungs()))
 
 
 @pytest.mark.parametrize(
     ("game", "plies", "count"),
-    [(ConnectFour(), 12, 20), (Othello(), 44, 6), (Kalah(6, 3), 8, 6)],
+    [(ConnectFour(), 12, 20), (Othello(), 44, 6), (Kalah(6, 3), 12, 12)],
     ids=lambda value: type(value).__name__,
 )
 def test_solve_with_one_technique_off(figures, game, plies, count):

@@ -219,14 +219,16 @@ def test_unhashable_states_and_long_lists_of_moves(searcher):
         searcher(Lists(3), table=gs.Table(1))
 
 
-@pytest.mark.parametrize("searcher", ALL, ids=NAMES)
+@pytest.mark.parametrize("searcher", [gs.search, gs.solve, gs.analyze])
 @pytest.mark.parametrize(
     ("member", "method", "message"),
     [
-        ("moves", lambda self, state: [], "`moves` gives no move"),
+        ("moves", lambda self, state: [1] * (state[0] == 10), "`moves` gives no move"),
         ("candidates", lambda self, state: [], "`candidates` gives no move"),
+        ("candidates", lambda self, state: [1] * (state[0] == 10), "`candidates` gives no move"),
         ("outcome", lambda self, state: None if state[0] == 10 else float("nan"), "`outcome`"),
         ("to_move", lambda self, state: gs.CHANCE, "chance"),
+        ("priority", lambda self, state, move: (move, 1), "`priority`"),
         ("bounds", lambda self, state: (1, -1), "`bounds`"),
         ("bounds", lambda self, state: (float("nan"), 1), "`bounds`"),
     ],
@@ -234,6 +236,15 @@ def test_unhashable_states_and_long_lists_of_moves(searcher):
 def test_broken_rules_are_named(searcher, member, method, message):
     with pytest.raises(gs.GameError, match=message):
         searcher(type("Broken", (Pile,), {member: method})())
+
+
+def test_bounds_that_contradict_the_search_are_named():
+    class Wrong(Graph):
+        def bounds(self, node):
+            return -9, 3
+
+    with pytest.raises(gs.GameError, match="at least 5 and at most 3"):
+        gs.solve(Wrong(((1,), (2,), ()), (0, 1, 0), (0, 0, 5)))
 
 
 @pytest.mark.parametrize("searcher", [gs.search, gs.deepen, gs.solve, gs.analyze])

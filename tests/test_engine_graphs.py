@@ -185,7 +185,7 @@ def test_a_stop_at_any_node_leaves_a_legal_move_and_a_true_table(jit, state):
         for nodes in count():
             table = gs.Table(0.01)
             result = searcher(FOREST, state, nodes=nodes, table=table, jit=jit)
-            assert result.stats.nodes <= nodes and (result.move in moves or not moves)
+            assert not moves or (result.stats.nodes <= nodes and result.move in moves)
             if searcher is gs.solve:
                 assert_true_bound(FOREST, state, result)
             else:

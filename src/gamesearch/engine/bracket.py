@@ -5,9 +5,10 @@ from math import inf
 from typing import Generic
 
 from gamesearch._portable.primitives import just_above
+from gamesearch.errors import GameError
 from gamesearch.game import Move
 from gamesearch.result import Bound, Result, Stats, make_result
-from gamesearch.score import LOSS, PAYOFF_LIMIT, WIN, is_forced
+from gamesearch.score import LOSS, PAYOFF_LIMIT, WIN, is_forced, tidy
 
 # Tests for a quick win stop at a shallow depth, and so cost little even in a vast game.
 _QUICK_WINS = (4, 8, 12)
@@ -67,6 +68,12 @@ class Bracket(Generic[Move]):
             self.high = value
         else:
             self.low = value
+        if self.low > self.high:
+            raise GameError(
+                f"The value was proved to be at least {tidy(self.low)} and at most "
+                f"{tidy(self.high)}, so the game's `bounds`, `candidates` or `key` must be wrong, "
+                "or its rules are not deterministic. `check_game` can find where."
+            )
 
     def secure(self, value: float, move: Move) -> None:
         """Take in that `move` is worth `value` or better to the mover."""

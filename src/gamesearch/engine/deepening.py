@@ -7,7 +7,7 @@ from itertools import islice
 from math import inf
 from typing import NamedTuple
 
-from gamesearch._portable.primitives import just_above, just_below
+from gamesearch._portable.primitives import as_float, just_above, just_below
 from gamesearch._portable.record import Ints
 from gamesearch._run.limits import Stopped
 from gamesearch.engine.job import EngineJob, is_limited
@@ -17,7 +17,7 @@ from gamesearch.engine.team import Busy
 from gamesearch.errors import GameError
 from gamesearch.game import Move, State
 from gamesearch.result import Bound, Result, make_result
-from gamesearch.score import MAX_PLY, UNLIMITED, is_forced, plies_to_end
+from gamesearch.score import MAX_PLY, PAYOFF_LIMIT, UNLIMITED, is_forced, plies_to_end
 from gamesearch.table.tag import NO_MOVE
 
 # A game that can be searched this deep hardly branches, so one more ply would teach little.
@@ -90,8 +90,10 @@ class Deepening(EngineJob[State, Move, Lookahead]):
         """All that can be said with no search: a legal move, and the estimate."""
         leader = self.team.members[0]
         leader.maximises(self.rules, self.state)  # It refuses chance.
-        value = leader.estimate(self.rules, self.state)
-        leader.leaves -= 1
+        # Not `leader.estimate`, which would count: `progress` asks for this in the midst of a pass.
+        value = as_float(self.rules.evaluate(self.state))
+        if not abs(value) < PAYOFF_LIMIT:
+            leader.bad_estimate(self.state, value)
         return make_result((self.any_move(self.state),), value, self.stats(), depth=0, proven=False)
 
     def restated(self, result: Result[Move]) -> Result[Move]:

@@ -9,7 +9,7 @@ from typing import Any, ClassVar, Generic, Self
 import numpy as np
 
 from gamesearch._portable.record import Ints
-from gamesearch._portable.rules import Evaluator, Rules
+from gamesearch._portable.rules import Evaluator
 from gamesearch._run import options
 from gamesearch._run.job import Job
 from gamesearch._run.limits import NO_NODE_LIMIT, Limits
@@ -85,16 +85,9 @@ class EngineJob(Job[State, Move], Generic[State, Move, Member]):
         raise no_candidates_error(self.game, state)
 
 
-def no_candidates_error(game: Game[State, Any], state: State) -> Exception:
+def no_candidates_error(game: Game[State, Any], state: State) -> GameError:
     has_moves = any(True for _ in game.moves(state))
     return no_moves_error(state, "candidates" if has_moves else "moves")
-
-
-def bad_bounds_error(rules: Rules[State, Any], state: State) -> Exception:
-    return GameError(
-        f"`bounds` returned {rules.bounds(state)!r} for the state {state!r}. It must be two "
-        "numbers (low, high) from player 0's side, with low at most high."
-    )
 
 
 def is_limited(limits: Limits) -> bool:

@@ -7,12 +7,11 @@ way it is held within the game's `bounds`. No window, table or order of moves ch
 from math import inf
 from typing import Any
 
-from gamesearch._portable.primitives import as_float, hash_move, just_above, just_below
-from gamesearch._portable.record import in_python
+from gamesearch._portable.primitives import hash_move, just_above, just_below
 from gamesearch._portable.rules import Rules
 from gamesearch._run.limits import Limits
 from gamesearch._run.walk import Walk
-from gamesearch.engine.job import bad_bounds_error, no_candidates_error
+from gamesearch.engine.hints import HintReader
 from gamesearch.engine.ordering import History, MoveStack
 from gamesearch.engine.team import Busy, mark_for
 from gamesearch.game import Move, State
@@ -24,7 +23,7 @@ QUIESCENCE_PLIES = 32
 _SHARED_DEPTH = 3
 
 
-class Lookahead(Walk):
+class Lookahead(Walk, HintReader):
     """The record of one thread of `search`. Its lines are indexes into `candidates`."""
 
     stack: MoveStack
@@ -45,17 +44,18 @@ class Lookahead(Walk):
         self.uses_null_windows = "null_windows" not in without
         self.uses_win_distance = "win_distance" not in without
 
-    def bounds(self, game: Rules[State, Move], state: State, ply: int) -> tuple[float, float]:
+    def range_of(self, game: Rules[State, Move], state: State, ply: int) -> tuple[float, float]:
         """What the value lies within. An open game cannot be won in less than one more move."""
-        low, high = -inf, inf
+        low, high = self.bounds(game, state) if game.has_bounds else (-inf, inf)
         if self.uses_win_distance:
-            low, high = float(LOSS + 1), float(WIN - 1)
-        if game.has_bounds:
-            least, most = game.bounds(state)
-            if not as_float(least) <= as_float(most):
-                self.bad_bounds(state)
-            low, high = max(low, as_float(least)), min(high, as_float(most))
+            low, high = max(low, LOSS + 1.0), min(high, WIN - 1.0)
         return delayed(low, ply), delayed(high, ply)
+
+    def push(self, move: Move, index: int, priority: float, merit: int) -> None:
+        self.stack.push(move, index, priority, merit)
+        self.check_at -= 1  # To order a move may take as long as to play it.
+        if self.nodes >= self.check_at:
+            self.check_limits()
 
     def push_candidates(
         self, game: Rules[State, Move], state: State, ply: int, maximising: bool, favourite: int
@@ -67,25 +67,9 @@ class Lookahead(Walk):
             if index != favourite or not self.uses_table_move:
                 priority = self.priority(game, state, move)
             merit = self.history.merit(hash_move(self.history, move), ply, maximising)
-            self.stack.push(move, index, priority, merit)
+            self.push(move, index, priority, merit)
         if self.stack.top == first:
             self.no_candidates(state)
-
-    def priority(self, game: Rules[State, Move], state: State, move: Move) -> float:
-        if not game.has_priority:
-            return 0.0
-        self.check_at -= 1  # It may be as slow as a node is.
-        if self.nodes >= self.check_at:
-            self.check_limits()
-        return as_float(game.priority(state, move))
-
-    @in_python
-    def no_candidates(self, state: State) -> None:
-        raise no_candidates_error(self.rules.game, state)
-
-    @in_python
-    def bad_bounds(self, state: State) -> None:
-        raise bad_bounds_error(self.rules, state)
 
 
 def search_value(
@@ -104,7 +88,7 @@ def search_value(
     if final is not None:
         return final
     at_root = ply == search.root
-    least, most = search.bounds(game, state, ply)
+    least, most = search.range_of(game, state, ply)
     if not at_root and (least >= beta or most <= alpha or least == most):
         return least if least >= beta else most
     node = search.look_up(game, state, depth, ply, alpha, beta)
@@ -170,7 +154,7 @@ def quiet_value(
     final = search.visit(game, state, UNLIMITED, ply)
     if final is not None:
         return final
-    least, most = search.bounds(game, state, ply)
+    least, most = search.range_of(game, state, ply)
     if least >= beta or most <= alpha or least == most:
         return least if least >= beta else most
 
@@ -181,7 +165,7 @@ def quiet_value(
             stack = search.stack
             first = stack.top
             for index, move in enumerate(game.noisy_moves(state)):
-                stack.push(move, index, search.priority(game, state, move), 0)
+                search.push(move, index, search.priority(game, state, move), 0)
             for turn in range(first, stack.top):
                 alpha, beta = (max(alpha, best), beta) if maximising else (alpha, min(beta, best))
                 if alpha >= beta:

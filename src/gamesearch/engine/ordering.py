@@ -15,7 +15,7 @@ _MOST_MOVE_NUMBERS = 1 << 16
 
 
 class MoveStack(Record):
-    """A node notes `top`, pushes its moves, takes them in turn, and puts `top` back when it is done."""
+    """A node notes `top`, pushes its moves, takes them in turn, and then puts `top` back."""
 
     top: int
     room: int

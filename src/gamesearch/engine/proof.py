@@ -9,7 +9,6 @@ from typing import Any
 
 from gamesearch._portable.primitives import (
     Words,
-    as_float,
     hash_move,
     just_above,
     pack_key,
@@ -18,9 +17,8 @@ from gamesearch._portable.primitives import (
 from gamesearch._portable.record import Ints, Moves, States, in_python, ints
 from gamesearch._portable.rules import Rules
 from gamesearch._run.limits import Limits
-from gamesearch._run.meter import Meter
 from gamesearch.bits import replace
-from gamesearch.engine.job import bad_bounds_error, no_candidates_error
+from gamesearch.engine.hints import HintReader
 from gamesearch.engine.ordering import History, MoveStack
 from gamesearch.engine.team import Busy, mark_for
 from gamesearch.game import Move, State
@@ -31,25 +29,29 @@ from gamesearch.table.tag import LOWER, NO_MOVE, PROVEN, TO_THE_END, UPPER, make
 OPEN = nan
 """In place of a value: the test needs a search."""
 
+_WORK_MEMORY = 64
+# Nearer the leaves, to wait for every child's bucket costs more than it saves.
+_PROBING_WORK = 16
 # Smaller subtrees are over before another thread could notice a mark.
 _SHARED_WORK = 200
 # A forced move is as quick to find again as an entry is, unless it starts a long chain of them.
 _FORCED_WORK = 64
 
 
-class Proof(Meter):
+class Proof(HintReader):
     """The record of one thread of `solve`."""
 
     slots: Slots
     stack: MoveStack
     history: History
+    """Only for a game with no `priority`."""
     busy: Busy
     children: States
     """The state that each move on the stack leads to."""
     child_keys: Ints
     room: int
     work: Ints
-    """The usual size of a subtree at each ply, which tells how far away the leaves are."""
+    """The nodes in the last few subtrees at each ply, which tell how far away the leaves are."""
     line: Moves
     """The best move so far at each ply of the path."""
     root: int
@@ -74,12 +76,7 @@ class Proof(Meter):
         outcome = game.outcome(state)
         if outcome is not None:
             return self.final_value(state, outcome, 0)
-        low, high = float(LOSS), float(WIN)
-        if game.has_bounds:
-            least, most = game.bounds(state)
-            low, high = as_float(least), as_float(most)
-            if not low <= high:
-                self.bad_bounds(state)
+        low, high = self.bounds(game, state)
         # An open game cannot be won in less than one more move.
         if low >= goal or goal <= LOSS + 1:
             self.leaves += 1
@@ -93,18 +90,18 @@ class Proof(Meter):
         self, game: Rules[State, Move], state: State, move: Move, index: int, child: State
     ) -> None:
         """Put a move on the stack, and start to fetch its child's bucket while it waits there."""
+        key = pack_key(self.slots, game.key(child)) if game.keyed else (0,)
+        if game.keyed and self.uses_prefetch:
+            self.slots.prefetch(key)
         if game.has_priority:
-            place = self.stack.push(move, index, as_float(game.priority(state, move)), 0)
+            place = self.stack.push(move, index, self.priority(game, state, move), 0)
         else:
             merit = self.history.score(hash_move(self.history, move), game.to_move(state) == 0)
             place = self.stack.push(move, index, 0.0, merit)
-        key = pack_key(self.slots, game.key(child)) if game.keyed else (0,)
         if place >= self.room:
             self.make_room(len(key))
         self.children[place] = child
         write_words(self.child_keys, place * len(key), key)
-        if game.keyed and self.uses_prefetch:
-            self.slots.prefetch(key)
 
     def child_key(self, place: int, like: Words) -> Words:
         key = like
@@ -122,14 +119,6 @@ class Proof(Meter):
             self.children *= 2
             self.child_keys *= 2
             self.room *= 2
-
-    @in_python
-    def no_candidates(self, state: State) -> None:
-        raise no_candidates_error(self.rules.game, state)
-
-    @in_python
-    def bad_bounds(self, state: State) -> None:
-        raise bad_bounds_error(self.rules, state)
 
 
 def proven_bound(
@@ -173,8 +162,8 @@ def proven_bound(
         proof.no_candidates(state)
     forced = stack.top - first <= 1 and proof.uses_forced_moves
 
-    decider = NO_MOVE
-    if game.keyed and proof.uses_child_probes and not forced:
+    decider, usual_work = NO_MOVE, proof.work[ply] // _WORK_MEMORY
+    if game.keyed and proof.uses_child_probes and not forced and usual_work >= _PROBING_WORK:
         for place in range(first, stack.top):
             stored, tag = proof.slots.at_home(proof.child_key(place, key))
             if _answers(stored, tag, goal) and (stored >= goal) == maximising:
@@ -183,7 +172,7 @@ def proven_bound(
                 break
 
     turn, put_off = first, stack.top
-    shared = busy.shared and proof.work[ply] >= _SHARED_WORK
+    shared = busy.shared and usual_work >= _SHARED_WORK
     while turn < stack.top and decider == NO_MOVE:
         place = stack.take(first, turn)
         turn += 1
@@ -200,8 +189,7 @@ def proven_bound(
     stack.top = first
 
     work = proof.nodes - nodes_before
-    if busy.shared:
-        proof.work[ply] += (work - proof.work[ply]) >> 3
+    proof.work[ply] += work - usual_work
     if decider != NO_MOVE:
         proof.cutoffs += 1
         favourite = stack.indexes[decider]

@@ -30,7 +30,8 @@ class Prover(EngineJob[State, Move, Proof]):
         proof = self.new(Proof, self.without)
         proof.slots = self.slots()
         proof.stack = self.runner.new(MoveStack)
-        proof.history = self.runner.new(History, False, "history" not in self.without)
+        if not self.rules.has_priority:
+            proof.history = self.runner.new(History, False, "history" not in self.without)
         proof.busy = self.runner.new(Busy, marks, self.threads > 1)
         self.prepare(proven_bound, proof)
         return proof
@@ -82,4 +83,4 @@ class Prover(EngineJob[State, Move, Proof]):
             child = self.game.play(state, bracket.move)
             self.run(find_line, proof, child, delayed(bracket.low, -1))
         proof.node_limit = self.limits.nodes
-        return tuple(proof.line[ply] for ply in range(proof.root))
+        return tuple(proof.line[: proof.root])

@@ -94,13 +94,15 @@ def _with_pauses(job: Deepening[State, Move], paused: float) -> Iterator[Result[
     job.limits.started += clock() - paused
     with job:
         for result in job.results():
+            # The caller may never come back, or may use the table meanwhile, or clear it.
+            table = None if job.owns_table else job.table
             job.team.disband()
+            if table:
+                table._close()
             paused = clock()
             yield result
             job.limits.started += clock() - paused
-            if job.table and not job.owns_table:
-                # The caller may have used the table meanwhile, or cleared it.
-                job.table._close()
-                job.table._open(job.rules, job.state, job.runner.key_shape, job.estimating)
+            if table:
+                table._open(job.rules, job.state, job.runner.key_shape, job.estimating)
                 for member in job.team.members:
-                    job.table._attach(member.slots)
+                    table._attach(member.slots)

@@ -15,7 +15,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from gamesearch.bits import lowest_bit, popcount, wrap
+from gamesearch.bits import lowest_bit, popcount, shift_right, wrap
 from gamesearch.errors import IllegalMoveError, OptionError
 from gamesearch.games._connect_four_text import Stacks, draw, read
 from gamesearch.games._sizes import settle_size
@@ -249,11 +249,12 @@ class ConnectFour:
         return WIN if wins else LOSS + popcount(reached) if losses else DRAW
 
     def _mirrored(self, code: int) -> int:
-        mirrored = 0
-        for column in range(self.width):
-            bits = code >> self._stride * column & (2 << self._stride - 1) - 1
-            mirrored |= bits << self._stride * (self.width - 1 - column)
-        return wrap(mirrored)
+        stride, mirrored = self._stride, 0
+        columns = 64 // stride
+        for column in range(columns):
+            bits = code >> stride * column & (2 << stride - 1) - 1
+            mirrored |= bits << stride * (columns - 1 - column)
+        return shift_right(mirrored, stride * (columns - self.width))
 
     def _promise(self, stones: int, empty: int, threats: int, own_rows: int) -> int:
         total = 4 * popcount(threats & empty) + 8 * popcount(threats & empty & own_rows)

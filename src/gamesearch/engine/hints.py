@@ -1,0 +1,49 @@
+"""Reading a game's hints, and refusing those that make no sense."""
+
+from math import isnan
+
+from gamesearch._portable.primitives import as_float
+from gamesearch._portable.record import in_python
+from gamesearch._portable.rules import Rules
+from gamesearch._run.meter import Meter
+from gamesearch.engine.job import no_candidates_error
+from gamesearch.errors import GameError
+from gamesearch.game import Move, State
+from gamesearch.score import LOSS, WIN
+
+
+class HintReader(Meter):
+    def bounds(self, game: Rules[State, Move], state: State) -> tuple[float, float]:
+        if not game.has_bounds:
+            return float(LOSS), float(WIN)
+        least, most = game.bounds(state)
+        low, high = as_float(least), as_float(most)
+        if not low <= high:
+            self.bad_bounds(state)
+        return low, high
+
+    def priority(self, game: Rules[State, Move], state: State, move: Move) -> float:
+        if not game.has_priority:
+            return 0.0
+        priority = as_float(game.priority(state, move))
+        if isnan(priority):
+            self.bad_priority(state, move)
+        return priority
+
+    @in_python
+    def no_candidates(self, state: State) -> None:
+        raise no_candidates_error(self.rules.game, state)
+
+    @in_python
+    def bad_bounds(self, state: State) -> None:
+        raise GameError(
+            f"`bounds` returned {self.rules.bounds(state)!r} for the state {state!r}. It must be "
+            "two numbers (low, high) from player 0's side, with low at most high."
+        )
+
+    @in_python
+    def bad_priority(self, state: State, move: Move) -> None:
+        raise GameError(
+            f"`priority` returned {self.rules.priority(state, move)!r} for the move {move!r} in "
+            f"the state {state!r}. It must be a number."
+        )
