@@ -86,10 +86,6 @@ class Walk(Meter):
             self.no_moves(state)
         return best
 
-    def returned(self, value: float, alpha: float, beta: float) -> float:
-        """Fail-soft returns a value outside the window as it is; fail-hard, the window's edge."""
-        return min(max(value, alpha), beta) if self.fail_hard else value
-
     def line(self, ply: int) -> list[int]:
         row = ply * self.room
         return list(self.lines[row : row + self.lengths[ply]])

@@ -49,23 +49,33 @@ def alphabeta_value(
     """
     leaf = search.visit(game, state, depth, ply)
     if leaf is not None:
-        return search.returned(leaf, alpha, beta)
-    node = search.look_up(game, state, depth, ply, alpha, beta)
-    if node.settled:
-        return search.returned(node.value, alpha, beta)
+        return _clamped(leaf, alpha, beta) if search.fail_hard else leaf
+    if game.keyed:
+        node = search.look_up(game, state, depth, ply, alpha, beta)
+        if node.settled:
+            return _clamped(node.value, alpha, beta) if search.fail_hard else node.value
 
     maximising = search.maximises(game, state)
     best = -inf if maximising else inf
     low, high = alpha, beta
+    index = -1
     for index, move in enumerate(game.moves(state)):
         value = alphabeta_value(game, search, game.play(state, move), depth - 1, ply + 1, low, high)
         if value > best if maximising else value < best:
             best = value
             search.new_best(ply, index)
-            low, high = (max(low, best), high) if maximising else (low, min(high, best))
-            if low >= high:
+            if best >= high if maximising else best <= low:
                 search.cutoffs += 1
                 break
+            if low < best < high:
+                low, high = (best, high) if maximising else (low, best)
+    if index < 0:
+        search.no_moves(state)
 
-    search.remember(game, node, ply, search.best_of_moves(state, best))
-    return search.returned(best, alpha, beta)
+    if game.keyed:
+        search.remember(game, node, ply, best)
+    return _clamped(best, alpha, beta) if search.fail_hard else best
+
+
+def _clamped(value: float, alpha: float, beta: float) -> float:
+    return min(max(value, alpha), beta)
