@@ -23,7 +23,7 @@ STONES_OF_STAND_INS = {"L3": 30, "L2": 16, "L1": 10}
 
 @pytest.fixture(scope="module")
 def compile_seconds():
-    return gs.solve(GAME, GAME.parse("44444433333355")).stats.compile_seconds
+    return gs.solve(GAME, GAME.parse("4453443322")).stats.compile_seconds
 
 
 def seeded(stones, count):

@@ -62,7 +62,7 @@ def agreeing(label, rungs):
 
 def test_from_minimax_to_the_engine(figures):
     """Each rung adds one technique. `bounds` and `candidates` are off, as they see further."""
-    game, depth = ConnectFour(), 9
+    game, depth = ConnectFour(), 8
     bare, states = lacking(game, *HINTS), openings(game, 4, 5)
 
     def rungs():
@@ -80,7 +80,7 @@ def test_from_minimax_to_the_engine(figures):
 def test_from_alpha_beta_to_the_solver(figures):
     game = ConnectFour()
     hints = ("candidates", "priority", "bounds", "key")
-    bare, states = lacking(game, *hints), openings(game, 22, 20)
+    bare, states = lacking(game, *hints), openings(game, 25, 40)
 
     def rungs():
         yield rung("alpha-beta", gs.alphabeta, bare, states)
@@ -90,7 +90,7 @@ def test_from_alpha_beta_to_the_solver(figures):
         for count, name in enumerate(hints, start=1):
             yield rung(f"+ {name}", gs.solve, lacking(game, *hints[count:]), states)
 
-    figures(lambda: agreeing("Connect Four, solved from 22 stones", rungs()))
+    figures(lambda: agreeing("Connect Four, solved from 25 stones", rungs()))
 
 
 @pytest.mark.parametrize(

@@ -86,6 +86,12 @@ def test_a_finished_game_has_no_move(searcher):
     assert gs.analyze(Pile(0)) == gs.analyze(Pile(0), depth=2) == []
 
 
+def test_pinned_node_counts():
+    """A change here is no fault, but it should be meant: see what the benchmarks make of it."""
+    assert gs.solve(FOUR, FOUR.parse("4453443322")).stats.nodes == 413_729
+    assert gs.search(FOUR, depth=12).stats.nodes == 65_618
+
+
 @pytest.mark.parametrize("searcher", ENGINE)
 def test_nodes_is_repeatable(searcher, jit):
     one, other = (searcher(FOUR, nodes=3000, jit=jit) for _ in range(2))
