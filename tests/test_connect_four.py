@@ -107,6 +107,16 @@ def test_both_paths_do_the_same_work():
         assert gs.search(game, state, depth=6) == gs.search(game, state, depth=6, jit=False)
 
 
+def test_a_solved_line_goes_to_the_end():
+    game, rng = ConnectFour(), random.Random(4)
+    for _ in range(20):
+        state = late_position(game, rng, empty=16)
+        one, other = gs.solve(game, state), gs.search(game, state)
+        for result in (one, other):
+            assert game.outcome(gs.replay(game, result.line, state)) is not None
+            assert (result.value, len(result.line)) == (one.value, one.plies or 16)
+
+
 def test_a_position_is_columns_or_a_diagram():
     game = ConnectFour()
     state = gs.replay(game, [3, 3, 4, 2])

@@ -67,6 +67,17 @@ def test_long_games(searcher):
         searcher(Pile(10**6, most=1))
 
 
+@pytest.mark.parametrize("searcher", ENGINE)
+def test_a_line_too_long_to_give_does_not_cost_the_value(searcher):
+    class Known(Pile):
+        def bounds(self, state):
+            value = gs.WIN - state[0] if sum(state) % 2 else gs.LOSS + state[0]
+            return value, value
+
+    result = searcher(Known(5001, most=1))
+    assert (result.winner, result.plies, result.solved) == (0, 5001, True)
+
+
 def test_a_limited_search_of_an_endless_game_gives_a_move():
     result = gs.search(Graph(((0,),), (0,), (1,)), nodes=10**6)
     assert (result.move, result.value, result.solved) == (0, 1, False)
@@ -89,7 +100,7 @@ def test_a_finished_game_has_no_move(searcher):
 def test_pinned_node_counts():
     """A change here is no fault, but it should be meant: see what the benchmarks make of it."""
     assert gs.solve(FOUR, FOUR.parse("4453443322")).stats.nodes == 413_729
-    assert gs.search(FOUR, depth=12).stats.nodes == 65_618
+    assert gs.search(FOUR, depth=12).stats.nodes == 65_614
 
 
 @pytest.mark.parametrize("searcher", ENGINE)

@@ -159,6 +159,10 @@ def test_hints_change_estimates_but_nothing_that_is_proven(game, table, order):
         assert result.value == hinted_value(game, 0, result.depth)
         if result.solved or result.winner is not None:
             assert_true_bound(game, 0, result)
+        state = 0
+        for move in result.line if result.solved else ():
+            assert move_value(game, state, move) == oracle(game, state)[0]
+            state = game.play(state, move)
     for result in (gs.solve(game, table=table), gs.solve(game), gs.search(game)):
         assert (result.value, result.solved) == (truth, True)
         assert not result.line or move_value(game, 0, result.move) == truth

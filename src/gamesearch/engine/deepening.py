@@ -10,15 +10,14 @@ from typing import NamedTuple
 from gamesearch._portable.primitives import as_float, just_above, just_below
 from gamesearch._portable.record import Ints
 from gamesearch._run.limits import Stopped
-from gamesearch.engine.job import EngineJob, is_limited
+from gamesearch.engine.job import SPARE_NODES, EngineJob, is_limited
 from gamesearch.engine.lookahead import QUIESCENCE_PLIES, Lookahead, search_value
 from gamesearch.engine.ordering import History, MoveStack
 from gamesearch.engine.team import Busy
-from gamesearch.errors import GameError
+from gamesearch.errors import GameError, LimitError
 from gamesearch.game import Move, State
 from gamesearch.result import Bound, Result, make_result
 from gamesearch.score import MAX_PLY, PAYOFF_LIMIT, UNLIMITED, is_forced, plies_to_end
-from gamesearch.table.tag import NO_MOVE
 
 # A game that can be searched this deep hardly branches, so one more ply would teach little.
 _STEADY_DEPTH = 64
@@ -29,6 +28,10 @@ class Pass(NamedTuple):
     indexes: list[int]
     proven: bool
     """Whether no estimate went into the value."""
+
+    def solves(self, depth: int) -> bool:
+        """A win beyond the depth is real, but a quicker one may have been out of sight."""
+        return self.proven or (is_forced(self.value) and plies_to_end(self.value) <= depth + 1)
 
 
 class Deepening(EngineJob[State, Move, Lookahead]):
@@ -121,9 +124,8 @@ class Deepening(EngineJob[State, Move, Lookahead]):
             for search in self.team.members:
                 search.root_move = found.indexes[0]
 
-        # A win beyond the depth is real, but a quicker one may have been out of sight.
         value, bound = found.value, Bound.EXACT
-        if is_forced(value) and not found.proven and plies_to_end(value) > depth + 1:
+        if is_forced(value) and not found.solves(depth):
             bound = Bound.LOWER if value > 0 else Bound.UPPER
         line = self._whole_line(list(opening), state, found, depth)
         shown = None if depth == UNLIMITED else depth
@@ -145,20 +147,23 @@ class Deepening(EngineJob[State, Move, Lookahead]):
     def _whole_line(
         self, line: list[Move], state: State, found: Pass, depth: int
     ) -> tuple[Move, ...]:
-        """A table hit or a bound ends a line early. With the value known, going on is cheap."""
-        value, forced = found.value, is_forced(found.value)
+        """A table hit or a bound ends a line early. With the value known, going on is cheap.
+
+        A solved line goes on past the depth, for as long as its moves are cheap to prove.
+        """
         state = self._extend(line, state, found.indexes)
-        longest = MAX_PLY - QUIESCENCE_PLIES - 1 if found.proven or forced else depth
-        leader = self.team.members[0]
-        root_move, leader.root_move = leader.root_move, NO_MOVE
-        with suppress(Stopped):
-            while len(line) < longest and self.game.outcome(state) is None:
-                ply, window = len(line), (just_below(value), just_above(value))
-                rest = self._search(state, max(depth - ply, 1), ply, *window, root=ply)
-                if rest.value != value or (found.proven and not rest.proven and not forced):
+        solved, window = found.solves(depth), (just_below(found.value), just_above(found.value))
+        last_node = 2 * self.stats().nodes + SPARE_NODES
+        with suppress(Stopped, LimitError):
+            while self.game.outcome(state) is None and (solved or len(line) < depth):
+                ply, depth = len(line), max(depth, len(line) + 1)
+                rest = self._search(state, depth - ply, ply, *window, root=ply)
+                if rest.value == found.value and (rest.solves(depth) or not solved):
+                    state = self._extend(line, state, rest.indexes)
+                elif solved and not rest.proven and self.stats().nodes < last_node:
+                    depth += 1
+                else:
                     break
-                state = self._extend(line, state, rest.indexes)
-        leader.root_move = root_move
         return tuple(line)
 
     def _extend(self, line: list[Move], state: State, indexes: list[int]) -> State:

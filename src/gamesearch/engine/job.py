@@ -19,6 +19,9 @@ from gamesearch.errors import GameError, OptionError
 from gamesearch.game import Game, Move, State, no_moves_error, require_game
 from gamesearch.table import Table
 
+SPARE_NODES = 20_000
+"""A line of best play is given up once it has cost this many nodes more than its value did."""
+
 _MOST_THREADS = 1024
 
 

@@ -98,7 +98,7 @@ def search_value(
     maximising = search.maximises(game, state)
     stack, busy = search.stack, search.busy
     first = turn = stack.top
-    search.push_candidates(game, state, ply, maximising, search.root_move if at_root else node.move)
+    search.push_candidates(game, state, ply, maximising, node.move if ply else search.root_move)
     put_off = stack.top
     best = -inf if maximising else inf
     while turn < stack.top:
@@ -135,7 +135,11 @@ def search_value(
     value = min(max(best, least), most)
     if not at_root or value == best:
         search.remember(game, node, ply, value)
-    return best if at_root else value
+    if at_root:
+        return best
+    if value != best:
+        search.lengths[ply] = 0  # The value is the bound's, so the line does not lead to it.
+    return value
 
 
 def quiet_value(

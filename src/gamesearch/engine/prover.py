@@ -5,16 +5,14 @@ from contextlib import suppress
 from gamesearch._portable.record import Ints
 from gamesearch._run.limits import Stopped
 from gamesearch.engine.bracket import Bracket
-from gamesearch.engine.job import EngineJob
+from gamesearch.engine.job import SPARE_NODES, EngineJob
 from gamesearch.engine.ordering import History, MoveStack
 from gamesearch.engine.proof import Proof, find_line, proven_bound
 from gamesearch.engine.team import Busy
+from gamesearch.errors import LimitError
 from gamesearch.game import Move, State
 from gamesearch.result import Result, make_result
 from gamesearch.score import delayed
-
-# A line is given up once it has cost this many nodes more than the value did.
-_SPARE_NODES = 20_000
 
 
 class Prover(EngineJob[State, Move, Proof]):
@@ -78,8 +76,8 @@ class Prover(EngineJob[State, Move, Proof]):
             return (bracket.move,)
         proof = self.team.members[0]
         proof.line[0], proof.root, proof.stack.top = bracket.move, 1, 0
-        proof.node_limit = min(self.limits.nodes, 2 * proof.nodes + _SPARE_NODES)
-        with suppress(Stopped):
+        proof.node_limit = min(self.limits.nodes, 2 * proof.nodes + SPARE_NODES)
+        with suppress(Stopped, LimitError):
             child = self.game.play(state, bracket.move)
             self.run(find_line, proof, child, delayed(bracket.low, -1))
         proof.node_limit = self.limits.nodes
