@@ -4,6 +4,7 @@ import threading
 import time
 from dataclasses import dataclass
 
+import numpy as np
 import pytest
 from graphs import Graph, nested
 from wild_graphs import Pile
@@ -76,6 +77,33 @@ def test_a_line_too_long_to_give_does_not_cost_the_value(searcher):
 
     result = searcher(Known(5001, most=1))
     assert (result.winner, result.plies, result.solved) == (0, 5001, True)
+
+
+@pytest.mark.parametrize("searcher", ENGINE)
+def test_an_endless_game_that_no_table_can_shrink_is_refused(searcher, monkeypatch):
+    class Ring(Lists):
+        def play(self, state, move):
+            return [move[0] % 2]
+
+        def moves(self, state):
+            return ([number] for number in range(self.width))
+
+    for module in ("prover", "deepening"):
+        monkeypatch.setattr(f"gamesearch.engine.{module}.PATIENCE", 20_000)
+    with pytest.raises(gs.LimitError):
+        searcher(Ring(8))
+
+
+def test_a_state_with_an_array_in_it_gets_a_table():
+    class Held(Pile):
+        def initial(self):
+            return np.array(self.stones), 0
+
+        def play(self, state, take):
+            return np.array(state[0] - take), 1 - state[1]
+
+    result = gs.solve(Held(61), nodes=5000)
+    assert result.solved and result.stats.table_hits > 0
 
 
 def test_a_limited_search_of_an_endless_game_gives_a_move():

@@ -39,16 +39,22 @@ class Bracket(Generic[Move]):
         """The next question is whether the value is at least this. `None` if none is left."""
         if self.solved:
             return None
-        for plies in self._quick_wins:
-            for goal in (WIN - plies, LOSS + plies + 1):
-                if self.low < goal <= self.high:
-                    return float(goal)
+        if (goal := self.quick_goal()) is not None:
+            return goal
         for sign in (just_above(0.0), 0.0):
             if self.low < sign <= self.high:
                 return sign
         if self.low > 0:
             return self._between(self.low, self.high)
         return just_above(-self._between(-self.high, -self.low))
+
+    def quick_goal(self) -> float | None:
+        """The next test for a quick win, if any is left."""
+        for plies in () if self.solved else self._quick_wins:
+            for goal in (WIN - plies, LOSS + plies + 1):
+                if self.low < goal <= self.high:
+                    return float(goal)
+        return None
 
     def _between(self, near: float, far: float) -> float:
         """A goal above `near` and at most `far`, both of which are positive."""

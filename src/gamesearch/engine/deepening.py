@@ -10,7 +10,7 @@ from typing import NamedTuple
 from gamesearch._portable.primitives import as_float, just_above, just_below
 from gamesearch._portable.record import Ints
 from gamesearch._run.limits import Stopped
-from gamesearch.engine.job import SPARE_NODES, EngineJob, is_limited
+from gamesearch.engine.job import PATIENCE, SPARE_NODES, EngineJob, is_limited
 from gamesearch.engine.lookahead import QUIESCENCE_PLIES, Lookahead, search_value
 from gamesearch.engine.ordering import History, MoveStack
 from gamesearch.engine.team import Busy
@@ -56,18 +56,25 @@ class Deepening(EngineJob[State, Move, Lookahead]):
         self.prepare(search_value, search)
         return search
 
-    def depths(self) -> Iterator[int]:
-        endless = self.depth == UNLIMITED and not is_limited(self.limits)
+    def depths(self, *, watched: bool = False) -> Iterator[int]:
+        """`watched` says that the caller sees each result, and so can end an endless search."""
+        to_the_end = self.depth == UNLIMITED and not is_limited(self.limits)
+        patience = inf if watched else PATIENCE
         last = MAX_PLY - QUIESCENCE_PLIES if self.depth == UNLIMITED else self.depth
         depth = 0
         while depth < last:
-            if endless and depth == _STEADY_DEPTH:
+            if to_the_end and depth == _STEADY_DEPTH:
                 yield UNLIMITED
                 return
+            if to_the_end and self.stats().nodes > patience:
+                # If play can go on for ever, this is likely to raise `LimitError`.
+                with self.at_most(PATIENCE):
+                    self._search(self.state, UNLIMITED, 0, -inf, inf, root=0)
+                patience *= 10
             depth = min(depth + (1 if depth < _STEADY_DEPTH else depth // 8), last)
             yield depth
 
-    def results(self) -> Iterator[Result[Move]]:
+    def results(self, *, watched: bool = False) -> Iterator[Result[Move]]:
         """The result of each pass, until one is solved or a limit is reached; at least one."""
         if (outcome := self.game.outcome(self.state)) is not None:
             leader = self.team.members[0]
@@ -79,7 +86,7 @@ class Deepening(EngineJob[State, Move, Lookahead]):
         best: Result[Move] | None = None
         self.limits.best_so_far = lambda: self.restated(best or self.unsearched())
         with suppress(Stopped):
-            for depth in self.depths():
+            for depth in self.depths(watched=watched):
                 best = self.result_after((), depth, values)
                 values.append(best.value)
                 self.limits.report()

@@ -2,25 +2,28 @@
 
 import inspect
 import warnings
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Iterator
+from contextlib import contextmanager, suppress
 from math import inf
 from typing import Any, ClassVar, Generic, Self
-
-import numpy as np
 
 from gamesearch._portable.record import Ints
 from gamesearch._portable.rules import Evaluator
 from gamesearch._run import options
 from gamesearch._run.job import Job
-from gamesearch._run.limits import NO_NODE_LIMIT, Limits
+from gamesearch._run.limits import NO_NODE_LIMIT, Limits, Stopped
 from gamesearch._run.runner import wants_jit
 from gamesearch.engine.team import Member, Team
 from gamesearch.errors import GameError, OptionError
 from gamesearch.game import Game, Move, State, no_moves_error, require_game
 from gamesearch.table import Table
+from gamesearch.table.keys import hashable
 
 SPARE_NODES = 20_000
 """A line of best play is given up once it has cost this many nodes more than its value did."""
+
+PATIENCE = 100_000
+"""After this many nodes of shallow searches, a call with no limit looks for endless play."""
 
 _MOST_THREADS = 1024
 
@@ -81,6 +84,18 @@ class EngineJob(Job[State, Move], Generic[State, Move, Member]):
         """The record for one thread."""
         raise NotImplementedError
 
+    @contextmanager
+    def at_most(self, nodes: int) -> Iterator[None]:
+        """Leave the block quietly once a thread has spent `nodes` in it, or at the job's limits."""
+        for member in self.team.members:
+            member.node_limit = min(self.limits.nodes, member.nodes + nodes)
+        try:
+            with suppress(Stopped):
+                yield
+        finally:
+            for member in self.team.members:
+                member.node_limit = self.limits.nodes
+
     def any_move(self, state: State) -> Move:
         """A legal move, for when there was no time to choose one."""
         for move in self.rules.candidates(state):
@@ -105,11 +120,11 @@ def techniques(without: Any, known: tuple[str, ...]) -> frozenset[str]:
 
 
 def _can_be_keyed(game: object, state: object) -> bool:
-    if getattr(game, "key", None) or isinstance(state, np.ndarray):
+    if getattr(game, "key", None):
         return True
     try:
-        hash(state)
-    except TypeError:
+        hashable(state)
+    except GameError:
         return False
     return True
 

@@ -5,7 +5,7 @@ from contextlib import suppress
 from gamesearch._portable.record import Ints
 from gamesearch._run.limits import Stopped
 from gamesearch.engine.bracket import Bracket
-from gamesearch.engine.job import SPARE_NODES, EngineJob
+from gamesearch.engine.job import PATIENCE, SPARE_NODES, EngineJob, is_limited
 from gamesearch.engine.ordering import History, MoveStack
 from gamesearch.engine.proof import Proof, find_line, proven_bound
 from gamesearch.engine.team import Busy
@@ -66,9 +66,20 @@ class Prover(EngineJob[State, Move, Proof]):
     def close_in(self, state: State, bracket: Bracket[Move]) -> None:
         """Test until the bracket is solved, or a limit is reached."""
         with suppress(Stopped):
+            if not is_limited(self.limits):
+                # The tests for a quick win never meet the endless line that should end this call.
+                with self.at_most(PATIENCE):
+                    while (goal := bracket.quick_goal()) is not None:
+                        self._narrow(state, bracket, goal)
+                if bracket.quick_goal() is not None and bracket.low < 0 < bracket.high:
+                    with self.at_most(PATIENCE):
+                        self._narrow(state, bracket, 0.0)
             while (goal := bracket.next_goal()) is not None:
-                bracket.narrow(goal, *self.test(state, goal))
-                self.limits.report()
+                self._narrow(state, bracket, goal)
+
+    def _narrow(self, state: State, bracket: Bracket[Move], goal: float) -> None:
+        bracket.narrow(goal, *self.test(state, goal))
+        self.limits.report()
 
     def line(self, state: State, bracket: Bracket[Move]) -> tuple[Move, ...]:
         """Best play, for as long as it is cheap to find. A bound has only its move."""
@@ -76,9 +87,7 @@ class Prover(EngineJob[State, Move, Proof]):
             return (bracket.move,)
         proof = self.team.members[0]
         proof.line[0], proof.root, proof.stack.top = bracket.move, 1, 0
-        proof.node_limit = min(self.limits.nodes, 2 * proof.nodes + SPARE_NODES)
-        with suppress(Stopped, LimitError):
+        with self.at_most(proof.nodes + SPARE_NODES), suppress(LimitError):
             child = self.game.play(state, bracket.move)
             self.run(find_line, proof, child, delayed(bracket.low, -1))
-        proof.node_limit = self.limits.nodes
         return tuple(proof.line[: proof.root])

@@ -93,7 +93,7 @@ def deepen(
 def _with_pauses(job: Deepening[State, Move], paused: float) -> Iterator[Result[Move]]:
     job.limits.started += clock() - paused
     with job:
-        for result in job.results():
+        for result in job.results(watched=True):
             # The caller may never come back, or may use the table meanwhile, or clear it.
             table = None if job.owns_table else job.table
             job.team.disband()
