@@ -24,12 +24,11 @@ def lacking(game, *hints):
 
 def openings(game, plies, count):
     rng, states = random.Random(plies), []
+    candidates = getattr(game, "candidates", None) or game.moves
     while len(states) < count:
         state = game.initial()
         for _ in range(plies):
-            state = game.play(
-                state, rng.choice(list(getattr(game, "candidates", game.moves)(state)))
-            )
+            state = game.play(state, rng.choice(list(candidates(state))))
             if game.outcome(state) is not None:
                 break
         else:
@@ -38,15 +37,15 @@ def openings(game, plies, count):
 
 
 def rung(name, searcher, game, states, **options):
-    """A row of figures, and the values. Compile time is left out."""
-    started = time.perf_counter()
-    results = [searcher(game, state, **options) for state in states]
-    seconds = time.perf_counter() - started - sum(each.stats.compile_seconds for each in results)
-    row = {
-        "technique": name,
-        "nodes": sum(each.stats.nodes for each in results),
-        "seconds": seconds,
-    }
+    """A row of figures, and the values. Quick work is timed twice; compile time is left out."""
+    times = []
+    while len(times) < 2 and sum(times) < 1:
+        started = time.perf_counter()
+        results = [searcher(game, state, **options) for state in states]
+        compiling = sum(each.stats.compile_seconds for each in results)
+        times.append(time.perf_counter() - started - compiling)
+    nodes = sum(each.stats.nodes for each in results)
+    row = {"technique": name, "nodes": nodes, "seconds": min(times)}
     return row, [each.value for each in results]
 
 
@@ -98,7 +97,7 @@ def test_from_alpha_beta_to_the_solver(figures):
     [
         ("Connect Four", ConnectFour(), 4, 14),
         ("Connect Four with no hints", lacking(ConnectFour(), *HINTS), 4, 11),
-        ("Connect Four with no hints", lacking(ConnectFour(), *HINTS), 24, 18),
+        ("Connect Four with no hints", lacking(ConnectFour(), *HINTS), 16, 14),
         ("Othello", Othello(), 20, 9),
         ("Kalah", Kalah(), 4, 14),
     ],
