@@ -35,6 +35,24 @@ def test_a_key_that_forgets_the_turn(base):
     assert first[1] != second[1]
 
 
+@pytest.mark.parametrize(
+    ("members", "message"),
+    [
+        ({"exact_key": lambda _, state: state[0]}, "differ in whose turn it is"),
+        ({"exact_key": lambda _, state: (state[0] % 4, state[1])}, "where their moves lead"),
+        ({"exact_key": lambda _, state: list(state)}, "`exact_key` returns [6, 0]"),
+        ({"exactkey": lambda _, state: state}, "is it `exact_key` misspelt?"),
+    ],
+)
+def test_a_faulty_exact_key(members, message):
+    assert message in fault_in(variant(Nim, 6, **members))
+
+
+def test_an_exact_key_may_fold_symmetries():
+    folded = games.TicTacToe(symmetry=True)
+    assert check(variant(games.TicTacToe, exact_key=lambda _, state: folded.key(state))) is None
+
+
 def test_an_equality_that_forgets_the_turn():
     class Careless(Heap):
         def __eq__(self, other):

@@ -16,6 +16,7 @@ ARGUMENTS = {
     "outcome": ("state",),
     "evaluate": ("state",),
     "key": ("state",),
+    "exact_key": ("state",),
     "priority": ("state", "move"),
     "candidates": ("state",),
     "bounds": ("state",),
@@ -114,10 +115,11 @@ def _hints(game: object) -> list[str]:
             if not callable(getattr(game, name)):
                 hints.append(f"Make `{name}` a method.")
             continue
-        for other in dir(game):
-            if other not in ARGUMENTS and (_looks_like(other, name) or other in _OTHER_NAMES[name]):
-                hints.append(f"Is `{other}` meant to be `{name}`?")
-                break
+        others = [other for other in dir(game) if other not in ARGUMENTS]
+        meant = [other for other in others if other in _OTHER_NAMES[name]]
+        meant += [other for other in others if _looks_like(other, name)]
+        if meant:
+            hints.append(f"Is `{meant[0]}` meant to be `{name}`?")
     return hints
 
 

@@ -14,6 +14,7 @@ class Answers(NamedTuple):
 
     outcome: float | None = None
     key: Hashable = None
+    exact_key: Hashable = None
     to_move: int = 0
     moves: tuple[Any, ...] = ()
     chances: tuple[float, ...] = ()

@@ -52,13 +52,14 @@ class Observer:
         return answer
 
     def answers(self, node: Node) -> Answers:
-        outcome, key = self._outcome(node), self._key(node)
+        outcome, key = self._outcome(node), self._key("key", node)
+        exact_key = self._key("exact_key", node) if "exact_key" in self.methods else None
         if outcome is not None:
-            return Answers(outcome, key)
+            return Answers(outcome, key, exact_key)
         player = self._to_move(node)
         moves, chances = self._chances(node) if player == CHANCE else (self._moves(node), ())
         bounds = self._bounds(node) if player != CHANCE else None
-        return Answers(None, key, player, moves, chances, self._estimate(node), bounds)
+        return Answers(None, key, exact_key, player, moves, chances, self._estimate(node), bounds)
 
     def difference(self, first: Answers, second: Answers) -> tuple[str, str] | None:
         """The first method whose two answers differ, and those answers as text."""
@@ -126,10 +127,10 @@ class Observer:
             raise _bad("outcome", node, answer, remedy)
         return value
 
-    def _key(self, node: Node) -> Hashable:
+    def _key(self, name: str, node: Node) -> Hashable:
         """The key in a form that can be hashed; `None` where there is nothing to check."""
-        if "key" in self.methods:
-            key = self.ask("key", node)
+        if name in self.methods:
+            key = self.ask(name, node)
         elif node.snapshot and node.snapshot.plain:
             return None
         else:
@@ -139,11 +140,11 @@ class Observer:
         try:
             hash(key)
         except TypeError:
-            if "key" not in self.methods:
+            if name not in self.methods:
                 return None
-            raise _bad("key", node, key, "Return something hashable, such as a tuple.") from None
+            raise _bad(name, node, key, "Return something hashable, such as a tuple.") from None
         if key is None or (isinstance(key, float) and math.isnan(key)):
-            raise _bad("key", node, key, "Return a value that tells this state from others.")
+            raise _bad(name, node, key, "Return a value that tells this state from others.")
         return key  # type: ignore[no-any-return]
 
     def _to_move(self, node: Node) -> int:

@@ -46,6 +46,7 @@ def check_claims(nodes: list[Node]) -> None:
             _check_key(node, alike, slack=_ROUNDING_OF_AVERAGES if has_chance else 0)
     # This comes last, as a key that also merges different values is better told by those.
     _check_estimates(nodes)
+    _check_exact_keys(nodes)
 
 
 def _narrow(order: list[Node], plies_per_move: int) -> None:
@@ -151,6 +152,32 @@ def _check_estimates(nodes: list[Node]) -> None:
                 "as the key.",
                 [first, node],
             )
+
+
+def _check_exact_keys(nodes: list[Node]) -> None:
+    """`tabulate` plays on from one state for each key, so the others must have the same future."""
+    firsts: dict[Hashable, Node] = {}
+    for node in nodes:
+        said = node.said
+        if said.exact_key is None or node.is_over or len(node.children) < len(said.moves):
+            continue
+        first = firsts.setdefault(said.exact_key, node)
+        if _future(first) != _future(node):
+            raise Fault(
+                "false exact_key",
+                f"`exact_key` gives {brief(said.exact_key, 80)} for two states that differ in "
+                "whose turn it is, or in where their moves lead.",
+                "Let it fold nothing but symmetries, as `tabulate` takes one state for the other.",
+                [first, node],
+            )
+
+
+def _future(node: Node) -> tuple[bool, set[Hashable]]:
+    answers = (child.said for child in node.children.values())
+    leads_to: set[Hashable] = {
+        (each.outcome, each.exact_key if each.outcome is None else None) for each in answers
+    }
+    return node.said.to_move == 0, leads_to
 
 
 def _merged(states: str, detail: str, remedy: str, nodes: list[Node]) -> Fault:
