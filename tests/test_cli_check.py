@@ -1,6 +1,7 @@
 """`gamesearch check`."""
 
 import json
+import re
 
 import pytest
 
@@ -64,3 +65,11 @@ def test_json(check):
     report = json.loads(out)
     assert (code, report["passed"]) == (1, False)
     assert "moves to it: 2 2" in report["fault"]
+
+
+def test_a_game_with_the_names_of_a_textbook_gets_each_of_ours(capsys, tmp_path):
+    names = {"player": "to_move", "actions": "moves", "result": "play", "utility": "outcome"}
+    file = tmp_path / "textbook_names.py"
+    file.write_text("class Game:\n" + "".join(f"    def {name}(self): ...\n" for name in names))
+    assert main(["check", str(file)]) == 1
+    assert dict(re.findall(r"Is `(\w+)` meant to be `(\w+)`", capsys.readouterr().err)) == names

@@ -1,5 +1,6 @@
 """The menus of `gamesearch` and `gamesearch play`."""
 
+import os
 import re
 import subprocess
 import sys
@@ -198,3 +199,46 @@ def test_the_menu_opens_without_loading_the_compiler(program):
     assert "3. Human vs. the unbeatable computer" in done.stdout
     assert "gamesearch.cli" in done.stderr
     assert "numba" not in done.stderr
+
+
+@pytest.mark.parametrize(
+    ("game", "position", "typed", "played"),
+    [
+        ("breakthrough:4,5", "", "A2-A3", "a2a3"),
+        ("breakthrough:4,5", "a2a3 d4d3", "a3xb4", "a3b4"),
+        ("chess", "", "G1-F3", "Nf3"),
+        ("chess", "e4 f6", "qh5", "Qh5+"),
+    ],
+)
+def test_a_move_may_be_typed_as_parse_reads_it(game, position, typed, played):
+    if game == "chess":
+        pytest.importorskip("chess")
+    boards = [menu(f"1|{move}", "play", game, position).out for move in (typed, played)]
+    assert "not a legal move" not in boards[0]
+    assert boards[0].replace(f": {typed}\n", f": {played}\n") == boards[1]
+
+
+def test_a_pair_may_be_typed_without_its_brackets_but_a_sign_counts(tmp_path):
+    file = tmp_path / "pairs.py"
+    file.write_text(THREE_PLAYERS.replace('["[bold]go", "q"]', "[(0, 1), (1, 0), 2]"))
+    game = menu("1|0,1|1 0|-2|01|()", "play", file)
+    assert re.findall(r"^'(.*)' is not a legal move", game.out, re.M) == ["-2", "01", "()"]
+    assert ":smile: 2" in game.out
+
+
+def test_arrow_keys_edit_the_line_on_a_terminal():
+    pytest.importorskip("readline")
+    pty = pytest.importorskip("pty")
+    ours, theirs = pty.openpty()
+    command = [sys.executable, "-m", "gamesearch"]
+    environment = os.environ | {"TERM": "xterm"}
+    with subprocess.Popen(command, stdin=theirs, stdout=theirs, env=environment) as program:
+        os.close(theirs)
+        screen = b""
+        for prompts, keys in enumerate([b"8\x1b[D7\r", b"\x04"], start=1):
+            while screen.count(b"q to quit): ") < prompts:
+                screen += os.read(ours, 4096)
+            os.write(ours, keys)
+        assert program.wait(60) == 0
+    os.close(ours)
+    assert b"'78' is not a choice" in screen

@@ -97,7 +97,7 @@ def test_a_bad_line_is_named_and_the_rest_are_solved(tmp_path):
     assert second.startswith("1 5: a draw, move ")
     errors = [line.removeprefix(f"error: {path}, line ") for line in done.err.splitlines()]
     assert [error[:12] for error in errors] == [
-        "3: move 2: '",
+        "3: move 2: c",
         "4: X has 6 m",
         "8: X has 4 m",
         "9: X has 0 m",

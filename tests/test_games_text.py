@@ -133,7 +133,9 @@ def test_an_impossible_position_is_refused_with_the_cause(game, text, cause):
 @pytest.mark.parametrize(
     ("game", "text", "cause"),
     [
-        (TicTacToe(), "5 5", "move 2: '5' is not a legal move"),
+        (TicTacToe(), "5 e", "move 2: cell e is taken by X"),
+        (TicTacToe(), "0", "'0' is not a cell; the cells are 1 to 9 or a to i"),
+        (Gomoku(), "h8 p1", "move 2: 'p1' is not a cell; the cells are a1 to o15"),
         (TicTacToe(), "1 4 2 5 3 6", "move 6: .* the game is over"),
         (Gomoku(), "h8 p1", "move 2: 'p1'"),
         (Kalah(), "3 3", "move 2: '3'"),

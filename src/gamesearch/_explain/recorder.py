@@ -124,7 +124,7 @@ class Recorder:
         if self.size > self._max_nodes:
             raise LimitError(
                 f"This search has more than {self._max_nodes:,} nodes, the limit for a drawing. "
-                "Search to a small depth, start from a later position, or raise max_nodes."
+                "Search to a small `depth`, start from a later position, or raise `max_nodes`."
             )
 
     def _watched_rules(self, rules: Rules[Any, Any]) -> Rules[Any, Any]:

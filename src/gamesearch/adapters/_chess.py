@@ -241,7 +241,7 @@ def _read_fen(board: Board, text: str) -> Board:
     try:
         board.set_fen(text)
     except ValueError as error:
-        raise FormatError(f"This is not a FEN: {error}") from None
+        raise FormatError(f"this is not a FEN: {error}") from None
     if faults := _faults(board):
         raise FormatError(f"{text.strip()!r} cannot be played from: {faults}")
     return board

@@ -2,18 +2,25 @@
 
 import argparse
 import os
-import pkgutil
 import re
 import sys
 import traceback
 from collections.abc import Sequence
-from importlib import import_module
 from typing import Any
 
-from gamesearch.cli import commands, output
-from gamesearch.cli.failures import FAILED, INTERRUPTED, PIPE_CLOSED, USAGE, describe_failure
+from gamesearch.cli import output
+from gamesearch.cli.commands import analyze, check, compare, match, play, solve, tree
+from gamesearch.cli.failures import (
+    FAILED,
+    INTERRUPTED,
+    PIPE_CLOSED,
+    USAGE,
+    describe_failure,
+    in_flags,
+)
 from gamesearch.errors import OptionError
 
+_COMMANDS = (play, solve, analyze, match, check, tree, compare)
 # A board such as --XO-X--- is no flag.
 _FLAG = re.compile(r"-(?![-XOxo._/]{3,}$)")
 
@@ -46,7 +53,7 @@ def _run(argv: Sequence[str]) -> int:
     except Exception as error:
         if args.traceback:
             traceback.print_exc()
-        output.note(f"error: {describe_failure(error)}")
+        output.note(f"error: {in_flags(describe_failure(error), vars(args))}")
         return USAGE if isinstance(error, OptionError) else FAILED
     return code
 
@@ -59,14 +66,14 @@ def _parse(argv: Sequence[str]) -> argparse.Namespace:
     )
     parser.add_argument("--version", action=_Version, nargs=0, help="show the version and exit")
     subparsers = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
-    for found in pkgutil.iter_modules(commands.__path__):
-        if not found.name.startswith("_"):
-            module = import_module(f"{commands.__name__}.{found.name}")
-            module.add_parser(subparsers)
-            command = subparsers.choices[found.name]
-            command.add_argument("--traceback", action="store_true", help="show errors in full")
-            command.set_defaults(run=module.run, usage_error=command.error)
+    for module in _COMMANDS:
+        module.add_parser(subparsers)
+        command = subparsers.choices[module.__name__.rpartition(".")[2]]
+        command.add_argument("--traceback", action="store_true", help="show errors in full")
+        command.set_defaults(run=module.run, usage_error=command.error)
 
+    if argv and argv[0] == "help":
+        argv = [*argv[1:2], "--help"]
     if not argv or (argv[0].startswith("-") and argv[0] not in ("-h", "--help", "--version")):
         argv = ["play", "tic-tac-toe", *argv]
     args, rest = parser.parse_known_args(argv)

@@ -2,30 +2,34 @@
 
 import argparse
 import math
-from importlib import import_module
+from contextlib import suppress
+from numbers import Integral
 from typing import Any, TypeAlias
 
+import numpy as np
+
+from gamesearch import adapters, games
 from gamesearch.cli import user_files
 from gamesearch.cli.specs import call_with_options, known_name
-from gamesearch.errors import OptionError
+from gamesearch.errors import GameError, OptionError
 from gamesearch.game import REQUIRED_METHODS, Game, parse
 from gamesearch.testing._members import require_methods
 
 Subparsers: TypeAlias = "argparse._SubParsersAction[argparse.ArgumentParser]"
 AnyGame = Game[Any, Any]
 
-BUNDLED = {
-    "tic-tac-toe": "TicTacToe",
-    "mnk": "MNK",
-    "gomoku": "Gomoku",
-    "qubic": "Qubic",
-    "spiral": "Spiral",
-    "connect-four": "ConnectFour",
-    "kalah": "Kalah",
-    "breakthrough": "Breakthrough",
-    "othello": "Othello",
-    "nim": "Nim",
-    "pig": "Pig",
+BUNDLED: dict[str, type[Any]] = {
+    "tic-tac-toe": games.TicTacToe,
+    "mnk": games.MNK,
+    "gomoku": games.Gomoku,
+    "qubic": games.Qubic,
+    "spiral": games.Spiral,
+    "connect-four": games.ConnectFour,
+    "kalah": games.Kalah,
+    "breakthrough": games.Breakthrough,
+    "othello": games.Othello,
+    "nim": games.Nim,
+    "pig": games.Pig,
 }
 GAME_HELP = (
     f"{', '.join(BUNDLED)}, chess, openspiel:NAME, or your own file.py:Class; options follow a "
@@ -58,23 +62,28 @@ def add_json(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--json", action="store_true", help="print JSON, for scripts")
 
 
+def add_seed(parser: argparse.ArgumentParser, purpose: str) -> None:
+    parser.add_argument("--seed", type=whole, metavar="N", help=purpose)
+
+
+def whole(text: str, least: int = 0) -> int:
+    """An argument type: a whole number, 0 or more."""
+    with suppress(ValueError):
+        if int(text) >= least:
+            return int(text)
+    raise argparse.ArgumentTypeError(f"must be a whole number, {least} or more, not {text!r}")
+
+
 def count(text: str) -> int:
     """An argument type: a whole number, 1 or more."""
-    try:
-        if int(text) >= 1:
-            return int(text)
-    except ValueError:
-        pass
-    raise argparse.ArgumentTypeError(f"must be a whole number, 1 or more, not {text!r}")
+    return whole(text, least=1)
 
 
 def amount(text: str) -> float:
     """An argument type: a finite number, 0 or more."""
-    try:
+    with suppress(ValueError):
         if 0 <= float(text) < math.inf:
             return float(text)
-    except ValueError:
-        pass
     raise argparse.ArgumentTypeError(f"must be a number, 0 or more, not {text!r}")
 
 
@@ -87,8 +96,7 @@ def load_game(spec: str) -> AnyGame:
         names = [*BUNDLED, "chess", "openspiel"]
         name = known_name("game", name, names, ", or give your own as file.py:Class")
         if name in BUNDLED:
-            kind = getattr(import_module("gamesearch.games"), BUNDLED[name])
-            game = call_with_options(name, kind, options)
+            game = call_with_options(name, BUNDLED[name], options)
         else:
             game = _adapted_game(name, options)
     require_methods(game)
@@ -97,17 +105,25 @@ def load_game(spec: str) -> AnyGame:
 
 def load_position(game: AnyGame, text: str | None) -> Any:
     """The state that a POSITION argument describes."""
-    return parse(game, text.strip()) if text and text.strip() else game.initial()
+    state = parse(game, text.strip()) if text and text.strip() else game.initial()
+    player = game.to_move(state) if game.outcome(state) is None else 0
+    # A search would take players named "X" and "O" for two minimisers, and give a wrong answer.
+    if not isinstance(player, Integral | np.bool_):
+        raise GameError(f"`to_move` returns {player!r}. Number the players 0, 1, and so on.")
+    return state
 
 
 def _users_game(path: str, name: str, options: str) -> Any:
     if not name:
         members = user_files.defined_in(user_files.load_file(path))
-        games = [each for each, kind in members.items() if isinstance(kind, type) and _plays(kind)]
-        if len(games) != 1:
-            found = f"has several games ({', '.join(games)})" if games else "has no game"
+        classes = [each for each, kind in members.items() if isinstance(kind, type)]
+        names = [each for each in classes if _plays(members[each])]
+        if not names and len(classes) == 1:  # It gets the hints on what a game must have.
+            names = classes
+        if len(names) != 1:
+            found = f"has several games ({', '.join(names)})" if names else "has no game"
             raise OptionError(f"{path} {found}: name the class, as in {path}:Class")
-        name = games[0]
+        name = names[0]
     member = user_files.load_member(path, name)
     if isinstance(member, type) or (callable(member) and not _plays(member)):
         return call_with_options(name, member, options)
@@ -126,5 +142,4 @@ def _adapted_game(name: str, options: str) -> Any:
         raise OptionError("name one of OpenSpiel's games, as in openspiel:tic_tac_toe")
     if name == "chess" and options:
         raise OptionError("chess has no options; give a FEN or moves as the POSITION")
-    adapters = import_module("gamesearch.adapters")
     return adapters.Chess() if name == "chess" else adapters.OpenSpiel(options)

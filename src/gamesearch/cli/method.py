@@ -11,18 +11,23 @@ from gamesearch._explain.scouting import has_chance, sample_states
 from gamesearch.algorithms.mcts import MctsResult, MoveStats
 from gamesearch.algorithms.tabulate import Tablebase, tabulate
 from gamesearch.cli.arguments import AnyGame
-from gamesearch.cli.search_arguments import ALGORITHMS, LIMITS
-from gamesearch.cli.searchers import TEXTBOOK, Searcher, find_searcher, takes
+from gamesearch.cli.search_arguments import LIMITS
+from gamesearch.cli.searchers import (
+    ALGORITHMS,
+    BY_DEPTH,
+    Searcher,
+    find_searcher,
+    inapplicable,
+    takes,
+)
 from gamesearch.cli.specs import known_name
 from gamesearch.engine.analyze import analyze
-from gamesearch.errors import OptionError
 from gamesearch.game import legal_moves
 from gamesearch.players.basic import SearchPlayer
 from gamesearch.result import Bound, Move_co, Result, make_result
 from gamesearch.score import is_forced
 from gamesearch.table import Table
 
-_BY_DEPTH = (*TEXTBOOK, "expectiminimax")
 _FLAGS = (*LIMITS, "max_states", "threads", "megabytes", "table", "weak", "jit")
 _DEFAULT_PLAYOUTS = 10_000
 
@@ -60,11 +65,8 @@ class Method:
         options = {flag: value for flag in _FLAGS if (value := vars(args).get(flag)) is not None}
         for flag in options:
             if not accepts(algorithm, flag):
-                others = ", ".join(each for each in ALGORITHMS if accepts(each, flag))
-                raise OptionError(
-                    f"--{flag.replace('_', '-')} does not apply to the algorithm {algorithm}; "
-                    f"it is for --algorithm {others}"
-                )
+                others = [each for each in ALGORITHMS if accepts(each, flag)]
+                raise inapplicable(flag, algorithm, others)
         options.pop("table", None)
         if algorithm == "mcts" and args.seed is not None:
             options["seed"] = args.seed
@@ -92,7 +94,7 @@ class Method:
         options = self._options() | more
         if self.algorithm == "search":
             return analyze(game, state, **options)
-        if self.algorithm in _BY_DEPTH:
+        if self.algorithm in BY_DEPTH:
             return DepthByDepth(find_searcher(self.algorithm), game, state, **options).each_move()
         if self.algorithm == "mcts":
             result = self._searcher()(game, state, **options)
@@ -118,7 +120,7 @@ class Method:
         if self.algorithm == "tabulate":
             return _look_up(self)
         searcher = find_searcher(self.algorithm)
-        return _with_limits(searcher) if self.algorithm in _BY_DEPTH else searcher
+        return _with_limits(searcher) if self.algorithm in BY_DEPTH else searcher
 
     def _solve_each_move(
         self, game: AnyGame, state: Any, options: dict[str, Any]

@@ -78,6 +78,7 @@ def set_status(text: str) -> None:
 @contextmanager
 def notices() -> Iterator[None]:
     """Show the library's announcements, such as a compile, and its warnings, as plain lines."""
+    sys.stdin = sys.stdin or io.TextIOWrapper(io.BytesIO())  # It is None if the shell closed it.
     for stream in (sys.stdin, sys.stdout, sys.stderr):
         # A board may use signs that the terminal lacks, and a keyboard may send anything.
         if isinstance(stream, io.TextIOWrapper):
@@ -97,8 +98,14 @@ def notices() -> Iterator[None]:
 
 
 class _Notes(logging.Handler):
+    """One search may be compiled in parts, and is announced once."""
+
+    _last = ""
+
     def emit(self, record: logging.LogRecord) -> None:
-        note(record.getMessage())
+        if record.getMessage() != self._last:
+            self._last = record.getMessage()
+            note(self._last)
 
 
 def _write(stream: TextIO, text: str) -> None:

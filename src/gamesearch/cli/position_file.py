@@ -89,9 +89,7 @@ def _read_line(game: AnyGame, number: int, line: str, readings: list[str]) -> En
 def _read(game: AnyGame, number: int | None, text: str) -> Entry:
     try:
         return Entry(number, text, parse(game, text))
-    except (
-        Exception
-    ) as error:  # The user's own `parse` may raise anything at text that it dislikes.
+    except Exception as error:  # The user's own `parse` may raise anything.
         return Entry(number, text, error=str(error) or type(error).__name__)
 
 
@@ -153,15 +151,13 @@ class _Drawing:
 
     def _first(self, entries: list[Entry]) -> tuple[Entry, int]:
         first = entries[0]
-        if (
-            first.error and first.text.isdigit()
-        ):  # Bad moves, which a drawing would take as a label.
+        # Bad moves, which a drawing would take as a label.
+        if first.error and first.text.isdigit():
             return first, 1
         most = min(len(entries), self._height + _LINES_BESIDE_A_BOARD)
         counts = list(range(most, 1, -1))
-        if most < len(
-            entries
-        ):  # Another board may follow, and `parse` might ignore its first rows.
+        # Another board may follow, and `parse` might ignore its first rows.
+        if most < len(entries):
             counts.sort(key=lambda count: count > self._height)
         for count in counts:
             if (joined := self._joined(entries[:count])).error is None:

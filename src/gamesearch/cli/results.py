@@ -6,8 +6,10 @@ from typing import Any
 
 from gamesearch._explain.coach import idea_of, is_draw, number, worth
 from gamesearch._explain.scouting import players_in_order
+from gamesearch._explain.wording import counted
+from gamesearch.adapters import Chess
 from gamesearch.cli import output
-from gamesearch.cli.arguments import AnyGame
+from gamesearch.cli.arguments import BUNDLED, AnyGame
 from gamesearch.game import CHANCE, line_names
 from gamesearch.games._text import MARKS
 from gamesearch.result import Bound, Result
@@ -20,10 +22,9 @@ def player_name(game: AnyGame, player: int) -> str:
     """As the board shows the player, or else by number."""
     if player == CHANCE:
         return "Chance"
-    modules = [kind.__module__ for kind in type(game).__mro__]
-    if any(module.startswith("gamesearch.games.") for module in modules):
+    if isinstance(game, tuple(BUNDLED.values())):
         return MARKS[player]
-    if "gamesearch.adapters._chess" in modules:
+    if isinstance(game, Chess):
         return ("White", "Black")[player]
     return f"Player {player}"
 
@@ -63,10 +64,10 @@ def verdict(game: AnyGame, state: Any, result: Result[Any]) -> str:
 
 
 def work(result: Result[Any]) -> str:
+    nodes = counted(result.stats.nodes, "node")
     if playouts := vars(result).get("playouts"):
-        return f"{playouts:,} playouts, {result.stats.nodes:,} nodes"
-    depth = f"depth {result.depth}, " if result.depth and not result.solved else ""
-    return f"{depth}{result.stats.nodes:,} nodes"
+        return f"{counted(playouts, 'playout')}, {nodes}"
+    return f"depth {result.depth}, {nodes}" if result.depth and not result.solved else nodes
 
 
 def total_work(ratings: Sequence[Result[Any]]) -> str:
@@ -114,8 +115,8 @@ def say_ratings(
 def as_json(game: AnyGame, state: Any, result: Result[Any]) -> dict[str, Any]:
     """The fields of `Result`, with moves by their names. Values are from player 0's side."""
     names = line_names(game, state, result.line)
-    fields = {"move": names[0] if names else None, "value": result.value}
-    fields |= {"bound": result.bound.value, "line": names}  # type: ignore[dict-item]
+    fields: dict[str, Any] = {"move": names[0] if names else None, "value": result.value}
+    fields |= {"bound": result.bound.value, "line": names}
     rest = ("depth", "solved", "winner", "plies", "playouts", "visits")
     own = {name: vars(result)[name] for name in rest if name in vars(result)}
     return fields | own | {"stats": asdict(result.stats)}
@@ -130,7 +131,7 @@ def _wins(game: AnyGame, winner: int) -> str:
 
 
 def _plies(count: int) -> str:
-    return "1 ply" if count == 1 else f"{count} plies"
+    return counted(count, "ply", "plies")
 
 
 def _shortened(names: list[str]) -> str:

@@ -2,10 +2,9 @@
 
 import argparse
 
-from gamesearch.cli.arguments import add_jit, amount, count
-from gamesearch.cli.searchers import SEARCHERS
+from gamesearch.cli.arguments import add_jit, add_seed, amount, count
+from gamesearch.cli.searchers import ALGORITHMS
 
-ALGORITHMS = (*SEARCHERS, "tabulate")
 LIMITS = ("depth", "seconds", "nodes", "playouts")
 
 
@@ -13,7 +12,7 @@ def add_search(parser: argparse.ArgumentParser, *, algorithm: str, seconds: str)
     """`algorithm` and `seconds` are the help's words for this command's defaults."""
     add = parser.add_argument_group("the search").add_argument
     add("--algorithm", metavar="NAME", help=f"{', '.join(ALGORITHMS)} (default: {algorithm})")
-    add("--seconds", "--time", type=amount, metavar="S", help=seconds)
+    add("--seconds", type=amount, metavar="S", help=seconds)
     add("--depth", type=count, metavar="N", help="look N plies ahead")
     add("--nodes", type=count, metavar="N", help="stop after N nodes")
     add("--playouts", type=count, metavar="N", help="stop mcts after N playouts")
@@ -21,7 +20,7 @@ def add_search(parser: argparse.ArgumentParser, *, algorithm: str, seconds: str)
     add("--threads", type=count, metavar="N", help="threads for search and solve")
     add("--megabytes", type=amount, metavar="MB", help="memory for the table, or for mcts's tree")
     add("--table", metavar="FILE", help="load the table from FILE if it exists, and save it after")
-    add("--seed", type=_seed, metavar="N", help="repeat the same random choices")
+    add_seed(parser, "repeat the same random choices")
     add_jit(parser)
 
 
@@ -29,9 +28,3 @@ def add_file(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--file", metavar="FILE", help="read one position or many from FILE; - is standard input"
     )
-
-
-def _seed(text: str) -> int:
-    if not text.strip().isdecimal():
-        raise argparse.ArgumentTypeError(f"must be a whole number, 0 or more, not {text!r}")
-    return int(text)

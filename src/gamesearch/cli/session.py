@@ -1,10 +1,12 @@
 """One game at the keyboard, from its first move to its result."""
 
+import re
 from collections.abc import Callable
 from random import Random
 from typing import Any
 
 from gamesearch._explain.coach import compare_with_best
+from gamesearch.adapters import Chess
 from gamesearch.cli import output, prompts
 from gamesearch.cli.arguments import AnyGame
 from gamesearch.cli.method import Method
@@ -12,7 +14,7 @@ from gamesearch.cli.progress import Progress
 from gamesearch.cli.results import ending, player_name, say_ratings
 from gamesearch.errors import GameError, IllegalMoveError
 from gamesearch.game import CHANCE, find_move, legal_moves, move_name, render
-from gamesearch.games._cells import CellsAndLines
+from gamesearch.games._cells import CellsAndLines, read_cell
 from gamesearch.games.tictactoe import TicTacToe
 from gamesearch.players.basic import Player
 from gamesearch.result import Result
@@ -111,9 +113,9 @@ class Session:
     def _try_move(self, answer: str) -> bool:
         game, state = self._game, self._state
         try:
-            move = read_move(game, state, answer)
+            move = _read_move(game, state, answer)
         except IllegalMoveError as error:
-            output.say(f"{error}.")
+            output.say(f"{str(error)[0].upper()}{str(error)[1:]}.")
             return False
         if self._coach and len(legal_moves(game, state)) > 1:
             self._review(move)
@@ -134,23 +136,28 @@ class Session:
         return self._ratings[1]
 
 
-def read_move(game: AnyGame, state: Any, answer: str) -> Any:
-    if not isinstance(game, CellsAndLines):
-        # Chess players also type "e2e4" for "e4", and leave out the sign for check.
-        for move in legal_moves(game, state):
-            plain = "" if isinstance(move, int) else str(move)
-            if answer in (move_name(game, state, move).rstrip("+#"), plain):
-                return move
+def _read_move(game: AnyGame, state: Any, answer: str) -> Any:
+    """The move that `answer` names, or else the only one that it names in another spelling."""
+    if isinstance(game, CellsAndLines):
+        return read_cell(game, state, answer)
+    try:
         return find_move(game, state, answer)
-    name = answer.lower()
-    if isinstance(game, TicTacToe) and len(name) == 1 and name in "abcdefghi":
-        name = str("abcdefghi".index(name) + 1)
-    for cell in game.cells:
-        if game.move_name(state, cell).lower() == name.replace(" ", ""):
-            if (owner := game.owner(state, cell)) is not None:
-                raise IllegalMoveError(f"Cell {answer} is taken by {player_name(game, owner)}")
-            return cell
-    raise IllegalMoveError(f"{answer!r} is not a cell. {how_to_move(game, state)}".rstrip("."))
+    except IllegalMoveError:
+        meant = [
+            move
+            for move in legal_moves(game, state)
+            if _bare(answer) == _bare(move_name(game, state, move))
+            or (isinstance(game, Chess) and _bare(answer) == move.uci())
+        ]
+        if len(meant) != 1 or not _bare(answer):
+            raise
+        return meant[0]
+
+
+def _bare(name: str) -> str:
+    """A name without its trimmings: a2-a3 is a2a3, Nf3+ is nf3, and (0, 1) is 0 1."""
+    name = re.sub(r"(?<=\d)[-x](?=[a-z]\d)|(?<=\w)[+#*!?]+$", "", name.lower())
+    return " ".join(re.sub(r"[][(),']", " ", name).split())
 
 
 def how_to_move(game: AnyGame, state: Any) -> str:

@@ -19,7 +19,7 @@ def known_name(kind: str, name: str, names: Iterable[str], more: str = "") -> st
     folded = {_fold(each): each for each in names}
     if _fold(name) in folded:
         return folded[_fold(name)]
-    close = get_close_matches(_fold(name), folded, n=1)
+    close = get_close_matches(_fold(name), folded, n=1, cutoff=0.7)
     guess = f" Did you mean {folded[close[0]]}?" if close else ""
     listed = ", ".join(folded.values())
     raise OptionError(f"there is no {kind} called {name!r}.{guess} Choose from {listed}{more}.")
@@ -46,6 +46,9 @@ def call_with_options(name: str, make: Callable[..., Made], text: str) -> Made:
     """`make(...)` with the options in `text`, or an error that lists those that it takes."""
     positional, named = parse_options(text)
     signature = inspect.signature(make)
+    kinds = [each.kind for each in signature.parameters.values()]
+    if len(positional) > 1 and kinds == [inspect.Parameter.POSITIONAL_OR_KEYWORD]:
+        positional = [tuple(positional)]  # As in nim:3,4,5.
     try:
         signature.bind(*positional, **named)
     except TypeError as error:

@@ -1,11 +1,11 @@
 """What tic-tac-toe and its kin share: X and O take turns to mark cells, and a full line wins."""
 
 from abc import abstractmethod
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import product
 
-from gamesearch.errors import FormatError, OptionError
-from gamesearch.game import Game, State, replay
+from gamesearch.errors import FormatError, IllegalMoveError, OptionError
+from gamesearch.game import Game, State
 from gamesearch.games._text import MARKS, Grid, Owner, is_diagram, split_moves
 
 Line = tuple[int, ...]
@@ -61,7 +61,7 @@ class CellsAndLines(Game[State, int]):
     def parse(self, text: str) -> State:
         """The state from a diagram of X, O and dots, or from the names of the moves so far."""
         if not is_diagram(text):
-            return replay(self, self._split_moves(text))
+            return self._replay(self._split_moves(text))
         owners = self._read_diagram(text)
         self._require_reachable(owners)
         marks = [[cell for cell in self.cells if owners[cell] == player] for player in (0, 1)]
@@ -72,6 +72,19 @@ class CellsAndLines(Game[State, int]):
 
     @abstractmethod
     def _owner(self, state: State, cell: int) -> Owner: ...
+
+    def _replay(self, names: list[str]) -> State:
+        state = self.initial()
+        for number, name in enumerate(names, start=1):
+            try:
+                state = self.play(state, read_cell(self, state, name))
+            except IllegalMoveError as error:
+                raise IllegalMoveError(f"move {number}: {error}") from None
+        return state
+
+    def _other_names(self) -> dict[str, int]:
+        """Names of cells that are read, but never written."""
+        return {}
 
     def _owners(self, state: State) -> list[Owner]:
         return [self._owner(state, cell) for cell in self.cells]
@@ -104,3 +117,22 @@ class CellsAndLines(Game[State, int]):
             raise FormatError(f"{MARKS[1 - mover]} has moved after {MARKS[mover]} won")
         if won[1 - mover] and not set(self.cells).intersection(*won[1 - mover]):
             raise FormatError(f"{MARKS[1 - mover]} has lines that no one last move completed")
+
+
+def read_cell(game: CellsAndLines[State], state: State, name: str) -> int:
+    """The free cell that `name` names, whatever its case and spaces."""
+    if game.outcome(state) is not None:
+        raise IllegalMoveError(f"{name!r} cannot be played: the game is over")
+    spellings = [{game.move_name(state, cell): cell for cell in game.cells}, game._other_names()]
+    cells = {each.lower(): cell for names in spellings for each, cell in names.items()}
+    cell = cells.get("".join(name.lower().split()))
+    if cell is None:
+        spans = " or ".join(f"{min(names)} to {_last(names)}" for names in spellings if names)
+        raise IllegalMoveError(f"{name!r} is not a cell; the cells are {spans}")
+    if (owner := game.owner(state, cell)) is not None:
+        raise IllegalMoveError(f"cell {name} is taken by {MARKS[owner]}")
+    return cell
+
+
+def _last(names: Iterable[str]) -> str:
+    return max(names, key=lambda name: (len(name), name))

@@ -20,7 +20,7 @@ _FULL = 0b111_111_111
 _LINES = straight_lines((3, 3), 3)
 _LINE_BOARDS = [sum(1 << cell for cell in line) for line in _LINES]
 _LINES_THROUGH = [sum(cell in line for line in _LINES) for cell in range(9)]
-_DIGIT_OF_LETTER = dict(zip("abcdefghi", "123456789", strict=True))
+_DIGITS, _LETTERS = "123456789", "abcdefghi"
 
 _BOARDS = range(_FULL + 1)
 _HAS_LINE = [any(board & line == line for line in _LINE_BOARDS) for board in _BOARDS]
@@ -99,7 +99,7 @@ class TicTacToe(CellsAndLines[Boards]):
     def render(self, state: Boards) -> str:
         """The board, and beside it the names of the cells."""
         marks = [symbol(owner) for owner in self._owners(state)]
-        panels = (marks, list(_DIGIT_OF_LETTER.values()), list(_DIGIT_OF_LETTER))
+        panels = (marks, _DIGITS, _LETTERS)
         return "\n".join(
             "     ".join(" ".join(panel[start : start + 3]) for panel in panels)
             for start in (0, 3, 6)
@@ -109,4 +109,7 @@ class TicTacToe(CellsAndLines[Boards]):
         return next((player for player in (0, 1) if state[player] >> cell & 1), None)
 
     def _split_moves(self, text: str) -> list[str]:
-        return [_DIGIT_OF_LETTER.get(name.lower(), name) for name in split_moves(text, "[1-9a-i]")]
+        return split_moves(text, "[1-9a-i]")
+
+    def _other_names(self) -> dict[str, int]:
+        return {letter: cell for cell, letter in enumerate(_LETTERS)}

@@ -23,7 +23,7 @@ class RandomPlayer:
         self._random = Random(self._seed)
 
     def __call__(self, game: Game[State, Move], state: State) -> Move:
-        _require_a_turn(game, state)
+        require_a_turn(game, state)
         return self._random.choice(legal_moves(game, state))
 
     def __repr__(self) -> str:
@@ -35,7 +35,7 @@ class RandomPlayer:
     def fresh(self, seed: int) -> "RandomPlayer":
         """A new player for one game of a match."""
         player = copy(self)
-        player._random = _mixed(self._seed, seed)
+        player._random = mixed(self._seed, seed)
         return player
 
 
@@ -58,7 +58,7 @@ class SearchPlayer:
         """What the latest move rests on. Its stats include the work of finding equal moves."""
 
     def __call__(self, game: Game[State, Move], state: State) -> Move:
-        _require_a_turn(game, state)
+        require_a_turn(game, state)
         if self._random is None:
             result = self._searcher(game, state)
         elif self._searcher.takes("seed"):
@@ -84,15 +84,16 @@ class SearchPlayer:
         player._searcher = self._searcher.fresh()
         player.last_result = None
         if self._seed is not None or self._searcher.takes("seed"):
-            player._random = _mixed(self._seed, seed)
+            player._random = mixed(self._seed, seed)
         return player
 
 
-def _mixed(own_seed: int | None, seed: int) -> Random:
+def mixed(own_seed: int | None, seed: int) -> Random:
+    """A generator that depends on both a player's seed and a game's."""
     return Random(f"{own_seed} {seed}")
 
 
-def _require_a_turn(game: Game[State, Any], state: State) -> None:
+def require_a_turn(game: Game[State, Any], state: State) -> None:
     require_game(game)
     if game.outcome(state) is not None:
         raise IllegalMoveError("There is no move to play: the game is over.")

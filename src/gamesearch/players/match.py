@@ -154,7 +154,12 @@ def _fixtures(referee: Referee[Any, Any], games: int, plies: int | None) -> Iter
     random = Random(f"{referee.seed} openings")
     source = openings(referee.game, referee.start, plies, (games + 1) // 2, random)
     for first in range(1, games + 1, 2):
-        opening = next(source)
+        try:
+            opening = next(source)
+        except Exception as error:
+            raise MatchError(
+                f"In the opening of game {first}, the rules raised {type(error).__name__}: {error}"
+            ) from error
         yield first, opening
         if first < games:
             yield first + 1, opening

@@ -127,19 +127,19 @@ class MatchResult:
     def __str__(self) -> str:
         low, high = self.elo_interval
         lines = [
-            f"{self.names[0]} against {self.names[1]}: {_counted(self.wins, 'win', 'wins')}, "
-            f"{_counted(self.draws, 'draw', 'draws')}, {_counted(self.losses, 'loss', 'losses')} "
+            f"{self.names[0]} against {self.names[1]}: {_counted(self.wins, 'win')}, "
+            f"{_counted(self.draws, 'draw')}, {_counted(self.losses, 'loss', 'losses')} "
             f"({self.score:.1%})",
             f"Elo difference {self.elo:+.0f}, 95% interval {low:+.0f} to {high:+.0f}",
         ]
         if self.margin is not None:
             lines.append(f"Mean margin {self.margin:+.2f}")
         if self.cut_off:
-            lines.append(f"{_counted(self.cut_off, 'game', 'games')} cut off, and counted as drawn")
+            lines.append(f"{_counted(self.cut_off, 'game')} cut off, and counted as drawn")
         costs = zip(self.names, self.seconds_per_move, self.nodes_per_move, strict=True)
         for name, seconds, nodes in costs:
             if seconds is not None:
-                searched = "" if nodes is None else f" and {nodes:,.0f} nodes"
+                searched = "" if nodes is None else f" and {_counted(round(nodes), 'node')}"
                 lines.append(f"{name}: {1000 * seconds:,.2f} ms{searched} a move")
         return "\n".join(lines)
 
@@ -153,5 +153,5 @@ class MatchResult:
         return fmean(costs) if costs else None
 
 
-def _counted(count: int, one: str, many: str) -> str:
-    return f"{count:,} {one if count == 1 else many}"
+def _counted(count: int, one: str, many: str = "") -> str:
+    return f"{count:,} {one if count == 1 else many or one + 's'}"

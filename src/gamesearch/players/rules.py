@@ -3,9 +3,10 @@
 from random import Random
 
 from gamesearch._run import options
-from gamesearch.errors import GameError, IllegalMoveError
+from gamesearch.errors import GameError
 from gamesearch.games._ideas import ideas
 from gamesearch.games.tictactoe import Boards, TicTacToe
+from gamesearch.players.basic import mixed, require_a_turn
 
 
 class RulesPlayer:
@@ -34,8 +35,7 @@ class RulesPlayer:
         """The first idea that applies, and every move that follows it."""
         if not isinstance(game, TicTacToe):
             raise GameError(f"RulesPlayer plays only TicTacToe, not {type(game).__name__}.")
-        if game.outcome(state) is not None:
-            raise IllegalMoveError("There is no move to play: the game is over.")
+        require_a_turn(game, state)
         idea, cells = next(iter(ideas(game, state).items()))
         return idea, sorted(cells)
 
@@ -44,5 +44,5 @@ class RulesPlayer:
         if self._seed is None:
             return self
         player = RulesPlayer(seed=self._seed)
-        player._random = Random(f"{self._seed} {seed}")
+        player._random = mixed(self._seed, seed)
         return player

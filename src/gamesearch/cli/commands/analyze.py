@@ -3,10 +3,15 @@
 import argparse
 from typing import Any
 
-from gamesearch.cli import arguments, output
+from gamesearch.cli import arguments, batch, output, results
+from gamesearch.cli.method import Method, usual_algorithm
+from gamesearch.cli.position_file import Entry
 from gamesearch.cli.search_arguments import add_file, add_search
+from gamesearch.cli.table_file import kept_table
+from gamesearch.cli.watch import watching
 from gamesearch.errors import GameError
 from gamesearch.game import CHANCE, render
+from gamesearch.result import Result
 
 _DEFAULT_SECONDS = 3
 
@@ -29,25 +34,20 @@ def add_parser(subparsers: arguments.Subparsers) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    from gamesearch.cli import batch, results
-    from gamesearch.cli.method import Method, usual_algorithm
-    from gamesearch.cli.table_file import kept_table
-    from gamesearch.cli.watch import watching
-
     game = arguments.load_game(args.game)
     method = Method.from_arguments(args, usual_algorithm(game))
     if method.algorithm != "solve":
         method.limit_to(_DEFAULT_SECONDS)
     entries = batch.load_entries(args, game)
 
-    def rate(state: Any, **hooks: Any) -> list[Any]:
+    def rate(state: Any, **hooks: Any) -> list[Result[Any]]:
         if game.outcome(state) is not None:
             return []
         if game.to_move(state) == CHANCE:
             raise GameError("chance decides next, so there are no moves to rate; add its event")
         return method.each_move(game, state, **hooks)
 
-    def say(entry: Any, ratings: list[Any]) -> None:
+    def say(entry: Entry, ratings: list[Result[Any]]) -> None:
         if len(entries) > 1:
             output.say(("" if entry is entries[0] else "\n") + f"{entry.label}:")
         output.say_board(render(game, entry.state) + "\n")
@@ -57,7 +57,7 @@ def run(args: argparse.Namespace) -> int:
         else:
             output.say(f"The game is over. {results.ending(game, entry.state)}")
 
-    def as_json(entry: Any, ratings: list[Any]) -> dict[str, Any]:
+    def as_json(entry: Entry, ratings: list[Result[Any]]) -> dict[str, Any]:
         return {
             "to_move": game.to_move(entry.state) if ratings else None,
             "moves": [results.as_json(game, entry.state, result) for result in ratings],

@@ -3,6 +3,7 @@
 import argparse
 from dataclasses import asdict
 
+from gamesearch._explain.wording import counted
 from gamesearch.cli import arguments, output
 from gamesearch.cli.failures import FAILED
 from gamesearch.cli.progress import Progress
@@ -23,9 +24,10 @@ def add_parser(subparsers: arguments.Subparsers) -> None:
         "--seconds",
         type=arguments.amount,
         default=DEFAULT_SECONDS,
+        metavar="S",
         help="how long to look, compiling apart (default: %(default)g)",
     )
-    parser.add_argument("--seed", type=int, default=0, help="choose other random games")
+    arguments.add_seed(parser, "choose other random games")
     arguments.add_jit(parser)
     arguments.add_json(parser)
 
@@ -35,7 +37,7 @@ def run(args: argparse.Namespace) -> int:
         game = arguments.load_game(args.game)
         state = arguments.load_position(game, args.position) if args.position else None
         with Progress(f"checking {args.game}"):
-            findings = examine(game, state, seed=args.seed, seconds=args.seconds, jit=args.jit)
+            findings = examine(game, state, seed=args.seed or 0, seconds=args.seconds, jit=args.jit)
     except (GameError, CompileError) as error:
         if not args.json:
             raise
@@ -51,7 +53,7 @@ def run(args: argparse.Namespace) -> int:
 
 
 def _summary(findings: Findings) -> str:
-    states = f"{findings.states:,} state{'s' * (findings.states != 1)}"
+    states = counted(findings.states, "state")
     covered = f"the whole game, {states}" if findings.complete else states
     compiled = " The compiled rules agree with Python's." if findings.compiled else ""
     return f"no fault found in {covered} ({findings.solved:,} solved exactly).{compiled}"

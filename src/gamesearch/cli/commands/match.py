@@ -4,21 +4,22 @@ import argparse
 import inspect
 import math
 from functools import partial
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from gamesearch.cli import arguments, output, user_files
 from gamesearch.cli.failures import INTERRUPTED
 from gamesearch.cli.progress import Progress
-from gamesearch.cli.searchers import SEARCHERS, find_searcher, takes
+from gamesearch.cli.searchers import ALGORITHMS, find_searcher, takes
 from gamesearch.cli.specs import call_with_options, known_name, parse_options
 from gamesearch.cli.workers import add_workers, open_executor
 from gamesearch.errors import OptionError
+from gamesearch.players.basic import RandomPlayer, SearchPlayer
+from gamesearch.players.match import match
+from gamesearch.players.records import MatchResult
+from gamesearch.players.rules import RulesPlayer
 from gamesearch.table import Table
 
-if TYPE_CHECKING:
-    from gamesearch.players.records import MatchResult
-
-_SEARCHERS = (*SEARCHERS, "tabulate")
+_PLAYERS: dict[str, Any] = {"random": RandomPlayer, "rules": RulesPlayer}
 
 
 def add_parser(subparsers: arguments.Subparsers) -> None:
@@ -28,7 +29,7 @@ def add_parser(subparsers: arguments.Subparsers) -> None:
         description="Play pairs of games, with sides swapped, from random openings.",
         epilog=(
             "A player is random, rules (for tic-tac-toe), your own file.py:function, or one of "
-            f"{', '.join(_SEARCHERS)} with its options, as in search:seconds=0.1, "
+            f"{', '.join(ALGORITHMS)} with its options, as in search:seconds=0.1, "
             "mcts:playouts=1000 or alphabeta:depth=4,table=16,evaluate=mine.py:score. With no "
             "limit, a search looks to the end of the game."
         ),
@@ -38,12 +39,10 @@ def add_parser(subparsers: arguments.Subparsers) -> None:
     parser.add_argument("b", metavar="B", help="its opponent")
     add = parser.add_argument
     add("--games", type=arguments.count, default=100, metavar="N", help="how many (default: 100)")
-    add(
-        "--seed", type=int, metavar="N", help="repeats a match (default: a new one, which is shown)"
-    )
+    arguments.add_seed(parser, "repeat a match (default: a new one, which is shown)")
     add(
         "--opening",
-        type=int,
+        type=arguments.whole,
         metavar="PLIES",
         help="random moves at the start (default: just enough for the games to differ)",
     )
@@ -62,8 +61,6 @@ def add_parser(subparsers: arguments.Subparsers) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    from gamesearch.players.match import match
-
     game = arguments.load_game(args.game)
     state = arguments.load_position(game, args.start)
     a, b = _player(args.a, args.jit), _player(args.b, args.jit)
@@ -97,18 +94,14 @@ def run(args: argparse.Namespace) -> int:
 
 
 def _player(spec: str, jit: bool | None) -> Any:
-    from gamesearch.players.basic import RandomPlayer, SearchPlayer
-    from gamesearch.players.rules import RulesPlayer
-
     if file_spec := user_files.split_file_spec(spec):
         return _users_player(*file_spec)
     name, _, text = spec.partition(":")
-    plain: dict[str, Any] = {"random": RandomPlayer, "rules": RulesPlayer}
-    name = known_name("player", name, (*plain, *_SEARCHERS), ", or give file.py:function")
-    if name in plain:
-        return call_with_options(name, plain[name], text)
+    name = known_name("player", name, (*_PLAYERS, *ALGORITHMS), ", or give file.py:function")
+    if name in _PLAYERS:
+        return call_with_options(name, _PLAYERS[name], text)
 
-    searcher, options = find_searcher(name, _SEARCHERS), _named_options(name, text)
+    searcher, options = find_searcher(name), _named_options(name, text)
     if "evaluate" in options:
         found = user_files.split_file_spec(str(options["evaluate"]))
         if not found or not found[1]:
@@ -144,12 +137,12 @@ def _named_options(name: str, text: str) -> dict[str, Any]:
     return named
 
 
-def _standing(result: "MatchResult", games: int) -> str:
+def _standing(result: MatchResult, games: int) -> str:
     counts = f"won {result.wins}, drawn {result.draws}, lost {result.losses}"
     return f"{result.games} of {games} games: {counts}"
 
 
-def _report(result: "MatchResult", args: argparse.Namespace) -> None:
+def _report(result: MatchResult, args: argparse.Namespace) -> None:
     if not args.json:
         output.say(f"{result}\nSeed {result.seed}")
         return

@@ -1,14 +1,14 @@
 """`gamesearch play`: the menus, for any game."""
 
 import argparse
-from typing import TYPE_CHECKING
 
 from gamesearch.cli import arguments
+from gamesearch.cli.menu import Menu
+from gamesearch.cli.method import Method, usual_algorithm
 from gamesearch.cli.search_arguments import LIMITS, add_search
+from gamesearch.cli.table_file import kept_table
 from gamesearch.errors import OptionError
-
-if TYPE_CHECKING:
-    from gamesearch.cli.method import Method
+from gamesearch.games.tictactoe import TicTacToe
 
 _LEVELS = {"easy": 2, "medium": 4, "hard": 8} | {str(level): level for level in range(1, 11)}
 _DEFAULT_SECONDS = 1
@@ -37,12 +37,9 @@ def add_parser(subparsers: arguments.Subparsers) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    from gamesearch.cli.menu import Menu
-    from gamesearch.cli.table_file import kept_table
-
     game = arguments.load_game(args.game)
     start = arguments.load_position(game, args.position)
-    opponent, adviser = methods(args, game)
+    opponent, adviser = _methods(args, game)
     with kept_table(args.table, game, opponent):
         menu = Menu(
             game, start, opponent=opponent, adviser=adviser, seed=args.seed, coach=args.coach
@@ -50,11 +47,8 @@ def run(args: argparse.Namespace) -> int:
         return menu.run()
 
 
-def methods(args: argparse.Namespace, game: arguments.AnyGame) -> tuple["Method", "Method"]:
+def _methods(args: argparse.Namespace, game: arguments.AnyGame) -> tuple[Method, Method]:
     """How the computer plays, and how it advises. A weak opponent still gives good hints."""
-    from gamesearch.cli.method import Method, usual_algorithm
-    from gamesearch.games.tictactoe import TicTacToe
-
     opponent = Method.from_arguments(args, usual_algorithm(game))
     if args.level is not None:
         _set_level(opponent, args.level)
@@ -67,7 +61,7 @@ def methods(args: argparse.Namespace, game: arguments.AnyGame) -> tuple["Method"
     return opponent, opponent if opponent.algorithm == "tabulate" else adviser
 
 
-def _set_level(method: "Method", level: int) -> None:
+def _set_level(method: Method, level: int) -> None:
     if method.algorithm in ("solve", "tabulate"):
         raise OptionError(f"--level does not apply to the algorithm {method.algorithm}")
     for limit in LIMITS:

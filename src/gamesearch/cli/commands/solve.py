@@ -4,11 +4,16 @@ import argparse
 from functools import partial
 from typing import Any
 
-from gamesearch.cli import arguments, output
+from gamesearch.cli import arguments, batch, output, results
+from gamesearch.cli.method import Method
+from gamesearch.cli.position_file import Entry
 from gamesearch.cli.search_arguments import add_file, add_search
+from gamesearch.cli.table_file import kept_table
+from gamesearch.cli.watch import watching
 from gamesearch.cli.workers import add_workers, open_executor
 from gamesearch.errors import OptionError
 from gamesearch.game import render
+from gamesearch.result import Result
 
 
 def add_parser(subparsers: arguments.Subparsers) -> None:
@@ -29,25 +34,20 @@ def add_parser(subparsers: arguments.Subparsers) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    from gamesearch.cli import batch, results
-    from gamesearch.cli.method import Method
-    from gamesearch.cli.table_file import kept_table
-    from gamesearch.cli.watch import watching
-
     game = arguments.load_game(args.game)
     method = Method.from_arguments(args, "solve")
     entries = batch.load_entries(args, game)
     if args.jobs or args.scheduler:
         _check_workers(args, method.algorithm, len(entries))
 
-    def say(entry: Any, result: Any) -> None:
+    def say(entry: Entry, result: Result[Any]) -> None:
         if args.file is None:
             output.say_board(render(game, entry.state) + "\n")
             results.say_result(game, entry.state, result)
         else:
             output.say(f"{entry.label}: {results.summary(game, entry.state, result)}")
 
-    def as_json(entry: Any, result: Any) -> dict[str, Any]:
+    def as_json(entry: Entry, result: Result[Any]) -> dict[str, Any]:
         return results.as_json(game, entry.state, result)
 
     with (

@@ -8,16 +8,21 @@ from typing import Any
 
 from gamesearch._explain.scouting import has_chance
 from gamesearch._explain.trace import MAX_NODES, draw, format_of, trace
-from gamesearch._explain.wording import summary
 from gamesearch.cli import arguments, output
 from gamesearch.cli.commands._trees import TREE_HELP, load_game_or_tree
 from gamesearch.cli.progress import Progress
-from gamesearch.cli.searchers import TEXTBOOK, find_searcher, given_options
-from gamesearch.errors import LimitError, OptionError
+from gamesearch.cli.searchers import (
+    ALGORITHMS,
+    BY_DEPTH,
+    Searcher,
+    find_searcher,
+    inapplicable,
+    takes,
+)
+from gamesearch.cli.specs import known_name
+from gamesearch.errors import OptionError
 from gamesearch.games._tree_text import leaf_value
 from gamesearch.table import Table
-
-_ALGORITHMS = (*TEXTBOOK, "expectiminimax")
 
 
 def add_parser(subparsers: arguments.Subparsers) -> None:
@@ -32,8 +37,8 @@ def add_parser(subparsers: arguments.Subparsers) -> None:
     parser.add_argument("game", metavar="TREE|FILE|GAME", help=TREE_HELP)
     arguments.add_position(parser)
     add = parser.add_argument
-    add("--algorithm", metavar="NAME", help=f"{', '.join(_ALGORITHMS)} (default: alphabeta)")
-    add("--depth", type=int, metavar="N", help="plies to search (default: to the end)")
+    add("--algorithm", metavar="NAME", help=f"{', '.join(BY_DEPTH)} (default: alphabeta)")
+    add("--depth", type=arguments.whole, metavar="N", help="plies to search (default: to the end)")
     add("--fail", choices=("soft", "hard"), help="what alphabeta returns outside its window")
     add("--window", nargs="+", metavar="EDGE", help="alphabeta's first alpha and beta, as in -5,5")
     add("--guess", type=_edge, metavar="VALUE", help="mtdf's first guess (default: 0)")
@@ -62,8 +67,8 @@ def run(args: argparse.Namespace) -> int:
     game = load_game_or_tree(args.game, args.root)
     state = arguments.load_position(game, args.position)
     default = "expectiminimax" if has_chance(game) else "alphabeta"
-    searcher = find_searcher(args.algorithm or default, _ALGORITHMS)
-    options = given_options(
+    searcher = _traceable(args.algorithm or default)
+    options = _given_options(
         searcher,
         depth=args.depth,
         fail=args.fail,
@@ -75,15 +80,12 @@ def run(args: argparse.Namespace) -> int:
         raise OptionError(f"{args.output} holds the tree; write the drawing to another file")
 
     with Progress("drawing"):
-        try:
-            traced = trace(searcher, game, state, max_nodes=args.max_nodes, **options)
-        except LimitError as error:
-            raise LimitError(re.sub(r"\b(depth|max_nodes)\b", _as_flag, str(error))) from None
+        traced = trace(searcher, game, state, max_nodes=args.max_nodes, **options)
         drawing = draw(traced, kind, args.sideways)
 
     if to_file:
         Path(args.output).expanduser().write_text(drawing, encoding="utf-8", newline="\n")
-        output.say("\n".join(summary(traced._recording)))
+        output.say(traced.to_text().partition("\n\n")[0])
         output.say(f"Wrote {args.output}")
     elif kind == "text":
         output.say(traced.to_text(ascii=not _can_print("├≤≈∞ε…")))
@@ -92,8 +94,19 @@ def run(args: argparse.Namespace) -> int:
     return 0
 
 
-def _as_flag(option: re.Match[str]) -> str:
-    return "--" + option[0].replace("_", "-")
+def _traceable(name: str) -> Searcher:
+    if name in ALGORITHMS and name not in BY_DEPTH:
+        raise OptionError(f"{name} cannot be drawn. Choose from {', '.join(BY_DEPTH)}.")
+    return find_searcher(known_name("algorithm", name, BY_DEPTH))
+
+
+def _given_options(searcher: Searcher, **options: Any) -> dict[str, Any]:
+    given = {name: value for name, value in options.items() if value is not None}
+    for name in given:
+        if not takes(searcher, name):
+            others = [each for each in BY_DEPTH if takes(find_searcher(each), name)]
+            raise inapplicable(name, searcher.__name__, others)
+    return given
 
 
 def _window(args: argparse.Namespace) -> tuple[float, float] | None:
