@@ -109,9 +109,10 @@ def test_a_game_that_is_changed_between_searches_is_compiled_again():
 
 
 RULES = """
-import numpy as np
+import collections, numpy as np
+RAW, QUEUE = bytearray(2), collections.deque([1])
 LIMIT, TABLE, NESTED, NAMES = 1, np.zeros(3), ([1], [2]), {1: 2}
-def helper(bonus=0): return LIMIT + bonus + other.deep()
+def helper(bonus=0): return LIMIT + RAW[0] + QUEUE[0] + bonus + other.deep()
 def outer():
     captured = 1
     return lambda: captured
@@ -133,6 +134,8 @@ CHANGES = [
     "TABLE[1] = 1",
     "NESTED[1].append(3)",
     "NAMES[1] = 3",
+    "RAW[0] = 1",
+    "QUEUE.appendleft(0)",
     "helper.__defaults__ = (1,)",
     "def helper(): return 0",
     "other.deep = lambda: 2",

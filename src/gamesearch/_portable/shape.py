@@ -131,6 +131,8 @@ Shape: TypeAlias = Number | Fields | Block
 
 def shape_of(value: object) -> Shape | None:
     """The shape of `value`, or `None` if it is not made of numbers."""
+    if type(value) is int:
+        return INT
     if isinstance(value, bool | np.bool_):
         return BOOL
     if isinstance(value, int | np.integer):

@@ -4,10 +4,10 @@ import builtins
 import dis
 import hashlib
 import sysconfig
-from collections.abc import Callable
+from collections.abc import Callable, Collection, Mapping
 from enum import Enum
 from functools import lru_cache, partial
-from operator import is_
+from operator import call, is_
 from types import CodeType, FunctionType, MethodType, ModuleType
 from typing import Any, NamedTuple
 
@@ -34,8 +34,11 @@ class Fingerprint:
         self._seen: dict[int, tuple[int, object]] = {}
         self._names = {"__call__", "__getitem__", "__contains__", "__len__"}
         self._holders: list[tuple[object, set[str]]] = []
-        self._attributes: list[tuple[object, str, object]] = []
-        self._entries: list[tuple[Any, str, object]] = []
+        # Every call of a searcher runs these, so the common kinds are laid out for `map`.
+        self._readers: list[Callable[[], object]] = []
+        self._readings: list[object] = []
+        self._method_readers: list[Callable[[], object]] = []
+        self._methods: list[object] = []
         self._checks: list[Callable[[], bool]] = []
         self.add(*roots)
 
@@ -59,14 +62,14 @@ class Fingerprint:
 
     def is_current(self) -> bool:
         """Whether all is as it was. This is far quicker than a new digest."""
-        for space, name, then in self._entries:
-            if space.get(name, _MISSING) is not then:
-                return False
-        for holder, name, then in self._attributes:
-            now = _attribute(holder, name)
-            if now is not then and not _same_value(now, then):
-                return False
-        return all(check() for check in self._checks)
+        try:
+            return (
+                all(map(is_, map(call, self._readers), self._readings))
+                and list(map(call, self._method_readers)) == self._methods
+                and all(map(call, self._checks))
+            )
+        except Exception:  # A property that has begun to fail, or a cell that was emptied.
+            return False
 
     def _note(self, *facts: object) -> None:
         self._hash.update(repr(facts).encode())
@@ -98,10 +101,12 @@ class Fingerprint:
             self._visit_all(type(items).__name__, *items)
 
     def _visit_object(self, value: Any) -> None:
-        if isinstance(value, list | set | dict):
+        if _is_container(value):
             then = _contents(value)
             self._checks.append(lambda: _same_objects(_contents(value), then))
             self._visit_all(type(value).__name__, tuple(then))
+            if not is_foreign(type(value)):
+                self._visit_holder(value)
         elif isinstance(value, np.ndarray):
             data = value.shape, value.tobytes()
             self._checks.append(lambda: (value.shape, value.tobytes()) == data)
@@ -141,13 +146,13 @@ class Fingerprint:
         self._note(code.digest, _annotations(function), sorted(function.__dict__))
         self._names |= code.attributes
         for name in ("__code__", "__defaults__"):
-            self._attributes.append((function, name, getattr(function, name)))
+            self._watch(partial(getattr, function, name))
         self._visit_all("defaults", function.__defaults__, function.__kwdefaults__)
         for cell in function.__closure__ or ():
-            self._watch(cell, "cell_contents")
+            if _attribute(cell, "cell_contents") is not _MISSING:
+                self._visit(self._watch(partial(getattr, cell, "cell_contents")))
         for name in code.globals:
-            value = function.__globals__.get(name, _MISSING)
-            self._entries.append((function.__globals__, name, value))
+            value = self._watch(partial(function.__globals__.get, name, _MISSING))
             self._visit(getattr(builtins, name, None) if value is _MISSING else value)
 
     def _read(self, holder: object, names: list[str]) -> None:
@@ -156,16 +161,22 @@ class Fingerprint:
             if isinstance(holder, type):
                 # A class's own entries matter even if overridden, since `super()` reaches them.
                 if name in vars(holder):
-                    self._entries.append((vars(holder), name, vars(holder)[name]))
-                    self._visit_all(name, vars(holder)[name])
+                    self._visit_all(name, self._watch(partial(vars(holder).get, name, _MISSING)))
             elif _attribute(holder, name) is not _MISSING:
-                self._note(name)
-                self._watch(holder, name)
+                self._visit_all(name, self._watch(partial(getattr, holder, name)))
 
-    def _watch(self, holder: object, name: str) -> None:
-        value = _attribute(holder, name)
-        self._attributes.append((holder, name, value))
-        self._visit(value)
+    def _watch(self, read: Callable[[], object]) -> object:
+        """What `read` gives now, and must go on giving."""
+        value = read()
+        if isinstance(value, MethodType):
+            self._method_readers.append(read)
+            self._methods.append(value)
+        elif read() is value:
+            self._readers.append(read)
+            self._readings.append(value)
+        else:
+            self._checks.append(lambda: _same_value(read(), value))
+        return value
 
 
 def is_foreign(thing: Any) -> bool:
@@ -237,8 +248,16 @@ def _attribute(holder: object, name: str) -> Any:
         return _MISSING
 
 
+def _is_container(value: Any) -> bool:
+    """Whether it holds items that no attribute leads to."""
+    if isinstance(value, np.ndarray):
+        return value.dtype.hasobject
+    is_built_in = isinstance(value, list | set | dict) or is_foreign(type(value))
+    return is_built_in and isinstance(value, Collection)
+
+
 def _contents(container: Any) -> list[object]:
-    return [*container, *container.values()] if isinstance(container, dict) else list(container)
+    return [*container, *container.values()] if isinstance(container, Mapping) else list(container)
 
 
 def _same_objects(now: list[object], then: list[object]) -> bool:
@@ -251,4 +270,4 @@ def _same_value(now: Any, then: Any) -> bool:
         return False
     if isinstance(now, tuple):
         return len(now) == len(then) and all(map(_same_value, now, then))
-    return now is then or (isinstance(now, MethodType | int | float | str) and now == then)
+    return now is then or (isinstance(now, int | float | str | range) and now == then)

@@ -68,11 +68,11 @@ class Packed:
         return len(self.words) // self.shape.width
 
     def __getitem__(self, index: int | slice) -> Any:
-        place = range(len(self))[index]
-        if isinstance(place, range):
-            return [self[each] for each in place]
         width = self.shape.width
-        return self.shape.unpack(iter(self.words[place * width : (place + 1) * width]))
+        places = range(0, len(self.words), width)[index]
+        if isinstance(places, int):
+            return self.shape.unpack(iter(self.words[places : places + width]))
+        return [self.shape.unpack(iter(self.words[at : at + width])) for at in places]
 
     def __setitem__(self, index: int, value: object) -> None:
         start = range(len(self))[index] * self.shape.width
@@ -162,11 +162,10 @@ class _Pointer:
 
 
 def _address(value: Any) -> int:
-    if isinstance(value, Packed):
-        value = value.words
-    if isinstance(value, array):
-        return value.buffer_info()[0]
-    if isinstance(value, Twin):
+    kind = type(value)
+    if kind is array or kind is Packed:
+        return int((value if kind is array else value.words).buffer_info()[0])
+    if kind is not memoryview and isinstance(value, Twin):
         return ctypes.addressof(value)
     if value is None or len(value) == 0:
         return 0

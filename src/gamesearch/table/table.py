@@ -52,6 +52,7 @@ class Table:
         check_megabytes(megabytes)
         self._megabytes: float = megabytes
         self._larger_sizes: tuple[float, ...] = ()
+        self._is_private = False
         self._memory: NDArray[np.int64] | None = None
         self._shape: Shape | None = None
         self._numbers: KeyNumbers | None = None
@@ -147,7 +148,9 @@ class Table:
 
     @classmethod
     def _growing(cls) -> "Table":
+        """A search's own table. No other game can reach it, so it has no owner to check."""
         table = cls(_GROWTH_STEPS[0])
+        table._is_private = True
         table._larger_sizes = _GROWTH_STEPS[1:]
         return table
 
@@ -159,14 +162,12 @@ class Table:
         self, rules: Rules[Any, Any], state: object, compiled_shape: Shape | None, estimating: bool
     ) -> None:
         """Begin a search from `state`. Compiled code can use keys of its own shape only."""
-        if self._game is None:
-            shape = compiled_shape or shape_of(rules.key(state))
-            self._game = Owner("game", rules.game)
-        else:
-            shape = compiled_shape or self._shape
-            self._game.admit(rules.game)
-        if estimating:
-            self._admit_evaluator(rules.evaluate)
+        is_new = self._memory is None if self._is_private else self._game is None
+        shape = compiled_shape or (shape_of(rules.key(state)) if is_new else self._shape)
+        if not self._is_private:
+            self._admit_game(rules.game)
+            if estimating:
+                self._admit_evaluator(rules.evaluate)
 
         if self._memory is None or shape != self._shape or (compiled_shape and self._numbers):
             self._shape, self._numbers = shape, None
@@ -174,6 +175,12 @@ class Table:
                 self._start_numbering()
             self._allocate()
         self._age = (self._age + 1) % AGES
+
+    def _admit_game(self, game: object) -> None:
+        if self._game:
+            self._game.admit(game)
+        else:
+            self._game = Owner("game", game)
 
     def _admit_evaluator(self, evaluate: Evaluator[Any]) -> None:
         if self._evaluator:

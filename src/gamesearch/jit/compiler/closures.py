@@ -57,8 +57,8 @@ def _absorb_consumer(editor: Editor, definitions: dict[str, Any], name: str) -> 
         callee = definitions.get(call.func.name)
         if len(call.args) != 1 or call.kws or not isinstance(callee, ir.Global):
             continue
-        inner = definitions.get(call.args[0].name)
-        if is_expression(inner, "call") and inner.func.name == name and inner.func.is_temp:  # type: ignore[union-attr]
+        inner: Any = definitions.get(call.args[0].name)
+        if is_expression(inner, "call") and inner.func.name == name and inner.func.is_temp:
             consumer = next((new for old, new in _CONSUMERS.items() if old is callee.value), None)
             if consumer and call.args[0].is_temp:
                 statement.value = call.args[0]

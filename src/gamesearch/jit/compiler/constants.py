@@ -1,5 +1,7 @@
 """How a Python value that is known at compile time appears in compiled code."""
 
+import array
+from collections import deque
 from collections.abc import Mapping
 from enum import Enum
 from itertools import chain
@@ -16,7 +18,7 @@ from gamesearch.jit.compiler.calls import WORD, Call, Out, Refusal, Type, Value,
 from gamesearch.jit.compiler.kinds import Constant
 from gamesearch.jit.compiler.sequences import Sequence
 
-COLLECTIONS = (tuple, list, set, frozenset, range)
+COLLECTIONS = (tuple, list, set, frozenset, range, bytes, bytearray, array.array, deque)
 # Up to these lengths a tuple stays a tuple, which can be compared and added. Longer, it is a table.
 _LONGEST_TUPLE = 64
 _LONGEST_ROW = 8
@@ -122,14 +124,14 @@ def _literal(out: Out, kind: Type, value: Any) -> Value:
     return layout(float(value) if isinstance(kind, types.Float) else whole(int(value)))
 
 
-def _array(array: Any) -> Call:
-    array = np.ascontiguousarray(array)
-    kind = cpu_target.typing_context.resolve_value_type(array).copy(readonly=True)
+def _array(numbers: Any) -> Call:
+    numbers = np.ascontiguousarray(numbers)
+    kind = cpu_target.typing_context.resolve_value_type(numbers).copy(readonly=True)
 
     def emit(out: Out, *_: Value) -> Value:
         # numba would point at a large array where it lies, and that code could not be cached.
         context = out.context.subtarget(allow_dynamic_globals=False)
-        return context.make_constant_array(out.builder, kind, array)
+        return context.make_constant_array(out.builder, kind, numbers)
 
     return Call(kind, emit)
 

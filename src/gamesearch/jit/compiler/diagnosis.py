@@ -104,9 +104,9 @@ class Problems:
 
 
 def _line(error: Exception, path: str) -> int | None:
-    loc = getattr(error, "loc", None)
-    if getattr(loc, "filename", None) == path and loc.line > 0:  # type: ignore[union-attr]
-        return int(loc.line)  # type: ignore[union-attr]
+    loc: Any = getattr(error, "loc", None)
+    if getattr(loc, "filename", None) == path and loc.line > 0:
+        return int(loc.line)
     found = re.search(r'File "[^"]*", line (\d+)', str(error))
     return int(found[1]) if found else None
 

@@ -22,7 +22,9 @@ from gamesearch.jit.fingerprint import is_foreign
 from gamesearch.jit.machine_code import Raised
 
 _UNKNOWN = object()
-_PURE = (len, bool, int, float, abs, min, max, sum, tuple, slice, divmod, ord, isinstance, hasattr)
+_PURE = (len, bool, int, float, abs, min, max, sum, tuple, slice, divmod, ord, isinstance, type)
+# An attribute that is named by a string would be hidden from the cache's fingerprint.
+_REFUSED = (print, open, input, eval, exec, getattr, hasattr, vars, globals)
 _IMMUTABLE = (int, float, str, tuple, frozenset, type(None), Enum)
 _LONGEST_UNROLLED = 8
 
@@ -100,7 +102,7 @@ class Folder:
                 return expression.fn(*operands)
         elif operation == "call" and not expression.kws and not expression.vararg:
             function = known(expression.func)
-            if any(function is pure for pure in (*_PURE, getattr, type)):
+            if any(function is pure for pure in _PURE):
                 return function(*map(known, expression.args))
         return _UNKNOWN
 
@@ -161,12 +163,12 @@ class Folder:
             raising = block.terminator
             if not isinstance(raising, ir.Raise) or raising.exception is None:
                 continue
-            made = self.definitions.get(raising.exception.name)
+            made: Any = self.definitions.get(raising.exception.name)
             is_call = is_expression(made, "call")
-            kind = self.known.get(made.func.name if is_call else raising.exception.name)  # type: ignore[union-attr]
+            kind = self.known.get(made.func.name if is_call else raising.exception.name)
             if not isinstance(kind, type):
                 raise Refusal("it raises an error that was made elsewhere", loc=raising.loc)
-            message = self.known.get(made.args[0].name) if is_call and made.args else None  # type: ignore[union-attr]
+            message = self.known.get(made.args[0].name) if is_call and made.args else None
             text = message if isinstance(message, str) else None
             details = kind.__qualname__, text, self.function.__qualname__
             is_builtin = kind.__module__ == "builtins" and text
@@ -203,8 +205,8 @@ class Folder:
                 expression.value = self.editor.assign(block.body, held, statement)
 
     def _is_slice(self, variable: Any) -> bool:
-        made = self.definitions.get(variable.name)
-        return is_expression(made, "call") and self.known.get(made.func.name) is slice  # type: ignore[union-attr]
+        made: Any = self.definitions.get(variable.name)
+        return is_expression(made, "call") and self.known.get(made.func.name) is slice
 
     def _write_constants(self) -> None:
         """Put each constant that is still read in a form that numba can type. Drop the others."""
@@ -248,8 +250,8 @@ class Folder:
         )
         if value is None or type(value) in (bool, float, str) or (is_index and len(value) <= 4):
             return ir.Const(value, loc)
-        if any(value is refused for refused in (print, open, input, eval, exec)):
-            raise Refusal(f"it calls {value.__name__}()", "Take the call out", loc)
+        if any(value is refused for refused in _REFUSED):
+            raise Refusal(f"it calls {value.__name__}()", "Do that in `__init__`, or not at all", loc)
         if not isinstance(value, Held) and not self._is_native(value):
             value = Held(self.session.constant(value))
         return ir.Global("constant", value, loc)
