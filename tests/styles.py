@@ -1,9 +1,12 @@
 """Games written as people write them, with no thought for the compiler."""
 
+import collections
 import copy
 import enum
 import functools
+import itertools
 import math
+import typing
 from dataclasses import dataclass, field
 from typing import ClassVar, NamedTuple
 
@@ -231,4 +234,58 @@ class Bitboards:
         return bits.highest_bit(board) - bits.lowest_bit(board)
 
 
-STYLES = [Tuples(), Arrays(), Inherited(), Dictionaries(), Bitboards()]
+class Side(enum.IntEnum):
+    LEFT = -1
+    RIGHT = 1
+
+
+def neighbours(board, cell):
+    if board[cell] == 0:
+        return []
+    return [cell + side.value for side in Side if 0 <= cell + side < 5]
+
+
+class Idioms:
+    """Slices, sets, itertools and sums of floats; moves as a list, a tuple or a range."""
+
+    WEIGHTS = (0.1, 0.7, 1e7, 0.3, -1e7)
+    FINE = np.linspace(0.1, 7.3, 150) ** 3
+    SEEN: ClassVar = collections.Counter([1, 1, 2])
+
+    def initial(self):
+        return (0, 0, 0, 0, 0, 0)
+
+    def to_move(self, state):
+        return typing.cast(int, state[-1])
+
+    def moves(self, state):
+        if not any(state):
+            return range(5)
+        if min(state[:5]) > 1:
+            return []
+        free = []
+        for cell in filter(lambda cell: state[cell] < 2, range(5)):
+            free += [cell]
+        return free[1:] or (free[0],)
+
+    def play(self, state, cell):
+        board = state[:cell] + (state[cell] + 1,) + state[cell + 1 : 5]  # noqa: RUF005
+        return board + (1 - state[5],)  # noqa: RUF005
+
+    def outcome(self, state):
+        if len({state[cell] for cell in range(5)}) == 3 and tuple(state[:2]) != (2, 2):
+            return next((cell for cell in range(5) if state[cell] == 2), -1)
+        return 0 if min(state[:5]) > 1 else None
+
+    def evaluate(self, state):
+        value = sum(weight * mark for weight, mark in zip(self.WEIGHTS, state[:5]))  # noqa: B905
+        value += (self.FINE * state[0]).sum() - np.sum(self.FINE[: 20 + state[1]])
+        value += sum(state[a] * b for a, b in itertools.product(range(2), repeat=2))
+        kept = grown = tuple(list(state))  # noqa: C414
+        grown += (1,)
+        value += len(kept) * len(grown)
+        marks = (mark for mark in list(state))
+        return value + sum(marks) + sum(marks) + len(neighbours(state, 0)) + self.SEEN[state[2]]
+
+
+STYLES = [Tuples(), Arrays(), Inherited(), Dictionaries(), Bitboards(), Idioms()]

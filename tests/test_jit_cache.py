@@ -116,16 +116,19 @@ def helper(bonus=0): return LIMIT + RAW[0] + QUEUE[0] + bonus + other.deep()
 def outer():
     captured = 1
     return lambda: captured
-inner = outer()
+inner, outer.weight = outer(), 1
 class Base:
     scale = 1
     def value(self): return self.scale
+class Settings(Base): pass
 class Game(Base):
     def __init__(self): self.size, self.unused = 1, 1
     @property
     def area(self): return self.size ** 2
+    def more(self): return outer.weight + Settings.scale
     def value(self):
-        return super().value() + self.area + helper() + inner() + TABLE[0] + NESTED[0][0] + NAMES[1]
+        tables = TABLE[0] + NESTED[0][0] + NAMES[1]
+        return super().value() + self.area + self.more() + helper() + inner() + tables
 game = Game()
 """
 CHANGES = [
@@ -135,6 +138,8 @@ CHANGES = [
     "NESTED[1].append(3)",
     "NAMES[1] = 3",
     "RAW[0] = 1",
+    "outer.weight = 2",
+    "Settings.scale = 2",
     "QUEUE.appendleft(0)",
     "helper.__defaults__ = (1,)",
     "def helper(): return 0",

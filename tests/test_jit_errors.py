@@ -1,5 +1,7 @@
 """What cannot compile, or compiles to something else, is refused in a few clear lines."""
 
+from typing import NamedTuple
+
 import numpy as np
 import pytest
 
@@ -27,10 +29,21 @@ class Nim:
         return None if state[0] else state[1]
 
 
-class Slices(Nim):
+class Reflects(Nim):
     def play(self, state, take):
-        at = take // 4
-        return state[:at] + (state[0] - take,) + state[at + 1 :]  # noqa: RUF005
+        return (state[0] - take, 1 - state[1] + getattr(self, "extra", 0))
+
+
+class Backwards(NamedTuple):
+    stones: int
+
+    def __lt__(self, other):
+        return self.stones > other.stones
+
+
+class Compares(Nim):
+    def to_move(self, state):
+        return Backwards(state[0]) < Backwards(3)
 
 
 class Counts(Nim):
@@ -83,7 +96,8 @@ class Wide(Nim):
 @pytest.mark.parametrize(
     ("game", "phrases"),
     [
-        (Slices(), ["Slices.play", "state[:at]", "bits.replace"]),
+        (Reflects(), ["Reflects.play", "getattr()"]),
+        (Compares(), ["Compares.to_move", "Backwards.__lt__", "< Backwards(3)"]),
         (Counts(), ["Counts.outcome", "self.calls += 1", "in the state"]),
         (Logs(), ["Logs.to_move", "CALLS.append", "in the state"]),
         (Tries(), ["Tries.to_move", "`try`"]),

@@ -32,7 +32,7 @@ class Fingerprint:
         """The exception classes that the code names."""
         self._hash = hashlib.sha256()
         self._seen: dict[int, tuple[int, object]] = {}
-        self._names = {"__call__", "__getitem__", "__contains__", "__len__"}
+        self._names = {"__call__", "__getitem__", "__contains__", "__len__", "__missing__"}
         self._holders: list[tuple[object, set[str]]] = []
         # Every call of a searcher runs these, so the common kinds are laid out for `map`.
         self._readers: list[Callable[[], object]] = []
@@ -75,7 +75,9 @@ class Fingerprint:
         self._hash.update(repr(facts).encode())
 
     def _visit(self, value: Any) -> None:
-        if type(value) in _PLAIN or isinstance(value, np.generic | np.dtype | np.ufunc):
+        if value is _MISSING:
+            self._note("missing")
+        elif type(value) in _PLAIN or isinstance(value, np.generic | np.dtype | np.ufunc):
             self._note(hex(value) if type(value) is int else value)
         elif isinstance(value, MethodType):
             self._visit_all("method", value.__func__, value.__self__)
@@ -105,6 +107,7 @@ class Fingerprint:
             then = _contents(value)
             self._checks.append(lambda: _same_objects(_contents(value), then))
             self._visit_all(type(value).__name__, tuple(then))
+            self._visit(getattr(value, "default_factory", None))
             if not is_foreign(type(value)):
                 self._visit_holder(value)
         elif isinstance(value, np.ndarray):
@@ -132,7 +135,9 @@ class Fingerprint:
         self._holders.append((value, set()))
         if isinstance(value, type):
             self._note(value.__qualname__, getattr(value, "_fields", ()))
-            self._visit_all("class", getattr(value, "_field_defaults", None), *value.__mro__[1:])
+            members = tuple(value) if issubclass(value, Enum) else None
+            defaults = getattr(value, "_field_defaults", None)
+            self._visit_all("class", members, defaults, *value.__mro__[1:])
         elif not isinstance(value, ModuleType):
             self._visit_all("object", type(value), value.value if isinstance(value, Enum) else None)
             if isinstance(value, int | float | str):
@@ -145,6 +150,9 @@ class Fingerprint:
         code = _read_code(function.__code__)
         self._note(code.digest, _annotations(function), sorted(function.__dict__))
         self._names |= code.attributes
+        if not is_library(function):
+            for name in function.__dict__:
+                self._visit(self._watch(partial(function.__dict__.get, name, _MISSING)))
         for name in ("__code__", "__defaults__"):
             self._watch(partial(getattr, function, name))
         self._visit_all("defaults", function.__defaults__, function.__kwdefaults__)
@@ -160,7 +168,7 @@ class Fingerprint:
         for name in names:
             if isinstance(holder, type):
                 # A class's own entries matter even if overridden, since `super()` reaches them.
-                if name in vars(holder):
+                if any(name in vars(each) for each in holder.__mro__[:-1]):
                     self._visit_all(name, self._watch(partial(vars(holder).get, name, _MISSING)))
             elif _attribute(holder, name) is not _MISSING:
                 self._visit_all(name, self._watch(partial(getattr, holder, name)))
@@ -251,7 +259,7 @@ def _attribute(holder: object, name: str) -> Any:
 def _is_container(value: Any) -> bool:
     """Whether it holds items that no attribute leads to."""
     if isinstance(value, np.ndarray):
-        return value.dtype.hasobject
+        return bool(value.dtype.hasobject)
     is_built_in = isinstance(value, list | set | dict) or is_foreign(type(value))
     return is_built_in and isinstance(value, Collection)
 

@@ -12,6 +12,7 @@ from gamesearch.errors import CompileError
 from gamesearch.game import legal_moves
 
 _GAMES = 4
+_WIDEST_KEY = 512
 _LONGEST_GAME = 400
 _ALLOWED = {
     "state": "an int, a tuple or NamedTuple of numbers, or a NumPy array",
@@ -88,7 +89,15 @@ def find_layout(rules: Rules[Any, Any], state: object) -> Layout | None:
             meet("move", move)
         if position.moves:
             meet("key", rules.key(position.state))
-    return Layout(**shapes) if "move" in shapes else None
+    if "move" not in shapes:
+        return None
+    if shapes["key"].width > _WIDEST_KEY:
+        raise CompileError(
+            f"{type(rules.game).__name__}'s keys take {8 * shapes['key'].width:,} bytes, and "
+            f"compiled tables hold up to {8 * _WIDEST_KEY:,}. Give it a shorter `key`, such as "
+            "its board as int8, or pass jit=False."
+        )
+    return Layout(**shapes)
 
 
 def _widened(first: Shape | None, second: Shape | None) -> Shape | None:

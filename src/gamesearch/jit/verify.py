@@ -1,6 +1,7 @@
 """Replaying seeded games on both paths, so that compiled rules are never quietly different."""
 
 import copy
+import math
 import random
 from collections.abc import Callable, Iterator
 from typing import Any
@@ -24,6 +25,11 @@ OUTCOME, TO_MOVE, MOVES, PLAY, KEY, EVALUATE, PRIORITY, CANDIDATES, BOUNDS, NOIS
 _GAMES = 60
 _SECONDS = 0.5
 _MOVES_TRIED = 4
+_OVERFLOW = (
+    "The usual cause is overflow: compiled ints have 64 bits with a sign (see gamesearch.bits). "
+    "Others are arithmetic on narrow NumPy numbers, and the order of a set or of ties in a sort."
+)
+_ROUNDING = "The floats are rounded differently. Use ints or float64, and add them in a loop."
 
 
 class PathsDiffer(CompileError):
@@ -210,11 +216,17 @@ def _difference(
         f"{where} from {_short(position.start)}{with_move}:\n"
         f"  Python gives {_shown(member, python)}\n"
         f"  compiled code gives {_shown(member, compiled)}\n"
-        "The usual cause is overflow, as compiled ints have 64 bits with a sign. Keep numbers "
-        "within that (gamesearch.bits helps with bit 63), or pass jit=False."
+        f"{_ROUNDING if _are_close(python, compiled) else _OVERFLOW} Or pass jit=False."
     )
     error.member, error.moves = member, tuple(names)
     return error
+
+
+def _are_close(python: Any, compiled: Any) -> bool:
+    match python, compiled:
+        case (([], [float(first)]), ([], [float(second)])):
+            return math.isclose(first, second, rel_tol=1e-5, abs_tol=1e-9)
+    return False
 
 
 def _shown(member: str, answer: Any) -> str:

@@ -1,7 +1,8 @@
 """Where a kernel calls the game: whatever types the rules use, the kernel sees the same ones."""
 
+from contextlib import suppress
 from functools import partial
-from types import SimpleNamespace
+from types import MethodType, SimpleNamespace
 from typing import Any
 
 from numba.core import types
@@ -48,11 +49,11 @@ def _typed(rules: Rules[Any, Any], member: str, session: Session, *given: Type) 
             raise session.misfit(role, kind)
         conversions.append(conversion)
     try:
-        call = session.call_to(function, *[each.result for each in conversions])
+        call = _calling(session, member, function, [each.result for each in conversions])
         finish = _finishing(session, member, call.result)
     except TypingError as error:
         source = getattr(function, "__func__", function)
-        if not session.problems.inside(error) and hasattr(source, "__code__"):
+        if not session.problems.inside(error):
             error = session.problems.passed_on(session.problems.found_in(source, error))
         session.problems.blame(error, f"{type(rules.game).__name__}.{member}")
         raise error from None
@@ -68,6 +69,17 @@ def _typed(rules: Rules[Any, Any], member: str, session: Session, *given: Type) 
         return finished
 
     return Call(finish.result, emit)
+
+
+def _calling(session: Session, member: str, function: Any, given: list[Type]) -> Call:
+    try:
+        return session.call_to(function, *given)
+    except TypingError:
+        # It may return a list in one branch and a range or a tuple in another.
+        if member in _MOVE_LISTS and isinstance(function, MethodType):
+            with suppress(TypingError):
+                return session.yielding(function, *given)
+        raise
 
 
 def _finishing(session: Session, member: str, given: Type) -> Call:
@@ -96,13 +108,13 @@ def _finishing(session: Session, member: str, given: Type) -> Call:
 def _move_list(session: Session, member: str, given: Type) -> Call:
     shape = session.layout.move
     shape = Fields((shape, FLOAT)) if member == "chances" else shape
-    if isinstance(given, types.BaseTuple) and not isinstance(given, types.UniTuple):
-        # numba can loop only over a tuple that has items, all of one type.
-        if len(given) == 0:
-            empty = Sequence(words.type_of(shape))
-            return Call(empty, lambda out, value: out.context.get_constant_null(empty))
-        if conversion := words.conforming(given, Fields((shape,) * len(given))):
-            return conversion
+    # numba can loop only over a tuple that has items, all of one type.
+    if given == types.Tuple(()):
+        empty = Sequence(words.type_of(shape))
+        return Call(empty, lambda out, value: out.context.get_constant_null(empty))
+    is_mixed = isinstance(given, types.BaseTuple) and not isinstance(given, types.UniTuple)
+    if is_mixed and (conversion := words.conforming(given, Fields((shape,) * len(given)))):
+        return conversion
     if not isinstance(given, types.IterableType):
         raise Refusal(f"it returns {plain(given)}", "Yield the moves, or return a list or a range")
     if words.conforming(given.iterator_type.yield_type, shape) is None:

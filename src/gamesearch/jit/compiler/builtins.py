@@ -1,14 +1,18 @@
 """Which form of a built-in function, or of a tuple's method, suits the types that it is given."""
 
 import copy
+import functools
 import inspect
+import itertools
 import operator
-from functools import reduce
+import typing
+from collections.abc import Callable
 from typing import Any
 
+import numpy as np
 from numba.core import types
 
-from gamesearch.jit.compiler import substitutes, words
+from gamesearch.jit.compiler import substitutes, sums, words
 from gamesearch.jit.compiler.calls import (
     Call,
     Out,
@@ -22,6 +26,7 @@ from gamesearch.jit.compiler.calls import (
     tuple_type,
 )
 from gamesearch.jit.compiler.kinds import Constant, binding
+from gamesearch.jit.compiler.operators import operation
 from gamesearch.jit.compiler.primitives import PRIMITIVES, primitive
 from gamesearch.jit.compiler.sequences import CHANGES_A_CONSTANT, Sequence
 from gamesearch.jit.layout import tuples_in
@@ -29,12 +34,20 @@ from gamesearch.jit.layout import tuples_in
 SUBSTITUTES: dict[Any, Any] = {
     any: substitutes.any_of,
     all: substitutes.all_of,
-    sum: substitutes.sum_of,
     list: substitutes.list_of,
     sorted: substitutes.in_order,
     bin: substitutes.binary,
     int.bit_count: substitutes.bit_count,
     int.bit_length: substitutes.bit_length,
+    filter: substitutes.filtered,
+    map: substitutes.mapped,
+    functools.reduce: substitutes.reduced,
+    itertools.product: substitutes.pairs,
+    itertools.chain: substitutes.chained,
+    typing.cast: substitutes.cast,
+    np.all: substitutes.all_along,
+    np.any: substitutes.any_along,
+    np.trace: substitutes.trace,
     copy.copy: substitutes.copy_of,
     copy.deepcopy: substitutes.copy_of,
 }
@@ -60,6 +73,8 @@ def built_in_member(session: Any, kind: Type, name: str) -> Call | None:
             member: Call | None = session.class_member(kind, found)
             return member
     if isinstance(kind, types.Integer):
+        if name == "value":  # An IntEnum's member is compiled as its int.
+            return Call(kind, lambda out, number: number)
         methods = _INT_METHODS
     elif isinstance(kind, types.BaseTuple):
         methods = _TUPLE_METHODS
@@ -109,6 +124,54 @@ def _tuple(session: Any, items: Type) -> Call:
     return call
 
 
+def adding(is_numpy: Callable[[], bool]) -> Primitive:
+    """One step of a sum: `(total, error, item)` to the next total and error."""
+
+    def typed(session: Any, total: Type, error: Type, item: Type) -> Call:
+        step = sums.step_for(isinstance(item, types.Float), is_numpy())
+        call: Call = session.call_to(step, total, error, item)
+        return call
+
+    return Primitive(typed)
+
+
+_ADDING = {False: adding(lambda: False), True: adding(lambda: True)}
+
+
+@primitive(sum)
+def _sum(session: Any, items: Type, /, *start: Type, **keywords: Type) -> Call:
+    summing = functools.partial(sums.sum_by, _ADDING[isinstance(items, types.Array)])
+    call: Call = session.call_to(summing, items, *start, **keywords)
+    return call
+
+
+@primitive(substitutes.precedes)
+def _precedes(session: Any, first: Type, second: Type) -> Call:
+    if not isinstance(first, types.Bytes):
+        return native(operator.lt, first, second)
+    call: Call = session.substitute("bytes_precede", first, second)
+    return call
+
+
+@primitive(np.dot)
+def _dot(session: Any, first: Type, second: Type) -> Call:
+    return operation(session, operator.matmul, first, second) or native(np.dot, first, second)
+
+
+@primitive(next)
+def _next(session: Any, items: Type, *default: Type) -> Call:
+    call: Call = session.substitute("first_or" if default else "first_of", items, *default)
+    return call
+
+
+@primitive(np.array)
+def _array(session: Any, items: Type, /, *given: Type, **keywords: Type) -> Call:
+    name = "array_from_table" if isinstance(items, Sequence) else "array_from"
+    name = "array_copy" if isinstance(items, types.Array) else name
+    call: Call = session.substitute(name, items, *given, **keywords)
+    return call
+
+
 @primitive(reversed)
 def _reversed(session: Any, items: Type) -> Call:
     is_range = isinstance(items, types.RangeType)
@@ -150,7 +213,7 @@ def _chooser(comparison: str, substitute: str) -> Any:
             builder = out.builder
             whole = builder.icmp_unsigned if is_unsigned else builder.icmp_signed
             compare = builder.fcmp_ordered if is_float else whole
-            return reduce(
+            return functools.reduce(
                 lambda best, value: builder.select(compare(comparison, value, best), value, best),
                 [out.cast(value, kind, result) for value, kind in zip(values, given, strict=True)],
             )

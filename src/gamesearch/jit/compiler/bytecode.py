@@ -1,16 +1,20 @@
 """From a function to numba's IR, with the bytecode that numba cannot read rewritten first."""
 
 import dis
+import inspect
 from typing import Any, NamedTuple
 
 from numba.core import bytecode, interpreter, ir
 
 from gamesearch.jit.compiler.calls import Refusal
+from gamesearch.jit.compiler.editing import is_expression
 
 _REFUSED = {
     "PUSH_EXC_INFO": ("it uses `try` or `with`", "Test for the case with `if`"),
     "IMPORT_NAME": ("it imports a module", "Move the import to the top of the file"),
     "STORE_GLOBAL": ("it changes a global", "Keep all that changes in the state"),
+    "MATCH_SEQUENCE": ("it matches a tuple", "Unpack the tuple, and test its items with `if`"),
+    "MATCH_CLASS": ("it matches a class", "Test the fields with `if`"),
     "UNPACK_EX": ("it unpacks with a `*`", "Index or slice the tuple, as in `state[:-1]`"),
 }
 _YIELD_FROM = ("SEND", "END_SEND", "JUMP_BACKWARD_NO_INTERRUPT")
@@ -23,7 +27,13 @@ class Routine(NamedTuple):
     captures: bool = False
     """Whether it is a closure whose free variables come as its first arguments."""
     consumer: Any = None
-    """`list`, `any`, `all` or `sum`, if it is a generator that is to return what they would."""
+    """`list`, `iter`, `any`, `all` or `sum`, for a generator that is to return what they would."""
+    yields: bool = False
+    """Whether to yield the items of what it returns, so that those need not be of one type."""
+
+    @property
+    def is_generator(self) -> bool:
+        return self.yields or inspect.isgeneratorfunction(self.function)
 
     @property
     def captured(self) -> tuple[str, ...]:
@@ -36,8 +46,15 @@ def translate(routine: Routine) -> Any:
     identity.arg_names = captured + identity.arg_names
     identity.arg_count += len(captured)
     code = bytecode.ByteCode(identity)
+    set_adds = tuple(f"${each.offset}list_append" for each in code if each.opname == "SET_ADD")
     _rewrite(code)
     function_ir = interpreter.Interpreter(identity).interpret(code)
+    for block in function_ir.blocks.values():
+        for statement in block.find_insts(ir.Assign):
+            if statement.target.name.startswith(set_adds) and is_expression(
+                statement.value, "getattr"
+            ):
+                statement.value.attr = "add"
     if captured:
         for block in function_ir.blocks.values():
             for statement in block.find_insts(ir.Assign):
@@ -69,6 +86,8 @@ def _rewrite(code: Any) -> None:
             _become(instruction, "NOP")
         elif name == "POP_TOP":
             delegating = False
+        elif name == "SET_ADD":  # numba looks for the set in the wrong place on the stack.
+            _become(instruction, "LIST_APPEND", instruction.arg)
         elif name == "LOAD_SUPER_ATTR":
             _split_super(code, instruction)
     # With no `try`, the handlers that remain only tidy up after an error.

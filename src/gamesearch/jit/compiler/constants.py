@@ -3,6 +3,7 @@
 import array
 from collections import deque
 from collections.abc import Mapping
+from copy import copy
 from enum import Enum
 from itertools import chain
 from typing import Any
@@ -149,6 +150,8 @@ class Dictionary:
         self.mapping = mapping
         self.names, self.entries = list(mapping), list(mapping.values())
         self.pairs = list(mapping.items())
+        self.has_default = hasattr(mapping, "__missing__")
+        self.default = copy(mapping)[object()] if self.has_default else None
         self.is_numbered = self.names == list(range(len(mapping)))
 
     def place(self, name: Any) -> int:
@@ -162,6 +165,8 @@ class Dictionary:
     def __getitem__(self, name: Any) -> Any:
         place = self.place(name)
         if place < 0:
+            if self.has_default:
+                return self.default
             raise KeyError("the key is not in the dict")
         return self.entries[place]
 

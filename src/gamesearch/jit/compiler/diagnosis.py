@@ -15,12 +15,7 @@ _GENERAL_ADVICE = "Use numbers, tuples, lists and NumPy arrays there"
 _TRANSLATIONS = (
     (r"<<(.*?)\|(.*?)>>", r"\1", r"\2"),
     (
-        r">>> getitem\((Uni|Named\w*)?Tuple.*slice",
-        "it slices a tuple at a place that varies",
-        "To change one item, use gamesearch.bits.replace(items, index, value)",
-    ),
-    (
-        r">>> getitem\(Tuple",
+        r">>> getitem\((Named)?Tuple",
         "it indexes a tuple of mixed types at a place that varies",
         "Keep the items that are indexed in a tuple of their own",
     ),
@@ -32,7 +27,12 @@ _TRANSLATIONS = (
     (r">>> (?:\w+\.)*(\w+)\((.*)\)", r"there is no compiled `\1` for (\2)", ""),
     (r"Unknown attribute '(\w+)' of type (.*)", r"there is no compiled `.\1` on \2", ""),
     (
-        r"Cannot unify (.*?) and (.*?) for '\$?(\w+)",
+        r"Cannot unify (.*?) and (.*?) for '\$",
+        r"an expression is \1 in one case and \2 in another",
+        "Give both one type",
+    ),
+    (
+        r"Cannot unify (.*?) and (.*?) for '(\w+)",
         r"`\3` is \1 in one place and \2 in another",
         "Give each variable one type",
     ),
@@ -47,6 +47,7 @@ _TRANSLATIONS = (
         "it makes an empty list or dict, whose items have no type",
         "Yield the items instead",
     ),
+    (r"Invalid use of getiter with parameters \((.*)\)", r"it loops over \1", ""),
     (r"(?i)unsupported (?:opcode|bytecode)", "it uses syntax that does not compile", ""),
 )
 
@@ -59,15 +60,16 @@ class Problem(NamedTuple):
 
     def error(self, member: str) -> CompileError:
         """`member` names the method of the game that the search called."""
+        advice = f"{self.advice or _GENERAL_ADVICE}, or pass jit=False."
+        if not isinstance(self.function, FunctionType):
+            return CompileError(f"{member} cannot be compiled: {self.reason}.\n{advice}")
         name = self.function.__qualname__.rpartition("<locals>.")[2]
         path = self.function.__code__.co_filename
         subject = member if not member or member.endswith(name) else f"{member}, in {name},"
         source = linecache.getline(path, self.line, self.function.__globals__).strip()
         return CompileError(
             f"{subject or name} cannot be compiled: {self.reason}.\n"
-            f"  {path}, line {self.line}\n"
-            + (f"    {source}\n" if source else "")
-            + f"{self.advice or _GENERAL_ADVICE}, or pass jit=False."
+            f"  {path}, line {self.line}\n" + (f"    {source}\n" if source else "") + advice
         )
 
 
@@ -90,7 +92,9 @@ class Problems:
         if problem := self.inside(error):
             self._members[problem] = member
 
-    def found_in(self, function: FunctionType, error: Exception) -> Problem:
+    def found_in(self, function: object, error: Exception) -> Problem:
+        if not isinstance(function, FunctionType):
+            return Problem(repr(function), 0, _in_plain_words(error)[0], "Write it as a function")
         code = function.__code__
         line = _line(error, code.co_filename) or code.co_firstlineno
         if inner := self.inside(error):

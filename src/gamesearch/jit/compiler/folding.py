@@ -1,8 +1,9 @@
 """Working out at compile time all that does not depend on the state, and dropping dead branches."""
 
+import itertools
 import operator
 from collections.abc import Mapping
-from enum import Enum
+from enum import Enum, EnumType
 from functools import partial
 from types import BuiltinMethodType, FunctionType, MethodType, ModuleType
 from typing import Any
@@ -22,7 +23,24 @@ from gamesearch.jit.fingerprint import is_foreign
 from gamesearch.jit.machine_code import Raised
 
 _UNKNOWN = object()
-_PURE = (len, bool, int, float, abs, min, max, sum, tuple, slice, divmod, ord, isinstance, type)
+_PURE = (
+    len,
+    bool,
+    int,
+    float,
+    abs,
+    min,
+    max,
+    sum,
+    tuple,
+    slice,
+    divmod,
+    ord,
+    isinstance,
+    type,
+    range,
+)
+_ITERATORS = (itertools.product, itertools.combinations, itertools.permutations)
 # An attribute that is named by a string would be hidden from the cache's fingerprint.
 _REFUSED = (print, open, input, eval, exec, getattr, hasattr, vars, globals)
 _IMMUTABLE = (int, float, str, tuple, frozenset, type(None), Enum)
@@ -52,6 +70,11 @@ class Folder:
         self._simplify_raises()
         self._route_operators()
         self._write_constants()
+
+    def meets_arrays(self) -> bool:
+        """Whether the function's numbers are likely to be NumPy's in Python."""
+        in_constants = any(isinstance(value, np.ndarray) for value in self.known.values())
+        return in_constants or any("array(" in str(kind) for kind in self.given)
 
     def _value(self, value: Any) -> Any:
         if isinstance(value, ir.Const | ir.Global | ir.FreeVar):
@@ -100,10 +123,12 @@ class Folder:
             is_identity = expression.fn in (operator.is_, operator.is_not)
             if is_identity or all(isinstance(each, _IMMUTABLE) for each in operands):
                 return expression.fn(*operands)
-        elif operation == "call" and not expression.kws and not expression.vararg:
+        elif operation == "call" and not expression.vararg:
             function = known(expression.func)
-            if any(function is pure for pure in _PURE):
-                return function(*map(known, expression.args))
+            if any(function is pure for pure in (*_PURE, *_ITERATORS)):
+                keywords = {name: known(value) for name, value in expression.kws}
+                result = function(*map(known, expression.args), **keywords)
+                return tuple(result) if function in _ITERATORS else result
         return _UNKNOWN
 
     def _attribute(self, holder: Any, name: str) -> Any:
@@ -195,6 +220,8 @@ class Folder:
             # A table is read by its address, where a tuple would be read through a switch.
             items = self.known.get(expression.value.name)
             items = items.mapping if isinstance(items, Dictionary) else items
+            if expression.op == "getiter" and isinstance(items, EnumType):
+                items = dict.fromkeys(items)
             if expression.op == "getitem":
                 as_table = type(items) is tuple and not self._is_slice(expression.index)
             else:
@@ -219,7 +246,7 @@ class Folder:
                 is_reading = is_expression(statement.value, "getattr", "getitem")
                 if value is _UNKNOWN and (is_reading or not isinstance(statement.value, ir.Expr)):
                     value = self._value(statement.value)
-            if value is _UNKNOWN or (_holds_slice(value) and isinstance(statement.value, ir.Expr)):
+            if value is _UNKNOWN or (_is_made_cheaply(value) and _is_made(statement.value)):
                 needed.update(variable.name for variable in read_by(statement))
             else:
                 written[id(statement)] = value
@@ -251,7 +278,9 @@ class Folder:
         if value is None or type(value) in (bool, float, str) or (is_index and len(value) <= 4):
             return ir.Const(value, loc)
         if any(value is refused for refused in _REFUSED):
-            raise Refusal(f"it calls {value.__name__}()", "Do that in `__init__`, or not at all", loc)
+            raise Refusal(
+                f"it calls {value.__name__}()", "Do that in `__init__`, or not at all", loc
+            )
         if not isinstance(value, Held) and not self._is_native(value):
             value = Held(self.session.constant(value))
         return ir.Global("constant", value, loc)
@@ -274,6 +303,10 @@ def _giving(call: Call) -> Primitive:
     return Primitive(lambda session: call)
 
 
+def _is_made(value: Any) -> bool:
+    return isinstance(value, ir.Var) or is_expression(value, "call", "build_tuple")
+
+
 def _is_flat(items: Any) -> bool:
     return (
         isinstance(items, tuple)
@@ -282,5 +315,8 @@ def _is_flat(items: Any) -> bool:
     )
 
 
-def _holds_slice(value: object) -> bool:
-    return isinstance(value, slice) or (type(value) is tuple and any(map(_holds_slice, value[:8])))
+def _is_made_cheaply(value: object) -> bool:
+    """A range or a slice is better left as the call that makes it."""
+    if type(value) is tuple:
+        return any(map(_is_made_cheaply, value[:8]))
+    return isinstance(value, slice | range)

@@ -3,25 +3,29 @@
 import operator
 from typing import Any
 
+import numpy as np
 from numba.core import compiler, ir, ir_utils, lowering, postproc, typed_passes, types
 from numba.core import untyped_passes as untyped
 from numba.core.codegen import JITCodeLibrary
 from numba.core.compiler_machinery import PassManager, register_pass
 
+from gamesearch.jit.compiler import sums
+from gamesearch.jit.compiler.builtins import adding
 from gamesearch.jit.compiler.bytecode import Routine, translate
-from gamesearch.jit.compiler.calls import WORD, Out, Type, Value, plain
+from gamesearch.jit.compiler.calls import Out, Type, Value, plain
 from gamesearch.jit.compiler.closures import lift_closures
 from gamesearch.jit.compiler.constants import Held
 from gamesearch.jit.compiler.editing import Editor
 from gamesearch.jit.compiler.folding import Folder
+from gamesearch.jit.compiler.idioms import rewrite_idioms
 from gamesearch.jit.compiler.kinds import Callee, Own, sessions
-from gamesearch.jit.compiler.primitives import shift_left
-from gamesearch.jit.compiler.yields import consume_yields, expand_yield_from
+from gamesearch.jit.compiler.operators import operation, refuse_overridden
+from gamesearch.jit.compiler.yields import consume_yields, expand_yield_from, yield_what_is_returned
 from gamesearch.jit.fingerprint import is_library
 
 
 class WrongGuess(Exception):
-    """A function that calls itself returns this error's argument, not the type assumed."""
+    """A function returns this error's argument, not the type assumed."""
 
 
 class Unit(JITCodeLibrary):
@@ -36,6 +40,9 @@ class Unit(JITCodeLibrary):
         self.is_finished = self.is_recursive = self.is_inlined = False
         self.members: set[str] = set()
         """The members of the game that it calls."""
+        self.is_listed_generator = False
+        self.assumes_result = False
+        """Whether its own code was typed on a guess at `result`."""
 
     def add_linking_library(self, library: Any) -> None:
         if not isinstance(library, Unit):
@@ -56,11 +63,17 @@ def compile_unit(
     function_ir = translate(routine)
     editor = Editor(function_ir)
     lift_closures(editor, routine.function)
+    if routine.yields:
+        yield_what_is_returned(editor)
+    rewrite_idioms(editor, unit)
     expand_yield_from(editor)
+    folder = Folder(editor, routine.function, given, session)
     if routine.consumer:
-        consume_yields(editor, routine.consumer)
-        function_ir.is_generator = function_ir.func_id.is_generator = False
-    Folder(editor, routine.function, given, session).run()
+        consumer = list if routine.consumer is iter else routine.consumer
+        consume_yields(editor, consumer, adding(folder.meets_arrays))
+    is_generator = routine.is_generator and not routine.consumer
+    function_ir.is_generator = function_ir.func_id.is_generator = is_generator
+    folder.run()
     function_ir._definitions = ir_utils.build_definitions(function_ir.blocks)
     postproc.PostProcessor(function_ir).run()
     unit.size = sum(len(block.body) for block in function_ir.blocks.values())
@@ -102,6 +115,7 @@ class _Lower(lowering.Lower):
             super().lower_inst(statement)
 
     def lower_expr(self, kind: Type, expression: Any) -> Value:
+        refuse_overridden(expression, [self._type(each) for each in expression.list_vars()])
         if expression.op == "getattr":
             call = sessions[-1].member(self._type(expression.value), expression.attr)
             if call:
@@ -111,6 +125,9 @@ class _Lower(lowering.Lower):
 
     def lower_call(self, kind: Type, expression: Any) -> Value:
         callee = self._type(expression.func)
+        if summed := self._array_of_floats_summed(expression):
+            call = sessions[-1].call_to(sums.array_sum, summed[0])
+            return self.out.cast(call.emit(self.out, summed[1]), call.result, kind)
         if not isinstance(callee, Callee):
             return super().lower_call(kind, expression)
         given = [self._type(each) for each in expression.args]
@@ -124,24 +141,36 @@ class _Lower(lowering.Lower):
         value = call.emit(self.out, *values, *self._values(*keywords.values()))
         return self.out.cast(value, call.result, kind)
 
-    def lower_binop(self, kind: Type, expression: Any, operation: Any) -> Value:
-        signature = self.fndesc.calltypes[expression]
-        if (
-            operation not in (operator.lshift, operator.rshift)
-            or signature.return_type != types.int64
-        ):
-            return super().lower_binop(kind, expression, operation)
-        # LLVM leaves a shift by 64 or more undefined, and Python does not.
-        number, count = (
-            self.out.cast(self.loadvar(each.name), self._type(each), types.int64)
-            for each in (expression.lhs, expression.rhs)
+    def lower_binop(self, kind: Type, expression: Any, function: Any) -> Value:
+        value = self._operate(kind, function, expression.lhs, expression.rhs)
+        return super().lower_binop(kind, expression, function) if value is None else value
+
+    def lower_getitem(self, kind: Type, expression: Any, items: Any, index: Any, sig: Any) -> Value:
+        value = self._operate(kind, operator.getitem, items, index)
+        return (
+            super().lower_getitem(kind, expression, items, index, sig) if value is None else value
         )
-        if operation is operator.lshift:
-            shifted = shift_left(self.out, number, count)
+
+    def _array_of_floats_summed(self, call: Any) -> tuple[Type, Value] | None:
+        """The array of `array.sum()` or `np.sum(array)`, if the order of adding matters."""
+        callee = self._type(call.func)
+        name = getattr(callee, "typing_key", None)
+        if name == "array.sum" or name == (types.Array, "sum"):
+            array, kind, others = call.func, callee.this, call.args
+        elif name is np.sum and call.args:
+            array, kind, others = call.args[0], self._type(call.args[0]), call.args[1:]
         else:
-            within = self.builder.icmp_unsigned("<", count, WORD(63))
-            shifted = self.builder.ashr(number, self.builder.select(within, count, WORD(63)))
-        return self.out.cast(shifted, types.int64, kind)
+            return None
+        is_whole = not others and not call.kws and getattr(kind, "dtype", None) == types.float64
+        return (
+            (kind, self.loadvar(array.name)) if is_whole and isinstance(kind, types.Array) else None
+        )
+
+    def _operate(self, kind: Type, function: Any, *operands: Any) -> Value | None:
+        call = operation(sessions[-1], function, *map(self._type, operands))
+        return call and self.out.cast(
+            call.emit(self.out, *self._values(*operands)), call.result, kind
+        )
 
     def _type(self, variable: Any) -> Type:
         return self.typeof(variable.name)
@@ -156,7 +185,7 @@ class _Lowering(typed_passes.BaseNativeLowering):
     lowering_class = _Lower
 
     def run_pass(self, state: Any) -> Any:
-        if state.library.is_recursive and plain(state.return_type) != state.library.result:
+        if state.library.assumes_result and plain(state.return_type) != state.library.result:
             raise WrongGuess(plain(state.return_type))
         return super().run_pass(state)
 

@@ -14,6 +14,7 @@ from gamesearch.jit.compiler.calls import BYTES, WORD, Call, Out, Primitive, Ref
 from gamesearch.jit.compiler.kinds import Own, binding, sessions
 from gamesearch.jit.twins import argument_shapes, callbacks_of, fields_of
 
+_LARGEST_IN_FRAME = 16
 _SCALARS = {int: types.int64, float: types.float64, bool: types.boolean}
 
 
@@ -130,11 +131,17 @@ def _callback(method: Any) -> Primitive:
             raise Refusal(f"{method.__qualname__} cannot take {given}")
 
         def emit(out: Out, this: Value, *values: Value) -> Value:
-            arguments = place = out.scratch(sum(shape.width for shape in shapes))
+            width = sum(shape.width for shape in shapes)
+            # A large board takes stack only here, and not in every frame of the search.
+            is_large = width > _LARGEST_IN_FRAME
+            mark = is_large and out.c_call("llvm.stacksave.p0", BYTES)
+            arguments = place = out.builder.alloca(WORD, width) if is_large else out.scratch(width)
             for store, shape, value in zip(stores, shapes, values, strict=True):
                 store(out, value, place)
                 place = out.at(place, shape.width)
             _call_python(out, this, callbacks_of(record.kind).index(method.__name__), arguments)
+            if is_large:
+                out.c_call("llvm.stackrestore.p0", ir.VoidType(), mark)
             return out.nothing()
 
         return Call(types.none, emit)

@@ -71,6 +71,11 @@ class Session:
     def call_to(self, function: Any, /, *given: Type, **keywords: Type) -> Call:
         return self._call(function, given, keywords)
 
+    def yielding(self, function: Any, *given: Type) -> Call:
+        """Calling a method that returns items, as if it yielded them."""
+        routine = Routine(function.__func__, yields=True)
+        return self._partly(routine, (function.__self__,), {}, given, {})
+
     def substitute(self, name: str, /, *given: Type, **keywords: Type) -> Call:
         return self._call(getattr(substitutes, name), given, keywords)
 
@@ -166,7 +171,10 @@ class Session:
         arguments = picks[:skip]
         for name, parameter in signature.parameters.items():
             if parameter.kind is parameter.VAR_KEYWORD:
-                raise Refusal(f"{function.__qualname__} takes **{name}", "Name its arguments")
+                raise Refusal(
+                    f"{function.__qualname__} takes **{name}",
+                    "Name its arguments, or do without the decorator",
+                )
             if parameter.kind is parameter.VAR_POSITIONAL:
                 arguments.append(_gathered(bound.get(name, ())))
             else:
@@ -200,7 +208,8 @@ class Session:
                 out.release(kind, argument)
             return out.cast(value, returned, plain(returned))
 
-        return _applied(Call(plain(returned), emit), arguments)
+        call = _applied(Call(plain(returned), emit), arguments)
+        return _iterating(call) if unit.is_listed_generator else call
 
     def _converting(self, given: Type, annotation: object) -> Call:
         if shape := annotated_shape(annotation, self.layout):
@@ -223,13 +232,14 @@ class Session:
         unit = self._units[key]
         if isinstance(unit, Problem):
             raise self.problems.passed_on(unit)
-        unit.is_recursive |= not unit.is_finished
+        if not unit.is_finished:
+            unit.is_recursive = unit.assumes_result = True
         return unit
 
     def _compile(self, key: Any, routine: Routine, given: list[Type], result: Type | None) -> None:
-        is_generator = inspect.isgeneratorfunction(routine.function)
+        is_generator = routine.is_generator
         if is_generator and not routine.consumer and any(map(_owns_memory, given)):
-            routine = routine._replace(consumer=list)
+            routine = routine._replace(consumer=iter)
         if is_generator:
             result = None
         # A function that calls itself needs a type for that call before its own is known.
@@ -245,11 +255,11 @@ class Session:
                 continue
             if routine.consumer or not (is_generator and _owns_memory(unit.result)):
                 break
-            routine = routine._replace(consumer=list)
+            routine = routine._replace(consumer=iter)
         else:
             raise Refusal("it calls itself, and its result has no one type")
         is_rare = routine.function.__dict__.get("rarely", False)
-        unit.is_finished = True
+        unit.is_finished, unit.is_listed_generator = True, routine.consumer is iter
         unit.is_inlined = not (unit.is_recursive or is_rare) and unit.size <= _LARGEST_INLINED
         for function in unit.get_defined_functions():
             if function.linkage.name == "external" and (unit.is_inlined or is_rare):
@@ -270,6 +280,19 @@ def _applied(call: Call, arguments: list[Call]) -> Call:
         return call.emit(out, *[argument.emit(out, *values) for argument in arguments])
 
     return Call(call.result, emit)
+
+
+def _iterating(call: Call) -> Call:
+    """A generator that was run into a list can still be used up only once."""
+    iterate = native(iter, call.result)
+
+    def emit(out: Out, *values: Value) -> Value:
+        items = call.emit(out, *values)
+        iterator = iterate.emit(out, items)
+        out.release(call.result, items)
+        return iterator
+
+    return Call(iterate.result, emit)
 
 
 def _emit_call(out: Out, unit: Unit, result: Type, kinds: list[Type], values: list[Value]) -> Value:

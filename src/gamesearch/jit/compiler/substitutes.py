@@ -3,6 +3,8 @@
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
+import numpy as np
+
 from gamesearch import bits
 
 
@@ -18,13 +20,6 @@ def all_of(items: Any) -> bool:
         if not item:
             return False
     return True
-
-
-def sum_of(items: Any, start: Any = 0) -> Any:
-    total = start
-    for item in items:
-        total = total + item
-    return total
 
 
 def list_of(items: Any) -> Any:
@@ -84,7 +79,7 @@ def _extreme(items: Any, key: Any, default: Any, highest: bool) -> Any:
         best_key = key(best)
         for item in rest:
             item_key = key(item)
-            if item_key > best_key if highest else item_key < best_key:
+            if precedes(best_key, item_key) if highest else precedes(item_key, best_key):
                 best, best_key = item, item_key
         return best
     if default is None:
@@ -135,3 +130,109 @@ class Binary(NamedTuple):
 
 def binary(number: int) -> Binary:
     return Binary(number)
+
+
+def sliced(items: Any, part: Any) -> Any:
+    start, stop, step = part.indices(len(items))
+    return [items[place] for place in range(start, stop, step)]
+
+
+def joined(first: Any, second: Any) -> Any:
+    result = list_of(first)
+    for item in second:
+        result.append(item)
+    return result
+
+
+def equal(first: Any, second: Any) -> bool:
+    return len(first) == len(second) and all(first[at] == second[at] for at in range(len(first)))
+
+
+def unequal(first: Any, second: Any) -> bool:
+    return not equal(first, second)
+
+
+def first_of(items: Any) -> Any:
+    for item in items:
+        return item
+    raise StopIteration("the iterator has no more items")
+
+
+def first_or(items: Any, default: Any) -> Any:
+    for item in items:
+        return item
+    return default
+
+
+def filtered(test: Any, items: Any) -> Iterator[Any]:
+    for item in items:
+        if item if test is None else test(item):
+            yield item
+
+
+def mapped(function: Any, items: Any) -> Iterator[Any]:
+    for item in items:
+        yield function(item)
+
+
+def reduced(function: Any, items: Any, start: Any = None) -> Any:
+    rest = iter(items)
+    total = first_of(rest) if start is None else start
+    for item in rest:
+        total = function(total, item)
+    return total
+
+
+def pairs(firsts: Any, seconds: Any) -> Iterator[Any]:
+    for first in firsts:
+        for second in seconds:
+            yield first, second
+
+
+def chained(first: Any, second: Any) -> Iterator[Any]:
+    yield from first
+    yield from second
+
+
+def cast(kind: Any, value: Any) -> Any:
+    return value
+
+
+def all_along(array: Any, axis: Any = None) -> Any:
+    return array.all() if axis is None else (array == 0).sum(axis=axis) == 0
+
+
+def any_along(array: Any, axis: Any = None) -> Any:
+    return array.any() if axis is None else (array != 0).sum(axis=axis) > 0
+
+
+def trace(array: Any) -> Any:
+    return sum(array[at, at] for at in range(min(array.shape)))
+
+
+def array_copy(array: Any, dtype: Any = None) -> Any:
+    return array.copy() if dtype is None else array.astype(dtype)
+
+
+def array_from(items: Any, dtype: Any = None) -> Any:
+    return np.asarray(items) if dtype is None else np.asarray(items, dtype)
+
+
+def array_from_table(items: Any, dtype: Any = None) -> Any:
+    return array_from(list_of(items), dtype)
+
+
+def precedes(first: Any, second: Any) -> Any:
+    """`first < second`. It has a compiled form of its own, as numba cannot compare bytes."""
+    return first < second
+
+
+def bytes_precede(first: Any, second: Any) -> Any:
+    for at in range(min(len(first), len(second))):
+        if first[at] != second[at]:
+            return first[at] < second[at]
+    return len(first) < len(second)
+
+
+def dot(first: Any, second: Any) -> Any:
+    return sum(first[at] * second[at] for at in range(max(len(first), len(second))))
