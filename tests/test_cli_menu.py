@@ -242,3 +242,13 @@ def test_arrow_keys_edit_the_line_on_a_terminal():
         assert program.wait(60) == 0
     os.close(ours)
     assert b"'78' is not a choice" in screen
+
+
+def test_a_tablebase_holds_only_the_game_that_is_played(tmp_path):
+    rules, base = tmp_path / "tabulated_race.py", tmp_path / "race.base"
+    rules.write_text(THREE_PLAYERS)
+    options = "play", rules, "--algorithm", "tabulate", "--table", base
+    assert menu("4|u|s|s|quit", *options).code == 0
+    assert not base.exists()
+    assert len(computer_moves(menu("4|s|s|s|2", *options).out)) == 6
+    assert "Loaded 7 states" in menu("4|s|s|s|2", *options).err

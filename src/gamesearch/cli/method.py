@@ -118,9 +118,17 @@ class Method:
 
     def _searcher(self) -> Searcher:
         if self.algorithm == "tabulate":
-            return _look_up(self)
+            return self._look_up
         searcher = find_searcher(self.algorithm)
         return _with_limits(searcher) if self.algorithm in BY_DEPTH else searcher
+
+    def _look_up(self, game: AnyGame, state: Any, **options: Any) -> Result[Any]:
+        if self.tablebase is not None and state in self.tablebase:
+            return self.tablebase[state]
+        tablebase = tabulate(game, state, **options)
+        if self.tablebase is None or len(tablebase) > len(self.tablebase):
+            self.tablebase = tablebase
+        return replace(tablebase[state], stats=tablebase.stats)
 
     def _solve_each_move(
         self, game: AnyGame, state: Any, options: dict[str, Any]
@@ -152,18 +160,6 @@ def _with_limits(searcher: Searcher) -> Searcher:
         return DepthByDepth(searcher, game, state, depth=depth, **options).best()
 
     return limited
-
-
-def _look_up(method: Method) -> Searcher:
-    def look_up(game: AnyGame, state: Any, **options: Any) -> Result[Any]:
-        if method.tablebase is not None and state in method.tablebase:
-            return method.tablebase[state]
-        tablebase = tabulate(game, state, **options)
-        if method.tablebase is None or len(tablebase) > len(method.tablebase):
-            method.tablebase = tablebase
-        return replace(tablebase[state], stats=tablebase.stats)
-
-    return look_up
 
 
 @dataclass(frozen=True, kw_only=True)

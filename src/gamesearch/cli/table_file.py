@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager, nullcontext
 from pathlib import Path
 
+from gamesearch._explain.wording import counted
 from gamesearch.algorithms.tabulate import Tablebase
 from gamesearch.cli import output
 from gamesearch.cli.arguments import AnyGame
@@ -36,16 +37,16 @@ def _table(path: Path, game: AnyGame, method: Method) -> Iterator[None]:
     megabytes = method.options.pop("megabytes", None)
     if path.exists():
         table = Table.load(path, game, megabytes=megabytes)
-        output.note(f"Loaded {len(table):,} entries from {path}.")
+        output.note(f"Loaded {counted(len(table), 'entry', 'entries')} from {path}.")
     else:
         table = Table(DEFAULT_MEGABYTES if megabytes is None else megabytes)
     method.options["table"] = table
     try:
         yield
     finally:
-        if entries := len(table):
+        if len(table):
             table.save(path)
-            output.note(f"Saved {entries:,} entries to {path}.")
+            output.note(f"Saved {counted(len(table), 'entry', 'entries')} to {path}.")
         else:
             output.note(f"The table is empty, so {path} was not written.")
 
@@ -55,13 +56,13 @@ def _tablebase(path: Path, game: AnyGame, method: Method) -> Iterator[None]:
     loaded = None
     if path.exists():
         loaded = method.tablebase = Tablebase.load(path, game)
-        output.note(f"Loaded {len(loaded):,} states from {path}.")
+        output.note(f"Loaded {counted(len(loaded), 'state')} from {path}.")
     try:
         yield
     finally:
         if loaded is None and method.tablebase is not None:
             method.tablebase.save(path)
-            output.note(f"Saved {len(method.tablebase):,} states to {path}.")
+            output.note(f"Saved {counted(len(method.tablebase), 'state')} to {path}.")
         elif method.tablebase is not loaded:
             # The new states need not include the old ones.
             output.note(f"{path} does not hold this position, and was left as it was.")

@@ -23,6 +23,7 @@ from gamesearch.players.basic import Player, SearchPlayer
 from gamesearch.players.openings import Opening, openings
 from gamesearch.players.records import GameRecord, MatchResult
 from gamesearch.players.referee import MatchError, Referee, shared_generators_restored
+from gamesearch.players.searcher import is_from
 
 __all__ = ["GameRecord", "MatchError", "MatchResult", "match"]
 
@@ -128,8 +129,7 @@ def _checked_player(role: str, player: Any) -> Any:
         raise OptionError(f"{role} is a class: pass an instance, {player.__name__}()")
     if not callable(player):
         raise OptionError(f"{role} must be a function (game, state) -> move, not {player!r}")
-    module = getattr(player, "__module__", None) or ""
-    if module.startswith(("gamesearch.algorithms", "gamesearch.engine")):
+    if is_from(player, "engine", "algorithms"):
         raise OptionError(f"{role} is a searcher: pass SearchPlayer({player.__name__}, ...)")
     # This leaves behind a full table, which no game would use and workers should not be sent.
     return player.fresh(0) if isinstance(player, SearchPlayer) else player

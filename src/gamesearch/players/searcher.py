@@ -8,6 +8,7 @@ from functools import partial
 from typing import Any
 
 from gamesearch._run import options as checks
+from gamesearch.algorithms.tabulate import Tablebase
 from gamesearch.errors import OptionError
 from gamesearch.game import Game, Move, State
 from gamesearch.result import Result
@@ -15,6 +16,12 @@ from gamesearch.table import Table
 
 # A trial search would call or claim these, or compile because of them.
 _NOT_FOR_A_TRIAL = ("table", "executor", "progress", "jit", "threads")
+
+
+def is_from(function: object, *packages: str) -> bool:
+    """Whether `function` is defined in one of those packages of this library."""
+    module = getattr(function, "__module__", None) or ""
+    return module.startswith(tuple(f"gamesearch.{package}." for package in packages))
 
 
 class Searcher:
@@ -31,9 +38,8 @@ class Searcher:
         self.name: str = getattr(function, "__name__", type(function).__name__)
         self._keywords = self._checked_keywords()
         self._tablebase = _Kept()
-        module = getattr(function, "__module__", None) or ""
-        self.is_engine = module.startswith("gamesearch.engine.")
-        if module.startswith("gamesearch."):
+        self.is_engine = is_from(function, "engine")
+        if is_from(function, "engine", "algorithms"):  # Any other may remember the trial.
             self._check_values()
 
     def __call__(self, game: Game[State, Move], state: State, **changes: Any) -> Result[Move]:
@@ -44,7 +50,7 @@ class Searcher:
             answer = answer[0]
         elif isinstance(answer, Iterator):  # and `deepen` last.
             answer = deque(answer, maxlen=1).pop()
-        elif type(answer).__name__ == "Tablebase":
+        elif isinstance(answer, Tablebase):
             self._tablebase.entry = game, answer
             answer = answer[state]
         if not isinstance(answer, Result):
