@@ -193,3 +193,8 @@ def test_bad_arguments():
         gs.trace(gs.alphabeta, [1, 2])
     with pytest.raises(gs.OptionError, match="max_nodes"):
         gs.trace(gs.alphabeta, Tree(), max_nodes=0)
+
+
+def test_a_bare_list_is_pointed_to_tree():
+    with pytest.raises(gs.GameError, match=r"Wrap it in gamesearch\.games\.Tree"):
+        gs.trace(gs.alphabeta, [[1, 2], [3, 4]])

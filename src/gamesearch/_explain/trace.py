@@ -17,8 +17,9 @@ from gamesearch._explain.text import to_text
 from gamesearch._run import options as checks
 from gamesearch._run.job import supervised
 from gamesearch.errors import OptionError
-from gamesearch.game import Game, Move, State, line_names, require_game
+from gamesearch.game import Game, Move, State, line_names
 from gamesearch.result import Result
+from gamesearch.testing._members import require_methods
 
 MAX_NODES: Final = 2000
 _FORMATS = {".txt": "text", ".svg": "svg", ".html": "html", ".htm": "html"}
@@ -92,7 +93,7 @@ def trace(
     """
     if not callable(searcher):
         raise OptionError(f"searcher must be a function such as alphabeta, not {searcher!r}")
-    require_game(game)
+    require_methods(game)
     recorder = Recorder(checks.whole_number("max_nodes", max_nodes, 1))
     try:
         with supervised(runner=recorder.runner):

@@ -105,6 +105,8 @@ def _definer(game: object, name: str) -> type:
 
 
 def _hints(game: object) -> list[str]:
+    if isinstance(game, list | dict):
+        return ["Wrap it in gamesearch.games.Tree."]
     for kind in type(game).__mro__:
         package, adapter = _ADAPTERS.get(kind.__name__, ("", ""))
         if kind.__module__.partition(".")[0] == package:
