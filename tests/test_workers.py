@@ -191,7 +191,7 @@ def test_a_worker_killed_in_mid_job_changes_nothing(client, tmp_path, work):
     class Deadly(Kalah):
         def play(self, state, move):
             calls.append(move)
-            if len(calls) == (2000 if work == "solve" else 60) and os.getpid() != caller:
+            if len(calls) == 60 and os.getpid() != caller:
                 try:
                     mark.touch(exist_ok=False)
                 except FileExistsError:
