@@ -1,10 +1,12 @@
 import threading
 from collections import Counter
+from concurrent.futures import ThreadPoolExecutor
 from functools import cache, partial
 from random import Random
 
+import numpy as np
 import pytest
-from graphs import graphs, nested, oracle
+from graphs import Graph, graphs, nested, oracle
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -63,7 +65,11 @@ def test_never_loses_at_tic_tac_toe_whatever_the_opponent_and_the_tie_breaks():
 def test_a_seeded_player_picks_among_exactly_the_best_moves(searcher, game):
     if game.outcome(0) is None:
         player = gs.SearchPlayer(searcher, seed=0)
-        assert possible_moves(player, game, 0) == best_moves(game, 0)
+        possible, best = possible_moves(player, game, 0), best_moves(game, 0)
+        if searcher is gs.tabulate and 0 < abs(oracle(game, 0)[0]) < 10**9:
+            assert possible <= best  # It takes only the shortest ways to a payoff.
+        else:
+            assert possible == best
 
 
 @given(graphs(), st.sampled_from(TEXTBOOK), st.integers(1, 4))
@@ -220,3 +226,44 @@ def test_there_is_no_move_when_it_is_nobodys_turn(player):
     pig = Pig()
     with pytest.raises(gs.GameError, match="Chance decides"):
         player(pig, gs.replay(pig, "roll"))
+
+
+class Hinted(Graph):
+    """The second move loses, which only `bounds` shows within the depth."""
+
+    def bounds(self, node):
+        return (gs.LOSS, gs.LOSS + 3 if node == self.children[0][1] else gs.WIN)
+
+
+@pytest.mark.parametrize("depth", [1, 2, 3])
+def test_a_move_that_the_bounds_condemn_is_no_tie(depth):
+    graph, _ = nested([[[[0]]], [[[gs.LOSS]]], [[[0]]]])
+    game = Hinted(graph.children, graph.players, graph.values)
+    moves = {gs.SearchPlayer(gs.search, depth=depth, seed=seed)(game, 0) for seed in range(12)}
+    assert moves == {0, 2}
+
+
+def test_a_tablebase_player_takes_the_short_way_to_a_payoff():
+    """Each step may go on or go back to the start, and both lead to the payoff of 5."""
+    game = Graph((*((node + 1, 0) for node in range(20)), ()), (0,) * 21, (0,) * 20 + (5,))
+    player = gs.SearchPlayer(gs.tabulate, seed=1)
+    assert [player(game, node) for node in range(20)] == [0] * 20
+
+
+class ArrayMoves(Graph):
+    def moves(self, node):
+        return [np.array([move, 0]) for move in super().moves(node)]
+
+    def play(self, node, move):
+        return super().play(node, move[0])
+
+
+@pytest.mark.parametrize("searcher", [gs.search, gs.solve, gs.alphabeta])
+def test_moves_may_be_arrays(searcher):
+    graph, _ = nested([[1], [0], [1]])
+    game = ArrayMoves(graph.children, graph.players, graph.values)
+    assert {gs.SearchPlayer(searcher, seed=seed)(game, 0)[0] for seed in range(12)} == {0, 2}
+    with ThreadPoolExecutor(1) as pool:
+        assert gs.solve(game, executor=pool).value == 1
+    with pytest.raises(gs.MatchError, match="not a legal move"):
+        gs.match(game, lambda game, state: np.array([]), gs.RandomPlayer(), games=2, opening=0)

@@ -228,3 +228,24 @@ def test_replay_takes_names_and_says_which_move_is_wrong():
 def test_perft_counts_lines_of_exactly_that_length(jit):
     counts = [gs.perft(TicTacToe(), depth, jit=jit) for depth in range(7)]
     assert counts == [1, 9, 72, 504, 3024, 15120, 54720]
+
+
+@pytest.mark.parametrize("searcher", [*SEARCHERS, gs.search, gs.solve, gs.mcts, gs.tabulate])
+def test_a_player_that_is_no_number_is_named(searcher):
+    class Lettered(Pile):
+        def to_move(self, state):
+            return "XO"[state[1]]
+
+    with pytest.raises(gs.GameError, match="`to_move` returned 'X'"):
+        searcher(Lettered())
+
+
+def test_a_change_to_the_game_while_deepen_waits_is_still_noticed():
+    game, table = Pile(), gs.Table(1)
+    game.size = 1
+    results = gs.deepen(game, table=table)
+    next(results)
+    game.size = 2
+    results.close()
+    with pytest.raises(gs.OptionError, match="size"):
+        gs.solve(game, table=table)

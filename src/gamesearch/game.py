@@ -5,6 +5,8 @@ import re
 from collections.abc import Iterable, Mapping
 from typing import Any, Final, Protocol, TypeVar
 
+import numpy as np
+
 from gamesearch.errors import FormatError, GameError, IllegalMoveError
 
 State = TypeVar("State")
@@ -93,6 +95,17 @@ def no_moves_error(state: object, member: str = "moves") -> GameError:
     )
 
 
+def same_move(one: Any, other: Any) -> bool:
+    """`one == other`, for moves that may be arrays, which compare item by item."""
+    if hasattr(one, "shape") or hasattr(other, "shape"):
+        return bool(np.array_equal(one, other))
+    return bool(one == other)
+
+
+def index_of(move: Move, moves: Iterable[Move]) -> int:
+    return next(index for index, each in enumerate(moves) if same_move(each, move))
+
+
 def find_move(game: Game[State, Move], state: State, name: str | Move) -> Move:
     """The legal move that `name` names, or is. Case and spaces count only to tell moves apart."""
     moves = legal_moves(game, state)
@@ -105,8 +118,9 @@ def find_move(game: Game[State, Move], state: State, name: str | Move) -> Move:
         alike = [i for i, each in enumerate(names) if _fold(each) == _fold(name)]
         if len(alike) == 1:
             return moves[alike[0]]
-    if name in moves:
-        return next(move for move in moves if move == name)
+    for move in moves:
+        if same_move(move, name):
+            return move
     shown = ", ".join(names[:30]) + (", ..." if len(names) > 30 else "")
     raise IllegalMoveError(f"{name!r} is not a legal move here; the legal moves are {shown}")
 

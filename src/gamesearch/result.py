@@ -1,6 +1,7 @@
 """What a searcher returns."""
 
-from dataclasses import dataclass, field
+from collections.abc import Iterable
+from dataclasses import astuple, dataclass, field
 from enum import Enum
 from typing import Generic, TypeVar
 
@@ -74,6 +75,10 @@ class Result(Generic[Move_co]):
             side = "WIN - " if self.value > 0 else "LOSS + "
             return f"value {relation}{side}{plies_to_end(self.value)}"
         return f"value {relation}{self.value}"
+
+
+def total_of(stats: Iterable[Stats]) -> Stats:
+    return Stats(*map(sum, zip(*map(astuple, stats), strict=True)))
 
 
 def make_result(

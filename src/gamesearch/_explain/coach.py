@@ -12,7 +12,7 @@ from gamesearch._portable.rules import Evaluator
 from gamesearch.algorithms.expectiminimax import expectiminimax
 from gamesearch.engine.analyze import analyze
 from gamesearch.errors import GameError, OptionError
-from gamesearch.game import CHANCE, Game, Move, State, find_move, move_name, require_game
+from gamesearch.game import CHANCE, Game, Move, State, find_move, move_name, require_game, same_move
 from gamesearch.games._ideas import ideas
 from gamesearch.games.tictactoe import TicTacToe
 from gamesearch.result import Bound, Move_co, Result
@@ -82,7 +82,7 @@ def compare_with_best(
     game: Game[State, Move], state: State, move: Move, results: Sequence[Result[Move]]
 ) -> Explanation[Move]:
     """`results` has one for each legal move, best first."""
-    played = next(result for result in results if result.line[0] == move)
+    played = next(result for result in results if same_move(result.line[0], move))
     equals = [result for result in results if result.value == results[0].value]
     if played in equals:
         best = played

@@ -1,7 +1,7 @@
 """The value of each move, and the engine's limits, for searchers that know only of depth."""
 
 from collections.abc import Callable, Iterable
-from dataclasses import astuple, replace
+from dataclasses import replace
 from threading import Event
 from typing import Any, Generic
 
@@ -10,7 +10,7 @@ from gamesearch._run import options as checks
 from gamesearch._run.job import supervised
 from gamesearch._run.limits import Limits, Stopped
 from gamesearch.game import Game, Move, State, legal_moves
-from gamesearch.result import Result, Stats, make_result
+from gamesearch.result import Result, Stats, make_result, total_of
 from gamesearch.score import MAX_PLY, delayed
 
 
@@ -32,7 +32,7 @@ def best_first(results: Iterable[Result[Move]], player: int) -> list[Result[Move
 
 
 def total_work(results: Iterable[Result[Move]]) -> Stats:
-    return _sum(result.stats for result in results)
+    return total_of(result.stats for result in results)
 
 
 class DepthByDepth(Generic[State, Move]):
@@ -104,10 +104,5 @@ class DepthByDepth(Generic[State, Move]):
         return result
 
     def _count(self, more: Stats) -> None:
-        work = _sum([self._work, more])
+        work = total_of([self._work, more])
         self._work = replace(work, seconds=clock() - self._limits.started - work.compile_seconds)
-
-
-def _sum(stats: Iterable[Stats]) -> Stats:
-    totals: list[Any] = [sum(column) for column in zip(*map(astuple, stats), strict=True)]
-    return Stats(*totals)

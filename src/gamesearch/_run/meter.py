@@ -66,9 +66,14 @@ class Meter(Record):
 
     def maximises(self, game: Rules[State, Move], state: State) -> bool:
         player = game.to_move(state)
-        if player == CHANCE:
-            self.met_chance(state)
-        return player == 0
+        if player == 0:
+            return True
+        if player != 1:
+            if player == CHANCE:
+                self.met_chance(state)
+            elif not as_float(player) > 0:
+                self.not_a_player(state)
+        return False
 
     def final_value(self, state: State, outcome: float, ply: int) -> float:
         """What the game's `outcome` is worth at the root, `ply` moves earlier."""
@@ -114,6 +119,13 @@ class Meter(Record):
     @in_python
     def no_moves(self, state: State) -> None:
         raise no_moves_error(state)
+
+    @in_python
+    def not_a_player(self, state: State) -> None:
+        raise GameError(
+            f"`to_move` returned {self.rules.to_move(state)!r} for the state {state!r}. Players "
+            "are numbers: 0 maximises, and 1, 2 and so on minimise."
+        )
 
     @in_python
     def met_chance(self, state: State) -> None:

@@ -56,7 +56,7 @@ class EngineJob(Job[State, Move], Generic[State, Move, Member]):
         if "table" in self.without:
             if table is not None:
                 raise OptionError("without names 'table', and yet a table is given")
-        elif table is None and _can_be_keyed(game, state):
+        elif table is None and can_be_keyed(game, state):
             # A table grows by being replaced, which other threads would not notice.
             table = Table._growing() if self.threads == 1 else Table()
         super().__init__(
@@ -119,7 +119,7 @@ def techniques(without: Any, known: tuple[str, ...]) -> frozenset[str]:
     return frozenset(options.choice("each name in without", name, known) for name in names)
 
 
-def _can_be_keyed(game: object, state: object) -> bool:
+def can_be_keyed(game: object, state: object) -> bool:
     if getattr(game, "key", None):
         return True
     try:

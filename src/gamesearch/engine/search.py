@@ -99,10 +99,12 @@ def _with_pauses(job: Deepening[State, Move], paused: float) -> Iterator[Result[
             job.team.disband()
             if table:
                 table._close()
+                job.table = None
             paused = clock()
             yield result
             job.limits.started += clock() - paused
             if table:
                 table._open(job.rules, job.state, job.runner.key_shape, job.estimating)
+                job.table = table
                 for member in job.team.members:
                     table._attach(member.slots)

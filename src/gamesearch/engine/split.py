@@ -18,7 +18,7 @@ from gamesearch.engine.crew import Crew, require_executor
 from gamesearch.engine.prover import Prover
 from gamesearch.engine.split_tree import Node, Path, SplitTree
 from gamesearch.engine.split_work import Allowance, Report, Workshop, run_line, run_solve, run_test
-from gamesearch.game import Game, Move, State
+from gamesearch.game import Game, Move, State, index_of
 from gamesearch.result import Result, Stats
 from gamesearch.score import UNLIMITED, delayed
 from gamesearch.table import Table
@@ -178,7 +178,7 @@ class _Split(Generic[State, Move]):
     def best_line(self) -> tuple[Move, ...]:
         """Best play through the top of the tree, and beyond it for half as long again at most."""
         state, value = self.prover.state, self.bracket.low
-        path: Path = (list(self.prover.rules.candidates(state)).index(self.bracket.move),)
+        path: Path = (index_of(self.bracket.move, self.prover.rules.candidates(state)),)
         while (index := self.tree.securing(path, delayed(value, -len(path)))) is not None:
             path += (index,)
         deadline = clock() + self.stats().seconds / 2

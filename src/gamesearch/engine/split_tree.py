@@ -7,14 +7,13 @@ from collections.abc import Callable, Container, Hashable, Iterator
 from dataclasses import dataclass, field
 from heapq import heappop, heappush
 from math import inf
-from typing import Any, Generic
-
-import numpy as np
+from typing import Generic
 
 from gamesearch.engine.job import no_candidates_error
 from gamesearch.engine.prover import Prover
 from gamesearch.game import Move, State
 from gamesearch.score import LOSS, MAX_PLY, WIN, delayed
+from gamesearch.table.keys import hashable
 
 Path = tuple[int, ...]
 """The way to a state, as indexes into the game's `candidates`. It means the same on any worker."""
@@ -159,11 +158,9 @@ class SplitTree(Generic[State, Move]):
     def _identity(self, state: State, path: Path) -> Hashable:
         if (outcome := self._rules.outcome(state)) is not None:
             return "outcome", len(path), self._checker.final_value(state, outcome, 0)
-        key: Any = self._rules.key(state)
-        if isinstance(key, np.ndarray) and not key.dtype.hasobject:
-            key = key.dtype.str, key.shape, key.tobytes()
-        merges = self._rules.keyed and isinstance(key, Hashable)
-        return ("key", len(path), key) if merges else ("path", path)
+        if not self._rules.keyed:
+            return "path", path
+        return "key", len(path), hashable(self._rules.key(state))
 
     @staticmethod
     def _bounds_by_children(node: Node[State]) -> tuple[float, float]:

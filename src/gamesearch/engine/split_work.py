@@ -19,7 +19,7 @@ from gamesearch.engine.parcel import Failure, Parcel
 from gamesearch.engine.prover import Prover
 from gamesearch.engine.split_tree import Node, Path, SplitTree
 from gamesearch.errors import GameError, LimitError
-from gamesearch.game import Game, Move, State
+from gamesearch.game import Game, Move, State, index_of
 from gamesearch.result import Stats
 from gamesearch.table import Table
 
@@ -140,7 +140,7 @@ def _working(parcel: Parcel[Workshop[State, Move]]) -> Iterator[tuple[Prover[Sta
 def _indexes(prover: Prover[State, Move], state: State, line: tuple[Move, ...]) -> Path:
     indexes = []
     for move in line:
-        indexes.append(list(prover.rules.candidates(state)).index(move))
+        indexes.append(index_of(move, prover.rules.candidates(state)))
         state = prover.game.play(state, move)
     return tuple(indexes)
 

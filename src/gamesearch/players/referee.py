@@ -14,7 +14,7 @@ import numpy as np
 from gamesearch._portable.primitives import clock
 from gamesearch._run.job import compile_clock
 from gamesearch.errors import GameError, GameSearchError, IllegalMoveError
-from gamesearch.game import CHANCE, Game, Move, State, legal_moves, move_name
+from gamesearch.game import CHANCE, Game, Move, State, legal_moves, move_name, same_move
 from gamesearch.players.basic import Player
 from gamesearch.players.openings import Opening, random_index
 from gamesearch.players.records import GameRecord, MatchResult
@@ -97,8 +97,7 @@ class Referee(Generic[State, Move]):
 
     def _legal(self, choice: object, moves: list[Move], state: State) -> Move:
         for move in moves:
-            same = move == choice
-            if same is True or (same is not False and np.all(same)):  # Arrays compare by item.
+            if same_move(move, choice):
                 return move
         shown = ", ".join(map(repr, moves[:30])) + (", ..." if len(moves) > 30 else "")
         raise _NotLegal(f"returned {choice!r}, which is not a legal move; those are {shown}")

@@ -4,21 +4,24 @@ A search that prunes knows of most moves only that they are no better than its o
 are taken in a random order and searched one by one, until one proves to have the same value.
 """
 
-from dataclasses import astuple, replace
+from dataclasses import replace
 from random import Random
 from typing import Any, Generic
 
 from gamesearch._portable.primitives import clock, just_above, just_below
+from gamesearch._portable.rules import Rules
 from gamesearch._run.job import compile_clock
 from gamesearch._run.limits import Limits, Stopped
-from gamesearch.engine.job import _can_be_keyed
+from gamesearch.algorithms.tabulate import tabulate
+from gamesearch.engine.deepening import Deepening
+from gamesearch.engine.job import can_be_keyed
 from gamesearch.engine.known_line import known_line
 from gamesearch.engine.prover import Prover
 from gamesearch.engine.solve import solve
 from gamesearch.errors import LimitError
-from gamesearch.game import Game, Move, State, legal_moves
+from gamesearch.game import Game, Move, State, legal_moves, same_move
 from gamesearch.players.searcher import Searcher
-from gamesearch.result import Bound, Result, Stats
+from gamesearch.result import Bound, Result, Stats, total_of
 from gamesearch.score import delayed
 from gamesearch.table import Table
 
@@ -34,12 +37,14 @@ def search_with_random_ties(
     best = choice.search(state, _SHARE_TO_DEEPEN if searcher.takes("depth") else 1)
     line = best.line
     if best.bound is Bound.EXACT and best.depth != 0:
-        moves = legal_moves(game, state)
+        # The engine takes a move that is no candidate to be worse, whatever its estimate.
+        is_estimate = searcher.is_engine and not best.solved
+        moves = list(Rules(game).candidates(state)) if is_estimate else legal_moves(game, state)
         random.shuffle(moves)
         for move in moves:
-            if move == best.move or choice.exhausted():
+            if same_move(move, best.move) or choice.exhausted():
                 break
-            rest = choice.line_if_equal(game.play(state, move), best)
+            rest = choice.line_if_equal(move, best)
             if rest is not None:
                 line = (move, *rest)
                 break
@@ -51,14 +56,14 @@ class _Choice(Generic[State, Move]):
 
     def __init__(self, searcher: Searcher, game: Game[State, Move], state: State) -> None:
         self.searcher = searcher
-        self.game = game
+        self.game, self.state = game, state
         self.maximising = game.to_move(state) == 0
         self.started, self.compiled_before = clock(), compile_clock()
         self.work = Stats()
         self.options = dict(searcher.options)
         lacks_table = self.options.get("table") is None and not self.options.get("without")
         alone = self.options.get("threads", 1) == 1 and not self.options.get("executor")
-        if searcher.is_engine and lacks_table and alone and _can_be_keyed(game, state):
+        if searcher.is_engine and lacks_table and alone and can_be_keyed(game, state):
             self.options["table"] = Table._growing()  # Later searches reuse the first one's work.
 
     def stats(self) -> Stats:
@@ -85,21 +90,46 @@ class _Choice(Generic[State, Move]):
         return result
 
     def count(self, stats: Stats) -> None:
-        self.work = Stats(*map(sum, zip(astuple(self.work), astuple(stats), strict=True)))
+        self.work = total_of((self.work, stats))
 
-    def line_if_equal(self, child: State, best: Result[Move]) -> tuple[Move, ...] | None:
-        """Best play from `child`, if the move that leads there is as good as `best`."""
-        wanted = delayed(best.value, -1)
+    def line_if_equal(self, move: Move, best: Result[Move]) -> tuple[Move, ...] | None:
+        """Best play after `move`, if it is as good as `best`."""
+        child, wanted = self.game.play(self.state, move), delayed(best.value, -1)
         outcome = self.game.outcome(child)
         if outcome is not None:
             return () if outcome == wanted else None
 
         try:
+            if self.searcher.is_engine and not best.solved:
+                return self.line_by_pass(move, best)
             if self.searcher.function is solve:
                 return self.line_by_test(child, wanted)
-            return self.line_by_search(child, wanted, best)
+            line = self.line_by_search(child, wanted, best)
         except (LimitError, Stopped):  # The first search pruned what this one could not finish.
             return None
+        # A payoff holds no distance, and in a game with cycles a longer way to it may never end.
+        is_detour = (
+            self.searcher.function is tabulate and wanted and len(line or ()) >= len(best.line)
+        )
+        return None if is_detour else line
+
+    def line_by_pass(self, move: Move, best: Result[Move]) -> tuple[Move, ...] | None:
+        """One more pass of the engine, in which the state after `move` is no root."""
+        if best.depth is None:
+            return None
+        options = self.engine_options("evaluate")
+        with Deepening(self.game, self.state, estimating=True, **options) as job:
+            try:
+                reply = job.result_after((move,), best.depth, [])
+            finally:
+                self.count(job.stats())
+        return reply.line[1:] if reply.value == best.value else None
+
+    def engine_options(self, *more: str) -> dict[str, Any]:
+        left: dict[str, Any] = self.left()
+        shared = self.options.keys() & {"table", "threads", "jit", "without", *more}
+        options = {name: self.options[name] for name in shared}
+        return options | {"limits": Limits(stop=self.options.get("stop"), **left)}
 
     def line_by_search(
         self, child: State, wanted: float, best: Result[Move]
@@ -109,8 +139,6 @@ class _Choice(Generic[State, Move]):
             # A proof may take longer for this move than it did for the first, but not a win.
             depth = best.plies or (self.options.get("depth") if best.solved else best.depth)
             changes["depth"] = None if depth is None else depth - 1
-            if depth == 1 and self.searcher.is_engine and hasattr(self.game, "noisy_moves"):
-                return None  # At depth 0 the engine only estimates, and follows no noisy move.
         elif not best.solved:
             return None  # An estimate from another depth would say nothing about this one.
         if self.searcher.takes("window"):
@@ -124,11 +152,7 @@ class _Choice(Generic[State, Move]):
 
     def line_by_test(self, child: State, wanted: float) -> tuple[Move, ...] | None:
         """No move is better, so one test decides. To solve a worse move could take hours."""
-        left: dict[str, Any] = self.left()
-        limits = Limits(stop=self.options.get("stop"), **left)
-        shared = self.options.keys() & {"table", "threads", "jit", "without"}
-        options = {name: self.options[name] for name in shared}
-        with Prover(self.game, child, limits=limits, **options) as prover:
+        with Prover(self.game, child, **self.engine_options()) as prover:
             try:
                 goal = wanted if self.maximising else just_above(wanted)
                 if (prover.test(child, goal)[0] >= goal) != self.maximising:
