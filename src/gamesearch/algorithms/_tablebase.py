@@ -27,7 +27,7 @@ _KEY_ADVICE = " If `key` folds more than symmetries, give the game an `exact_key
 
 
 class MissingStateError(GameSearchError, KeyError):
-    """A tablebase was asked about a state that it does not hold."""
+    """A tablebase was asked about a state that it does not hold, or holds for other rules."""
 
     __str__ = Exception.__str__
 
@@ -71,6 +71,10 @@ class Answer(NamedTuple):
     outcome: float
     distance: int
     """The plies to that outcome, with the side that it favours hurrying; 0 for a draw."""
+
+    @property
+    def value(self) -> float:
+        return tidy(delayed(self.outcome, self.distance))
 
 
 @dataclass(frozen=True)
@@ -169,12 +173,12 @@ class Tablebase(Generic[State, Move]):
 
     def value(self, state: State) -> float:
         """The value of `tablebase[state]`, without the work of finding its line."""
-        answer = self._answer(state)
-        return tidy(delayed(answer.outcome, answer.distance))
+        return self._answer(state).value
 
     def __getitem__(self, state: State) -> Result[Move]:
         """Best play from `state`. A drawn line ends early where a state comes again."""
-        value, answer = self.value(state), self._answer(state)
+        answer = self._answer(state)
+        value = answer.value
         line: list[Move] = []
         seen = set()
         while self._rules.outcome(state) is None and answer.row not in seen:
@@ -183,6 +187,7 @@ class Tablebase(Generic[State, Move]):
             seen.add(answer.row)
             move, state, answer = self._best(state, answer)
             line.append(move)
+        self._owner.look_up_ended()
         return make_result(tuple(line), value, Stats(nodes=1, table_hits=1), proven=True)
 
     def _find(self, state: State) -> Answer | None:
@@ -192,6 +197,11 @@ class Tablebase(Generic[State, Move]):
         return answer if outcome is None else Answer(-1, float(outcome), 0)
 
     def _answer(self, state: State) -> Answer:
+        if changed := self._owner.changes_to_rules():
+            raise MissingStateError(
+                f"The game has changed since it was tabulated, in {changed}. "
+                "Change it back, or call `tabulate` again."
+            )
         answer = self._find(state)
         if answer is None:
             has_key = hasattr(self._game, "key") and not hasattr(self._game, "exact_key")

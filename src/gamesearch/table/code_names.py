@@ -1,0 +1,65 @@
+"""The names that a function's bytecode reads and writes."""
+
+import dis
+from functools import lru_cache
+from types import CodeType
+from typing import NamedTuple
+
+# The scope of a name that is written: one of these two, or the class whose method writes `self.x`.
+GLOBAL, CLOSURE = "<global>", "<closure>"
+
+# Not `add` or `update`, since many a method with such a name changes nothing.
+_MUTATORS = ("append", "setdefault")
+_CONSTRUCTORS = ("__init__", "__post_init__", "__new__")
+
+
+class Names(NamedTuple):
+    globals: frozenset[str]
+    attributes: frozenset[str]
+    written: frozenset[tuple[str, str]]
+    """The scope and name of each thing that it assigns to, or changes in place."""
+
+
+@lru_cache(maxsize=4096)
+def names_in(code: CodeType, qualified_name: str) -> Names:
+    """The name is given apart, since equal code may belong to two classes."""
+    global_names: set[str] = set()
+    attributes: set[str] = set()
+    for step in dis.get_instructions(code):
+        if step.opcode in dis.hasname:
+            (global_names if "GLOBAL" in step.opname else attributes).add(step.argval)
+    class_name, _, name = qualified_name.rpartition(".")
+    written = set() if name in _CONSTRUCTORS else _written_by(code, class_name)
+    for constant in code.co_consts:
+        if isinstance(constant, CodeType):
+            inner = names_in(constant, qualified_name)
+            global_names |= inner.globals
+            attributes |= inner.attributes
+            written |= inner.written
+    return Names(frozenset(global_names), frozenset(attributes), frozenset(written))
+
+
+def _written_by(code: CodeType, class_name: str) -> set[tuple[str, str]]:
+    """The steps of `self.memo[key] = x` all start at one place in the source, which links them."""
+    written: list[list[str]] = []
+    paths: dict[object, list[str]] = {}
+    for step in dis.get_instructions(code):
+        operation, name, where = step.opname, step.argval, step.positions
+        if where is None or where.col_offset is None:
+            continue
+        path = paths.setdefault((where.lineno, where.col_offset), [])
+        if operation.startswith(("LOAD_FAST", "LOAD_DEREF")) and name in ("self", "cls"):
+            path[:] = [class_name]
+        elif operation.endswith("_GLOBAL"):
+            path[:] = GLOBAL, name
+        elif operation.endswith("_DEREF") and name in code.co_freevars:
+            path[:] = CLOSURE, name
+        elif operation.endswith(("_ATTR", "_METHOD")) and path:
+            if name in _MUTATORS:
+                written.append(path[:])
+            if name != path[-1]:  # `self.calls += 1` names it twice.
+                path.append(name)
+        if operation in ("STORE_GLOBAL", "STORE_DEREF", "STORE_ATTR", "STORE_SUBSCR"):
+            written.append(path[:])
+    # `Game.calls` is a global's attribute, and is the same place as `cls.calls`.
+    return {(p[-2], p[-1]) for p in written if len(p) == 2 or (len(p) == 3 and p[0] == GLOBAL)}
