@@ -36,6 +36,8 @@ class Limits:
         self.nodes = NO_NODE_LIMIT
         if nodes is not None:
             self.nodes = min(options.whole_number("nodes", nodes, 0), NO_NODE_LIMIT)
+        if isinstance(stop, type):
+            raise OptionError(f"stop must be a threading.Event(), not the class {stop.__name__}")
         if stop is not None and not callable(getattr(stop, "is_set", None)):
             raise OptionError(f"stop must be a threading.Event, not {stop!r}")
         options.function("progress", progress)

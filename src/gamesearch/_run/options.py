@@ -14,10 +14,18 @@ def whole_number(name: str, value: Any, least: int) -> int:
 
 
 def number(name: str, value: Any, least: float = -math.inf) -> float:
-    if isinstance(value, bool) or not isinstance(value, Real) or not float(value) >= least:
+    if isinstance(value, bool) or not isinstance(value, Real) or not _as_float(value) >= least:
         limit = "" if least == -math.inf else f", {least} or more"
         raise OptionError(f"{name} must be a number{limit}, not {value!r}")
-    return float(value)
+    return _as_float(value)
+
+
+def _as_float(value: Real) -> float:
+    """A number that is too large for a float is as good as infinite."""
+    try:
+        return float(value)
+    except OverflowError:
+        return -math.inf if value < 0 else math.inf
 
 
 def flag(name: str, value: Any) -> bool:
