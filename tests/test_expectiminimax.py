@@ -1,3 +1,4 @@
+from dataclasses import replace
 from fractions import Fraction
 
 import pytest
@@ -115,3 +116,37 @@ def test_endless_throws_need_a_depth():
 def test_bad_win(win):
     with pytest.raises(gs.OptionError, match="win must be"):
         gs.expectiminimax(DICE, win=win)
+
+
+@pytest.mark.parametrize("searcher", [gs.expectiminimax, gs.mcts])
+@pytest.mark.parametrize("side", [1, -1])
+@pytest.mark.parametrize(
+    ("chooser", "payoffs", "is_won"),
+    [("loser", (10, -2), False), ("loser", (10, 2), True), ("winner", (1, -2), True)],
+)
+def test_a_winner_is_named_only_if_no_throw_can_undo_it(searcher, side, chooser, payoffs, is_won):
+    winner = 0 if side > 0 else 1
+    game = gamble((0.5, 0.5), [side * each for each in payoffs], safe=side)
+    game = replace(game, players=(winner if chooser == "winner" else 1 - winner, *game.players[1:]))
+    result = searcher(game)
+    assert (result.value, result.move, result.solved) == (side, 0, True)
+    assert result.winner == (winner if is_won else None)
+
+
+def worst_luck(game, node, winner):
+    """The value if chance, too, plays against `winner`."""
+    if not game.children[node]:
+        return game.values[node]
+    odds = game.odds[node] if game.players[node] == CHANCE else [1] * 3
+    children = [child for child, p in zip(game.children[node], odds, strict=False) if p]
+    maximising = winner == 1 if game.players[node] == CHANCE else game.players[node] == 0
+    return (max if maximising else min)(worst_luck(game, child, winner) for child in children)
+
+
+@pytest.mark.parametrize("searcher", [gs.expectiminimax, gs.mcts])
+def test_a_winner_wins_with_the_worst_of_luck(searcher):
+    games = [dice_graph(seed, 9, endings=(-9, -2, -1, 1, 2, 9)) for seed in range(600)]
+    winners = [(game, searcher(game).winner) for game in games]
+    named = [(worst_luck(game, 0, w), w) for game, w in winners if w is not None]
+    assert len(named) > 100
+    assert all(value > 0 if winner == 0 else value < 0 for value, winner in named)

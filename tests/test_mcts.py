@@ -7,7 +7,16 @@ import pytest
 from graphs import FOREST, Graph, nested, oracle, positions
 from hypothesis import given
 from hypothesis import strategies as st
-from wild_graphs import DICE, DiceGraph, Pile, cyclic_graph, dice_graph, endless_values, expected
+from wild_graphs import (
+    DICE,
+    DiceGraph,
+    Pile,
+    cyclic_graph,
+    dice_graph,
+    earlier,
+    endless_values,
+    expected,
+)
 
 import gamesearch as gs
 from gamesearch import CHANCE, LOSS, WIN
@@ -236,9 +245,43 @@ def test_a_state_with_no_moves():
         {"playout_plies": -1},
         {"megabytes": 0},
         {"evaluate": 3},
+        {"stop": threading.Event},
+        pytest.param({"seconds": -(10**400)}, id="seconds"),
     ],
     ids=str,
 )
 def test_bad_options_are_named(option):
     with pytest.raises(gs.OptionError, match=next(iter(option))):
         gs.mcts(Race(), **option)
+
+
+def test_an_exact_distance_comes_with_a_line_that_achieves_it():
+    children = ((2, 1), (3, 4), (5, 4), (4,), (7, 6), (6,), (7, 8), (8,), ())
+    game = Graph(children, (0, 0, 1, 0, 1, 1, 0, 0, 0), (0,) * 8 + (LOSS,))
+    results = [gs.mcts(game, seed=seed) for seed in range(30)]
+    exact = [result for result in results if result.bound is gs.Bound.EXACT]
+    assert exact
+    assert {(each.move, each.plies, len(each.line)) for each in exact} == {(1, 5, 5)}
+
+
+def test_a_proven_win_does_not_begin_with_a_loop():
+    game = Graph(((1, 0), (4,), (2,), (0, 2, 3), (2, 3, 5), ()), (0,) * 6, (0,) * 5 + (WIN,))
+    for seed in range(20):
+        result = gs.mcts(game, seed=seed, playout_plies=50)
+        assert (result.line, result.value) == ((0, 0, 2), WIN - 3)
+        assert (result.moves[0].move, result.moves[0].proven) == (0, WIN - 3)
+
+
+def test_the_move_of_a_proven_result_bears_it_out_on_graphs_with_cycles():
+    for seed in range(400):
+        game = cyclic_graph(seed, 9)
+        result, truth = gs.mcts(game, playouts=60, playout_plies=5), endless_values(game, 0)
+        assert_honest(result, truth[0])
+        if result.plies:
+            after = game.play(0, result.move)
+            assert after != 0 and abs(truth[after]) > abs(result.value)
+            assert result.bound is not gs.Bound.EXACT or earlier(truth[after]) == result.value
+
+
+def test_limits_too_large_for_a_float_are_no_limits():
+    assert gs.mcts(Pile(3), seconds=10**400, megabytes=10**400).winner == 0

@@ -1,12 +1,14 @@
 """Reading the answer from a Monte Carlo tree."""
 
 from dataclasses import dataclass, replace
-from typing import Generic
+from typing import Any, Generic, NamedTuple
 
-from gamesearch.algorithms._mcts_tree import DICE, MAXIMISER, ROOT, Tree
+from gamesearch.algorithms._mcts_tree import DICE, MAXIMISER, MINIMISER, ROOT, Tree
+from gamesearch.errors import GameError
 from gamesearch.game import CHANCE, Game, Move, State, legal_moves
 from gamesearch.result import Bound, Move_co, Result, Stats, make_result
-from gamesearch.score import MAX_PLY, is_forced, tidy
+from gamesearch.score import MAX_PLY, PAYOFF_LIMIT, delayed, is_forced, tidy
+from gamesearch.table.keys import equal, hashable
 
 
 @dataclass(frozen=True)
@@ -37,34 +39,61 @@ class MctsResult(Result[Move_co]):
         return f"mean {self.value:.3f} after {self.playouts:,} playouts"
 
 
+class _Step(NamedTuple):
+    """A move of the best line, with the node and the state that it is made from."""
+
+    node: int
+    state: Any
+    move: Any
+
+
 def read_result(
     game: Game[State, Move], state: State, tree: Tree, stats: Stats
 ) -> MctsResult[Move]:
-    moves = legal_moves(game, state)
     if not tree.children(ROOT):
-        unvisited = tuple(MoveStats(move, 0, None, None) for move in moves)
-        by_chance = bool(moves) and game.to_move(state) == CHANCE
-        line = () if by_chance else tuple(moves[:1])
-        value = 0 if moves else tree.low[ROOT]
-        result = make_result(line, value, stats, depth=0, proven=not moves)
-        return MctsResult(**vars(result), playouts=0, moves=unvisited)
+        return _unsearched(game, state, tree, stats)
 
-    best = ROOT if tree.chooser[ROOT] == DICE else best_child(tree, ROOT)
-    ranked = sorted(tree.children(ROOT), key=lambda child: (child != best, -tree.visits[child]))
-    line, end = _best_line(game, state, tree)
+    steps, end = _best_line(game, state, tree)
     solved = tree.is_settled(ROOT)
-    value = tree.settled_value(ROOT) if solved else _mean(tree, best) or 0
+    # A proof that comes back to the root's state holds a quicker one, which starts there.
+    loop = _last_return(steps) if solved and is_forced(tree.settled_value(ROOT)) else 0
+    line = tuple(step.move for step in steps[loop:])
+    start = steps[loop].node if loop else ROOT
+    children = zip(tree.children(ROOT), legal_moves(game, state), strict=False)
+    others = [_stats(tree, child, move) for child, move in children]
+    first, mean = [], _mean(tree, ROOT)
+    if steps:
+        best = best_child(tree, start)
+        first, mean = [others.pop(best - tree.first_child[start])], _mean(tree, best)
+    value = tidy(delayed(tree.settled_value(start), -loop)) if solved else mean or 0
+    if loop:
+        first = [replace(first[0], mean=mean, proven=value)]
+
     bound = Bound.EXACT
     if solved and tree.low[ROOT] != tree.high[ROOT]:  # A quicker win has not been ruled out.
         bound = Bound.LOWER if value > 0 else Bound.UPPER
     result = make_result(line, value, stats, bound=bound, depth=len(line), proven=solved)
-    if tree.chooser[end] == DICE and not is_forced(value):
-        result = replace(result, winner=None)  # An average above 0 is no win.
+    if result.winner is not None and not is_forced(value):
+        is_average = tree.chooser[end] == DICE
+        if is_average or (hasattr(game, "chances") and not _is_sure(tree, result.winner)):
+            result = replace(result, winner=None)
     return MctsResult(
         **vars(replace(result, solved=solved)),
         playouts=tree.visits[ROOT],
-        moves=tuple(_stats(tree, child, moves[child - tree.first_child[ROOT]]) for child in ranked),
+        moves=(*first, *sorted(others, key=lambda each: -each.visits)),
     )
+
+
+def _unsearched(
+    game: Game[State, Move], state: State, tree: Tree, stats: Stats
+) -> MctsResult[Move]:
+    """The result if the game is over, or a limit came before the first playout."""
+    moves = legal_moves(game, state)
+    by_chance = bool(moves) and game.to_move(state) == CHANCE
+    line = () if by_chance else tuple(moves[:1])
+    result = make_result(line, 0 if moves else tree.low[ROOT], stats, depth=0, proven=not moves)
+    unvisited = tuple(MoveStats(move, 0, None, None) for move in moves)
+    return MctsResult(**vars(result), playouts=0, moves=unvisited)
 
 
 def best_child(tree: Tree, node: int) -> int:
@@ -73,10 +102,11 @@ def best_child(tree: Tree, node: int) -> int:
     side = 1 if maximising else -1
     at_worst, at_best = (tree.low, tree.high) if maximising else (tree.high, tree.low)
     children = tree.children(node)
+    if side * at_best[node] <= -PAYOFF_LIMIT:  # All is lost, so hold out for as long as possible.
+        return max(children, key=lambda child: (side * at_best[child], side * at_worst[child]))
+    safest = max(children, key=lambda child: side * at_worst[child])
     if tree.is_settled(node):
-        is_lost = side * tree.settled_value(node) < 0 and is_forced(tree.settled_value(node))
-        bound = at_best if is_lost else at_worst
-        return max(children, key=lambda child: side * bound[child])
+        return safest
 
     def promise(child: int) -> float:
         return side * (_mean(tree, child) or 0)
@@ -85,19 +115,49 @@ def best_child(tree: Tree, node: int) -> int:
         (child for child in children if tree.is_open(node, child)),
         key=lambda child: (tree.visits[child], promise(child)),
     )
-    safest = max(children, key=lambda child: side * at_worst[child])
     return safest if side * at_worst[safest] > promise(favourite) else favourite
 
 
-def _best_line(game: Game[State, Move], state: State, tree: Tree) -> tuple[tuple[Move, ...], int]:
+def _best_line(game: Game[State, Move], state: State, tree: Tree) -> tuple[list[_Step], int]:
     """The best moves down to a leaf or to chance, and the node that they end at."""
-    line: list[Move] = []
+    steps: list[_Step] = []
     node = ROOT
-    while tree.children(node) and tree.chooser[node] != DICE and len(line) < MAX_PLY:
+    while tree.children(node) and tree.chooser[node] != DICE and len(steps) < MAX_PLY:
         child = best_child(tree, node)
-        line.append(legal_moves(game, state)[child - tree.first_child[node]])
-        node, state = child, game.play(state, line[-1])
-    return tuple(line), node
+        move = legal_moves(game, state)[child - tree.first_child[node]]
+        steps.append(_Step(node, state, move))
+        node, state = child, game.play(state, move)
+    return steps, node
+
+
+def _last_return(steps: list[_Step]) -> int:
+    """The last ply at which the line is in the state that it began in."""
+    returns = (ply for ply, step in enumerate(steps) if _is_same(step.state, steps[0].state))
+    return max(returns, default=0)
+
+
+def _is_same(first: Any, second: Any) -> bool:
+    """Only a state that can be hashed is trusted to compare all that matters."""
+    try:
+        return equal(hashable(first), hashable(second))
+    except GameError:
+        return type(first) in (list, tuple, dict) and equal(first, second)
+
+
+def _is_sure(tree: Tree, winner: int) -> bool:
+    """Whether the winner's safest moves win whatever chance and the other side do."""
+    side, chooser = (1, MAXIMISER) if winner == 0 else (-1, MINIMISER)
+    at_worst = tree.low if winner == 0 else tree.high
+    nodes = [ROOT]
+    while nodes:
+        node = nodes.pop()
+        if side * at_worst[node] <= 0:
+            return False
+        children = [child for child in tree.children(node) if tree.probability[child] > 0]
+        if children and tree.chooser[node] == chooser:
+            children = [max(children, key=lambda child: side * at_worst[child])]
+        nodes += children
+    return True
 
 
 def _mean(tree: Tree, node: int) -> float | None:

@@ -22,10 +22,13 @@ _LARGEST_AVERAGE = just_below(PAYOFF_LIMIT)
 
 class ChanceWalk(Walk, ChanceMeter):
     win: float
+    sure: int
+    """Of the node just searched: 1 or -1 if best play ends on that side of 0 whatever chance and
+    the other side do, and otherwise 0."""
 
     def __init__(self, rules: Rules[Any, Any], limits: Limits, win: float) -> None:
         super().__init__(rules, limits)
-        self.win = win
+        self.win, self.sure = win, 0
 
     def worth(self, value: float) -> float:
         """What `value` counts as in an average."""
@@ -65,9 +68,12 @@ def expectiminimax(
         result = make_result(
             tuple(line), value, job.stats(), depth=job.asked_depth, proven=search.estimates == 0
         )
-    if is_forced(value) or game.outcome(end) is not None or game.to_move(end) != CHANCE:
+        is_sure = search.sure != 0
+    if is_forced(value):
         return result
-    return AverageResult(**vars(replace(result, winner=None)))
+    if game.outcome(end) is None and game.to_move(end) == CHANCE:
+        return AverageResult(**vars(replace(result, winner=None)))
+    return result if is_sure else replace(result, winner=None)
 
 
 def expectiminimax_value(
@@ -75,17 +81,21 @@ def expectiminimax_value(
 ) -> float:
     leaf = search.visit(game, state, depth, ply)
     if leaf is not None:
+        search.sure = 1 if leaf > 0 else -1 if leaf < 0 else 0
         return leaf
     if game.has_chances and game.to_move(state) == CHANCE:
         return chance_value(game, search, state, depth, ply)
 
     maximising = search.maximises(game, state)
     best = -inf if maximising else inf
+    side, best_wins, all_lose = 1 if maximising else -1, False, True
     for index, move in enumerate(game.moves(state)):
         value = expectiminimax_value(game, search, game.play(state, move), depth - 1, ply + 1)
+        all_lose = all_lose and search.sure == -side
         if value > best if maximising else value < best:
-            best = value
+            best, best_wins = value, search.sure == side
             search.new_best(ply, index)
+    search.sure = side if best_wins else -side if all_lose else 0
     return search.best_of_moves(state, best)
 
 
@@ -94,11 +104,14 @@ def chance_value(
 ) -> float:
     search.check_chances(game, state)
     average, lowest, highest = 0.0, inf, -inf
+    least_sure, most_sure = 1, -1
     for event, probability in game.chances(state):
         if probability > 0:
             value = expectiminimax_value(game, search, game.play(state, event), depth - 1, ply + 1)
             average += as_float(probability) * search.worth(value)
             lowest, highest = min(lowest, value), max(highest, value)
+            least_sure, most_sure = min(least_sure, search.sure), max(most_sure, search.sure)
+    search.sure = least_sure if least_sure == most_sure else 0
 
     # Where every event has the same winner the game is decided, and lasts as long as the slowest.
     if lowest >= PAYOFF_LIMIT or lowest == highest:

@@ -62,7 +62,7 @@ def mcts(
     estimating = evaluate is not None
     with Job(game, state, evaluate=evaluate, estimating=estimating, limits=limits, jit=jit) as job:
         search = job.new(Sampler, seed)
-        search.tree = job.runner.new(Tree, megabytes)
+        search.tree = job.runner.new(Tree, options.number("megabytes", megabytes))
         search.exploration, search.playout_plies = float(exploration), playout_plies
 
         def result() -> MctsResult[Move]:
