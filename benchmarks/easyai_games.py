@@ -1,15 +1,13 @@
-"""Games for easyAI with the same rules, and the same tricks, as the ones they are compared with."""
+"""Games for easyAI, to compare it with."""
 
 from easyAI import Negamax, TwoPlayerGame
-
-from gamesearch.games import ConnectFour
 
 LINES = (0o007, 0o070, 0o700, 0o111, 0o222, 0o444, 0o421, 0o124)
 HAS_LINE = [any(board & line == line for line in LINES) for board in range(512)]
 FREE = [[cell for cell in range(9) if not board >> cell & 1] for board in range(512)]
 
 
-class TicTacToe(TwoPlayerGame):
+class TunedTicTacToe(TwoPlayerGame):
     """Bitboards, look-up tables and `unmake_move`: easyAI at its fastest."""
 
     def __init__(self):
@@ -37,23 +35,21 @@ class TicTacToe(TwoPlayerGame):
 
 
 class Wrapped(TwoPlayerGame):
-    """The bundled Connect Four's own methods, behind easyAI's interface."""
+    """A bundled game's own methods, behind easyAI's interface."""
 
-    rules = ConnectFour()
-
-    def __init__(self, columns):
-        self.players, self.current_player = [None, None], 1 + len(columns) % 2
-        self.states = [self.rules.parse(columns)]
+    def __init__(self, rules, state):
+        self.players, self.current_player = [None, None], 1 + rules.to_move(state)
+        self.rules, self.states = rules, [state]
         self.nodes = 1
 
     def possible_moves(self):
         return list(self.rules.moves(self.states[-1]))
 
-    def make_move(self, column):
+    def make_move(self, move):
         self.nodes += 1
-        self.states.append(self.rules.play(self.states[-1], column))
+        self.states.append(self.rules.play(self.states[-1], move))
 
-    def unmake_move(self, column):
+    def unmake_move(self, move):
         self.states.pop()
 
     def is_over(self):
