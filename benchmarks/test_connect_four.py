@@ -161,14 +161,18 @@ def test_two_threads(figures, compile_seconds):
     games = seeded(4, 6)
 
     def work():
-        runs = {threads: ours(games, threads=threads) for threads in (1, 2)}
-        for threads, (scores, nodes, seconds) in runs.items():
+        runs = {}
+        for threads in (1, 2):
+            started = time.process_time()
+            scores, nodes, seconds = runs[threads] = ours(games, threads=threads)
             assert scores == runs[1][0]
             yield {
                 "positions": f"{len(games)} seeded, 4 stones",
                 "threads": threads,
                 "nodes": nodes,
                 "seconds": seconds,
+                # Well below `threads` means that the system did not give each thread a core.
+                "cores in use": (time.process_time() - started) / seconds,
                 "speed-up": runs[1][2] / seconds,
             }
 
