@@ -11,6 +11,8 @@ from pathlib import Path
 
 
 def gamesearch(job, jit=True):
+    from connect_four_positions import score
+
     import gamesearch as gs
     from gamesearch.games import ConnectFour, TicTacToe
 
@@ -33,14 +35,6 @@ def gamesearch(job, jit=True):
         return list(map(score, job["positions"], results)), sum(r.stats.nodes for r in results)
 
     return run, compile_seconds
-
-
-def score(moves, result):
-    """As the published Connect Four sets have it: 22 less the winner's stones."""
-    if result.winner is None:
-        return 0
-    stones = (len(moves) + result.plies + 1) // 2
-    return (22 - stones) * (1 if result.winner == len(moves) % 2 else -1)
 
 
 def bitbully(job):

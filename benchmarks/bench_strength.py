@@ -1,6 +1,6 @@
 """`search` at 0.1 s a move, in each bundled game, against a random player and a depth-2 search.
 
-GAMESEARCH_GAMES sets the length of every match. The defaults take about six minutes on two cores.
+GAMESEARCH_GAMES sets the length of every match. The defaults take about ten minutes on two cores.
 """
 
 import os
@@ -43,7 +43,7 @@ def play():
 
 @pytest.mark.parametrize("game", GAMES, ids=repr)
 def test_against_random(figures, play, game):
-    [row] = figures(lambda: play(game, gs.RandomPlayer(seed=1), 50, opening=0))
+    [row] = figures(lambda: play(game, gs.RandomPlayer(seed=1), 100, opening=0))
     assert row["wins"] >= 49 * (row["draws"] + row["losses"])
 
 

@@ -1,0 +1,102 @@
+"""Connect Four through the public `solve`: right scores, the cost of a call, and threads."""
+
+import time
+
+import pytest
+from connect_four_positions import positions, score, seeded
+
+import gamesearch as gs
+from gamesearch.games import ConnectFour
+
+GAME = ConnectFour()
+MEGABYTES = 64
+
+
+@pytest.fixture(scope="module", autouse=True)
+def compiled():
+    gs.solve(GAME, nodes=100_000)
+
+
+def ours(games, **options):
+    """Scores, nodes and seconds, with one table for all of the positions."""
+    states = [GAME.parse(columns) for columns in games]
+    options.setdefault("table", gs.Table(MEGABYTES))
+    started = time.perf_counter()
+    results = [gs.solve(GAME, state, **options) for state in states]
+    seconds = time.perf_counter() - started
+    assert all(each.solved for each in results)
+    return list(map(score, games, results)), sum(each.stats.nodes for each in results), seconds
+
+
+@pytest.mark.parametrize(
+    ("name", "count"),
+    [(name, 1000) for name in ("L3_R1", "L2_R1", "L2_R2", "L1_R1", "L1_R2")] + [("L1_R3", 20)],
+)
+def test_published_scores(figures, data, name, count):
+    label, games = positions(data, name, count)
+    if None in games.values():
+        pytest.skip("needs the published positions: set GAMESEARCH_DATA")
+
+    def work():
+        scores, nodes, seconds = ours(games)
+        assert scores == list(games.values())
+        yield {"positions": label, "right": len(scores), "nodes": nodes, "seconds": seconds}
+
+    figures(work)
+
+
+@pytest.mark.parametrize(
+    ("width", "height", "winner", "plies"),
+    [(5, 5, None, None), (6, 5, None, None), (7, 4, None, None), (6, 4, 1, 24), (6, 6, 1, 36)],
+)
+def test_published_sizes(figures, width, height, winner, plies):
+    """The values are John Tromp's and Christophe Steininger's."""
+
+    def work():
+        result = gs.solve(ConnectFour(width, height))
+        assert (result.solved, result.winner, result.plies) == (True, winner, plies)
+        stats = result.stats
+        yield {"board": f"{width}x{height}", "nodes": stats.nodes, "seconds": stats.seconds}
+
+    figures(work)
+
+
+def test_cost_of_an_easy_call(figures, data):
+    label, games = positions(data, "L3_R1", 1000)
+
+    def work():
+        runs = {
+            "solve, one table": ours(games),
+            "solve, no table given": ours(games, table=None),
+            "solve, jit=False": ours(games, table=None, jit=False),
+        }
+        for solver, (scores, nodes, seconds) in runs.items():
+            assert scores == runs["solve, one table"][0]
+            yield {
+                "positions": label,
+                "solver": solver,
+                "nodes a call": nodes / len(games),
+                "microseconds a call": seconds / len(games) * 1e6,
+            }
+
+    figures(work)
+
+
+@pytest.mark.parametrize(("stones", "count"), [(7, 20), (4, 6), (0, 1)])
+def test_two_threads(figures, stones, count):
+    """The better of two runs each, taken by turns."""
+    games = seeded(stones, count)
+
+    def work():
+        runs = [[ours(games, threads=threads) for threads in (1, 2)] for _ in range(2)]
+        one, two = (min(each, key=lambda run: run[2]) for each in zip(*runs, strict=True))
+        assert one[0] == two[0]
+        yield {
+            "positions": f"{count} seeded, {stones} stones" if stones else "the empty board",
+            "one thread, s": one[2],
+            "two threads, s": two[2],
+            "extra nodes, %": round(100 * (two[1] / one[1] - 1)),
+            "speed-up": one[2] / two[2],
+        }
+
+    figures(work)
