@@ -49,14 +49,22 @@ def rung(name, searcher, game, states, **options):
     return row, [each.value for each in results]
 
 
-def agreeing(label, rungs):
-    """The rows, each beside the first."""
+def agreeing(rungs):
     rungs = list(rungs)
-    base, expected = rungs[0]
     for row, values in rungs:
-        assert values == expected, row["technique"]
-        shares = {f"{name}, to the first": row[name] / base[name] for name in ("nodes", "seconds")}
-        yield {"work": label, **row, **shares}
+        assert values == rungs[0][1], row["technique"]
+    return [row for row, _ in rungs]
+
+
+def beside_the_first(label, rungs):
+    """One row, with each later rung's nodes and time as multiples of the first's."""
+    base, *others = agreeing(rungs)
+    yield {"work": label} | {
+        row["technique"]: " / ".join(
+            f"{row[name] / base[name]:.2f}" for name in ("nodes", "seconds")
+        )
+        for row in others
+    }
 
 
 def test_from_minimax_to_the_engine(figures):
@@ -73,7 +81,7 @@ def test_from_minimax_to_the_engine(figures):
         hinted = lacking(game, "candidates", "bounds")
         yield rung("+ priority and key", gs.search, hinted, states, depth=depth)
 
-    figures(lambda: agreeing(f"Connect Four to depth {depth}", rungs()))
+    figures(lambda: agreeing(rungs()))
 
 
 def test_from_alpha_beta_to_the_solver(figures):
@@ -89,7 +97,7 @@ def test_from_alpha_beta_to_the_solver(figures):
         for count, name in enumerate(hints, start=1):
             yield rung(f"+ {name}", gs.solve, lacking(game, *hints[count:]), states)
 
-    figures(lambda: agreeing("Connect Four, solved from 25 stones", rungs()))
+    figures(lambda: agreeing(rungs()))
 
 
 @pytest.mark.parametrize(
@@ -110,7 +118,7 @@ def test_search_with_one_technique_off(figures, label, game, plies, depth):
         for name in SEARCH:
             yield rung(f"no {name}", gs.search, game, states, depth=depth, without=[name])
 
-    figures(lambda: agreeing(f"{label}, from ply {plies} to depth {depth}", rungs()))
+    figures(lambda: beside_the_first(f"{label}, from ply {plies} to depth {depth}", rungs()))
 
 
 @pytest.mark.parametrize(
@@ -128,4 +136,4 @@ def test_solve_with_one_technique_off(figures, game, plies, count):
         for name in ("bounds", "key"):
             yield rung(f"no {name}", gs.solve, lacking(game, name), states)
 
-    figures(lambda: agreeing(f"{type(game).__name__}, solved from ply {plies}", rungs()))
+    figures(lambda: beside_the_first(f"{type(game).__name__}, solved from ply {plies}", rungs()))

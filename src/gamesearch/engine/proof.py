@@ -33,7 +33,7 @@ _WORK_MEMORY = 64
 # Nearer the leaves, to wait for every child's bucket costs more than it saves.
 _PROBING_WORK = 16
 # Smaller subtrees are over before another thread could notice a mark.
-_SHARED_WORK = 200
+_SHARED_WORK = 40
 # A forced move is as quick to find again as an entry is, unless it starts a long chain of them.
 _FORCED_WORK = 64
 

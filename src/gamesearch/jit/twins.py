@@ -142,7 +142,8 @@ def _twin_class(kind: type) -> Any:
         else:
             struct.append((f"_{name}_address", ctypes.c_int64))
             members[name] = _Pointer(name)
-    members["_fields_"] = struct
+    # Two threads' records must not share a cache line, or each write would stall the other.
+    members["_fields_"] = [*struct, ("_padding", ctypes.c_char * 128)]
     return new_class(kind.__name__, (Twin, kind), exec_body=lambda body: body.update(members))
 
 
