@@ -32,9 +32,8 @@ def all_work(data):
         label, found = positions(data, name, count)
         return f"Solve {label}, {len(found):,} positions", found
 
-    textbook = {"positions": {"": 0}, "method": "alphabeta", "rounds": 7}
-    tuned = (*GENERIC, "easyAI, tuned rules")
-    yield Work("Alpha-beta, tic-tac-toe", tuned, game="tic_tac_toe", depth=9, **textbook)
+    textbook = {"positions": {"": 0}, "method": "alphabeta", "rounds": 50}
+    yield Work("Alpha-beta, tic-tac-toe", GENERIC, game="tic_tac_toe", depth=9, **textbook)
     yield Work("Alpha-beta, Connect Four to depth 8", GENERIC, depth=8, **textbook)
     label, easy = published("L3_R1", 1000)
     yield Work(label, (*GENERIC, "BitBully"), easy)

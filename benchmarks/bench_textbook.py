@@ -1,13 +1,17 @@
 """Each textbook searcher on each path, and what it costs to start the compiled one."""
 
+import math
 import os
 import subprocess
 import sys
 import time
 from functools import partial
 
+import pytest
+from easyai_games import TunedTicTacToe, Wrapped, negamax
+
 import gamesearch as gs
-from gamesearch.games import TicTacToe
+from gamesearch.games import ConnectFour, TicTacToe
 
 GAME = TicTacToe()
 VARIANTS = {
@@ -38,6 +42,34 @@ def test_variants(figures, tmp_path, monkeypatch):
                 "compiled ms": fast * 1000,
                 "times as fast": slow / fast,
             }
+
+    figures(work)
+
+
+@pytest.mark.parametrize(
+    ("label", "game", "depth", "tuned"),
+    [
+        ("Tic-tac-toe, the same rules", GAME, 9, False),
+        ("Connect Four to depth 8, the same rules", ConnectFour(), 8, False),
+        ("Tic-tac-toe, easyAI's rules tuned", GAME, 9, True),
+    ],
+)
+def test_python_beside_easyai(figures, label, game, depth, tuned):
+    """The best of 30 runs each, taken by turns."""
+
+    def work():
+        ours = theirs = math.inf
+        for _ in range(30):
+            start = time.perf_counter()
+            result = gs.alphabeta(game, depth=depth, evaluate=lambda state: 0, jit=False)
+            ours = min(ours, time.perf_counter() - start)
+
+            rival = TunedTicTacToe() if tuned else Wrapped(game, game.initial())
+            start = time.perf_counter()
+            value = negamax(rival, depth)
+            theirs = min(theirs, time.perf_counter() - start)
+        assert (value, rival.nodes) == (result.value, result.stats.nodes)
+        yield {"work": label, "our share of easyAI's time": ours / theirs}
 
     figures(work)
 

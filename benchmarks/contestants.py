@@ -22,16 +22,18 @@ def gamesearch(job, jit=True):
     def even(state):
         return 0
 
-    def search(state, table, **limit):
+    def search(state, table):
         if job["method"] == "solve":
-            return gs.solve(game, state, table=table, jit=jit, **limit)
+            return gs.solve(game, state, table=table, jit=jit)
         return gs.alphabeta(game, state, depth=job["depth"], evaluate=even, jit=jit)
 
-    compile_seconds = search(states[0], gs.Table(1), nodes=100).stats.compile_seconds
+    easy = gs.replay(game, list("4455")) if job["method"] == "solve" else states[0]
+    compile_seconds = search(easy, gs.Table(1)).stats.compile_seconds
 
     def run():
         table = gs.Table(64)
         results = [search(state, table) for state in states]
+        assert sum(result.stats.compile_seconds for result in results) < 0.2
         return list(map(score, job["positions"], results)), sum(r.stats.nodes for r in results)
 
     return run, compile_seconds
@@ -45,8 +47,8 @@ def bitbully(job):
     return lambda: ([solver.mtdf(board) for board in boards], solver.get_node_counter()), None
 
 
-def easyai(job, tuned=False):
-    from easyai_games import TunedTicTacToe, Wrapped, negamax
+def easyai(job):
+    from easyai_games import Wrapped, negamax
 
     import gamesearch as gs
     from gamesearch.games import ConnectFour, TicTacToe
@@ -55,7 +57,7 @@ def easyai(job, tuned=False):
     states = [gs.replay(rules, list(moves)) for moves in job["positions"]]
 
     def run():
-        games = [TunedTicTacToe() if tuned else Wrapped(rules, state) for state in states]
+        games = [Wrapped(rules, state) for state in states]
         return [negamax(game, job["depth"]) for game in games], sum(game.nodes for game in games)
 
     return run, None
@@ -83,7 +85,6 @@ CONTESTANTS = {
     "gamesearch, Python": lambda job: gamesearch(job, jit=False),
     "BitBully": bitbully,
     "easyAI": easyai,
-    "easyAI, tuned rules": lambda job: easyai(job, tuned=True),
     "OpenSpiel": openspiel,
 }
 

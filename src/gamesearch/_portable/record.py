@@ -24,6 +24,10 @@ class Record:
     After a buffer has been resized or replaced, assign it to its field again.
     """
 
+    def int_buffer(self, length: int) -> Ints:
+        """Like `ints`, but a list in Python, which is quicker to index."""
+        return [0] * length
+
     def move_buffer(self, length: int) -> Moves:
         """Room for `length` moves. `buffer *= 2` doubles it."""
         return [None] * length

@@ -8,7 +8,9 @@ from gamesearch._portable.rules import Rules
 from gamesearch._run.limits import Limits, Stopped
 from gamesearch.errors import GameError, LimitError
 from gamesearch.game import CHANCE, Move, State, no_moves_error
-from gamesearch.score import MAX_PLY, PAYOFF_LIMIT, WIN
+from gamesearch.score import LOSS, MAX_PLY, PAYOFF_LIMIT, WIN
+
+_WIN = float(WIN)
 
 # The clock is read every few nodes: up to this many while they are quick, and each one if slow.
 _LONGEST_STRIDE = 64
@@ -78,11 +80,11 @@ class Meter(Record):
     def final_value(self, state: State, outcome: float, ply: int) -> float:
         """What the game's `outcome` is worth at the root, `ply` moves earlier."""
         self.leaves += 1
+        if outcome == WIN:
+            return _WIN - ply
+        if outcome == LOSS:
+            return ply - _WIN
         value = as_float(outcome)
-        if value == WIN:
-            return value - ply
-        if value == -WIN:
-            return value + ply
         if not abs(value) < PAYOFF_LIMIT:
             self.bad_outcome(state)
         return value

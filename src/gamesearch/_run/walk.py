@@ -4,7 +4,7 @@ from math import inf
 from typing import Any, NamedTuple
 
 from gamesearch._portable.primitives import Words, copy_within, pack_key
-from gamesearch._portable.record import Ints, in_python, ints
+from gamesearch._portable.record import Ints, in_python
 from gamesearch._portable.rules import Rules
 from gamesearch._run.limits import Limits
 from gamesearch._run.meter import Meter
@@ -52,8 +52,8 @@ class Walk(Meter):
     def __init__(self, rules: Rules[Any, Any], limits: Limits) -> None:
         super().__init__(rules, limits)
         self.room = _FIRST_ROOM
-        self.lines = ints(self.room**2)
-        self.lengths = ints(self.room)
+        self.lines = self.int_buffer(self.room**2)
+        self.lengths = self.int_buffer(self.room)
         self.root = self.hinted = 0
         self.fail_hard = False
 
@@ -131,7 +131,11 @@ class Walk(Meter):
         if self.room > MAX_PLY:
             self.line_too_long()
         old, room = self.room, min(2 * self.room, MAX_PLY + 1)
-        lines = ints(room**2)
+        lines = self.int_buffer(room**2)
         for ply in range(old):
             lines[ply * room : ply * room + old] = self.lines[ply * old : (ply + 1) * old]
-        self.lines, self.lengths, self.room = lines, self.lengths + ints(room - old), room
+        self.lines, self.lengths, self.room = (
+            lines,
+            self.lengths + self.int_buffer(room - old),
+            room,
+        )

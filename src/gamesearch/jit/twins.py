@@ -10,7 +10,7 @@ from types import new_class
 from typing import Any, NamedTuple, Self
 
 from gamesearch._portable.primitives import Words
-from gamesearch._portable.record import Record, ints
+from gamesearch._portable.record import Ints, Record, ints
 from gamesearch._portable.shape import BOOL, FLOAT, INT, Shape
 from gamesearch.jit.layout import Layout
 
@@ -89,6 +89,9 @@ class Packed:
 class Twin(ctypes.Structure):
     _layout: Layout
     _kind: type
+
+    def int_buffer(self, length: int) -> Ints:
+        return ints(length)
 
     def move_buffer(self, length: int) -> Packed:
         return Packed(self._layout.move, length)
