@@ -29,7 +29,7 @@ def cost(stats):
         "nodes": stats.nodes,
         "seconds": stats.seconds,
         "M nodes/s": stats.nodes / stats.seconds / 1e6,
-        "compile seconds": stats.compile_seconds,
+        "compile seconds": round(stats.compile_seconds, 1),
     }
 
 

@@ -43,7 +43,7 @@ def test_playouts_a_second(figures, playouts):
             "gamesearch, a second": playouts / ours,
             "OpenSpiel, a second": playouts / theirs,
             "times as fast": theirs / ours,
-            "compile seconds": compile_seconds,
+            "compile seconds": round(compile_seconds, 1),
         }
 
     [row] = figures(work)

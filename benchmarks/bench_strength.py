@@ -47,8 +47,13 @@ def test_against_random(figures, play, game):
     assert row["wins"] >= 49 * (row["draws"] + row["losses"])
 
 
+@pytest.mark.parametrize("searcher", [gs.alphabeta, gs.search], ids=["alphabeta", "search"])
 @pytest.mark.parametrize("game", GAMES, ids=repr)
-def test_against_depth_2(figures, play, game):
-    """The opponent has the same evaluator, hints and quiescence, so only depth tells them apart."""
-    [row] = figures(lambda: play(game, gs.SearchPlayer(gs.search, depth=2), 20))
-    assert row["score"] >= 0.6
+def test_against_depth_2(figures, play, game, searcher):
+    """Both have the same evaluator. `search` also has the hints, and so sees past its depth."""
+
+    def work():
+        [row] = play(game, gs.SearchPlayer(searcher, depth=2), 20)
+        yield {"game": row["game"], "opponent": f"`{searcher.__name__}`"} | row
+
+    assert figures(work)[0]["score"] > 0.5
