@@ -65,8 +65,12 @@ def test_cost_of_an_easy_call(figures, data):
     label, games = positions(data, "L3_R1", 1000)
 
     def work():
+        # The system maps a table's memory as it is first used, which is no cost of a call.
+        table = gs.Table(MEGABYTES)
+        gs.solve(GAME, nodes=1, table=table)
+        table.clear()
         runs = {
-            "solve, one table": ours(games),
+            "solve, one table": ours(games, table=table),
             "solve, no table given": ours(games, table=None),
             "solve, jit=False": ours(games, table=None, jit=False),
         }

@@ -13,7 +13,7 @@ def draw(rows, path):
     """One bar for each row: its time as a multiple of compiled gamesearch's on the same work."""
     figure = Figure(figsize=(8.5, 0.245 * len(rows) + 3.2), layout="constrained")
     axes = figure.subplots()
-    place, labels = 0.0, {}
+    place, labels, ratios = 0.0, {}, []
     for work, group in groupby(rows, key=lambda row: row["work"]):
         group = list(group)
         axes.text(
@@ -21,13 +21,13 @@ def draw(rows, path):
         )
         for row in group:
             place += 1
-            ratio = row["seconds"] / group[0]["seconds"]
-            bar = axes.barh(place, ratio, color=COLOURS.get(row["solver"], OTHERS))
+            ratios.append(row["seconds"] / group[0]["seconds"])
+            bar = axes.barh(place, ratios[-1], color=COLOURS.get(row["solver"], OTHERS))
             axes.bar_label(bar, [_duration(row["seconds"])], padding=3)
             labels[place] = row["solver"]
         place += 1.3
     axes.set_yticks(list(labels), labels.values())
-    axes.set(xscale="log", ylim=(place - 0.5, -0.8), xlim=(0.03, axes.get_xlim()[1] * 4))
+    axes.set(xscale="log", ylim=(place - 0.5, -0.8), xlim=(min(ratios) / 3, max(ratios) * 4))
     axes.set_xlabel("Time, as a multiple of compiled gamesearch's (shorter is better)")
     axes.xaxis.set_major_formatter("{x:g}")
     axes.spines[["top", "right"]].set_visible(False)
