@@ -156,14 +156,17 @@ class Job(Generic[State, Move]):
         seconds = clock() - self.limits.started
         return Stats(nodes, leaves, cutoffs, table_hits, seconds, self.compile_seconds)
 
-    def follow(self, state: State, indexes: Iterable[int]) -> tuple[list[Move], State]:
-        """The moves that have these indexes in the game's `moves`, and the state they lead to."""
+    def follow(
+        self, state: State, indexes: Iterable[int], *, hinted: bool = False
+    ) -> tuple[list[Move], State]:
+        """The moves with these indexes in `moves`, or if hinted in `candidates`, and their end."""
+        moves = self.rules.candidates if hinted else self.rules.moves
         line = []
         for index in indexes:
-            found = list(islice(self.game.moves(state), index, index + 1))
+            found = list(islice(moves(state), index, index + 1))
             if not found:
                 raise GameError(
-                    f"`moves` did not give the same moves twice for the state {state!r}. Rules "
+                    f"The game did not give the same moves twice for the state {state!r}. Rules "
                     "must be deterministic, and `play` must leave its state as it was."
                 )
             line.append(found[0])

@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
-from itertools import islice
 from math import inf
 from typing import NamedTuple
 
@@ -14,7 +13,7 @@ from gamesearch.engine.job import PATIENCE, SPARE_NODES, EngineJob, is_limited
 from gamesearch.engine.lookahead import QUIESCENCE_PLIES, Lookahead, search_value
 from gamesearch.engine.ordering import History, MoveStack
 from gamesearch.engine.team import Busy
-from gamesearch.errors import GameError, LimitError
+from gamesearch.errors import LimitError
 from gamesearch.game import Move, State
 from gamesearch.result import Bound, Result, make_result
 from gamesearch.score import MAX_PLY, PAYOFF_LIMIT, UNLIMITED, is_forced, plies_to_end
@@ -174,15 +173,8 @@ class Deepening(EngineJob[State, Move, Lookahead]):
         return tuple(line)
 
     def _extend(self, line: list[Move], state: State, indexes: list[int]) -> State:
-        for index in indexes:
-            found = list(islice(self.rules.candidates(state), index, index + 1))
-            if not found:
-                raise GameError(
-                    f"The game did not give the same moves twice for the state {state!r}. Rules "
-                    "must be deterministic, and `play` must leave its state as it was."
-                )
-            line += found
-            state = self.game.play(state, found[0])
+        moves, state = self.follow(state, indexes, hinted=True)
+        line += moves
         return state
 
 
