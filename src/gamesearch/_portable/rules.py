@@ -53,6 +53,9 @@ class Rules(Generic[State, Move]):
         self.has_bounds = self.bounds is not _no_bounds
         self.has_noisy_moves = member("noisy_moves", None) is not None
 
+    def flags(self) -> dict[str, bool]:
+        return {name: value for name, value in vars(self).items() if isinstance(value, bool)}
+
 
 def _even(state: object) -> int:
     return 0

@@ -134,8 +134,5 @@ class Walk(Meter):
         lines = self.int_buffer(room**2)
         for ply in range(old):
             lines[ply * room : ply * room + old] = self.lines[ply * old : (ply + 1) * old]
-        self.lines, self.lengths, self.room = (
-            lines,
-            self.lengths + self.int_buffer(room - old),
-            room,
-        )
+        self.lines, self.room = lines, room
+        self.lengths += self.int_buffer(room - old)

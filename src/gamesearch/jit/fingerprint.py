@@ -1,7 +1,6 @@
 """A digest of all the code and constants that compiled code could have been built from."""
 
 import builtins
-import dis
 import hashlib
 import sysconfig
 from collections.abc import Callable, Collection, Mapping
@@ -9,10 +8,11 @@ from enum import Enum
 from functools import lru_cache, partial
 from operator import call, is_
 from types import CodeType, FunctionType, MethodType, ModuleType
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 
+from gamesearch._portable.code_names import names_in
 from gamesearch.errors import CompileError
 
 _PLAIN = {type(None), bool, int, float, complex, str, bytes, range, slice, type(...)}
@@ -147,9 +147,9 @@ class Fingerprint:
         if function.__dict__.get("in_python"):
             self._note("in_python", function.__name__, _annotations(function))
             return
-        code = _read_code(function.__code__)
-        self._note(code.digest, _annotations(function), sorted(function.__dict__))
-        self._names |= code.attributes
+        names = names_in(function.__code__, function.__qualname__)
+        self._note(_digest_of(function.__code__), _annotations(function), sorted(function.__dict__))
+        self._names |= names.attributes
         if not is_library(function):
             for name in function.__dict__:
                 self._visit(self._watch(partial(function.__dict__.get, name, _MISSING)))
@@ -159,7 +159,7 @@ class Fingerprint:
         for cell in function.__closure__ or ():
             if _attribute(cell, "cell_contents") is not _MISSING:
                 self._visit(self._watch(partial(getattr, cell, "cell_contents")))
-        for name in code.globals:
+        for name in sorted(names.globals):
             value = self._watch(partial(function.__globals__.get, name, _MISSING))
             self._visit(getattr(builtins, name, None) if value is _MISSING else value)
 
@@ -210,31 +210,14 @@ def unwrapped(value: object) -> object | None:
     return inner if isinstance(inner, FunctionType) and not is_foreign(inner) else None
 
 
-class _Code(NamedTuple):
-    digest: str
-    globals: tuple[str, ...]
-    attributes: frozenset[str]
-
-
 @lru_cache(maxsize=4096)
-def _read_code(code: CodeType) -> _Code:
-    names: set[str] = set()
-    attributes: set[str] = set()
-    for instruction in dis.get_instructions(code):
-        if instruction.opcode in dis.hasname:
-            (names if "GLOBAL" in instruction.opname else attributes).add(instruction.argval)
-    constants = []
-    for constant in code.co_consts:
-        if isinstance(constant, CodeType):
-            inner = _read_code(constant)
-            constant = inner.digest
-            names.update(inner.globals)
-            attributes.update(inner.attributes)
-        constants.append(constant)
+def _digest_of(code: CodeType) -> str:
+    constants = [
+        _digest_of(each) if isinstance(each, CodeType) else each for each in code.co_consts
+    ]
     facts = code.co_code, constants, code.co_names, code.co_varnames, code.co_qualname
     counts = code.co_argcount, code.co_kwonlyargcount, code.co_flags
-    digest = hashlib.sha256(repr((facts, counts)).encode()).hexdigest()
-    return _Code(digest, tuple(sorted(names)), frozenset(attributes))
+    return hashlib.sha256(repr((facts, counts)).encode()).hexdigest()
 
 
 def _annotations(function: FunctionType) -> list[str]:

@@ -70,8 +70,7 @@ def _program(rules: Rules[Any, Any], state: object) -> Program | None:
     if program and program.fingerprint.is_current():
         return program
 
-    flags = {name: value for name, value in vars(rules).items() if isinstance(value, bool)}
-    fingerprint = Fingerprint(*members, repr(flags))
+    fingerprint = Fingerprint(*members, repr(rules.flags()))
     layout = _layouts.get((fingerprint.digest, kind)) or find_layout(rules, state)
     if layout is None:
         return None

@@ -15,7 +15,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from gamesearch.table.code_names import CLOSURE, GLOBAL, names_in
+from gamesearch._portable.code_names import CLOSURE, GLOBAL, names_in
 from gamesearch.table.keys import equal
 
 _ATOMS = {type(None), bool, int, float, complex, str, bytes, range}

@@ -36,8 +36,8 @@ _EXPECTED = {
 
 
 def compiled_rules(rules: Rules[Any, Any]) -> SimpleNamespace:
-    flags = {name: value for name, value in vars(rules).items() if isinstance(value, bool)}
-    return SimpleNamespace(**flags, **{m: Primitive(partial(_typed, rules, m)) for m in MEMBERS})
+    members = {name: Primitive(partial(_typed, rules, name)) for name in MEMBERS}
+    return SimpleNamespace(**rules.flags(), **members)
 
 
 def _typed(rules: Rules[Any, Any], member: str, session: Session, *given: Type) -> Call:

@@ -55,6 +55,14 @@ class Out(NamedTuple):
         with cgutils.if_unlikely(self.builder, condition):
             self.context.call_conv.return_user_exc(self.builder, kind, (message,))
 
+    def checked_index(self, index: Value, length: Value) -> Value:
+        """As in Python, a negative index counts from the end, and one out of range raises."""
+        builder = self.builder
+        from_end = builder.icmp_signed("<", index, WORD(0))
+        index = builder.select(from_end, builder.add(index, length), index)
+        self.raise_if(builder.icmp_unsigned(">=", index, length), IndexError, "index out of range")
+        return index
+
     def c_call(self, name: str, result: Any, *arguments: Value, fixed: int | None = None) -> Value:
         """Call a C function or an LLVM intrinsic. A variadic one has `fixed` named arguments."""
         kinds = [argument.type for argument in arguments[:fixed]]

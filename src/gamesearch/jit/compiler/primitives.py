@@ -257,13 +257,8 @@ def _replace(session: Any, items: Type, index: Type, value: Type) -> Call:
     result = tuple_type(kinds, getattr(items, "instance_class", tuple))
 
     def emit(out: Out, old: Value, position: Value, new: Value) -> Value:
-        builder, length = out.builder, WORD(len(items))
-        position = out.cast(position, index, INT)
-        from_end = builder.icmp_signed("<", position, WORD(0))
-        position = builder.select(from_end, builder.add(position, length), position)
-        out.raise_if(
-            builder.icmp_unsigned(">=", position, length), IndexError, "index out of range"
-        )
+        builder = out.builder
+        position = out.checked_index(out.cast(position, index, INT), WORD(len(items)))
         changed = list(map(out.cast, out.items(items, old), items, kinds))
         for at in places:
             here = builder.icmp_signed("==", position, WORD(at))

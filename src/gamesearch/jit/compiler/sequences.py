@@ -43,12 +43,8 @@ class Sequence(Own, types.IterableType):
             return None
 
         def item(out: Out, sequence: Value, index: Value) -> Value:
-            builder, length = out.builder, _length(out, sequence)
-            index = out.cast(index, given[0], types.int64)
-            from_end = builder.icmp_signed("<", index, WORD(0))
-            index = builder.select(from_end, builder.add(index, length), index)
-            out.raise_if(
-                builder.icmp_unsigned(">=", index, length), IndexError, "index out of range"
+            index = out.checked_index(
+                out.cast(index, given[0], types.int64), _length(out, sequence)
             )
             return self.load(out, sequence, index)
 
