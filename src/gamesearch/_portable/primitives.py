@@ -1,4 +1,4 @@
-"""The few operations that have two forms. `jit/compiler/primitives.py` holds the compiled ones."""
+"""The few operations that have two forms. `jit/numeric/primitives.py` holds the compiled ones."""
 
 import math
 import time

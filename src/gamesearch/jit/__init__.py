@@ -1,6 +1,6 @@
 """Compiling kernels for a game. This package is loaded on first use.
 
-`compiler/` turns a kernel into object code, and is the only importer of numba. The rest caches,
+`numeric/` turns a kernel into object code, and is the only importer of numba. The rest caches,
 loads, checks and calls that code, so a warm start does not wait for numba.
 """
 

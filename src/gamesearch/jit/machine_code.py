@@ -51,7 +51,7 @@ class MachineCode:
         machine = llvm.Target.from_triple(llvm.get_process_triple()).create_target_machine()
         self._engine = llvm.create_mcjit_compiler(llvm.parse_assembly(""), machine)
         if not all(map(llvm.address_of_symbol, code.imports)):
-            from gamesearch.jit.compiler.runtime import provide
+            from gamesearch.jit.numeric.runtime import provide
 
             provide(code.imports)
         self._engine.add_object_file(llvm.ObjectFileRef.from_data(code.data))

@@ -19,7 +19,7 @@ from gamesearch.jit.twins import annotated_shape, argument_shapes, fields_of, ne
 from gamesearch.jit.verify import Asked, Notes, ask, verify
 
 if TYPE_CHECKING:
-    from gamesearch.jit.compiler.build import Compiler
+    from gamesearch.jit.numeric.build import Compiler
 
 _Key = TypeVar("_Key")
 _Value = TypeVar("_Value")
@@ -72,7 +72,7 @@ class Program:
             logging.getLogger("gamesearch").info(
                 "Compiling the search for %s. This takes a few seconds, the first time only.", name
             )
-        from gamesearch.jit.compiler.build import Compiler
+        from gamesearch.jit.numeric.build import Compiler
 
         # A compiler that was interrupted, or failed, is not used again.
         compiler, self._compiler = self._compiler or Compiler(self.rules, self.layout), None

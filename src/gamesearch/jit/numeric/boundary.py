@@ -10,8 +10,8 @@ from numba.core.errors import TypingError
 
 from gamesearch._portable.rules import Rules
 from gamesearch._portable.shape import FLOAT, INT, Fields, Shape
-from gamesearch.jit.compiler import words
-from gamesearch.jit.compiler.calls import (
+from gamesearch.jit.numeric import words
+from gamesearch.jit.numeric.calls import (
     Call,
     Out,
     Primitive,
@@ -21,8 +21,8 @@ from gamesearch.jit.compiler.calls import (
     is_number,
     plain,
 )
-from gamesearch.jit.compiler.sequences import Sequence
-from gamesearch.jit.compiler.session import Session
+from gamesearch.jit.numeric.sequences import Sequence
+from gamesearch.jit.numeric.session import Session
 from gamesearch.jit.verify import MEMBERS
 
 _MOVE_LISTS = ("moves", "candidates", "noisy_moves", "chances")

@@ -9,9 +9,9 @@ from numba.core import cgutils, types
 from numba.extending import models, register_model
 
 from gamesearch._portable.shape import Shape
-from gamesearch.jit.compiler import words
-from gamesearch.jit.compiler.calls import BYTES, WORD, Call, Out, Primitive, Refusal, Type, Value
-from gamesearch.jit.compiler.kinds import Own, binding, sessions
+from gamesearch.jit.numeric import words
+from gamesearch.jit.numeric.calls import BYTES, WORD, Call, Out, Primitive, Refusal, Type, Value
+from gamesearch.jit.numeric.kinds import Own, binding, sessions
 from gamesearch.jit.twins import argument_shapes, callbacks_of, fields_of
 
 _LARGEST_IN_FRAME = 16

@@ -11,10 +11,12 @@ from numba.core import cgutils, types
 from numba.core.imputils import fix_returning_optional
 from numba.core.registry import cpu_target
 
-from gamesearch.jit.compiler import constants, substitutes, words
-from gamesearch.jit.compiler.builtins import SUBSTITUTES, built_in_member, is_built_in, named_tuple
-from gamesearch.jit.compiler.bytecode import Routine
-from gamesearch.jit.compiler.calls import (
+from gamesearch.jit.fingerprint import is_foreign, is_library, unwrapped
+from gamesearch.jit.layout import Layout
+from gamesearch.jit.numeric import constants, substitutes, words
+from gamesearch.jit.numeric.builtins import SUBSTITUTES, built_in_member, is_built_in, named_tuple
+from gamesearch.jit.numeric.bytecode import Routine
+from gamesearch.jit.numeric.calls import (
     Call,
     Out,
     Primitive,
@@ -25,12 +27,10 @@ from gamesearch.jit.compiler.calls import (
     plain,
     tuple_type,
 )
-from gamesearch.jit.compiler.diagnosis import Problem, Problems
-from gamesearch.jit.compiler.kinds import Bound, Callee, Constant, Own, binding
-from gamesearch.jit.compiler.pipeline import Unit, WrongGuess, compile_unit
-from gamesearch.jit.compiler.primitives import PRIMITIVES
-from gamesearch.jit.fingerprint import is_foreign, is_library, unwrapped
-from gamesearch.jit.layout import Layout
+from gamesearch.jit.numeric.diagnosis import Problem, Problems
+from gamesearch.jit.numeric.kinds import Bound, Callee, Constant, Own, binding
+from gamesearch.jit.numeric.pipeline import Unit, WrongGuess, compile_unit
+from gamesearch.jit.numeric.primitives import PRIMITIVES
 from gamesearch.jit.twins import annotated_shape
 
 # Larger functions are left for LLVM to judge, so that inlining cannot blow up the code.

@@ -9,19 +9,19 @@ from numba.core import untyped_passes as untyped
 from numba.core.codegen import JITCodeLibrary
 from numba.core.compiler_machinery import PassManager, register_pass
 
-from gamesearch.jit.compiler import sums
-from gamesearch.jit.compiler.builtins import adding
-from gamesearch.jit.compiler.bytecode import Routine, translate
-from gamesearch.jit.compiler.calls import Out, Type, Value, plain
-from gamesearch.jit.compiler.closures import lift_closures
-from gamesearch.jit.compiler.constants import Held
-from gamesearch.jit.compiler.editing import Editor
-from gamesearch.jit.compiler.folding import Folder
-from gamesearch.jit.compiler.idioms import rewrite_idioms
-from gamesearch.jit.compiler.kinds import Callee, Own, sessions
-from gamesearch.jit.compiler.operators import operation, refuse_overridden
-from gamesearch.jit.compiler.yields import consume_yields, expand_yield_from, yield_what_is_returned
 from gamesearch.jit.fingerprint import is_library
+from gamesearch.jit.numeric import sums
+from gamesearch.jit.numeric.builtins import adding
+from gamesearch.jit.numeric.bytecode import Routine, translate
+from gamesearch.jit.numeric.calls import Out, Type, Value, plain
+from gamesearch.jit.numeric.closures import lift_closures
+from gamesearch.jit.numeric.constants import Held
+from gamesearch.jit.numeric.editing import Editor
+from gamesearch.jit.numeric.folding import Folder
+from gamesearch.jit.numeric.idioms import rewrite_idioms
+from gamesearch.jit.numeric.kinds import Callee, Own, sessions
+from gamesearch.jit.numeric.operators import operation, refuse_overridden
+from gamesearch.jit.numeric.yields import consume_yields, expand_yield_from, yield_what_is_returned
 
 
 class WrongGuess(Exception):

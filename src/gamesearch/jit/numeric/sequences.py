@@ -7,8 +7,8 @@ from numba.core import cgutils, types
 from numba.core.imputils import RefType, iternext_impl
 from numba.extending import lower_builtin, models, register_model
 
-from gamesearch.jit.compiler.calls import WORD, Call, Out, Refusal, Type, Value
-from gamesearch.jit.compiler.kinds import Own
+from gamesearch.jit.numeric.calls import WORD, Call, Out, Refusal, Type, Value
+from gamesearch.jit.numeric.kinds import Own
 
 CHANGES_A_CONSTANT = (
     "it changes a field or a global, and those are constants once compiled",

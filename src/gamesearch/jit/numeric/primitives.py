@@ -12,8 +12,9 @@ from numba.core import cgutils, types
 from gamesearch import bits
 from gamesearch._portable import primitives
 from gamesearch._portable.primitives import GOLDEN, multipliers
-from gamesearch.jit.compiler import words
-from gamesearch.jit.compiler.calls import (
+from gamesearch.jit.machine_code import CLOCK
+from gamesearch.jit.numeric import words
+from gamesearch.jit.numeric.calls import (
     BYTES,
     DOUBLE,
     WORD,
@@ -28,8 +29,7 @@ from gamesearch.jit.compiler.calls import (
     taking,
     tuple_type,
 )
-from gamesearch.jit.compiler.records import Buffer
-from gamesearch.jit.machine_code import CLOCK
+from gamesearch.jit.numeric.records import Buffer
 
 PRIMITIVES: dict[Any, Primitive] = {}
 

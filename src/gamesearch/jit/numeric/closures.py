@@ -6,10 +6,10 @@ from typing import Any
 
 from numba.core import ir
 
-from gamesearch.jit.compiler.bytecode import Routine
-from gamesearch.jit.compiler.calls import Primitive, plain, taking
-from gamesearch.jit.compiler.editing import Editor, Statement, is_expression, position, read_by
-from gamesearch.jit.compiler.kinds import binding
+from gamesearch.jit.numeric.bytecode import Routine
+from gamesearch.jit.numeric.calls import Primitive, plain, taking
+from gamesearch.jit.numeric.editing import Editor, Statement, is_expression, position, read_by
+from gamesearch.jit.numeric.kinds import binding
 
 _CONSUMERS = {any: any, all: all, sum: sum, list: list, tuple: list}
 

@@ -5,7 +5,7 @@ from typing import Any
 
 from numba.core import ir
 
-from gamesearch.jit.compiler.constants import Held, constant
+from gamesearch.jit.numeric.constants import Held, constant
 
 Statement = Any
 Variable = Any

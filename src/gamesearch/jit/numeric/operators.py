@@ -7,7 +7,7 @@ from numba.core import types
 from numba.core.typing import signature, templates
 
 from gamesearch.errors import GameError
-from gamesearch.jit.compiler.calls import (
+from gamesearch.jit.numeric.calls import (
     WORD,
     Call,
     Out,
@@ -19,9 +19,9 @@ from gamesearch.jit.compiler.calls import (
     plain,
     taking,
 )
-from gamesearch.jit.compiler.kinds import sessions
-from gamesearch.jit.compiler.primitives import shift_left
-from gamesearch.jit.compiler.sequences import Sequence
+from gamesearch.jit.numeric.kinds import sessions
+from gamesearch.jit.numeric.primitives import shift_left
+from gamesearch.jit.numeric.sequences import Sequence
 
 _ON_SEQUENCES = {operator.add: "joined", operator.eq: "equal", operator.ne: "unequal"}
 _NEGATIVE_POWER = (

@@ -9,7 +9,7 @@ from numba.np import arrayobj, numpy_support
 
 from gamesearch._portable.shape import Block, Fields, Number, Shape
 from gamesearch.errors import GameError
-from gamesearch.jit.compiler.calls import (
+from gamesearch.jit.numeric.calls import (
     BYTES,
     DOUBLE,
     WORD,
@@ -20,7 +20,7 @@ from gamesearch.jit.compiler.calls import (
     is_number,
     tuple_type,
 )
-from gamesearch.jit.compiler.sequences import Sequence
+from gamesearch.jit.numeric.sequences import Sequence
 
 _NUMBERS = {"int": types.int64, "float": types.float64, "bool": types.boolean}
 _SHAPE_CHANGED = "A state, move or key changed its size. Compiled games need one size throughout."

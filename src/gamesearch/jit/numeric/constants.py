@@ -15,9 +15,9 @@ from numba.core.registry import cpu_target
 from numba.extending import typeof_impl
 
 from gamesearch.bits import wrap
-from gamesearch.jit.compiler.calls import WORD, Call, Out, Refusal, Type, Value, tuple_type
-from gamesearch.jit.compiler.kinds import Constant
-from gamesearch.jit.compiler.sequences import Sequence
+from gamesearch.jit.numeric.calls import WORD, Call, Out, Refusal, Type, Value, tuple_type
+from gamesearch.jit.numeric.kinds import Constant
+from gamesearch.jit.numeric.sequences import Sequence
 
 COLLECTIONS = (tuple, list, set, frozenset, range, bytes, bytearray, array.array, deque)
 # Up to these lengths a tuple stays a tuple, which can be compared and added. Longer, it is a table.

@@ -12,17 +12,17 @@ from numba.core.errors import TypingError
 
 from gamesearch._portable.rules import Rules
 from gamesearch._portable.runner import Kernel
-from gamesearch.jit.compiler import words
-from gamesearch.jit.compiler.boundary import compiled_rules
-from gamesearch.jit.compiler.calls import BYTES, WORD, Call, Out
-from gamesearch.jit.compiler.kinds import Constant, sessions
-from gamesearch.jit.compiler.pipeline import Unit
-from gamesearch.jit.compiler.primitives import stack_address
-from gamesearch.jit.compiler.records import RecordType
-from gamesearch.jit.compiler.runtime import start_runtime
-from gamesearch.jit.compiler.session import Session
 from gamesearch.jit.layout import Layout
 from gamesearch.jit.machine_code import ENTRY, HEADER_WORDS, ObjectCode
+from gamesearch.jit.numeric import words
+from gamesearch.jit.numeric.boundary import compiled_rules
+from gamesearch.jit.numeric.calls import BYTES, WORD, Call, Out
+from gamesearch.jit.numeric.kinds import Constant, sessions
+from gamesearch.jit.numeric.pipeline import Unit
+from gamesearch.jit.numeric.primitives import stack_address
+from gamesearch.jit.numeric.records import RecordType
+from gamesearch.jit.numeric.runtime import start_runtime
+from gamesearch.jit.numeric.session import Session
 from gamesearch.jit.twins import annotated_shape, argument_shapes, fields_of
 
 

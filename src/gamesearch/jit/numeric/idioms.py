@@ -6,8 +6,8 @@ from typing import Any
 import numpy as np
 from numba.core import ir, types
 
-from gamesearch.jit.compiler.calls import Call, Out, Primitive, Refusal, Type, Value
-from gamesearch.jit.compiler.editing import Editor, is_expression, position
+from gamesearch.jit.numeric.calls import Call, Out, Primitive, Refusal, Type, Value
+from gamesearch.jit.numeric.editing import Editor, is_expression, position
 
 
 def rewrite_idioms(editor: Editor, unit: Any) -> None:

@@ -8,10 +8,10 @@ from numba.core import types
 from numba.core.typing import signature, templates
 from numba.extending import lower_builtin, models, register_model
 
-from gamesearch.jit.compiler.calls import Call, Out, Type, Value
+from gamesearch.jit.numeric.calls import Call, Out, Type, Value
 
 if TYPE_CHECKING:
-    from gamesearch.jit.compiler.session import Session
+    from gamesearch.jit.numeric.session import Session
 
 sessions: "list[Session]" = []
 """The session at work, if any. numba's hooks have no other way to reach it."""

@@ -4,10 +4,10 @@ from typing import Any
 
 from numba.core import ir
 
-from gamesearch.jit.compiler import sums
-from gamesearch.jit.compiler.calls import Primitive
-from gamesearch.jit.compiler.editing import Editor, Statement, is_expression
-from gamesearch.jit.compiler.idioms import is_empty_list
+from gamesearch.jit.numeric import sums
+from gamesearch.jit.numeric.calls import Primitive
+from gamesearch.jit.numeric.editing import Editor, Statement, is_expression
+from gamesearch.jit.numeric.idioms import is_empty_list
 
 
 def expand_yield_from(editor: Editor) -> None:

@@ -6,8 +6,8 @@ from typing import Any, NamedTuple
 
 from numba.core import bytecode, interpreter, ir
 
-from gamesearch.jit.compiler.calls import Refusal
-from gamesearch.jit.compiler.editing import is_expression
+from gamesearch.jit.numeric.calls import Refusal
+from gamesearch.jit.numeric.editing import is_expression
 
 _REFUSED = {
     "PUSH_EXC_INFO": ("it uses `try` or `with`", "Test for the case with `if`"),

@@ -12,15 +12,15 @@ import numpy as np
 from numba.core import ir, types
 from numba.core.analysis import compute_cfg_from_blocks
 
-from gamesearch.jit.compiler import constants
-from gamesearch.jit.compiler.builtins import is_built_in
-from gamesearch.jit.compiler.calls import Call, Primitive, Refusal, Type
-from gamesearch.jit.compiler.constants import COLLECTIONS, Dictionary, Held
-from gamesearch.jit.compiler.editing import Editor, is_expression, read_by
-from gamesearch.jit.compiler.kinds import Constant
-from gamesearch.jit.compiler.sequences import CHANGES_A_CONSTANT
 from gamesearch.jit.fingerprint import is_foreign
 from gamesearch.jit.machine_code import Raised
+from gamesearch.jit.numeric import constants
+from gamesearch.jit.numeric.builtins import is_built_in
+from gamesearch.jit.numeric.calls import Call, Primitive, Refusal, Type
+from gamesearch.jit.numeric.constants import COLLECTIONS, Dictionary, Held
+from gamesearch.jit.numeric.editing import Editor, is_expression, read_by
+from gamesearch.jit.numeric.kinds import Constant
+from gamesearch.jit.numeric.sequences import CHANGES_A_CONSTANT
 
 _UNKNOWN = object()
 _PURE = (

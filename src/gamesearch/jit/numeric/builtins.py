@@ -12,8 +12,9 @@ from typing import Any
 import numpy as np
 from numba.core import types
 
-from gamesearch.jit.compiler import substitutes, sums, words
-from gamesearch.jit.compiler.calls import (
+from gamesearch.jit.layout import tuples_in
+from gamesearch.jit.numeric import substitutes, sums, words
+from gamesearch.jit.numeric.calls import (
     Call,
     Out,
     Primitive,
@@ -25,11 +26,10 @@ from gamesearch.jit.compiler.calls import (
     plain,
     tuple_type,
 )
-from gamesearch.jit.compiler.kinds import Constant, binding
-from gamesearch.jit.compiler.operators import operation
-from gamesearch.jit.compiler.primitives import PRIMITIVES, primitive
-from gamesearch.jit.compiler.sequences import CHANGES_A_CONSTANT, Sequence
-from gamesearch.jit.layout import tuples_in
+from gamesearch.jit.numeric.kinds import Constant, binding
+from gamesearch.jit.numeric.operators import operation
+from gamesearch.jit.numeric.primitives import PRIMITIVES, primitive
+from gamesearch.jit.numeric.sequences import CHANGES_A_CONSTANT, Sequence
 
 SUBSTITUTES: dict[Any, Any] = {
     any: substitutes.any_of,
