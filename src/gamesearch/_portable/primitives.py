@@ -51,9 +51,9 @@ def pack_key(keys: Any, key: Any) -> Words:
     return words
 
 
-def hash_move(record: Any, move: Any) -> int:
-    """`hash_words` of a move's words. Python has `record.number_move` for moves of any kind."""
-    number: int = record.number_move(move)
+def number_move(history: Any, move: Any) -> int:
+    """`hash_words` of a move's words. Python has `history.number_move` for moves of any kind."""
+    number: int = history.number_move(move)
     return number
 
 

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable
 from typing import Any, Generic
 
+from gamesearch._portable.primitives import number_move
 from gamesearch.game import Game, Move, State, require_game
 from gamesearch.score import LOSS, WIN
 
@@ -52,6 +53,17 @@ class Rules(Generic[State, Move]):
         self.has_priority = self.priority is not _equal_priority
         self.has_bounds = self.bounds is not _no_bounds
         self.has_noisy_moves = member("noisy_moves", None) is not None
+
+    number_move = staticmethod(number_move)
+
+    @staticmethod
+    def mark() -> int:
+        """A point to `release` to. Only the object route has memory to free in this way."""
+        return 0
+
+    @staticmethod
+    def release(mark: int) -> None:
+        """Free the states and moves made since `mark`. A recursive call does so by itself."""
 
     def flags(self) -> dict[str, bool]:
         return {name: value for name, value in vars(self).items() if isinstance(value, bool)}

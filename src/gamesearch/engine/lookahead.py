@@ -7,7 +7,7 @@ way it is held within the game's `bounds`. No window, table or order of moves ch
 from math import inf
 from typing import Any
 
-from gamesearch._portable.primitives import hash_move, just_above, just_below
+from gamesearch._portable.primitives import just_above, just_below
 from gamesearch._portable.rules import Rules
 from gamesearch._run.limits import Limits
 from gamesearch._run.walk import Walk
@@ -66,7 +66,7 @@ class Lookahead(Walk, HintReader):
             priority = inf
             if index != favourite or not self.uses_table_move:
                 priority = self.priority(game, state, move)
-            merit = self.history.merit(hash_move(self.history, move), ply, maximising)
+            merit = self.history.merit(game.number_move(self.history, move), ply, maximising)
             self.push(move, index, priority, merit)
         if self.stack.top == first:
             self.no_candidates(state)
@@ -128,7 +128,9 @@ def search_value(
             if alpha >= beta or (unbeatable and not at_root):
                 search.cutoffs += 1
                 weight = min(depth, 64) ** 2
-                search.history.reward(hash_move(search.history, move), ply, maximising, weight)
+                search.history.reward(
+                    game.number_move(search.history, move), ply, maximising, weight
+                )
                 break
     stack.top = first
 

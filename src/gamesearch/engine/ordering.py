@@ -95,7 +95,7 @@ class MoveStack(Record):
 
 
 class History(Record):
-    """The moves that have caused cutoffs, known by their `hash_move` numbers.
+    """The moves that have caused cutoffs, known by their numbers from `number_move`.
 
     The killers are the last two at each ply. The history is a running score over all plies.
     """

@@ -9,7 +9,6 @@ from typing import Any
 
 from gamesearch._portable.primitives import (
     Words,
-    hash_move,
     just_above,
     pack_key,
     write_words,
@@ -96,7 +95,8 @@ class Proof(HintReader):
         if game.has_priority:
             place = self.stack.push(move, index, self.priority(game, state, move), 0)
         else:
-            merit = self.history.score(hash_move(self.history, move), game.to_move(state) == 0)
+            number = game.number_move(self.history, move)
+            merit = self.history.score(number, game.to_move(state) == 0)
             place = self.stack.push(move, index, 0.0, merit)
         if place >= self.room:
             self.make_room(len(key))
@@ -194,7 +194,8 @@ def proven_bound(
         proof.cutoffs += 1
         favourite = stack.indexes[decider]
         if not game.has_priority:
-            proof.history.add(hash_move(proof.history, stack.moves[decider]), maximising, work)
+            number = game.number_move(proof.history, stack.moves[decider])
+            proof.history.add(number, maximising, work)
     if game.keyed and (work > _FORCED_WORK or not forced):
         flags = PROVEN | (LOWER if best >= goal else UPPER)
         proof.slots.keep(key, delayed(best, 1), make_tag(flags, TO_THE_END, favourite, work))

@@ -23,7 +23,8 @@ _PYTHON_SYMBOLS = (
     "Py_DecRef",
 )
 HEADER_WORDS = 2
-"""Before the arguments: the result, and the stack that may be used (on the way out, an error)."""
+"""Before the arguments: the game if it is a record, and the stack that may be used. On the way
+out, they are the result and an error."""
 
 # With this convention ctypes raises whatever a callback left pending.
 _Entry = ctypes.PYFUNCTYPE(ctypes.c_int32, ctypes.c_void_p, ctypes.c_void_p)
@@ -58,9 +59,9 @@ class MachineCode:
         self._engine.finalize_object()
         self._entry = _Entry(self._engine.get_function_address(ENTRY))
 
-    def call(self, record: ctypes.Structure, arguments: Words, stack_bytes: int) -> int:
+    def call(self, record: ctypes.Structure, game: int, arguments: Words, stack_bytes: int) -> int:
         """Run the kernel with the GIL released, and return its result as a word."""
-        words = (ctypes.c_int64 * (HEADER_WORDS + len(arguments)))(0, stack_bytes, *arguments)
+        words = (ctypes.c_int64 * (HEADER_WORDS + len(arguments)))(game, stack_bytes, *arguments)
         if self._entry(ctypes.addressof(record), words):
             info = _ErrorInfo.from_address(words[1])
             kind, details, _ = pickle.loads(ctypes.string_at(info.pickled, info.size))

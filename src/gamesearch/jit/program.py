@@ -92,7 +92,7 @@ class CompiledKernel:
         self._stack = stack_needed(program.layout)
 
     def __call__(self, record: Any, *arguments: Any) -> Any:
-        call = partial(self._code.call, record, self._pack(arguments))
+        call = partial(self._code.call, record, 0, self._pack(arguments))
         try:
             word = call_with_stack(call, self._stack, record)
         except Raised as raised:
@@ -101,7 +101,7 @@ class CompiledKernel:
 
     def call_here(self, record: Any, *arguments: Any) -> None:
         """For a kernel that does not recurse."""
-        self._code.call(record, self._pack(arguments), 0)
+        self._code.call(record, 0, self._pack(arguments), 0)
 
     def _pack(self, arguments: tuple[Any, ...]) -> tuple[int, ...]:
         try:

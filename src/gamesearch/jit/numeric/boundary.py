@@ -37,7 +37,13 @@ _EXPECTED = {
 
 def compiled_rules(rules: Rules[Any, Any]) -> SimpleNamespace:
     members = {name: Primitive(partial(_typed, rules, name)) for name in MEMBERS}
-    return SimpleNamespace(**rules.flags(), **members)
+    return SimpleNamespace(
+        **rules.flags(),
+        **members,
+        number_move=rules.number_move,
+        mark=rules.mark,
+        release=rules.release,
+    )
 
 
 def _typed(rules: Rules[Any, Any], member: str, session: Session, *given: Type) -> Call:

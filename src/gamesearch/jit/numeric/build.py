@@ -10,6 +10,7 @@ from numba.core.callconv import excinfo_ptr_t
 from numba.core.compiler_lock import global_compiler_lock
 from numba.core.errors import TypingError
 
+from gamesearch._portable.record import Record
 from gamesearch._portable.rules import Rules
 from gamesearch._portable.runner import Kernel
 from gamesearch.jit.layout import Layout
@@ -29,11 +30,12 @@ from gamesearch.jit.twins import annotated_shape, argument_shapes, fields_of
 class Compiler:
     """Builds kernels for one game. They share the functions that they have in common."""
 
-    def __init__(self, rules: Rules[Any, Any], layout: Layout) -> None:
+    def __init__(self, rules: Rules[Any, Any] | type[Record], layout: Layout) -> None:
+        """Rules are compiled into the kernels. A record is a game that comes with each call."""
         start_runtime()
         with global_compiler_lock:
             self._session = Session(layout)
-        self._game = compiled_rules(rules)
+        self._game: Any = rules if isinstance(rules, type) else compiled_rules(rules)
 
     def build(
         self, kernel: Kernel, kind: type, asked: object = None
@@ -45,7 +47,8 @@ class Compiler:
         with global_compiler_lock, warnings.catch_warnings(action="ignore"):
             sessions.append(session)
             try:
-                given = Constant(game), RecordType(kind), *map(words.type_of, shapes)
+                game_type = RecordType(game) if isinstance(game, type) else Constant(game)
+                given = game_type, RecordType(kind), *map(words.type_of, shapes)
                 entry = self._entry(kernel, kind, session.call_to(kernel, *given))
             except TypingError as error:
                 problem = session.problems.inside(error)
@@ -78,7 +81,8 @@ class Compiler:
             for shape in shapes:
                 values.append(words.load(out, shape, place))
                 place = out.at(place, shape.width)
-            result = call.emit(out, out.nothing(), record, *values)
+            game = out.builder.inttoptr(out.builder.load(header), BYTES)
+            result = call.emit(out, game, record, *values)
         for shape, value in zip(shapes, values, strict=True):
             out.release(words.type_of(shape), value)
         if returns := annotated_shape(kernel.__annotations__["return"], layout):

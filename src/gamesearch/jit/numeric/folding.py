@@ -20,7 +20,9 @@ from gamesearch.jit.numeric.calls import Call, Primitive, Refusal, Type
 from gamesearch.jit.numeric.constants import COLLECTIONS, Dictionary, Held
 from gamesearch.jit.numeric.editing import Editor, is_expression, read_by
 from gamesearch.jit.numeric.kinds import Constant
+from gamesearch.jit.numeric.records import RecordType
 from gamesearch.jit.numeric.sequences import CHANGES_A_CONSTANT
+from gamesearch.jit.twins import fields_of
 
 _UNKNOWN = object()
 _PURE = (
@@ -141,12 +143,17 @@ class Folder:
         return _UNKNOWN if is_native_method and not isinstance(holder, ModuleType) else value
 
     def _by_type(self, expression: Any) -> Any:
-        """What an argument's type settles: its length, and that it is not `None`."""
+        """What an argument's type settles: its length, a class's flag, that it is not `None`."""
         if expression.op == "binop" and expression.fn in (operator.is_, operator.is_not):
             kind = self._argument_type(expression.lhs)
             is_none = self.known.get(expression.rhs.name, _UNKNOWN) is None
             if is_none and kind is not None and not isinstance(kind, types.Optional):
                 return expression.fn is operator.is_not
+        if expression.op == "getattr":
+            kind = self._argument_type(expression.value)
+            if isinstance(kind, RecordType) and expression.attr not in fields_of(kind.kind):
+                flag = getattr(kind.kind, expression.attr, None)
+                return flag if isinstance(flag, bool) else _UNKNOWN
         if expression.op == "call" and self.known.get(expression.func.name) is len:
             kind = self._argument_type(expression.args[0])
             if isinstance(kind, types.BaseTuple):

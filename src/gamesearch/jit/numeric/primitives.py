@@ -12,6 +12,7 @@ from numba.core import cgutils, types
 from gamesearch import bits
 from gamesearch._portable import primitives
 from gamesearch._portable.primitives import GOLDEN, multipliers
+from gamesearch.jit import native
 from gamesearch.jit.machine_code import CLOCK
 from gamesearch.jit.numeric import words
 from gamesearch.jit.numeric.calls import (
@@ -146,8 +147,8 @@ def _pack_key(session: Any, record: Type, key: Type) -> Call:
     return _packing(session, "key", key)
 
 
-@primitive(primitives.hash_move)
-def _hash_move(session: Any, record: Type, move: Type) -> Call:
+@primitive(primitives.number_move)
+def _number_move(session: Any, record: Type, move: Type) -> Call:
     pack = _packing(session, "move", move)
     return Call(INT, lambda out, *values: _hash_words(out, pack.emit(out, *values)))
 
@@ -204,6 +205,33 @@ def _swap_if(out: Out, buffer: Value, at: Value, expected: Value, value: Value) 
     pair = out.builder.cmpxchg(_tag(out, buffer, at), expected, value, "acq_rel", "monotonic")
     out.builder.fence("release")
     return out.builder.extract_value(pair, 1)
+
+
+@fixed(native.call_address, INT, INT, _SAME, INT, INT)
+def _call_address(out: Out, address: Value, record: Value, first: Value, second: Value) -> Value:
+    kind = ir.FunctionType(WORD, [BYTES, WORD, WORD])
+    function = out.builder.inttoptr(address, kind.as_pointer())
+    return out.builder.call(function, [record, first, second])
+
+
+@fixed(native.word_at, INT, INT)
+def _word_at(out: Out, address: Value) -> Value:
+    return out.builder.load(out.builder.inttoptr(address, WORD.as_pointer()))
+
+
+@fixed(native.float_at, FLOAT, INT)
+def _float_at(out: Out, address: Value) -> Value:
+    return out.builder.bitcast(_word_at(out, address), DOUBLE)
+
+
+@primitive(native.key_at)
+def _key_at(session: Any, address: Type) -> Call:
+    shape = session.layout.key
+
+    def emit(out: Out, address: Value) -> Value:
+        return words.load(out, shape, out.builder.inttoptr(address, WORD.as_pointer()))
+
+    return Call(words.type_of(shape), emit)
 
 
 @fixed(bits.wrap, INT, INT)

@@ -31,6 +31,7 @@ from gamesearch.jit.numeric.diagnosis import Problem, Problems
 from gamesearch.jit.numeric.kinds import Bound, Callee, Constant, Own, binding
 from gamesearch.jit.numeric.pipeline import Unit, WrongGuess, compile_unit
 from gamesearch.jit.numeric.primitives import PRIMITIVES
+from gamesearch.jit.numeric.records import RecordType
 from gamesearch.jit.twins import annotated_shape
 
 # Larger functions are left for LLVM to judge, so that inlining cannot blow up the code.
@@ -209,7 +210,23 @@ class Session:
             return out.cast(value, returned, plain(returned))
 
         call = _applied(Call(plain(returned), emit), arguments)
+        if not unit.is_finished and given and isinstance(given[0], RecordType):
+            return self._releasing(call, given[0])
         return _iterating(call) if unit.is_listed_generator else call
+
+    def _releasing(self, call: Call, game: RecordType) -> Call:
+        """A kernel that calls itself needs no state or move from that call once it has returned."""
+        kind: Any = game.kind
+        mark = self.call_to(kind.mark, game)
+        release = self.call_to(kind.release, game, types.int64)
+
+        def emit(out: Out, this: Value, *values: Value) -> Value:
+            marked = mark.emit(out, this)
+            value = call.emit(out, this, *values)
+            release.emit(out, this, marked)
+            return value
+
+        return Call(call.result, emit)
 
     def _converting(self, given: Type, annotation: object) -> Call:
         if shape := annotated_shape(annotation, self.layout):
