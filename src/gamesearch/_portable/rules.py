@@ -9,6 +9,12 @@ from gamesearch.score import LOSS, WIN
 
 Evaluator = Callable[[State], float]
 
+MEMBERS = (
+    *("outcome", "to_move", "moves", "play", "key", "evaluate"),
+    *("priority", "candidates", "bounds", "noisy_moves", "chances"),
+)
+"""The methods of `Rules` that come from the game."""
+
 
 class Rules(Generic[State, Move]):
     """A game's methods with the defaults filled in.

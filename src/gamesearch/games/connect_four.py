@@ -139,8 +139,8 @@ class ConnectFour:
         unblocked = self._cells & ~(state.mover & useful)
         for step in self._steps:
             blocking |= _cells_of(_lines(unblocked, step) & ~_lines(stones, step), step)
-        code = stones + self._bottom | state.mover & (useful | blocking)
-        return min(wrap(code), self._mirrored(code))
+        code = wrap((stones + self._bottom) | state.mover & (useful | blocking))
+        return min(code, self._mirrored(code))
 
     def exact_key(self, state: Position) -> int:
         """Every stone, for `tabulate`: states that share a `key` may lead to states that do not."""

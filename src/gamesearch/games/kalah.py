@@ -18,6 +18,7 @@ from gamesearch.games._sizes import settle_size
 from gamesearch.games._text import read_counts, require_text, split_moves, split_turn, turn_line
 
 _MOST_SEEDS = 1000
+_ALL_FIELDS = (1 << 63) - 1
 _EXTRA_TURN = 10**6
 
 
@@ -177,7 +178,7 @@ class Kalah:
 
     def _in_pits(self, side: int) -> int:
         # The product holds running totals of the fields. Any overflow is above the one read.
-        return self._count(side * self._ones[self.pits], self.pits - 1)
+        return self._count(side * self._ones[self.pits] & _ALL_FIELDS, self.pits - 1)
 
     def _lead(self, state: Position) -> int:
         return self._count(state.mover, self.pits) - self._count(state.waiter, self.pits)

@@ -4,7 +4,7 @@
 loads, checks and calls that code, so a warm start does not wait for numba.
 """
 
+from gamesearch.errors import CompileError as PathsDiffer
 from gamesearch.jit.runner import check_compiled, compiled_runner
-from gamesearch.jit.verify import PathsDiffer
 
 __all__ = ["PathsDiffer", "check_compiled", "compiled_runner"]

@@ -4,22 +4,32 @@ import copy
 import random
 from collections.abc import Iterator
 from contextlib import suppress
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 from gamesearch._portable.rules import Rules
-from gamesearch._portable.shape import FLOAT, INT, Block, Fields, Number, Shape, shape_of
-from gamesearch.errors import CompileError
+from gamesearch._portable.shape import BOOL, FLOAT, INT, Fields, Shape, shape_of
 from gamesearch.game import legal_moves
+from gamesearch.jit.handover import Unsuitable
+
+WIDEST = 512
+"""The most numbers in a state, a move or a key."""
 
 _GAMES = 4
-_WIDEST_KEY = 512
 _LONGEST_GAME = 400
-_ALLOWED = {
-    "state": "an int, a tuple or NamedTuple of numbers, or a NumPy array",
-    "move": "an int or a tuple of ints",
-    "key": "a number, a tuple of numbers, or a NumPy array",
+_NUMBERS = {INT: int, FLOAT: float, BOOL: bool}
+_HARMLESS = {
+    *(
+        "__doc__",
+        "__module__",
+        "__repr__",
+        "__str__",
+        "__format__",
+        "__getnewargs__",
+        "__replace__",
+    ),
+    *("__class_getitem__", "__init_subclass__", "__annotate__", "__annotate_func__"),
 }
-_SOURCES = {"state": "play", "move": "moves", "key": "key"}
 
 
 class Layout(NamedTuple):
@@ -29,7 +39,7 @@ class Layout(NamedTuple):
 
     def classes(self) -> list[type]:
         """The NamedTuple classes in these shapes."""
-        return [shape.kind for shape in tuples_in(*self) if shape.kind is not tuple]
+        return [shape.kind for shape in _tuples_in(*self) if shape.kind is not tuple]
 
 
 class Position(NamedTuple):
@@ -40,11 +50,11 @@ class Position(NamedTuple):
     """The moves from `start` that led here."""
 
 
-def tuples_in(*shapes: Shape) -> Iterator[Fields]:
+def _tuples_in(*shapes: Shape) -> Iterator[Fields]:
     for shape in shapes:
         if isinstance(shape, Fields):
             yield shape
-            yield from tuples_in(*shape.items)
+            yield from _tuples_in(*shape.items)
 
 
 def seeded_games(rules: Rules[Any, Any], state: object, games: int) -> Iterator[Position]:
@@ -52,7 +62,7 @@ def seeded_games(rules: Rules[Any, Any], state: object, games: int) -> Iterator[
     starts = [state]
     with suppress(Exception):
         initial = rules.game.initial()
-        if _widened(shape_of(initial), shape_of(state)):
+        if (shape := shape_of(state)) and fits(shape, initial):
             starts.append(initial)
     for seed in range(games):
         choose = random.Random(seed).choice
@@ -73,61 +83,69 @@ def seeded_games(rules: Rules[Any, Any], state: object, games: int) -> Iterator[
 
 
 def find_layout(rules: Rules[Any, Any], state: object) -> Layout | None:
-    """The shapes, or `None` if no move was met. A number that is ever a float is always one."""
+    """The one shape that each role has, or `None` if no move was met."""
     shapes: dict[str, Shape] = {}
 
     def meet(role: str, value: object) -> None:
-        shape = shape_of(value)
-        wider = _widened(shapes.get(role, shape), shape)
-        if wider is None or (role != "key" and _holds_bytes(wider)):
-            raise _unfit(rules, role, value, shapes.get(role))
-        shapes[role] = wider
+        if role in shapes:
+            if not fits(shapes[role], value):
+                raise Unsuitable(f"its {role}s differ in type or length, or outgrow 64 bits")
+        elif (shape := shape_of(value)) and shape.width <= WIDEST and fits(shape, value):
+            shapes[role] = shape
+        else:
+            raise Unsuitable(f"its {role}s are not small tuples of 64-bit ints, floats and bools")
 
+    meet("state", state)
+    meet("key", _key_of(rules, state))
     for position in seeded_games(rules, state, _GAMES):
         meet("state", position.state)
         for move in position.moves[:2] + position.moves[-1:]:
             meet("move", move)
-        if position.moves:
-            meet("key", rules.key(position.state))
-    if "move" not in shapes:
-        return None
-    if shapes["key"].width > _WIDEST_KEY:
-        raise CompileError(
-            f"{type(rules.game).__name__}'s keys take {8 * shapes['key'].width:,} bytes, and "
-            f"compiled tables hold up to {8 * _WIDEST_KEY:,}. Give it a shorter `key`, such as "
-            "its board as int8, or pass jit=False."
-        )
-    return Layout(**shapes)
+    return Layout(**shapes) if "move" in shapes else None
 
 
-def _widened(first: Shape | None, second: Shape | None) -> Shape | None:
-    if isinstance(first, Number) and isinstance(second, Number):
-        return FLOAT if FLOAT in (first, second) else INT
-    if isinstance(first, Fields) and isinstance(second, Fields):
-        items = [wide for wide in map(_widened, first.items, second.items) if wide]
-        if len(items) == len(first.items) == len(second.items):
-            return Fields(tuple(items), second.kind if first.kind is tuple else first.kind)
-    return first if isinstance(first, Block) and first == second else None
+def _key_of(rules: Rules[Any, Any], state: object) -> object:
+    try:
+        return rules.key(state)
+    except Exception:
+        raise Unsuitable("`key` raises an error") from None
 
 
-def _holds_bytes(shape: Shape) -> bool:
+def fits(shape: Shape, value: Any) -> bool:
+    """Whether `value` is the same, types and all, after it has been packed and unpacked."""
+    kind = type(value)
     if isinstance(shape, Fields):
-        return any(map(_holds_bytes, shape.items))
-    return isinstance(shape, Block) and shape.is_bytes
+        is_alike = kind is shape.kind and is_tuple_class(kind) and len(value) == len(shape.items)
+        return is_alike and all(map(fits, shape.items, value))
+    if kind is int:
+        return shape == INT and fits_word(value)
+    return kind is _NUMBERS.get(shape) and value == value  # type: ignore[arg-type]
 
 
-def _unfit(rules: Rules[Any, Any], role: str, value: object, before: Shape | None) -> CompileError:
-    name = type(rules.game).__name__
-    if before and shape_of(value):
-        problem = f"its {role}s change shape, from {before} to {shape_of(value)}"
-        advice = f"Give every {role} the same length and type, padding it if need be"
-    else:
-        problem = f"{repr(value)[:80]} is not a {role} that compiles"
-        advice = f"Make each {role} {_ALLOWED[role]}"
-    method = _SOURCES[role] if before or role != "state" else "initial"
-    where = ""
-    if code := getattr(getattr(rules.game, method, None), "__code__", None):
-        where = f"  {code.co_filename}, line {code.co_firstlineno}\n"
-    return CompileError(
-        f"{name}.{method} cannot be compiled: {problem}.\n{where}{advice}, or pass jit=False."
+def fits_word(number: int) -> bool:
+    return -(1 << 63) <= number < 1 << 63
+
+
+@lru_cache(maxsize=256)
+def is_tuple_class(kind: Any) -> bool:
+    """Whether it is `tuple`, or a NamedTuple that changes nothing of how a tuple behaves."""
+    if kind is tuple:
+        return True
+    if not (issubclass(kind, tuple) and hasattr(kind, "_fields")):
+        return False
+    if type(kind) is not type or kind.__dictoffset__:
+        return False
+    maker = getattr(kind.__new__, "__module__", None) or ""
+    return maker.startswith("namedtuple_") and not any(
+        _changes_behaviour(name, member)
+        for base in kind.__mro__
+        if base not in (tuple, object)
+        for name, member in vars(base).items()
+        if not ("_fields" in vars(base) and name in ("__new__", "_make"))
     )
+
+
+def _changes_behaviour(name: str, member: object) -> bool:
+    if not name.startswith("__") or name in _HARMLESS:
+        return name == "_make"
+    return callable(member) or hasattr(member, "__get__") or hasattr(tuple, name)

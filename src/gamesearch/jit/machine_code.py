@@ -33,13 +33,9 @@ _Entry = ctypes.PYFUNCTYPE(ctypes.c_int32, ctypes.c_void_p, ctypes.c_void_p)
 class ObjectCode(NamedTuple):
     data: bytes
     imports: tuple[str, ...]
-    """The symbols that it needs. Code that makes lists or arrays needs some of numba's."""
+    """The symbols that it needs. An `@njit` helper may need some of numba's."""
     reusable: bool
     """False if it holds addresses that are good in this process only."""
-
-
-class Raised(Exception):
-    """A `raise` in compiled rules. The arguments are the class's name, a message and a place."""
 
 
 class _ErrorInfo(ctypes.Structure):

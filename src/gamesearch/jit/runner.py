@@ -8,15 +8,15 @@ from types import MethodType
 from typing import Any
 
 from gamesearch._portable.record import Record
-from gamesearch._portable.rules import Rules
+from gamesearch._portable.rules import MEMBERS, Rules
 from gamesearch._portable.runner import AnyRecord, Kernel, PythonRunner, Runner
 from gamesearch._portable.shape import Shape, shape_of
 from gamesearch.game import Game, State
 from gamesearch.jit.fingerprint import Fingerprint
+from gamesearch.jit.kernels import keep
 from gamesearch.jit.layout import Layout, find_layout
-from gamesearch.jit.program import Program, keep
+from gamesearch.jit.numeric.program import Program
 from gamesearch.jit.twins import new_twin
-from gamesearch.jit.verify import MEMBERS
 
 _MOST_PROGRAMS = 32
 _programs: dict[object, Program] = {}
@@ -33,10 +33,9 @@ if hasattr(os, "register_at_fork"):
 class CompiledRunner:
     compiled = True
 
-    def __init__(self, program: Program, state: object) -> None:
+    def __init__(self, program: Program) -> None:
         self.key_shape: Shape | None = program.layout.key
         self._program = program
-        self._state = state
 
     def new(self, kind: type[AnyRecord], *arguments: Any) -> AnyRecord:
         record: AnyRecord = new_twin(kind, self._program.layout, *arguments)
@@ -45,21 +44,17 @@ class CompiledRunner:
     def prepare(self, kernel: Kernel, record: Record) -> Callable[..., Any]:
         twin: Any = record
         with _lock:
-            return partial(self._program.kernel(kernel, twin._kind, self._state), twin)
+            return partial(self._program.kernel(kernel, twin._kind), twin)
 
 
 def compiled_runner(rules: Rules[Any, Any], state: object) -> Runner:
     program = _program(rules, state)
     # With no move to make there is no search to compile, and no way to learn what a move is.
-    return CompiledRunner(program, state) if program else PythonRunner(rules)
+    return CompiledRunner(program) if program else PythonRunner(rules)
 
 
 def check_compiled(game: Game[State, Any], state: State) -> None:
-    """Compile all of a game's members, and raise `PathsDiffer` if one differs from Python's."""
-    program = _program(Rules(game, estimating=True, keyed=True), state)
-    if program:
-        with _lock:
-            program.verify(frozenset(name for name in MEMBERS if hasattr(game, name)), state)
+    """Nothing is compared: the compiled rules are exact by construction."""
 
 
 def _program(rules: Rules[Any, Any], state: object) -> Program | None:

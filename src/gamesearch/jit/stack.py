@@ -7,24 +7,16 @@ from concurrent.futures import Future, wait
 from functools import cache
 from typing import Any
 
-from gamesearch._portable.shape import Block, Fields, Shape
 from gamesearch.jit.layout import Layout
 from gamesearch.score import MAX_PLY
 
 _MEGABYTE = 1 << 20
-_ARRAY_HEADER_WORDS = 9
 _thread_size = threading.Lock()
 
 
 def stack_needed(layout: Layout) -> int:
     """A generous guess. The search also watches its stack, and stops before it runs out."""
-    return MAX_PLY * (512 + 128 * (_words_on_stack(layout.state) + layout.key.width))
-
-
-def _words_on_stack(shape: Shape) -> int:
-    if isinstance(shape, Fields):
-        return sum(map(_words_on_stack, shape.items))
-    return _ARRAY_HEADER_WORDS if isinstance(shape, Block) else 1
+    return MAX_PLY * (512 + 128 * (layout.state.width + layout.key.width))
 
 
 def call_with_stack(call: Callable[[int], int], needed: int, record: Any) -> int:

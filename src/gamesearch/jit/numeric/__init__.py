@@ -1,5 +1,6 @@
-"""From plain Python functions to object code, by way of numba's type inference and lowering.
+"""The numeric route: rules over numbers and tuples, compiled into the kernels that call them.
 
-numba handles numbers, tuples, lists and arrays. This package adds what games and kernels need:
-objects as constants, records, closures, and calls between functions that carry no decorator.
+numba types and lowers the library's kernels. This package adds records, constant objects, and calls
+between functions that carry no decorator. Users' rules go through `exact/` instead.
+Importing this package, `program` or `screen` does not import numba.
 """

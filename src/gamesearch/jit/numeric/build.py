@@ -1,29 +1,28 @@
 """Linking a kernel, and all that it calls, into object code with one entry point."""
 
 import warnings
-from types import SimpleNamespace
 from typing import Any
 
 from llvmlite import ir
 from numba.core import types
 from numba.core.callconv import excinfo_ptr_t
 from numba.core.compiler_lock import global_compiler_lock
-from numba.core.errors import TypingError
 
 from gamesearch._portable.record import Record
 from gamesearch._portable.rules import Rules
 from gamesearch._portable.runner import Kernel
+from gamesearch.jit.handover import Unsuitable
 from gamesearch.jit.layout import Layout
 from gamesearch.jit.machine_code import ENTRY, HEADER_WORDS, ObjectCode
 from gamesearch.jit.numeric import words
 from gamesearch.jit.numeric.boundary import compiled_rules
 from gamesearch.jit.numeric.calls import BYTES, WORD, Call, Out
 from gamesearch.jit.numeric.kinds import Constant, sessions
-from gamesearch.jit.numeric.pipeline import Unit
 from gamesearch.jit.numeric.primitives import stack_address
 from gamesearch.jit.numeric.records import RecordType
 from gamesearch.jit.numeric.runtime import start_runtime
 from gamesearch.jit.numeric.session import Session
+from gamesearch.jit.numeric.unit import Unit
 from gamesearch.jit.twins import annotated_shape, argument_shapes, fields_of
 
 
@@ -35,14 +34,10 @@ class Compiler:
         start_runtime()
         with global_compiler_lock:
             self._session = Session(layout)
-        self._game: Any = rules if isinstance(rules, type) else compiled_rules(rules)
+        self._game: Any = rules if isinstance(rules, type) else compiled_rules(rules, self._session)
 
-    def build(
-        self, kernel: Kernel, kind: type, asked: object = None
-    ) -> tuple[ObjectCode, frozenset[str]]:
-        """The code, and the members of the game that it calls."""
-        session = self._session
-        game = SimpleNamespace(**vars(self._game), asked=asked) if asked else self._game
+    def build(self, kernel: Kernel, kind: type) -> ObjectCode:
+        session, game = self._session, self._game
         shapes = argument_shapes(kernel, 2, session.layout)
         with global_compiler_lock, warnings.catch_warnings(action="ignore"):
             sessions.append(session)
@@ -50,16 +45,13 @@ class Compiler:
                 game_type = RecordType(game) if isinstance(game, type) else Constant(game)
                 given = game_type, RecordType(kind), *map(words.type_of, shapes)
                 entry = self._entry(kernel, kind, session.call_to(kernel, *given))
-            except TypingError as error:
-                problem = session.problems.inside(error)
-                if problem is None:
-                    raise
-                raise session.problems.error(problem) from None
+            except Exception:
+                if session.refusal:
+                    raise session.refusal from session.refusal.__cause__
+                raise
             finally:
                 sessions.pop()
-            libraries = _reached_from(entry)
-            members = [unit.members for unit in libraries if isinstance(unit, Unit)]
-            return self._link(libraries), frozenset().union(*members)
+            return link(entry)
 
     def _entry(self, kernel: Kernel, kind: type, call: Call) -> Unit:
         """`int entry(record, words)`, as `MachineCode.call` expects it."""
@@ -83,8 +75,6 @@ class Compiler:
                 place = out.at(place, shape.width)
             game = out.builder.inttoptr(out.builder.load(header), BYTES)
             result = call.emit(out, game, record, *values)
-        for shape, value in zip(shapes, values, strict=True):
-            out.release(words.type_of(shape), value)
         if returns := annotated_shape(kernel.__annotations__["return"], layout):
             words.store(out, returns, result, header)
         context.call_conv.return_native_none(out.builder)
@@ -105,27 +95,32 @@ class Compiler:
         unit.add_ir_module(module)
         return unit
 
-    def _link(self, libraries: list[Any]) -> ObjectCode:
-        codegen = self._session.target.codegen()
-        linked = codegen.create_library(ENTRY)
-        module = linked._final_module
-        # numba's own libraries come last, since only what is wanted by then is taken from them.
-        for library in sorted(libraries, key=lambda library: not isinstance(library, Unit)):
-            is_unit = isinstance(library, Unit)
-            module.link_in(
-                library._final_module if is_unit else library._get_module_for_linking(), True
-            )
-        for each in (*module.functions, *module.global_variables):
-            # numba's pass that drops needless reference counts finds those calls by name.
-            if not each.is_declaration and each.name not in (ENTRY, "NRT_incref", "NRT_decref"):
-                each.linkage = "internal"
-        linked._optimize_final_module()
 
-        declared = (*module.functions, *module.global_variables)
-        outside = [each.name for each in declared if each.is_declaration]
-        imports = tuple(name for name in outside if not name.startswith("llvm."))
-        addresses = any(each.name.startswith("numba.dynamic") for each in module.global_variables)
-        return ObjectCode(codegen._tm.emit_object(module), imports, reusable=not addresses)
+def link(entry: Unit) -> ObjectCode:
+    """The unit that defines `ENTRY`, and all that it reaches, optimised as one."""
+    codegen, libraries = entry.codegen, _reached_from(entry)
+    linked = codegen.create_library(ENTRY)
+    module = linked._final_module
+    # numba's own libraries come last, since only what is wanted by then is taken from them.
+    for library in sorted(libraries, key=lambda library: not isinstance(library, Unit)):
+        is_unit = isinstance(library, Unit)
+        module.link_in(
+            library._final_module if is_unit else library._get_module_for_linking(), True
+        )
+    for each in (*module.functions, *module.global_variables):
+        # numba's pass that drops needless reference counts finds those calls by name.
+        if not each.is_declaration and each.name not in (ENTRY, "NRT_incref", "NRT_decref"):
+            each.linkage = "internal"
+    linked._optimize_final_module()
+
+    declared = (*module.functions, *module.global_variables)
+    outside = [each.name for each in declared if each.is_declaration]
+    imports = tuple(name for name in outside if not name.startswith("llvm."))
+    # numba fills these in only in its own engine.
+    if any(each.name.startswith(".numba.unresolved") for each in module.global_variables):
+        raise Unsuitable("it calls @njit functions that call each other in a circle")
+    addresses = any(each.name.startswith("numba.dynamic") for each in module.global_variables)
+    return ObjectCode(codegen._tm.emit_object(module), imports, reusable=not addresses)
 
 
 def _reached_from(entry: Unit) -> list[Any]:

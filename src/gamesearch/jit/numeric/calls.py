@@ -6,7 +6,6 @@ from typing import Any, NamedTuple
 
 from llvmlite import ir
 from numba.core import cgutils, types
-from numba.core.errors import TypingError
 from numba.core.registry import cpu_target
 
 Type = Any
@@ -28,13 +27,6 @@ class Out(NamedTuple):
     def cast(self, value: Value, given: Type, wanted: Type) -> Value:
         return self.context.cast(self.builder, value, given, wanted)
 
-    def retain(self, kind: Type, value: Value) -> Value:
-        self.context.nrt.incref(self.builder, kind, value)
-        return value
-
-    def release(self, kind: Type, value: Value) -> None:
-        self.context.nrt.decref(self.builder, kind, value)
-
     def nothing(self) -> Value:
         return self.context.get_dummy_value()
 
@@ -51,18 +43,6 @@ class Out(NamedTuple):
     def scratch(self, words: int) -> Value:
         return cgutils.alloca_once(self.builder, WORD, size=max(words, 1))
 
-    def raise_if(self, condition: Value, kind: type[BaseException], message: str) -> None:
-        with cgutils.if_unlikely(self.builder, condition):
-            self.context.call_conv.return_user_exc(self.builder, kind, (message,))
-
-    def checked_index(self, index: Value, length: Value) -> Value:
-        """As in Python, a negative index counts from the end, and one out of range raises."""
-        builder = self.builder
-        from_end = builder.icmp_signed("<", index, WORD(0))
-        index = builder.select(from_end, builder.add(index, length), index)
-        self.raise_if(builder.icmp_unsigned(">=", index, length), IndexError, "index out of range")
-        return index
-
     def c_call(self, name: str, result: Any, *arguments: Value, fixed: int | None = None) -> Value:
         """Call a C function or an LLVM intrinsic. A variadic one has `fixed` named arguments."""
         kinds = [argument.type for argument in arguments[:fixed]]
@@ -76,7 +56,7 @@ class Call(NamedTuple):
 
     result: Type
     emit: Callable[..., Value]
-    """`emit(out, *arguments)`. It borrows its arguments, and the caller owns what it returns."""
+    """`emit(out, *arguments)`."""
 
 
 @dataclass(frozen=True)
@@ -84,14 +64,6 @@ class Primitive:
     """A function that the compiler knows by heart: `typed(session, *argument types)`."""
 
     typed: Callable[..., Call]
-
-
-class Refusal(TypingError):
-    """Something that cannot be compiled, in a user's words."""
-
-    def __init__(self, reason: str, advice: str = "", loc: Any = None) -> None:
-        # numba passes on only the text of an error that it meets while inferring types.
-        super().__init__(f"<<{reason}|{advice}>>", loc=loc)
 
 
 def tuple_type(items: Any, kind: type = tuple) -> Type:

@@ -22,11 +22,6 @@ class Editor:
             for statement in list(block.body):
                 yield block, statement
 
-    def expressions(self, *operations: str) -> Iterator[tuple[Any, Statement]]:
-        for block, statement in self.statements():
-            if isinstance(statement, ir.Assign) and is_expression(statement.value, *operations):
-                yield block, statement
-
     def definitions(self) -> dict[str, Any]:
         """The right-hand side of each variable that is assigned in one place only."""
         found: dict[str, list[Any]] = {}
@@ -46,19 +41,6 @@ class Editor:
         """The expression `function(*arguments)`, for use in or before the statement `at`."""
         callee = self.assign(body, ir.Global("function", Held(constant(function)), at.loc), at)
         return ir.Expr.call(callee, list(arguments), (), at.loc)
-
-    def new_block(self, loc: Any) -> tuple[int, Any]:
-        label = max(self.blocks) + 1
-        self.blocks[label] = ir.Block(self.scope, loc)
-        return label, self.blocks[label]
-
-    def split(self, statement: Statement) -> tuple[Any, int]:
-        """Cut a block in two and drop `statement`: the open first half, and the second's label."""
-        block = next(block for block, each in self.statements() if each is statement)
-        place = position(block.body, statement)
-        label, rest = self.new_block(statement.loc)
-        block.body, rest.body = block.body[:place], block.body[place + 1 :]
-        return block, label
 
 
 def position(body: list[Statement], statement: Statement) -> int:

@@ -1,60 +1,31 @@
-"""Working out at compile time all that does not depend on the state, and dropping dead branches."""
+"""Working out a kernel's constants at compile time, and dropping its dead branches."""
 
-import itertools
 import operator
-from collections.abc import Mapping
-from enum import Enum, EnumType
 from functools import partial
-from types import BuiltinMethodType, FunctionType, MethodType, ModuleType
+from types import FunctionType, MethodType
 from typing import Any
 
-import numpy as np
 from numba.core import ir, types
 from numba.core.analysis import compute_cfg_from_blocks
 
+from gamesearch.bits import wrap
 from gamesearch.jit.fingerprint import is_foreign
-from gamesearch.jit.machine_code import Raised
-from gamesearch.jit.numeric import constants
 from gamesearch.jit.numeric.builtins import is_built_in
-from gamesearch.jit.numeric.calls import Call, Primitive, Refusal, Type
-from gamesearch.jit.numeric.constants import COLLECTIONS, Dictionary, Held
+from gamesearch.jit.numeric.calls import Call, Primitive, Type
+from gamesearch.jit.numeric.constants import Held, constant
 from gamesearch.jit.numeric.editing import Editor, is_expression, read_by
 from gamesearch.jit.numeric.kinds import Constant
 from gamesearch.jit.numeric.records import RecordType
-from gamesearch.jit.numeric.sequences import CHANGES_A_CONSTANT
 from gamesearch.jit.twins import fields_of
 
 _UNKNOWN = object()
-_PURE = (
-    len,
-    bool,
-    int,
-    float,
-    abs,
-    min,
-    max,
-    sum,
-    tuple,
-    slice,
-    divmod,
-    ord,
-    isinstance,
-    type,
-    range,
-)
-_ITERATORS = (itertools.product, itertools.combinations, itertools.permutations)
-# An attribute that is named by a string would be hidden from the cache's fingerprint.
-_REFUSED = (print, open, input, eval, exec, getattr, hasattr, vars, globals)
-_IMMUTABLE = (int, float, str, tuple, frozenset, type(None), Enum)
-_LONGEST_UNROLLED = 8
+_PURE = (len, bool, int, float, abs, min, max, range)
+_IMMUTABLE = (int, float, tuple, type(None))
 
 
 class Folder:
-    def __init__(
-        self, editor: Editor, function: FunctionType, given: list[Type], session: Any
-    ) -> None:
+    def __init__(self, editor: Editor, given: list[Type], session: Any) -> None:
         self.editor = editor
-        self.function = function
         self.given = given
         self.session = session
         self.known: dict[str, Any] = {}
@@ -69,14 +40,7 @@ class Folder:
                     self.known[name] = found
             if not self._prune() and len(self.known) == count:
                 break
-        self._simplify_raises()
-        self._route_operators()
         self._write_constants()
-
-    def meets_arrays(self) -> bool:
-        """Whether the function's numbers are likely to be NumPy's in Python."""
-        in_constants = any(isinstance(value, np.ndarray) for value in self.known.values())
-        return in_constants or any("array(" in str(kind) for kind in self.given)
 
     def _value(self, value: Any) -> Any:
         if isinstance(value, ir.Const | ir.Global | ir.FreeVar):
@@ -94,53 +58,36 @@ class Folder:
             return self.known.get(value.name, _UNKNOWN)
         if not isinstance(value, ir.Expr):
             return _UNKNOWN
-        if value.op == "call" and self.known.get(value.func.name) is super:
-            return self._super(value)
         if any(variable.name not in self.known for variable in value.list_vars()):
             return self._by_type(value)
         try:
             return self._evaluate(value)
-        except Exception:  # The branch may never run. If it does, it fails there as in Python.
+        except Exception:  # The branch may never run.
             return _UNKNOWN
 
     def _evaluate(self, expression: Any) -> Any:
         def known(variable: Any) -> Any:
-            value = self.known[variable.name]
-            return value.mapping if isinstance(value, Dictionary) else value
+            return self.known[variable.name]
 
         operation = expression.op
         if operation == "getattr":
-            return self._attribute(self.known[expression.value.name], expression.attr)
-        if operation == "getitem" and not isinstance(known(expression.value), ModuleType):
-            holder, index = known(expression.value), known(expression.index)
-            # A slice of a list is a new list, which the function may go on to change.
-            if not (isinstance(holder, list) and isinstance(index, slice)):
-                return holder[index]
-        elif operation == "build_tuple":
+            return getattr(known(expression.value), expression.attr)
+        if operation == "getitem":
+            return known(expression.value)[known(expression.index)]
+        if operation == "build_tuple":
             return tuple(map(known, expression.items))
-        elif operation == "unary" and isinstance(known(expression.value), _IMMUTABLE):
+        if operation == "unary" and isinstance(known(expression.value), _IMMUTABLE):
             return expression.fn(known(expression.value))
-        elif operation == "binop":
+        if operation == "binop":
             operands = known(expression.lhs), known(expression.rhs)
             is_identity = expression.fn in (operator.is_, operator.is_not)
             if is_identity or all(isinstance(each, _IMMUTABLE) for each in operands):
                 return expression.fn(*operands)
-        elif operation == "call" and not expression.vararg:
+        if operation == "call" and not (expression.vararg or expression.kws):
             function = known(expression.func)
-            if any(function is pure for pure in (*_PURE, *_ITERATORS)):
-                keywords = {name: known(value) for name, value in expression.kws}
-                result = function(*map(known, expression.args), **keywords)
-                return tuple(result) if function in _ITERATORS else result
+            if any(function is pure for pure in _PURE):
+                return function(*map(known, expression.args))
         return _UNKNOWN
-
-    def _attribute(self, holder: Any, name: str) -> Any:
-        if type(holder) is tuple and holder and holder[0] is super:
-            holder = super(*holder[1:])
-        elif isinstance(holder, Mapping):
-            holder = self.session.dictionary(holder)
-        value = getattr(holder, name)
-        is_native_method = isinstance(value, BuiltinMethodType) and value.__self__ is holder
-        return _UNKNOWN if is_native_method and not isinstance(holder, ModuleType) else value
 
     def _by_type(self, expression: Any) -> Any:
         """What an argument's type settles: its length, a class's flag, that it is not `None`."""
@@ -164,19 +111,6 @@ class Folder:
         value = self.definitions.get(variable.name)
         return self.given[value.index] if isinstance(value, ir.Arg) else None
 
-    def _super(self, call: Any) -> Any:
-        if call.args:
-            arguments = [self.known.get(each.name, _UNKNOWN) for each in call.args]
-        else:
-            cells = dict(
-                zip(
-                    self.function.__code__.co_freevars, self.function.__closure__ or (), strict=True
-                )
-            )
-            this = self.given[0].value if isinstance(self.given[0], Constant) else _UNKNOWN
-            arguments = [cells["__class__"].cell_contents, this]
-        return _UNKNOWN if any(each is _UNKNOWN for each in arguments) else super(*arguments)
-
     def _prune(self) -> bool:
         blocks, pruned = self.editor.blocks, False
         for block in blocks.values():
@@ -188,59 +122,6 @@ class Folder:
             for label in compute_cfg_from_blocks(blocks).dead_nodes():
                 del blocks[label]
         return pruned
-
-    def _simplify_raises(self) -> None:
-        """Keep an error's class, and its message if that is a constant. Strings do not compile."""
-        for block in self.editor.blocks.values():
-            raising = block.terminator
-            if not isinstance(raising, ir.Raise) or raising.exception is None:
-                continue
-            made: Any = self.definitions.get(raising.exception.name)
-            is_call = is_expression(made, "call")
-            kind = self.known.get(made.func.name if is_call else raising.exception.name)
-            if not isinstance(kind, type):
-                raise Refusal("it raises an error that was made elsewhere", loc=raising.loc)
-            message = self.known.get(made.args[0].name) if is_call and made.args else None
-            text = message if isinstance(message, str) else None
-            details = kind.__qualname__, text, self.function.__qualname__
-            is_builtin = kind.__module__ == "builtins" and text
-            exception = (kind, (text,)) if is_builtin else (Raised, details)
-            arguments = [
-                each for each in block.find_insts(ir.Assign) if isinstance(each.value, ir.Arg)
-            ]
-            block.body = [*arguments, ir.StaticRaise(*exception, raising.loc)]
-
-    def _route_operators(self) -> None:
-        for _, statement in self.editor.statements():
-            if isinstance(statement, ir.SetAttr) and statement.target.name in self.known:
-                raise Refusal(*CHANGES_A_CONSTANT, loc=statement.loc)
-        for block, statement in self.editor.expressions("binop", "getitem", "getiter"):
-            expression = statement.value
-            if statement.target.name in self.known:
-                continue
-            if expression.op == "binop":
-                if expression.fn is operator.contains:
-                    operands = expression.lhs, expression.rhs
-                    call = self.editor.call(block.body, expression.fn, operands, statement)
-                    statement.value = call
-                continue
-            # A table is read by its address, where a tuple would be read through a switch.
-            items = self.known.get(expression.value.name)
-            items = items.mapping if isinstance(items, Dictionary) else items
-            if expression.op == "getiter" and isinstance(items, EnumType):
-                items = dict.fromkeys(items)
-            if expression.op == "getitem":
-                as_table = type(items) is tuple and not self._is_slice(expression.index)
-            else:
-                is_long = isinstance(items, tuple) and len(items) > _LONGEST_UNROLLED
-                as_table = is_long or (isinstance(items, Mapping | tuple) and not _is_flat(items))
-            if as_table and (table := constants.table(items)):
-                held = ir.Global("table", Held(table), statement.loc)
-                expression.value = self.editor.assign(block.body, held, statement)
-
-    def _is_slice(self, variable: Any) -> bool:
-        made: Any = self.definitions.get(variable.name)
-        return is_expression(made, "call") and self.known.get(made.func.name) is slice
 
     def _write_constants(self) -> None:
         """Put each constant that is still read in a form that numba can type. Drop the others."""
@@ -274,27 +155,19 @@ class Folder:
 
     def _node(self, value: Any, loc: Any) -> Any:
         if isinstance(value, int) and not isinstance(value, bool):
-            try:
-                return ir.Const(constants.whole(int(value)), loc)
-            except Refusal as refusal:
-                refusal.loc = loc
-                raise
+            return ir.Const(wrap(value), loc)
         is_index = type(value) is tuple and all(
             type(each) is int and abs(each) < 1 << 62 for each in value
         )
         if value is None or type(value) in (bool, float, str) or (is_index and len(value) <= 4):
             return ir.Const(value, loc)
-        if any(value is refused for refused in _REFUSED):
-            raise Refusal(
-                f"it calls {value.__name__}()", "Do that in `__init__`, or not at all", loc
-            )
         if not isinstance(value, Held) and not self._is_native(value):
-            value = Held(self.session.constant(value))
+            value = Held(constant(value))
         return ir.Global("constant", value, loc)
 
     def _is_native(self, value: Any) -> bool:
         """Whether numba knows this function or class, and this compiler has no form of its own."""
-        if isinstance(value, (*COLLECTIONS, np.ndarray, MethodType, partial)) or is_built_in(value):
+        if isinstance(value, tuple | MethodType | partial) or is_built_in(value):
             return False
         is_plain_python = isinstance(value, FunctionType | type) and not is_foreign(value)
         if is_plain_python and hasattr(value, "_fields"):
@@ -312,14 +185,6 @@ def _giving(call: Call) -> Primitive:
 
 def _is_made(value: Any) -> bool:
     return isinstance(value, ir.Var) or is_expression(value, "call", "build_tuple")
-
-
-def _is_flat(items: Any) -> bool:
-    return (
-        isinstance(items, tuple)
-        and len({type(item) for item in items}) == 1
-        and type(items[0]) in (int, float)
-    )
 
 
 def _is_made_cheaply(value: object) -> bool:

@@ -62,16 +62,9 @@ class Constant(Callee):
             return None
         return sessions[-1].constant(getattr(self.value, name))
 
-    def operation(self, function: Any, *given: Type) -> Call | None:
-        method = getattr(self.value, f"__{function.__name__}__", None)
-        if not isinstance(method, MethodType):
-            return None
-        call = sessions[-1].call(Constant(method), given, {})
-        return Call(call.result, lambda out, this, *values: call.emit(out, out.nothing(), *values))
-
 
 class Bound(Callee):
-    """A function with its first arguments filled in at run time: a method, or a closure."""
+    """A function with its first arguments filled in at run time: a method."""
 
     def __init__(self, function: Any, leading: Type) -> None:
         self.function = function
@@ -88,7 +81,7 @@ def binding(function: Any, *leading: Type) -> Call:
 
     def emit(out: Out, *values: Value) -> Value:
         bound = out.context.make_helper(out.builder, kind)
-        bound.leading = out.retain(kind.leading, out.tuple(kind.leading, list(values)))
+        bound.leading = out.tuple(kind.leading, list(values))
         return bound._getvalue()
 
     return Call(kind, emit)
@@ -109,10 +102,10 @@ class _Members(templates.AttributeTemplate):
         return call and call.result
 
 
-for _kind in (Own, types.Integer, types.BaseTuple):
+for _kind in (Own, types.BaseTuple):
     templates.infer_getattr(type("Members", (_Members,), {"key": _kind}))
 
-OPERATIONS = {len: 1, bool: 1, operator.getitem: 2, operator.setitem: 3}
+OPERATIONS = {operator.getitem: 2, operator.setitem: 3}
 
 
 def _register(function: Any, arity: int) -> None:

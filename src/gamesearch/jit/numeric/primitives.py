@@ -1,4 +1,4 @@
-"""The compiled forms of `_portable/primitives.py` and of `bits`."""
+"""The compiled forms of `_portable/primitives.py` and of `bits`, for kernels."""
 
 import math
 import sys
@@ -8,6 +8,7 @@ from typing import Any
 
 from llvmlite import ir
 from numba.core import cgutils, types
+from numba.core.errors import TypingError
 
 from gamesearch import bits
 from gamesearch._portable import primitives
@@ -22,7 +23,6 @@ from gamesearch.jit.numeric.calls import (
     Call,
     Out,
     Primitive,
-    Refusal,
     Type,
     Value,
     is_number,
@@ -60,7 +60,7 @@ def fixed(function: Any, result: Type, *wanted: Type) -> Callable[[Any], Any]:
                 kind for kind, want in zip(given, wanted, strict=False) if not _fits(kind, want)
             ]
             if wrong or len(given) != len(wanted):
-                raise Refusal(f"{function.__name__} cannot take {', '.join(map(str, given))}")
+                raise TypingError(f"{function.__name__} cannot take {', '.join(map(str, given))}")
             kinds = [
                 kind if want is _SAME else want for kind, want in zip(given, wanted, strict=True)
             ]
@@ -271,9 +271,7 @@ def _highest_bit(out: Out, board: Value) -> Value:
 
 @primitive(bits.replace)
 def _replace(session: Any, items: Type, index: Type, value: Type) -> Call:
-    if not isinstance(items, types.BaseTuple):
-        call: Call = session.substitute("replace_in_list", items, index, value)
-        return call
+    """As with a buffer, the index is not checked, and does not count from the end."""
     unify = session.typing.unify_pairs
     known = (
         range(len(items))[index.literal_value] if isinstance(index, types.IntegerLiteral) else None
@@ -281,16 +279,16 @@ def _replace(session: Any, items: Type, index: Type, value: Type) -> Call:
     places = range(len(items)) if known is None else [known]
     kinds = [unify(plain(k), plain(value)) if at in places else k for at, k in enumerate(items)]
     if None in kinds or not _fits(index, INT):
-        raise Refusal(f"bits.replace cannot put {plain(value)} into {plain(items)}")
+        raise TypingError(f"bits.replace cannot put {plain(value)} into {plain(items)}")
     result = tuple_type(kinds, getattr(items, "instance_class", tuple))
 
     def emit(out: Out, old: Value, position: Value, new: Value) -> Value:
         builder = out.builder
-        position = out.checked_index(out.cast(position, index, INT), WORD(len(items)))
+        position = out.cast(position, index, INT)
         changed = list(map(out.cast, out.items(items, old), items, kinds))
         for at in places:
             here = builder.icmp_signed("==", position, WORD(at))
             changed[at] = builder.select(here, out.cast(new, value, kinds[at]), changed[at])
-        return out.retain(result, out.tuple(result, changed))
+        return out.tuple(result, changed)
 
     return Call(result, emit)

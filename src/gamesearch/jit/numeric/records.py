@@ -6,11 +6,12 @@ from typing import Any
 
 from llvmlite import ir
 from numba.core import cgutils, types
+from numba.core.errors import TypingError
 from numba.extending import models, register_model
 
 from gamesearch._portable.shape import Shape
 from gamesearch.jit.numeric import words
-from gamesearch.jit.numeric.calls import BYTES, WORD, Call, Out, Primitive, Refusal, Type, Value
+from gamesearch.jit.numeric.calls import BYTES, WORD, Call, Out, Primitive, Type, Value
 from gamesearch.jit.numeric.kinds import Own, binding, sessions
 from gamesearch.jit.twins import argument_shapes, callbacks_of, fields_of
 
@@ -46,7 +47,7 @@ class RecordType(Own):
             return None
         kind = self._field_type(name)
         if isinstance(given, types.Float) and kind != types.float64:
-            raise Refusal(f"the field {name} is no float")
+            raise TypingError(f"the field {name} is no float")
 
         def emit(out: Out, record: Value, value: Value) -> None:
             value = out.cast(value, given, kind)
@@ -128,7 +129,7 @@ def _callback(method: Any) -> Primitive:
         shapes = argument_shapes(method, 1, session.layout)
         stores = list(map(words.storing, given, shapes))
         if len(given) != len(shapes) or None in stores:
-            raise Refusal(f"{method.__qualname__} cannot take {given}")
+            raise TypingError(f"{method.__qualname__} cannot take {given}")
 
         def emit(out: Out, this: Value, *values: Value) -> Value:
             width = sum(shape.width for shape in shapes)

@@ -1,4 +1,4 @@
-"""numba's run-time support, which code needs if it makes lists or arrays."""
+"""numba's run-time support, which `@njit` helpers need if they make lists or arrays."""
 
 from functools import cache
 
@@ -7,7 +7,7 @@ from numba.core.compiler_lock import global_compiler_lock
 from numba.core.registry import cpu_target
 from numba.core.runtime import rtsys
 
-from gamesearch.errors import CompileError
+from gamesearch.jit.handover import Unsuitable
 
 
 @cache
@@ -23,7 +23,4 @@ def provide(symbols: tuple[str, ...]) -> None:
         with global_compiler_lock:
             cpu_target.target_context.refresh()  # Slow, and seldom needed.
     if missing := [name for name in symbols if not address_of_symbol(name)]:
-        raise CompileError(
-            f"The rules need {missing[0]}, which cannot be linked. Use plainer operations in them, "
-            "or pass jit=False."
-        )
+        raise Unsuitable(f"it needs {missing[0]}, which cannot be linked")

@@ -1,0 +1,122 @@
+"""A kernel's machine code, from memory, the disk or the compiler; and calling it."""
+
+import logging
+from collections.abc import Callable
+from functools import cache, partial
+from typing import TYPE_CHECKING, Any, TypeVar
+
+from gamesearch._portable.record import Record
+from gamesearch._portable.rules import Rules
+from gamesearch._portable.runner import Kernel
+from gamesearch._portable.shape import Misfit, Shape
+from gamesearch.jit import cache as disk
+from gamesearch.jit.fingerprint import Fingerprint
+from gamesearch.jit.handover import Unsuitable
+from gamesearch.jit.layout import Layout
+from gamesearch.jit.machine_code import MachineCode, ObjectCode
+from gamesearch.jit.stack import call_with_stack, stack_needed
+from gamesearch.jit.twins import annotated_shape, argument_shapes, fields_of, pack_all
+
+if TYPE_CHECKING:
+    from gamesearch.jit.numeric.build import Compiler
+
+_Key = TypeVar("_Key")
+_Value = TypeVar("_Value")
+
+_MOST_LOADED = 256
+_REFUSED = ("<refused>",)
+"""In place of a cached file's imports: its data is the reason why there is no code."""
+
+_loaded: dict[str, MachineCode | str] = {}
+
+
+class Kernels:
+    """The kernels for one game, or for all games of one record class. Callers hold a lock."""
+
+    def __init__(
+        self, game: Rules[Any, Any] | type[Record], layout: Layout, digest: str = ""
+    ) -> None:
+        """`digest` stands for the code of `Rules`. A record class is its own."""
+        self._game = game
+        self._layout = layout
+        self._digest = _digest_of(game) if isinstance(game, type) else digest
+        self._kernels: dict[tuple[Kernel, type], CompiledKernel] = {}
+        self._compiler: Compiler | None = None
+
+    def get(self, kernel: Kernel, kind: type) -> "CompiledKernel":
+        """The kernel for this kind of record. It raises `Unsuitable` if `Rules` are refused."""
+        if (kernel, kind) not in self._kernels:
+            name = disk.name_for(self._digest, str(self._layout), _digest_of(kind, kernel))
+            code = _loaded.get(name) or keep(
+                _loaded, name, self._load(name, kernel, kind), _MOST_LOADED
+            )
+            if isinstance(code, str):
+                raise Unsuitable(code)
+            self._kernels[kernel, kind] = CompiledKernel(kernel, code, stack_needed(self._layout))
+        return self._kernels[kernel, kind]
+
+    def _load(self, name: str, kernel: Kernel, kind: type) -> MachineCode | str:
+        code = disk.load(name)
+        if code is None:
+            try:
+                code = self._compile(kernel, kind)
+            except Unsuitable as reason:
+                code = ObjectCode(str(reason).encode(), _REFUSED, reusable=True)
+            disk.store(name, code)
+        return code.data.decode() if code.imports == _REFUSED else MachineCode(code)
+
+    def _compile(self, kernel: Kernel, kind: type) -> ObjectCode:
+        subject = "" if isinstance(self._game, type) else f" for {type(self._game.game).__name__}"
+        logging.getLogger("gamesearch").info(
+            "Compiling the search%s. This takes a few seconds, the first time only.", subject
+        )
+        from gamesearch.jit.numeric.build import Compiler
+
+        # A compiler that was interrupted, or failed, is not used again.
+        compiler, self._compiler = self._compiler or Compiler(self._game, self._layout), None
+        code = compiler.build(kernel, kind)
+        self._compiler = compiler
+        return code
+
+
+class CompiledKernel:
+    def __init__(self, kernel: Kernel, code: MachineCode, stack_bytes: int) -> None:
+        self._kernel = kernel
+        self._code = code
+        self._stack_bytes = stack_bytes
+
+    def shapes(self, record: Any) -> list[Shape]:
+        """The shapes of the arguments after the game and the record."""
+        return argument_shapes(self._kernel, 2, record._layout)
+
+    def __call__(self, record: Any, game: int, arguments: tuple[Any, ...]) -> Any:
+        """`game` is the address of the game's record, or 0 if its rules are compiled in."""
+        try:
+            words = pack_all(self.shapes(record), arguments)
+        except Misfit:
+            raise Unsuitable("a state or a move does not fit the compiled rules") from None
+        call = partial(self._code.call, record, game, words)
+        word = call_with_stack(call, self._stack_bytes, record)
+        result = annotated_shape(self._kernel.__annotations__["return"], record._layout)
+        return result.unpack(iter((word,))) if result else None
+
+
+def keep(memory: dict[_Key, _Value], key: _Key, value: _Value, most: int) -> _Value:
+    """Remember `value`, and forget the oldest one if there are too many."""
+    memory[key] = value
+    if len(memory) > most:
+        del memory[next(iter(memory))]
+    return value
+
+
+@cache
+def _digest_of(kind: type, kernel: Callable[..., Any] | None = None) -> str:
+    """Without a kernel to name the methods that count, all of the class's methods do."""
+    kinds = [kind]
+    for each in kinds:
+        inner = (field.kind for field in fields_of(each).values())
+        kinds += [one for one in inner if isinstance(one, type) and issubclass(one, Record)]
+    names = [] if kernel else [name for name in dir(kind) if not name.startswith("__")]
+    members = [getattr(kind, name) for name in names]
+    layouts = repr([(fields_of(each), dir(each)) for each in kinds])
+    return Fingerprint(kernel, *kinds, *members, layouts).digest

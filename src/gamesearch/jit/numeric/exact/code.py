@@ -1,0 +1,223 @@
+"""Emitting code for values: failing, branching, and widening a value to a form that holds it."""
+
+from collections.abc import Callable, Iterable, Sequence
+from functools import partial, reduce, wraps
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from llvmlite import ir
+
+from gamesearch.jit.handover import Unsuitable
+from gamesearch.jit.layout import WIDEST
+from gamesearch.jit.numeric.exact.forms import (
+    BIT,
+    BOOL,
+    INT,
+    NONE,
+    WIDE,
+    WORD,
+    Either,
+    Form,
+    Known,
+    Table,
+    Tuple,
+    family,
+    general,
+    join,
+    name_of,
+)
+from gamesearch.jit.numeric.exact.tables import scalars_of
+
+if TYPE_CHECKING:
+    from gamesearch.jit.numeric.exact.functions import Functions
+
+Scalar = Any
+"""An LLVM value."""
+
+
+class Value(NamedTuple):
+    form: Form
+    parts: tuple[Scalar, ...] = ()
+
+    @property
+    def scalar(self) -> Scalar:
+        return self.parts[0]
+
+    @property
+    def items(self) -> list["Value"]:
+        assert isinstance(self.form, Tuple)
+        return split(self.form.items, self.parts)
+
+
+class Fails(Exception):
+    """The operation that is being emitted can only fail, so nothing comes after it."""
+
+
+def known(value: object) -> Value:
+    return Value(Known(value))
+
+
+def integer(scalar: Scalar) -> Value:
+    return Value(INT, (scalar,))
+
+
+def boolean(scalar: Scalar) -> Value:
+    return Value(BOOL, (scalar,))
+
+
+def blank(form: Form) -> Value:
+    return Value(form, tuple(part(None) for part in form.parts))
+
+
+def split(forms: Iterable[Form], parts: Sequence[Scalar]) -> list[Value]:
+    values, start = [], 0
+    for form in forms:
+        values.append(Value(form, tuple(parts[start : start + len(form.parts)])))
+        start += len(form.parts)
+    return values
+
+
+def bundle(items: Sequence[Value], kind: type = tuple) -> Value:
+    form = Tuple(tuple(item.form for item in items), kind)
+    return Value(form, tuple(part for item in items for part in item.parts))
+
+
+def make_tuple(items: Sequence[Value], kind: type = tuple) -> Value:
+    value = bundle(items, kind)
+    if value.form.is_iterator:
+        raise Unsuitable("it puts an iterator in a tuple")
+    if value.form.size > 4 * WIDEST:
+        raise Unsuitable("it makes a very large tuple")
+    constants = [item.form.value for item in items if isinstance(item.form, Known)]
+    return known(tuple.__new__(kind, constants)) if len(constants) == len(items) else value
+
+
+def unsupported(what: str, *values: Value) -> Exception:
+    """`None` is mostly ruled out by an earlier test, so it is left to fail if it ever comes."""
+    if any(value.form == NONE for value in values):
+        return Fails()
+    return Unsuitable(f"it uses {what} on {' and '.join(name_of(each.form) for each in values)}")
+
+
+class Code:
+    """A place in an LLVM function. To fail is to hand the search over, which is always right."""
+
+    def __init__(self, functions: "Functions", builder: Any, failure: Any) -> None:
+        self.functions = functions
+        self.builder = builder
+        self.failure = failure
+        self.libraries: list[Any] = []
+        """What this code has to be linked with."""
+        self.size = 0
+        """Statements, with those of the functions that are inlined."""
+
+    def fail_if(self, condition: Scalar) -> None:
+        rest = self.builder.append_basic_block()
+        self.builder.cbranch(condition, self.failure, rest).set_weights([1, 1 << 20])
+        self.builder.position_at_end(rest)
+
+    def room(self, kind: Any) -> Scalar:
+        """A place on the stack."""
+        entry = ir.IRBuilder()
+        entry.position_at_start(self.builder.function.entry_basic_block)
+        place = entry.alloca(kind)
+        self.builder.position_at_end(self.builder.block)  # It may be that block which has grown.
+        return place
+
+    def declare(self, name: str, result: Any, arguments: Sequence[Scalar]) -> Any:
+        module, kind = self.builder.module, ir.FunctionType(result, [a.type for a in arguments])
+        return module.globals.get(name) or ir.Function(module, kind, name)
+
+    def call(self, name: str, result: Any, *arguments: Scalar) -> Scalar:
+        return self.builder.call(self.declare(name, result, arguments), arguments)
+
+    def at_run_time(self, value: Value) -> Value:
+        """`value` in its `general` form."""
+        if not isinstance(value.form, Known):
+            return value
+        form, constant = general(value.form), value.form.value
+        if isinstance(form, Table):
+            return self.table(value.form)
+        if not form.parts:
+            return Value(form)
+        scalars = zip(form.parts, scalars_of(form, constant), strict=True)
+        return Value(form, tuple(part(scalar) for part, scalar in scalars))
+
+    def table(self, items: Known) -> Value:
+        data = self.functions.data(items)
+        self.libraries.append(data.library)
+        return Value(data.form, (data.address(self.builder.module), WORD(len(items.value))))
+
+    def widen(self, value: Value, form: Form) -> Value:
+        """`value` in a form that `join` made from its own."""
+        if value.form == form:
+            return value
+        if isinstance(value.form, Either):
+            return self.by_option(value, lambda option: self.widen(option, form))
+        value = self.at_run_time(value)
+        if isinstance(form, Either):
+            number = [family(option) for option in form.options].index(family(value.form))
+            options = [blank(option) for option in form.options]
+            options[number] = self.widen(value, form.options[number])
+            return Value(form, (WORD(number), *bundle(options).parts))
+        if isinstance(form, Tuple):
+            value = bundle(list(map(self.widen, value.items, form.items)), form.kind)
+        elif (value.form, form) == (INT, WIDE):
+            value = Value(WIDE, (value.scalar, BIT(0)))
+        assert value.form == form
+        return value
+
+    def select(self, condition: Scalar, first: Value, second: Value) -> Value:
+        form = join(first.form, second.form)
+        pairs = zip(self.widen(first, form).parts, self.widen(second, form).parts, strict=True)
+        return Value(form, tuple(self.builder.select(condition, *pair) for pair in pairs))
+
+    def switch(self, number: Scalar, cases: Sequence[Callable[[], Value]]) -> Value:
+        """The value of the case with that number, which must be one of them."""
+        builder = self.builder
+        blocks = [builder.append_basic_block() for _ in cases]
+        switch = builder.switch(number, blocks[-1])
+        for index, block in enumerate(blocks[:-1]):
+            switch.add_case(number.type(index), block)
+        ends = []
+        for block, case in zip(blocks, cases, strict=True):
+            builder.position_at_end(block)
+            try:
+                ends.append((case(), builder.block))
+            except Fails:
+                builder.branch(self.failure)
+        after = builder.append_basic_block()
+        builder.position_at_end(after)
+        if not ends:
+            raise Fails
+        form = reduce(join, (value.form for value, _ in ends))
+        merged = tuple(builder.phi(part) for part in form.parts)
+        for value, block in ends:
+            builder.position_at_end(block)
+            for phi, part in zip(merged, self.widen(value, form).parts, strict=True):
+                phi.add_incoming(part, builder.block)
+            builder.branch(after)
+        builder.position_at_end(after)
+        return Value(form, merged)
+
+    def by_option(self, value: Value, action: Callable[[Value], Value]) -> Value:
+        """`action` of the value, emitted once for each type that it may have."""
+        if not isinstance(value.form, Either):
+            return action(value)
+        options = split(value.form.options, value.parts[1:])
+        return self.switch(value.scalar, [partial(action, option) for option in options])
+
+
+def for_each_type(operation: Callable[..., Value]) -> Callable[..., Value]:
+    """Let `operation(code, ...)`, which is written for values of one type, take an `Either`."""
+
+    @wraps(operation)
+    def split_up(code: Code, *arguments: Any) -> Value:
+        for place, argument in enumerate(arguments):
+            if isinstance(argument, Value) and isinstance(argument.form, Either):
+                before, after = arguments[:place], arguments[place + 1 :]
+                break
+        else:
+            return operation(code, *arguments)
+        return code.by_option(argument, lambda option: split_up(code, *before, option, *after))
+
+    return split_up

@@ -1,0 +1,256 @@
+"""What is known of a value at compile time, and the LLVM scalars that hold the rest."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import chain
+from types import MethodType
+from typing import Any
+
+from llvmlite import ir
+
+from gamesearch.jit.handover import Unsuitable
+from gamesearch.jit.layout import WIDEST, fits_word, is_tuple_class
+
+WORD, DOUBLE, BIT = ir.IntType(64), ir.DoubleType(), ir.IntType(1)
+ADDRESS = WORD.as_pointer()
+
+_MOST_OPTIONS = 6
+_LONGEST_ROW = 16
+
+
+class Form:
+    @property
+    def parts(self) -> tuple[Any, ...]:
+        """The LLVM types of the scalars that hold such a value."""
+        return ()
+
+    @property
+    def inner(self) -> tuple["Form", ...]:
+        return ()
+
+    @property
+    def is_iterator(self) -> bool:
+        """Whether looping uses it up. It is copied like any value, so it may have no name."""
+        return any(form.is_iterator for form in self.inner)
+
+    @cached_property
+    def size(self) -> int:
+        return 1 + sum(form.size for form in self.inner)
+
+
+@dataclass(frozen=True)
+class Simple(Form):
+    name: str
+    scalars: tuple[Any, ...]
+
+    @property
+    def parts(self) -> tuple[Any, ...]:
+        return self.scalars
+
+
+INT, FLOAT, BOOL = Simple("int", (WORD,)), Simple("float", (DOUBLE,)), Simple("bool", (BIT,))
+WIDE = Simple("int", (WORD, BIT))
+"""An int's low 64 bits, and a flag that is set if they may not be all of it."""
+RANGE = Simple("range", (WORD, WORD, WORD))
+"""The start, the step and the length."""
+
+
+@dataclass(frozen=True, eq=False)
+class Known(Form):
+    value: Any
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Known) and _same(self.value, other.value)
+
+    def __hash__(self) -> int:
+        return id(type(self.value))
+
+
+NONE = Known(None)
+
+
+@dataclass(frozen=True)
+class Tuple(Form):
+    items: tuple[Form, ...]
+    kind: type = tuple
+
+    @property
+    def inner(self) -> tuple[Form, ...]:
+        return self.items
+
+    @cached_property
+    def parts(self) -> tuple[Any, ...]:
+        return tuple(part for item in self.items for part in item.parts)
+
+
+@dataclass(frozen=True)
+class Table(Form):
+    """A constant list or tuple: its address and length."""
+
+    item: Form
+
+    @property
+    def parts(self) -> tuple[Any, ...]:
+        return ADDRESS, WORD
+
+
+@dataclass(frozen=True)
+class Either(Form):
+    """The number of the option that it is, and then room for each option."""
+
+    options: tuple[Form, ...]
+
+    @property
+    def inner(self) -> tuple[Form, ...]:
+        return self.options
+
+    @cached_property
+    def parts(self) -> tuple[Any, ...]:
+        return WORD, *(part for option in self.options for part in option.parts)
+
+
+@dataclass(frozen=True)
+class Method(Form):
+    function: Any
+    owner: Form
+
+    @property
+    def parts(self) -> tuple[Any, ...]:
+        return self.owner.parts
+
+
+@dataclass(frozen=True)
+class Cursor(Form):
+    """An iterator over a tuple, table or range: that, and the next index."""
+
+    sequence: Form
+
+    @property
+    def parts(self) -> tuple[Any, ...]:
+        return *self.sequence.parts, WORD
+
+    @property
+    def is_iterator(self) -> bool:
+        return True
+
+
+@dataclass(frozen=True)
+class Generator(Form):
+    """Where it is to resume, and its variables."""
+
+    resume: Any
+    frame: Tuple
+
+    @property
+    def parts(self) -> tuple[Any, ...]:
+        return self.frame.parts
+
+    @property
+    def is_iterator(self) -> bool:
+        return True
+
+
+def general(form: Form) -> Form:
+    """The form that a constant has at run time. An object has none, and stays as it is."""
+    if not isinstance(form, Known):
+        return form
+    value = form.value
+    if is_tuple_class(type(value)) and len(value) <= WIDEST:
+        return Tuple(tuple(map(Known, value)), type(value))
+    if type(value) in (int, float, bool, range, list, tuple):
+        return common_form([value])
+    return form
+
+
+def common_form(values: list[Any]) -> Form:
+    """The form of the items of a table."""
+    kinds = dict.fromkeys(map(type, values))
+    options: list[Form] = []
+    rows: list[Any] = []
+    for kind in kinds:
+        alike = values if len(kinds) == 1 else [each for each in values if type(each) is kind]
+        if kind is int:
+            options.append(INT if fits_word(min(alike)) and fits_word(max(alike)) else WIDE)
+        elif kind in _BY_TYPE:
+            options.append(_BY_TYPE[kind])
+        elif kind is list or (kind is tuple and not _are_short_and_even(alike)):
+            rows += alike
+        elif is_tuple_class(kind):
+            columns = zip(*alike, strict=True)
+            options.append(Tuple(tuple(common_form(list(each)) for each in columns), kind))
+        else:
+            raise Unsuitable(f"it reads a table of {kind.__name__}")
+    if rows:
+        options.append(Table(common_form(list(chain.from_iterable(rows)))))
+    return _one_of(options or [INT])
+
+
+_BY_TYPE: dict[type, Form] = {float: FLOAT, bool: BOOL, range: RANGE, type(None): NONE}
+
+
+def _are_short_and_even(rows: list[Any]) -> bool:
+    return len(set(map(len, rows))) == 1 and len(rows[0]) <= _LONGEST_ROW
+
+
+def join(first: Form, second: Form) -> Form:
+    """A form that holds the values of both, each with its own type."""
+    if first == second:
+        return first
+    merged = {family(option): option for option in options_of(general(first))}
+    for option in options_of(general(second)):
+        before = merged.setdefault(family(option), option)
+        if isinstance(before, Tuple) and isinstance(option, Tuple):
+            merged[family(option)] = Tuple(
+                tuple(map(join, before.items, option.items)), option.kind
+            )
+        elif option == WIDE:
+            merged[family(option)] = WIDE
+    return _one_of(list(merged.values()))
+
+
+def family(form: Form) -> object:
+    """Forms of one family share an option of an `Either`."""
+    if isinstance(form, Tuple):
+        return form.kind, len(form.items)
+    return INT if form == WIDE else form
+
+
+def options_of(form: Form) -> tuple[Form, ...]:
+    return form.options if isinstance(form, Either) else (form,)
+
+
+def _one_of(options: list[Form]) -> Form:
+    if len(options) > _MOST_OPTIONS:
+        raise Unsuitable("a value has too many types or lengths")
+    return options[0] if len(options) == 1 else Either(tuple(options))
+
+
+def is_plain(value: Any) -> bool:
+    """Whether operators on this constant are Python's own, and cannot change it."""
+    if is_tuple_class(type(value)):
+        return all(map(is_plain, value))
+    # What a tuple makes of a NaN depends on which object it is.
+    return value is None or (type(value) in (int, float, bool, str) and value == value)
+
+
+def name_of(form: Form) -> str:
+    if isinstance(form, Known):
+        return "None" if form == NONE else type(form.value).__name__
+    if isinstance(form, Tuple):
+        return form.kind.__name__
+    if isinstance(form, Either):
+        return " or ".join(map(name_of, form.options))
+    return form.name if isinstance(form, Simple) else type(form).__name__.lower()
+
+
+def _same(first: Any, second: Any) -> bool:
+    kind = type(first)
+    if first is second or kind is not type(second):
+        return first is second
+    if kind is list or is_tuple_class(kind):
+        return len(first) == len(second) and all(map(_same, first, second))
+    if kind is MethodType:
+        return first.__func__ is second.__func__ and _same(first.__self__, second.__self__)
+    if kind in (float, range, slice):
+        return repr(first) == repr(second)  # 0.0 is not -0.0.
+    return kind in (int, str) and bool(first == second)

@@ -1,0 +1,114 @@
+"""Constant lists and tuples as read-only words, one for each scalar of an item."""
+
+from array import array
+from typing import Any
+
+from llvmlite import ir
+
+from gamesearch._portable.shape import FLOAT as FLOAT_SHAPE
+from gamesearch.bits import wrap
+from gamesearch.jit.handover import Unsuitable
+from gamesearch.jit.layout import fits_word
+from gamesearch.jit.numeric.exact.forms import (
+    ADDRESS,
+    BIT,
+    BOOL,
+    DOUBLE,
+    FLOAT,
+    INT,
+    NONE,
+    RANGE,
+    WIDE,
+    WORD,
+    Either,
+    Form,
+    Table,
+    Tuple,
+    common_form,
+)
+
+_SCALAR_FORMS = {int: (INT, WIDE), float: (FLOAT,), bool: (BOOL,), range: (RANGE,)}
+
+
+class Data:
+    """A table in a module of its own, which the functions that read it share."""
+
+    def __init__(self, library: Any, items: Any) -> None:
+        self.library = library
+        self.form = Table(common_form(list(items)))
+        words = array("q")
+        _append(words, self.form.item, items)
+        self._kind = ir.ArrayType(ir.IntType(8), 8 * len(words))
+        module = library.create_ir_module(library.symbol)
+        self._declare(module).initializer = self._kind(bytearray(words))
+        library.add_ir_module(module)
+
+    def address(self, module: Any) -> Any:
+        return (module.globals.get(self.library.symbol) or self._declare(module)).bitcast(ADDRESS)
+
+    def _declare(self, module: Any) -> Any:
+        variable = ir.GlobalVariable(module, self._kind, self.library.symbol)
+        variable.global_constant, variable.align = True, 8
+        return variable
+
+
+def read(builder: Any, form: Form, address: Any, index: Any) -> tuple[Any, ...]:
+    """The scalars of an item."""
+    start = builder.gep(address, [builder.mul(index, WORD(len(form.parts)))], inbounds=True)
+    scalars = []
+    for offset, part in enumerate(form.parts):
+        place = builder.gep(start, [WORD(offset)], inbounds=True)
+        word = builder.load(place)
+        if part == ADDRESS:
+            word = builder.gep(place, [word], inbounds=True)
+        elif part == BIT:
+            word = builder.icmp_signed("!=", word, WORD(0))
+        scalars.append(builder.bitcast(word, DOUBLE) if part == DOUBLE else word)
+    return tuple(scalars)
+
+
+def scalars_of(form: Form, value: Any) -> list[Any]:
+    """A constant's scalars. An inner table's address is given as its items and their form."""
+    if isinstance(form, Tuple):
+        return [each for pair in zip(form.items, value, strict=True) for each in scalars_of(*pair)]
+    if isinstance(form, Table):
+        return [(form.item, value), len(value)]
+    if isinstance(form, Either):
+        chosen = next(option for option in form.options if _holds(option, value))
+        scalars = [form.options.index(chosen)]
+        for option in form.options:
+            scalars += scalars_of(option, value) if option is chosen else [0] * len(option.parts)
+        return scalars
+    if form is WIDE:
+        return [wrap(value), not fits_word(value)]
+    if form is RANGE:
+        if not all(map(fits_word, (value.start, value.stop, value.step, value.stop - value.start))):
+            raise Unsuitable("it uses a range of more than 64 bits")
+        return [value.start, value.step, len(value)]
+    return [] if value is None else [value]
+
+
+def _holds(option: Form, value: Any) -> bool:
+    if isinstance(option, Tuple):
+        return type(value) is option.kind
+    if isinstance(option, Table):  # It is the last option, so even tuples were taken already.
+        return type(value) in (list, tuple)
+    return option in _SCALAR_FORMS.get(type(value), (NONE,) if value is None else ())
+
+
+def _append(words: "array[int]", form: Form, items: Any) -> None:
+    """An inner table comes later, and its address is kept as a distance from the word itself."""
+    if form is INT:
+        words.extend(items)
+        return
+    rows = []
+    for item in items:
+        for scalar in scalars_of(form, item):
+            if type(scalar) is tuple:
+                rows.append((len(words), *scalar))
+                words.append(0)
+            else:
+                words.append(FLOAT_SHAPE.pack(scalar)[0] if type(scalar) is float else scalar)
+    for place, inner, row in rows:
+        words[place] = len(words) - place
+        _append(words, inner, row)
