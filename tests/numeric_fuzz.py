@@ -45,7 +45,13 @@ RULES = {
         *("bits.shift_left({i}, {i})", "bits.shift_right({i}, {i})", "bits.bit({i})"),
         *("{i}.bit_length()", "{i}.bit_count()", "{t}.count({n})", "({i} if {b} else {i})"),
         *("({i} or {i})", "({i} and {i})", "Point({i}, {n}).x", "scaled({i}, by={i})"),
-        *("Point({i})._replace(y={i}).total", "(k := {i})", "scaled(*{t}[1:])"),
+        *(
+            "Point({i})._replace(y={i}).total",
+            "(k := {i})",
+            "(a := {i})",
+            "(b := {i})",
+            "scaled(*{t}[1:])",
+        ),
     ),
     "f": (
         *(f"({{f}} {sign} {{n}})" for sign in "+-*/"),
@@ -59,7 +65,13 @@ RULES = {
         *("({i} < {i} <= {i})", "({o} == {o})", "({o} is None)", "({o} is not None)", "(not {o})"),
         *("({o} in {t})", "({n} not in MIXED)", "({n} in ROW)", "bool({i})", "({b} & {b})"),
         *("({b} ^ {b})", "any({s})", "all({s})", "(({n}, {o}) == ({n}, {o}))", "math.isnan({n})"),
-        *("({t}[:2] < {t})", "math.isinf({n})", "math.isfinite({n})"),
+        *(
+            "({t}[:2] < {t})",
+            "math.isinf({n})",
+            "math.isfinite({n})",
+            "({i} in range({i}, {i}, {i}))",
+            "(p := {b})",
+        ),
     ),
     "n": (
         *("{i}", "{i}", "{i}", "{f}", "{f}", "{b}", "MIXED[{i} % 5]", "({n} if {o} else {n})"),
@@ -77,12 +89,23 @@ RULES = {
         "(some({i}, {b}) if {b} else ROW)",
     ),
 }
-# Variables are masked or cut short in loops, where Python's ints could grow without end.
 STATEMENTS = (
     *("k = {i}", "a = {i}", "k += {i}", "b ^= {i}", "y = {f}", "v = {n}", "v += {n}", "w = {o}"),
     *("u = {t}", "a, b = b, {i}", "a, k, b = {t}", "p = {b}", "k = a = {i}", "v, w = {n}, v"),
     *("assert {o} != 7", "late = {n}", "v = late"),
 )
+
+LOOPS = (
+    "for k in {s}:",
+    "for b, k in enumerate({s}, {i}):",
+    "while (fuel := fuel - 1) > 0 and {o}:",
+)
+CONSUMER = """
+def function(a, b, x, p, t):
+    count, first, second, third = 0, None, None, None
+    for item in generator(a, b, x, p, t):
+        count, first, second, third = count + 1, second, third, item
+    return count, first, second, third"""
 
 
 class Point(NamedTuple):
@@ -127,6 +150,7 @@ SURROUNDINGS = {
 class Writer:
     def __init__(self, seed):
         self.random = random.Random(seed)
+        self.yields = False
 
     def fill(self, rule, depth):
         first, *others = rule.split("{")
@@ -148,8 +172,9 @@ class Writer:
                 lines += [self.fill("if {o}:", 2), *self.block(depth - 1, in_loop)]
                 lines += ["else:", *self.block(depth - 1, in_loop)]
             elif choice < 0.4 and not in_loop:
-                head = self.random.choice(("for k in {s}:", "for b, k in enumerate({s}, {i}):"))
+                head = self.random.choice(LOOPS)
                 lines += [self.fill(head, 1), *self.block(depth - 1, in_loop=True)]
+                # Python's ints could otherwise grow without end.
                 lines += [
                     "    assert -1e99 < a < 1e99 > b > -1e99 < k < 1e99 and not abs(v) > 1e99"
                 ]
@@ -157,13 +182,19 @@ class Writer:
             elif choice < 0.5:
                 ends = ("break", "continue") if in_loop else ("return {o}", "raise KeyError(f'!')")
                 lines += [self.fill("if {b}:", 2), "    " + self.fill(self.random.choice(ends), 1)]
+            elif choice < 0.8 and self.yields:
+                lines.append(self.fill("yield {n}", 1))
             else:
                 lines.append(self.fill(self.random.choice(STATEMENTS), 2))
         return ["    " + line for line in lines]
 
     def source(self):
-        lines = ["def function(a, b, x, p, t):", "    k, y, u, v, w = b, 0.5, t, 0, None"]
-        if self.random.random() < 0.5:
+        lines = ["def function(a, b, x, p, t):", "    k, y, u, v, w, fuel = b, 0.5, t, 0, None, 4"]
+        self.yields = self.random.random() < 0.2
+        if self.yields:
+            lines[0] = "def generator(a, b, x, p, t):"
+            return "\n".join([*lines, *self.block(2), *self.block(2), "    yield k", CONSUMER])
+        if self.random.random() < 0.6:
             lines += self.block(2)
         results = ("{i}", "{i}", "{n}", "{b}", "{f}", "{t}", "{o}", "a, b, k, v, w, u, y")
         return "\n".join([*lines, "    return " + self.fill(self.random.choice(results), 3)])

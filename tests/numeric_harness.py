@@ -3,7 +3,6 @@
 import ctypes
 import struct
 import warnings
-from functools import partial
 
 from llvmlite import ir
 from numba.core.compiler_lock import global_compiler_lock
@@ -11,7 +10,7 @@ from numba.core.compiler_lock import global_compiler_lock
 from gamesearch.jit.handover import Unsuitable
 from gamesearch.jit.machine_code import ENTRY, HEADER_WORDS, MachineCode
 from gamesearch.jit.numeric.build import link
-from gamesearch.jit.numeric.exact import forms, numbers, objects
+from gamesearch.jit.numeric.exact import forms, objects
 from gamesearch.jit.numeric.exact.code import Code, Fails, blank, known, split
 from gamesearch.jit.numeric.exact.forms import BIT, DOUBLE, WORD
 from gamesearch.jit.numeric.exact.functions import Functions
@@ -49,8 +48,7 @@ class Batch:
             self.refused[function] = error
 
     def _call(self, code, function, arguments):
-        value = objects.call(code, known(function), list(arguments), {})
-        return code.by_option(value, partial(numbers.checked, code))
+        return objects.call(code, known(function), list(arguments), {})
 
     def _entry(self, unit):
         module = unit.create_ir_module(ENTRY)
@@ -87,7 +85,8 @@ class Batch:
         answer, number = Answer(), list(self._results).index(function)
         if self._code.call(answer, number, _words(arguments), 0) < 0:
             return HANDED_OVER
-        return _read(self._results[function], iter(answer.words))
+        value = _read(self._results[function], iter(answer.words))
+        return HANDED_OVER if HANDED_OVER in repr(value) else value
 
     def compare(self, function, *arguments):
         """Whether the compiled function gave an answer. If it did, it must be Python's."""
@@ -118,7 +117,9 @@ def _read(form, words):
     if isinstance(form, forms.Either):
         chosen = next(words)
         return [_read(option, words) for option in form.options][chosen]
-    word, *_ = (next(words) for _ in form.parts)
+    word, *flags = (next(words) for _ in form.parts)
+    if form == forms.WIDE and flags[0]:  # A kernel would not be given it.
+        return HANDED_OVER
     if form.parts == (DOUBLE,):
         return struct.unpack("d", struct.pack("q", word))[0]
     return bool(word) if form == forms.BOOL else word

@@ -106,6 +106,8 @@ class _Member:
                 self.advance(draft, answer)
         except Fails:
             raise Unsuitable(f"`{self.name}` always raises an error") from None
+        except (TypeError, ValueError) as error:  # It is a built-in function, and does not fit.
+            raise Unsuitable(f"`{self.name}` is not numeric") from error
         if self.name in _MOVE_LISTS:
             result = _Moves(self, answer.form)
         elif self.name == "outcome":

@@ -56,7 +56,7 @@ class Body:
 
     def _place(self, name: str, form: Form) -> list[Any]:
         if (name, form) not in self._places:
-            self._places[name, form] = [self.code.room(part) for part in form.parts]
+            self._places[name, form] = self.code.places(form)
         return self._places[name, form]
 
     def emit(self, label: int) -> None:

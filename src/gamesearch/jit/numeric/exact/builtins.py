@@ -81,6 +81,11 @@ def _enumerate(code: Code, items: Value, first: Value | None = None) -> Value:
     return _looping(substitutes.numbered, code, items, integer(whole(code, first or known(0))))
 
 
+@for_each_type
+def _count(code: Code, items: Value, wanted: Value) -> Value:
+    return _looping(substitutes.count, code, make_tuple(sequences.items_of(code, items)), wanted)
+
+
 def _reversed(code: Code, items: Value) -> Value:
     return code.functions.call(code, substitutes.backwards, (items, sequences.length(code, items)))
 
@@ -138,7 +143,7 @@ _OTHERS: dict[Any, Callable[..., Value]] = {
     reversed: _reversed,
     sum: partial(_looping, substitutes.sum_of),
     tuple: lambda code, items: make_tuple(sequences.items_of(code, items)),
-    tuple.count: partial(_looping, substitutes.count),
+    tuple.count: _count,
     typing.cast: lambda code, kind, value: value,
     bits.replace: lambda code, items, index, new: sequences.replaced(code, items, index, (new,)),
     substitutes.same_item: operators.same_item,

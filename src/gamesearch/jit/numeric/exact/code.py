@@ -11,6 +11,7 @@ from gamesearch.jit.layout import WIDEST
 from gamesearch.jit.numeric.exact.forms import (
     BIT,
     BOOL,
+    FLOAT,
     INT,
     NONE,
     WIDE,
@@ -18,6 +19,7 @@ from gamesearch.jit.numeric.exact.forms import (
     Either,
     Form,
     Known,
+    Range,
     Table,
     Tuple,
     family,
@@ -29,6 +31,8 @@ from gamesearch.jit.numeric.exact.tables import scalars_of
 
 if TYPE_CHECKING:
     from gamesearch.jit.numeric.exact.functions import Functions
+
+LONGEST_IN_REGISTERS = 4
 
 Scalar = Any
 """An LLVM value."""
@@ -107,6 +111,8 @@ class Code:
         self.failure = failure
         self.libraries: list[Any] = []
         """What this code has to be linked with."""
+        self.rows: dict[Scalar, list[Scalar]] = {}
+        """The places of each row on the stack, by the first of them."""
         self.size = 0
         """Statements, with those of the functions that are inlined."""
 
@@ -122,6 +128,23 @@ class Code:
         place = entry.alloca(kind)
         self.builder.position_at_end(self.builder.block)  # It may be that block which has grown.
         return place
+
+    def places(self, form: Form) -> list[Scalar]:
+        """A place for each scalar. A long tuple's are in a row, so that it can be indexed there."""
+        if not isinstance(form, Tuple):
+            return [self.room(part) for part in form.parts]
+        if len(form.items) <= LONGEST_IN_REGISTERS or set(form.items) not in ({INT}, {FLOAT}):
+            return [place for item in form.items for place in self.places(item)]
+        return self.row(form.parts[0], len(form.items))
+
+    def row(self, kind: Any, length: int) -> list[Scalar]:
+        row = self.room(ir.ArrayType(kind, length))
+        entry = ir.IRBuilder()
+        entry.position_after(row)
+        places = [entry.gep(row, [WORD(0), WORD(at)], inbounds=True) for at in range(length)]
+        self.builder.position_at_end(self.builder.block)
+        self.rows[places[0]] = places
+        return places
 
     def declare(self, name: str, result: Any, arguments: Sequence[Scalar]) -> Any:
         module, kind = self.builder.module, ir.FunctionType(result, [a.type for a in arguments])
@@ -161,6 +184,12 @@ class Code:
             return Value(form, (WORD(number), *bundle(options).parts))
         if isinstance(form, Tuple):
             value = bundle(list(map(self.widen, value.items, form.items)), form.kind)
+        elif isinstance(form, Table) and family(form) == family(value.form):
+            value = Value(form, value.parts)
+        elif isinstance(form, Range) and isinstance(value.form, Range):
+            value = Value(
+                form, self.widen(Value(value.form.fields, value.parts), form.fields).parts
+            )
         elif (value.form, form) == (INT, WIDE):
             value = Value(WIDE, (value.scalar, BIT(0)))
         assert value.form == form

@@ -5,10 +5,12 @@ from types import FunctionType
 from typing import Any
 
 from numba.core import analysis, ir
+from numba.core.errors import NotDefinedError
 
+from gamesearch.jit.handover import Unsuitable
 from gamesearch.jit.numeric.bytecode import translate
 from gamesearch.jit.numeric.exact.objects import undecorated
-from gamesearch.jit.numeric.screen import refuse_opcodes
+from gamesearch.jit.numeric.screen import located, refuse_opcodes
 
 
 class Flow:
@@ -16,7 +18,11 @@ class Flow:
         refuse_opcodes(function)
         self.function = function
         self.is_generator = bool(function.__code__.co_flags & inspect.CO_GENERATOR)
-        self.blocks: dict[int, Any] = translate(undecorated(function)).blocks
+        try:
+            self.blocks: dict[int, Any] = translate(undecorated(function)).blocks
+        except NotDefinedError as error:
+            unbound = Unsuitable(f"`{error.name}` may have no value")
+            raise located(unbound, function, error.loc.line) from None
         self.entry = min(self.blocks)
         self.parameters = self._take_parameters()
         self.resumptions: list[int] = []

@@ -1,5 +1,6 @@
 """What is known of a value at compile time, and the LLVM scalars that hold the rest."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import chain
@@ -15,7 +16,7 @@ WORD, DOUBLE, BIT = ir.IntType(64), ir.DoubleType(), ir.IntType(1)
 ADDRESS = WORD.as_pointer()
 
 _MOST_OPTIONS = 6
-_LONGEST_ROW = 16
+_LONGEST_ROW = 8
 
 
 class Form:
@@ -51,8 +52,6 @@ class Simple(Form):
 INT, FLOAT, BOOL = Simple("int", (WORD,)), Simple("float", (DOUBLE,)), Simple("bool", (BIT,))
 WIDE = Simple("int", (WORD, BIT))
 """An int's low 64 bits, and a flag that is set if they may not be all of it."""
-RANGE = Simple("range", (WORD, WORD, WORD))
-"""The start, the step and the length."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -84,10 +83,25 @@ class Tuple(Form):
 
 
 @dataclass(frozen=True)
+class Range(Form):
+    fields: Tuple
+    """The start, the step and the length. Those that are constants take no room in a generator."""
+
+    @property
+    def parts(self) -> tuple[Any, ...]:
+        return self.fields.parts
+
+
+RANGE = Range(Tuple((INT, INT, INT)))
+
+
+@dataclass(frozen=True)
 class Table(Form):
     """A constant list or tuple: its address and length."""
 
     item: Form
+    limits: tuple[tuple[int, int] | None, ...]
+    """The least and the most of each scalar of an item that is an int. They spare many checks."""
 
     @property
     def parts(self) -> tuple[Any, ...]:
@@ -157,9 +171,17 @@ def general(form: Form) -> Form:
     value = form.value
     if is_tuple_class(type(value)) and len(value) <= WIDEST:
         return Tuple(tuple(map(Known, value)), type(value))
-    if type(value) in (int, float, bool, range, list, tuple):
+    if type(value) is range:
+        return Range(Tuple(tuple(map(Known, range_fields(value)))))
+    if type(value) in (int, float, bool, list, tuple):
         return common_form([value])
     return form
+
+
+def range_fields(value: range) -> list[int]:
+    if not all(map(fits_word, (value.start, value.stop, value.step, value.stop - value.start))):
+        raise Unsuitable("it uses a range of more than 64 bits")
+    return [value.start, value.step, len(value)]
 
 
 def common_form(values: list[Any]) -> Form:
@@ -181,11 +203,25 @@ def common_form(values: list[Any]) -> Form:
         else:
             raise Unsuitable(f"it reads a table of {kind.__name__}")
     if rows:
-        options.append(Table(common_form(list(chain.from_iterable(rows)))))
+        options.append(table_of(list(chain.from_iterable(rows))))
     return _one_of(options or [INT])
 
 
 _BY_TYPE: dict[type, Form] = {float: FLOAT, bool: BOOL, range: RANGE, type(None): NONE}
+
+
+def table_of(items: list[Any]) -> Table:
+    form = common_form(items)
+    return Table(form, tuple(_limits(form, items)))
+
+
+def _limits(form: Form, values: Sequence[Any]) -> list[tuple[int, int] | None]:
+    if isinstance(form, Tuple):
+        columns = zip(form.items, zip(*values, strict=True), strict=True)
+        return [limit for column in columns for limit in _limits(*column)]
+    if isinstance(form, Table):
+        return [None, (min(map(len, values)), max(map(len, values)))]
+    return [(min(values), max(values))] if form == INT and values else [None] * len(form.parts)
 
 
 def _are_short_and_even(rows: list[Any]) -> bool:
@@ -203,6 +239,10 @@ def join(first: Form, second: Form) -> Form:
             merged[family(option)] = Tuple(
                 tuple(map(join, before.items, option.items)), option.kind
             )
+        elif isinstance(before, Table) and isinstance(option, Table) and before != option:
+            merged[family(option)] = Table(option.item, (None,) * len(option.limits))
+        elif isinstance(option, Range) and before != option:
+            merged[RANGE] = RANGE
         elif option == WIDE:
             merged[family(option)] = WIDE
     return _one_of(list(merged.values()))
@@ -212,6 +252,10 @@ def family(form: Form) -> object:
     """Forms of one family share an option of an `Either`."""
     if isinstance(form, Tuple):
         return form.kind, len(form.items)
+    if isinstance(form, Table):
+        return Table, form.item
+    if isinstance(form, Range):
+        return RANGE
     return INT if form == WIDE else form
 
 

@@ -6,6 +6,7 @@ from types import FunctionType
 from typing import Any
 
 from llvmlite import ir
+from numba.core import cgutils
 
 from gamesearch.jit.handover import Unsuitable
 from gamesearch.jit.numeric.exact import numbers, substitutes
@@ -112,7 +113,7 @@ class Functions:
         }
         first[RESUME, INT] = integer(WORD(flow.entry))
         frame = bundle(
-            [first.get(variable) or blank(variable[1]) for variable in compiled.variables]
+            [first.get(variable) or _unset(variable[1]) for variable in compiled.variables]
         )
         assert isinstance(frame.form, Tuple)
         return Value(Generator(compiled, frame.form), frame.parts)
@@ -184,9 +185,7 @@ class Functions:
             given = bundle(
                 [given, boolean(builder.icmp_signed("!=", kept.scalar, WORD(EXIT))), kept]
             )
-        _return(builder, compiled.returned, [BIT(0), *given.parts])
-        builder.position_at_end(code.failure)
-        _return(builder, compiled.returned, [BIT(1)])
+        _return(code, given)
 
         unit.size, unit.is_inlined = code.size, code.size <= LARGEST_INLINED
         if unit.is_inlined:
@@ -197,8 +196,22 @@ class Functions:
         return compiled
 
 
-def _return(builder: Any, kind: Any, scalars: list[Scalar]) -> None:
-    returned = kind(ir.Undefined)
-    for place, scalar in enumerate(scalars):
-        returned = builder.insert_value(returned, scalar, place)
-    builder.ret(returned)
+def _unset(form: Form) -> Value:
+    """Unlike zeros, this leaves LLVM free to see that a variable only ever holds one constant."""
+    return Value(form, tuple(part(ir.Undefined) for part in form.parts))
+
+
+def _return(code: Code, value: Value) -> None:
+    """With one `ret` for success and failure, LLVM sees through the struct once it is inlined."""
+    builder = code.builder
+    success, end = builder.block, builder.append_basic_block()
+    for block in (success, code.failure):
+        builder.position_at_end(block)
+        builder.branch(end)
+    builder.position_at_end(end)
+    scalars = []
+    for pair in ((BIT(0), BIT(1)), *zip(value.parts, _unset(value.form).parts, strict=True)):
+        scalars.append(builder.phi(pair[0].type))
+        scalars[-1].add_incoming(pair[0], success)
+        scalars[-1].add_incoming(pair[1], code.failure)
+    builder.ret(cgutils.make_anonymous_struct(builder, scalars))

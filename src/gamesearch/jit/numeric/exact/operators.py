@@ -23,10 +23,10 @@ from gamesearch.jit.numeric.exact.forms import (
     BOOL,
     DOUBLE,
     NONE,
-    RANGE,
     WIDE,
     WORD,
     Known,
+    Range,
     Table,
     Tuple,
     is_plain,
@@ -77,7 +77,7 @@ def truth(code: Code, value: Value) -> Value:
             return constant
     elif isinstance(form, Tuple):
         return known(bool(form.items))
-    elif isinstance(form, Table) or form == RANGE:
+    elif isinstance(form, Table | Range):
         return truth(code, sequences.length(code, value))
     elif type_of(value) is float:
         return boolean(builder.fcmp_unordered("!=", value.scalar, DOUBLE(0)))
@@ -177,6 +177,12 @@ def same_item(code: Code, left: Value, right: Value) -> Value:
 def _contains(code: Code, items: Value, item: Value) -> Value:
     if items.form.is_iterator:
         raise Unsuitable("it uses `in` on an iterator")
+    is_range = isinstance(items.form, Known) and type(items.form.value) is range
+    if (is_range or isinstance(items.form, Range)) and type_of(item):
+        numbered = code.at_run_time(items)
+        assert isinstance(numbered.form, Range)
+        fields = Value(numbered.form.fields, numbered.parts).items
+        return code.functions.call(code, substitutes.in_range, (*fields, item))
     is_long = isinstance(items.form, Known) and not (
         _is_tuple(items) and len(items.form.value) <= _LONGEST_UNROLLED
     )

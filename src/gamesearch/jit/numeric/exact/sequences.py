@@ -8,6 +8,7 @@ from gamesearch.jit.handover import Unsuitable
 from gamesearch.jit.layout import is_tuple_class
 from gamesearch.jit.numeric.exact import numbers, tables
 from gamesearch.jit.numeric.exact.code import (
+    LONGEST_IN_REGISTERS,
     Code,
     Fails,
     Scalar,
@@ -27,12 +28,11 @@ from gamesearch.jit.numeric.exact.forms import (
     Cursor,
     Generator,
     Known,
+    Range,
     Table,
     Tuple,
     join,
 )
-
-_LONGEST_IN_REGISTERS = 4
 
 
 def items_of(code: Code, value: Value) -> list[Value]:
@@ -54,7 +54,7 @@ def _indexable(code: Code, value: Value) -> Value:
         if type(value.form.value) is range or not value.form.value:
             return code.at_run_time(value) if value.form.value else bundle([])
         return code.table(value.form)
-    if isinstance(value.form, Tuple | Table) or value.form == RANGE:
+    if isinstance(value.form, Tuple | Table | Range):
         return value
     raise unsupported("a loop or an index", value)
 
@@ -64,6 +64,8 @@ def length(code: Code, value: Value) -> Value:
     if isinstance(value.form, Known) and _is_constant_sequence(value):
         return known(len(value.form.value))
     value = _indexable(code, value)
+    if isinstance(value.form, Range):
+        return Value(value.form.fields, value.parts).items[-1]
     return known(len(value.items)) if isinstance(value.form, Tuple) else integer(value.parts[-1])
 
 
@@ -93,9 +95,9 @@ def item(code: Code, items: Value, index: Value) -> Value:
 def _item_at(code: Code, sequence: Value, index: Scalar) -> Value:
     builder, form = code.builder, sequence.form
     if isinstance(form, Table):
-        return Value(form.item, tables.read(builder, form.item, sequence.scalar, index))
-    if form == RANGE:
-        first, step, _ = sequence.parts
+        return Value(form.item, tables.read(builder, form, sequence.scalar, index))
+    if isinstance(form, Range):
+        first, step, _ = code.widen(sequence, RANGE).parts
         return integer(builder.add(first, builder.mul(index, step)))
     if not sequence.items:
         raise Fails
@@ -107,15 +109,18 @@ def _item_at(code: Code, sequence: Value, index: Scalar) -> Value:
 
 def _pick(code: Code, scalars: tuple[Scalar, ...], index: Scalar) -> Scalar:
     builder = code.builder
-    if len(scalars) <= _LONGEST_IN_REGISTERS:
+    if len(scalars) <= LONGEST_IN_REGISTERS:
         picked = scalars[0]
         for place, scalar in enumerate(scalars[1:], 1):
             picked = builder.select(builder.icmp_signed("==", index, WORD(place)), scalar, picked)
         return picked
-    row = code.room(ir.ArrayType(scalars[0].type, len(scalars)))
-    for place, scalar in enumerate(scalars):
-        builder.store(scalar, builder.gep(row, [WORD(0), WORD(place)], inbounds=True))
-    return builder.load(builder.gep(row, [WORD(0), index], inbounds=True))
+    # A variable is stored only as a block ends, so what was loaded from its row is still there.
+    places = [each.operands[0] if isinstance(each, ir.LoadInstr) else None for each in scalars]
+    if code.rows.get(places[0]) != places:
+        places = code.row(scalars[0].type, len(scalars))
+        for scalar, place in zip(scalars, places, strict=True):
+            builder.store(scalar, place)
+    return builder.load(builder.gep(places[0], [index], inbounds=True))
 
 
 @for_each_type
@@ -149,8 +154,11 @@ def replaced(code: Code, items: Value, index: Value, new: tuple[Value]) -> Value
 def make_range(code: Code, *arguments: Value) -> Value:
     if not 1 <= len(arguments) <= 3:
         raise Fails
-    builder, words = code.builder, [numbers.whole(code, argument) for argument in arguments]
-    first, stop, step = [WORD(0), *words, WORD(1)] if len(words) == 1 else [*words, WORD(1)][:3]
+    given = ([known(0), *arguments, known(1)] if len(arguments) == 1 else [*arguments, known(1)])[
+        :3
+    ]
+    builder = code.builder
+    first, stop, step = (numbers.whole(code, each) for each in given)
     code.fail_if(builder.icmp_signed("==", step, WORD(0)))
     rises = builder.icmp_signed(">", step, WORD(0))
     low, high = builder.select(rises, first, stop), builder.select(rises, stop, first)
@@ -160,7 +168,13 @@ def make_range(code: Code, *arguments: Value) -> Value:
         builder.icmp_signed("<", low, high), builder.add(steps, WORD(1)), WORD(0)
     )
     code.fail_if(builder.icmp_signed("<", count, WORD(0)))
-    return Value(RANGE, (first, step, count))
+    ends = [
+        each if each.form in (Known(0), Known(1), Known(-1)) else integer(word)
+        for each, word in ((given[0], first), (given[2], step))
+    ]
+    fields = bundle([*ends, integer(count)])
+    assert isinstance(fields.form, Tuple)
+    return Value(Range(fields.form), fields.parts)
 
 
 @for_each_type
@@ -184,7 +198,7 @@ def advance(code: Code, iterator: Value) -> Value:
     sequence, index = Value(form.sequence, iterator.parts[:-1]), iterator.parts[-1]
     if sequence.form == Tuple(()):
         return bundle([known(None), known(False), iterator])
-    more = builder.icmp_signed("<", index, numbers.whole(code, length(code, sequence)))
+    more = builder.icmp_unsigned("<", index, numbers.whole(code, length(code, sequence)))
     before = builder.block
     with builder.if_then(more):
         found, inside = _item_at(code, sequence, index), builder.block

@@ -23,6 +23,11 @@ def contains(items: Any, wanted: Any) -> bool:
     return False
 
 
+def in_range(first: int, step: int, length: int, wanted: int) -> bool:
+    steps, rest = divmod(wanted - first, step)
+    return rest == 0 and 0 <= steps < length
+
+
 def count(items: Any, wanted: Any, /) -> int:
     total = 0
     for item in items:

@@ -7,7 +7,6 @@ from llvmlite import ir
 
 from gamesearch._portable.shape import FLOAT as FLOAT_SHAPE
 from gamesearch.bits import wrap
-from gamesearch.jit.handover import Unsuitable
 from gamesearch.jit.layout import fits_word
 from gamesearch.jit.numeric.exact.forms import (
     ADDRESS,
@@ -24,7 +23,8 @@ from gamesearch.jit.numeric.exact.forms import (
     Form,
     Table,
     Tuple,
-    common_form,
+    range_fields,
+    table_of,
 )
 
 _SCALAR_FORMS = {int: (INT, WIDE), float: (FLOAT,), bool: (BOOL,), range: (RANGE,)}
@@ -35,7 +35,7 @@ class Data:
 
     def __init__(self, library: Any, items: Any) -> None:
         self.library = library
-        self.form = Table(common_form(list(items)))
+        self.form = table_of(list(items))
         words = array("q")
         _append(words, self.form.item, items)
         self._kind = ir.ArrayType(ir.IntType(8), 8 * len(words))
@@ -52,13 +52,16 @@ class Data:
         return variable
 
 
-def read(builder: Any, form: Form, address: Any, index: Any) -> tuple[Any, ...]:
+def read(builder: Any, table: Table, address: Any, index: Any) -> tuple[Any, ...]:
     """The scalars of an item."""
-    start = builder.gep(address, [builder.mul(index, WORD(len(form.parts)))], inbounds=True)
+    start = builder.gep(address, [builder.mul(index, WORD(len(table.limits)))], inbounds=True)
     scalars = []
-    for offset, part in enumerate(form.parts):
+    for offset, (part, limits) in enumerate(zip(table.item.parts, table.limits, strict=True)):
         place = builder.gep(start, [WORD(offset)], inbounds=True)
         word = builder.load(place)
+        if limits and limits[1] - limits[0] < (1 << 64) - 1:
+            ends = [WORD(limits[0]), WORD(wrap(limits[1] + 1))]
+            word.set_metadata("range", builder.module.add_metadata(ends))
         if part == ADDRESS:
             word = builder.gep(place, [word], inbounds=True)
         elif part == BIT:
@@ -82,9 +85,7 @@ def scalars_of(form: Form, value: Any) -> list[Any]:
     if form is WIDE:
         return [wrap(value), not fits_word(value)]
     if form is RANGE:
-        if not all(map(fits_word, (value.start, value.stop, value.step, value.stop - value.start))):
-            raise Unsuitable("it uses a range of more than 64 bits")
-        return [value.start, value.step, len(value)]
+        return range_fields(value)
     return [] if value is None else [value]
 
 

@@ -1,0 +1,442 @@
+"""The numeric route gives Python's answer or hands the search over, and takes the bundled games."""
+
+import copy
+import ctypes
+import enum
+import functools
+import itertools
+import math
+import os
+import subprocess
+import sys
+from collections import namedtuple
+from pathlib import Path
+from typing import NamedTuple
+
+import numba
+import numpy as np
+import pytest
+from graphs import FOREST
+from numeric_fuzz import fuzz
+from numeric_harness import HANDED_OVER, Batch
+
+import gamesearch as gs
+from gamesearch import bits, games
+from gamesearch._portable.record import Record
+from gamesearch._portable.rules import MEMBERS, Rules
+from gamesearch._portable.shape import INT
+from gamesearch._run.limits import Limits
+from gamesearch._run.meter import Meter
+from gamesearch.jit.fingerprint import Fingerprint
+from gamesearch.jit.handover import Unsuitable
+from gamesearch.jit.kernels import Kernels
+from gamesearch.jit.layout import Layout, find_layout, seeded_games
+from gamesearch.jit.numeric.program import Program
+from gamesearch.jit.twins import new_twin
+from gamesearch.testing.perft import count_lines
+
+ROW = (3, 1, 4, 1, 5)
+ARRAY = np.array(ROW, np.uint8)
+LOOKUP = {0: 5, 1: 6}
+MIXED = [1, 0.5, None, True, (1, 2), 1 << 70]
+NAN_PAIR = (math.nan, 1)
+NUMBERS = (0, 1, -1, 2, 3, 5, 62, 64, 2**53 + 1, 2**63 - 1, -(2**63))
+
+
+class Point(NamedTuple):
+    x: int
+    y: int = 7
+
+    def moved(self, by=1):
+        return self._replace(x=self.x + by)
+
+
+class OwnOrder(NamedTuple):
+    x: int
+    y: int
+
+    def __lt__(self, other):
+        return self.y < other.y
+
+
+class OwnNew(namedtuple("OwnNew", "x y")):
+    __slots__ = ()
+
+    def __new__(cls, x, y):
+        return super().__new__(cls, y, x)
+
+
+class Colour(enum.IntEnum):
+    RED = 1
+
+
+class Base:
+    weight = 3
+
+    def scaled(self, number):
+        return self.weight * number
+
+
+class Derived(Base):
+    def __call__(self, a, b):
+        return super().scaled(a) - b
+
+
+def winner(a):
+    return None if a < 0 else a % 2
+
+
+def doubled(function):
+    @functools.wraps(function)
+    def wrapper(*arguments):
+        return 2 * function(*arguments[::-1])
+
+    return wrapper
+
+
+def best_of_none(a, b):
+    best = -math.inf
+    for number in range(a % 4):
+        best = max(best, number + b)
+    return best, int(best)
+
+
+def first_seen(a, b):
+    first = None
+    for cell in bits.set_bits(a):
+        if first is None or cell % 3 < first % 3:
+            first = cell
+    return first
+
+
+def raises(a, b):
+    if a <= 0:
+        raise ValueError(f"{a} is not positive")
+    return b
+
+
+def swaps(a, b):
+    while b:
+        a, b = b, a % b
+    return a
+
+
+@numba.njit
+def wrapping(a, b):
+    return a * b, np.uint8(a), a / 2 if b else None
+
+
+@numba.njit
+def picked(array, index):
+    if index > 4:
+        raise IndexError
+    return array[index % 5] + np.arange(3).sum()
+
+
+@numba.njit
+def factorial(number):
+    return 1 if number < 2 else number * factorial(number - 1)
+
+
+@numba.njit
+def overwrites(array, index):
+    array[0] = index
+
+
+def unbound(a, b):
+    if a > 0:
+        x = b
+    return x
+
+
+def loop_never_ran(a, b):
+    for i in range(a):  # noqa: B007
+        pass
+    return i
+
+
+def deleted(a, b):
+    del a
+    return a  # noqa: F821
+
+
+def half_points(a, b):
+    scores = [0, 0]
+    scores[0] += a / 2
+    return scores[0]
+
+
+def used_up(a, b):
+    cells = bits.set_bits(a)
+    return sum(cells) + sum(cells)
+
+
+def both_sums(cells):
+    return sum(cells) + sum(cells)
+
+
+def catches(a, b):
+    try:
+        return a // b
+    except ZeroDivisionError:
+        return 0
+
+
+def recurses(a, b):
+    return recurses(a - 1, b) if a else b
+
+
+def grows(a, b):
+    path = ()
+    for step in range(a):
+        path += (step,)
+    return len(path)
+
+
+def extends_a_constant(a, b):
+    items = MIXED
+    items += (a,)
+
+
+TAKEN = {
+    "a large product": lambda a, b: (1 << a) * b > 100,
+    "a wrapped sum": lambda a, b: bits.wrap(a + b),
+    "a masked product": lambda a, b: a * b * 0x9E3779B97F4A7C15 & 0xFFFF,
+    "pow": lambda a, b: pow(a, b),
+    "a discount": lambda a, b: 0.99**a,
+    "an inverted bool": lambda a, b: ~(a > 0),
+    "a shifted bool": lambda a, b: ((a > 0) << b) & 0xFFFF,
+    "division": lambda a, b: (divmod(a, b), a / b),
+    "an int against a float": lambda a, b: a == float(a),
+    "None compared": lambda a, b: (winner(a) == 1, winner(a) in (0, 1), not winner(a)),
+    "None as an index": lambda a, b: ROW[winner(a)],
+    "a mixed table": lambda a, b: MIXED[a],
+    "a NaN in a tuple": lambda a, b: (NAN_PAIR[a], b) == NAN_PAIR,
+    "an int or a float": lambda a, b: -max(a, 0.0) * 0,
+    "a long range": lambda a, b: len(range(a, b)),
+    "a NamedTuple": lambda a, b: (Point(a).moved(by=b), Point(y=a, x=b) < (1, 2)),
+    "super": Derived(),
+    "a partial": functools.partial(lambda a, b, *, c: a - b * c, c=2),
+    "a decorator": doubled(lambda a, b: a - b),
+    "njit": lambda a, b: wrapping(a, b),
+    "njit with an array": lambda a, b: picked(ARRAY, a),
+    "njit that recurses": lambda a, b: factorial(a % 30),
+    **{each.__name__: each for each in (best_of_none, first_seen, raises, swaps)},
+}
+REFUSED = {
+    "round to digits": lambda a, b: round(a * 0.05, 1),
+    "a dict": lambda a, b: LOOKUP.get(a / 2, -1),
+    "a set": lambda a, b: a in {1, 2},
+    "a string": lambda a, b: "ab"[a],
+    "an enum": lambda a, b: a == Colour.RED,
+    "an array": lambda a, b: int(ARRAY[a]),
+    "a NumPy number": lambda a, b: np.uint8(3) + a,
+    "a list against a tuple": lambda a, b: (a, b) == MIXED,
+    "a copy": lambda a, b: copy.deepcopy((a, b)),
+    "a slice that varies": lambda a, b: len(ROW[:a]),
+    "itertools": lambda a, b: sum(itertools.chain(ROW, ROW)),
+    "a generator expression": lambda a, b: sum(x for x in ROW if x > a),
+    "a sum of floats": lambda a, b: sum((a / 3, 0.1)),
+    "identity": lambda a, b: a is b,
+    "an order of its own": lambda a, b: min(OwnOrder(a, b), OwnOrder(b, a)).x,
+    "a constructor of its own": lambda a, b: OwnNew(a, b).x,
+    "an iterator as an argument": lambda a, b: both_sums(bits.set_bits(a)),
+    "njit that changes an array": lambda a, b: overwrites(ARRAY, a),
+    **{each.__name__: each for each in (unbound, loop_never_ran, deleted, half_points, used_up)},
+    **{each.__name__: each for each in (catches, recurses, grows, extends_a_constant)},
+}
+
+
+@pytest.fixture(scope="module")
+def batch():
+    return Batch([*TAKEN.values(), *REFUSED.values()], (0, 0))
+
+
+@pytest.mark.parametrize("name", TAKEN)
+def test_an_answer_is_pythons_in_value_and_type(batch, name):
+    assert batch.refused.get(TAKEN[name]) is None
+    answered = [batch.compare(TAKEN[name], a, b) for a in NUMBERS for b in NUMBERS]
+    assert any(answered)
+
+
+@pytest.mark.parametrize("name", REFUSED)
+def test_what_cannot_be_exact_is_refused_with_its_line(batch, name):
+    assert f"{Path(__file__).name}, line " in str(batch.refused[REFUSED[name]])
+
+
+@pytest.mark.parametrize("name", ["a wrapped sum", "a masked product", "njit"])
+def test_overflow_that_is_thrown_away_is_not_handed_over(batch, name):
+    assert batch.run(TAKEN[name], 2**63 - 1, 2**63 - 1) is not HANDED_OVER
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_random_functions(seed):
+    tally = fuzz(seed)
+    assert tally["compiled"] > 4 * tally["refused"]
+    assert tally["answered"] > 2 * tally["raised"]
+
+
+def answer_of(game, name):
+    """A member as a function of a state and a move, whose answer is made of numbers."""
+    member = getattr(game, name)
+
+    def digest(state, move):
+        total = 0
+        for each in member(state):
+            total = bits.wrap(total * 31 + 1) + (each == move)
+        return total
+
+    if name in ("moves", "candidates", "noisy_moves", "chances"):
+        return digest
+    return member if name in ("play", "priority") else lambda state, move: member(state)
+
+
+BUNDLED = [
+    *(games.ConnectFour(*size) for size in [(8, 7), (9, 6), (4, 15), (32, 1), (1, 63)]),
+    *(games.Breakthrough(*size) for size in [(8, 8), (16, 4)]),
+    *(games.Kalah(6, 4), games.Kalah(8, 7), games.Kalah(4, 500), games.Othello(), games.Othello(4)),
+    *(games.MNK(9, 8, 5), games.MNK(1, 1, 1), games.Qubic(), games.Nim(), games.Pig()),
+    *(games.TicTacToe(symmetry=True), games.Tree(), FOREST),
+]
+
+
+@pytest.mark.parametrize("game", BUNDLED, ids=lambda game: repr(game)[:40])
+def test_a_bundled_game_is_taken_and_never_overflows(game):
+    members = [answer_of(game, name) for name in (*MEMBERS, "exact_key") if hasattr(game, name)]
+    positions = [each for each in seeded_games(Rules(game), game.initial(), 12) if each.moves]
+    batch = Batch(members, (positions[0].state, positions[0].moves[0]))
+    assert batch.refused == {}
+    for state, moves, *_ in positions:
+        assert all(batch.compare(member, state, moves[-1]) for member in members)
+
+
+class Counting:
+    def initial(self):
+        return (1, 0)
+
+    def to_move(self, state):
+        return state[1] % 2
+
+    def moves(self, state):
+        return (1, 2) if state[1] % 2 else range(1, 4)
+
+    def play(self, state, move):
+        return state[0] + move, state[1] + 1
+
+    def outcome(self, state):
+        return 0.5 if state[1] > 5 else None
+
+
+def count_numerically(game, state, depth=3):
+    """`perft` on the numeric route, with no other route to fall back on."""
+    rules = Rules(game)
+    layout = find_layout(rules, game.initial())
+    fingerprint = Fingerprint(*(getattr(rules, name) for name in MEMBERS))
+    kernel = Program(rules, layout, fingerprint).kernel(count_lines, Meter)
+    return kernel(new_twin(Meter, layout, rules, Limits()), state, depth, 0)
+
+
+def test_a_kernel_runs_until_the_rules_overflow():
+    assert count_numerically(Counting(), (1, 0)) == gs.perft(Counting(), 3)
+    with pytest.raises(Unsuitable, match="`play`"):
+        count_numerically(Counting(), (2**63 - 5, 0))
+
+
+@pytest.mark.parametrize("state", [(1.0, 0), (True, 0), (2**63, 0), Point(1, 0), (np.int8(1), 0)])
+def test_a_state_must_have_exactly_the_compiled_types(state):
+    with pytest.raises(Unsuitable, match="states"):
+        count_numerically(Counting(), state)
+
+
+class Countdown(Record):
+    most: int
+    has_chances = False
+
+    def to_move(self, state):
+        return 0
+
+    def moves(self, state):
+        for move in range(min(self.most, state)):
+            yield move + 1
+
+    def play(self, state, move):
+        return state - move
+
+    def outcome(self, state):
+        return None if state else 0.0
+
+    def mark(self):
+        return 0
+
+    def release(self, mark):
+        pass
+
+
+def test_one_kernel_serves_every_game_of_a_record_class():
+    layout = Layout(INT, INT, INT)
+    kernel = Kernels(Countdown, layout).get(count_lines, Meter)
+    meter, game = new_twin(Meter, layout, Rules(Counting()), Limits()), new_twin(Countdown, layout)
+    for game.most in (2, 3):
+        assert kernel(meter, ctypes.addressof(game), (100, 4, 0)) == game.most**4
+
+
+class RarelyAnotherClass(Counting):
+    def play(self, state, move):
+        return Point(0, 0) if state[0] < 0 else (state[0] + move, state[1] + 1)
+
+
+class WithAList(Counting):
+    def moves(self, state):
+        return [1, 2]
+
+
+class WithAnArray(Counting):
+    def initial(self):
+        return np.array([1, 0])
+
+
+REFUSE = """
+import sys
+from gamesearch._portable.rules import Rules
+from gamesearch._run.meter import Meter
+from gamesearch.jit.fingerprint import Fingerprint
+from gamesearch.jit.handover import Unsuitable
+from gamesearch.jit.kernels import Kernels
+from gamesearch.jit.layout import Layout, find_layout
+from gamesearch.jit.numeric.program import Program
+from gamesearch.testing.perft import count_lines
+
+class Game:
+    def initial(self): return 0
+    def to_move(self, state): return 0
+    def moves(self, state): return MOVES
+    def play(self, state, move): return state + move
+    def outcome(self, state): return state if state > 2 else None
+
+rules = Rules(Game())
+try:
+    Program(rules, find_layout(rules, 0), Fingerprint(rules.moves)).kernel(count_lines, Meter)
+except Unsuitable as reason:
+    print("numba" in sys.modules, reason)
+"""
+
+
+@pytest.mark.parametrize(
+    ("game", "reason"),
+    [(RarelyAnotherClass(), "tuple, Point"), (WithAList(), "a list"), (WithAnArray(), "states")],
+)
+def test_a_game_is_refused_in_plain_words(game, reason):
+    with pytest.raises(Unsuitable, match=reason):
+        count_numerically(game, game.initial())
+
+
+def test_a_refusal_needs_numba_once_at_most(tmp_path):
+    def refuse(moves):
+        command = [sys.executable, "-c", REFUSE.replace("MOVES", moves)]
+        settings = os.environ | {"GAMESEARCH_CACHE_DIR": str(tmp_path)}
+        return subprocess.check_output(command, env=settings, text=True).split(" ", 1)
+
+    assert refuse("[1, 2]")[0] == "False"
+    first, second = refuse("sorted((1, 2))"), refuse("sorted((1, 2))")
+    assert (first[0], second[0]) == ("True", "False")
+    assert first[1] == second[1] == "it calls sorted() (Game.moves, <string>, line 15)\n"
