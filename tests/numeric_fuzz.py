@@ -122,8 +122,7 @@ def scaled(number, by=3):
 
 
 def positive(number):
-    if number > 0:
-        return number
+    return number if number > 0 else None
 
 
 def some(number, twice):

@@ -3,7 +3,7 @@
 import logging
 from collections.abc import Callable
 from functools import cache, partial
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar, cast
 
 from gamesearch._portable.record import Record
 from gamesearch._portable.rules import Rules
@@ -39,7 +39,7 @@ class Kernels:
         """`digest` stands for the code of `Rules`. A record class is its own."""
         self._game = game
         self._layout = layout
-        self._digest = _digest_of(game) if isinstance(game, type) else digest
+        self._digest = digest if isinstance(game, Rules) else _digest_of(cast(type, game))
         self._kernels: dict[tuple[Kernel, type], CompiledKernel] = {}
         self._compiler: Compiler | None = None
 

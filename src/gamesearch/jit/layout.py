@@ -126,14 +126,14 @@ def fits_word(number: int) -> bool:
     return -(1 << 63) <= number < 1 << 63
 
 
-@lru_cache(maxsize=256)
 def is_tuple_class(kind: Any) -> bool:
     """Whether it is `tuple`, or a NamedTuple that changes nothing of how a tuple behaves."""
-    if kind is tuple:
-        return True
-    if not (issubclass(kind, tuple) and hasattr(kind, "_fields")):
-        return False
-    if type(kind) is not type or kind.__dictoffset__:
+    return kind is tuple or (tuple in kind.__mro__ and _is_plain_named_tuple(kind))
+
+
+@lru_cache(maxsize=256)
+def _is_plain_named_tuple(kind: Any) -> bool:
+    if not hasattr(kind, "_fields") or type(kind) is not type or kind.__dictoffset__:
         return False
     maker = getattr(kind.__new__, "__module__", None) or ""
     return maker.startswith("namedtuple_") and not any(

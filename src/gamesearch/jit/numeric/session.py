@@ -1,4 +1,4 @@
-"""Calls between the functions of kernels. Each is compiled when it is first called with new types."""
+"""Calls between kernels' functions. Each is compiled when it is first called with new types."""
 
 import inspect
 from functools import partial
@@ -84,6 +84,9 @@ class Session:
         if isinstance(found, staticmethod):
             found = found.__func__
         return None if found is None else constant(found)
+
+    def constant(self, value: Any) -> Call:
+        return constant(value)
 
     def misfit(self, role: str, given: Type) -> Exception:
         error: Exception = TypingError(f"{plain(given)} is no {role}: {getattr(self.layout, role)}")

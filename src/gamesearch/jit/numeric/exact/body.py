@@ -198,8 +198,10 @@ class Body:
                 item, more, rest = sequences.advance(code, read(expression.value)).items
                 self._assign(expression.value.name, rest)
                 return bundle([item, more])
-            case "pair_first" | "pair_second":
-                return read(expression.value).items[expression.op == "pair_second"]
+            case "pair_first":
+                return read(expression.value).items[0]
+            case "pair_second":
+                return read(expression.value).items[1]
             case "call":
                 return self._call(expression)
         raise Unsuitable(f"it uses {_CONSTRUCTS.get(expression.op, 'syntax that is not numeric')}")

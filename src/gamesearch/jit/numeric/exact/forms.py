@@ -190,7 +190,9 @@ def common_form(values: list[Any]) -> Form:
     options: list[Form] = []
     rows: list[Any] = []
     for kind in kinds:
-        alike = values if len(kinds) == 1 else [each for each in values if type(each) is kind]
+        alike: list[Any] = (
+            values if len(kinds) == 1 else [each for each in values if type(each) is kind]
+        )
         if kind is int:
             options.append(INT if fits_word(min(alike)) and fits_word(max(alike)) else WIDE)
         elif kind in _BY_TYPE:

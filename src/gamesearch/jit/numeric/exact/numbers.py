@@ -14,8 +14,19 @@ from llvmlite import ir
 
 from gamesearch.jit.numeric.exact import substitutes
 from gamesearch.jit.numeric.exact.code import Code, Scalar, Value, boolean, integer, unsupported
-from gamesearch.jit.numeric.exact.forms import BIT, BOOL, DOUBLE, FLOAT, INT, WIDE, WORD, Known
+from gamesearch.jit.numeric.exact.forms import (
+    BIT,
+    BOOL,
+    DOUBLE,
+    FLOAT,
+    INT,
+    WIDE,
+    WORD,
+    Form,
+    Known,
+)
 
+_TYPES: dict[Form, type] = {INT: int, WIDE: int, BOOL: bool, FLOAT: float}
 _LOWEST = -(1 << 63)
 _WHOLE_IN_A_FLOAT = 1 << 53
 
@@ -25,7 +36,7 @@ def type_of(value: Value) -> type | None:
     if isinstance(value.form, Known):
         kind = type(value.form.value)
         return kind if kind in (int, bool, float) else None
-    return {INT: int, WIDE: int, BOOL: bool, FLOAT: float}.get(value.form)
+    return _TYPES.get(value.form)
 
 
 def low_bits(code: Code, value: Value) -> tuple[Scalar, Scalar]:

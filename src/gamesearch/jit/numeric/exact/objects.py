@@ -57,7 +57,7 @@ def _of_tuple(code: Code, holder: Value, kind: Any, name: str) -> Value:
         raise Fails
     found, fields = vars(owner)[name], vars(owner).get("_fields", ())
     if name in fields and type(found).__name__ == "_tuplegetter":
-        return holder.items[fields.index(name)]
+        return holder.items[int(fields.index(name))]
     if type(found) is FunctionType or found is tuple.count:
         is_replace = name == "_replace" and is_foreign(found)
         return Value(Method(_REPLACE if is_replace else found, holder.form), holder.parts)

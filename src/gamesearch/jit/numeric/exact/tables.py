@@ -78,7 +78,7 @@ def scalars_of(form: Form, value: Any) -> list[Any]:
         return [(form.item, value), len(value)]
     if isinstance(form, Either):
         chosen = next(option for option in form.options if _holds(option, value))
-        scalars = [form.options.index(chosen)]
+        scalars: list[Any] = [form.options.index(chosen)]
         for option in form.options:
             scalars += scalars_of(option, value) if option is chosen else [0] * len(option.parts)
         return scalars
@@ -102,7 +102,7 @@ def _append(words: "array[int]", form: Form, items: Any) -> None:
     if form is INT:
         words.extend(items)
         return
-    rows = []
+    rows: list[Any] = []
     for item in items:
         for scalar in scalars_of(form, item):
             if type(scalar) is tuple:
