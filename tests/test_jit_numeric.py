@@ -121,6 +121,13 @@ def swaps(a, b):
     return a
 
 
+def assigns_midway(a, b):
+    first = 0
+    for _ in range(2):
+        a, first, b = -1, (b := b + 3), a
+    return a, first, b
+
+
 @numba.njit
 def wrapping(a, b):
     return a * b, np.uint8(a), a / 2 if b else None
@@ -221,7 +228,7 @@ TAKEN = {
     "njit": lambda a, b: wrapping(a, b),
     "njit with an array": lambda a, b: picked(ARRAY, a),
     "njit that recurses": lambda a, b: factorial(a % 30),
-    **{each.__name__: each for each in (best_of_none, first_seen, raises, swaps)},
+    **{each.__name__: each for each in (best_of_none, first_seen, raises, swaps, assigns_midway)},
 }
 REFUSED = {
     "round to digits": lambda a, b: round(a * 0.05, 1),

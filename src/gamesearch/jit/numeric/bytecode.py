@@ -4,10 +4,30 @@ import dis
 from types import FunctionType
 from typing import Any
 
-from numba.core import bytecode, interpreter
+from numba.core import bytecode, interpreter, ir
 
 
-def translate(function: FunctionType) -> Any:
+class Literal(interpreter.Interpreter):
+    """Keeps each load and store as the bytecode has it.
+
+    numba's own shortcuts through temporaries give the wrong value for `a, b = (b := 3), a`.
+    """
+
+    def get(self, name: str) -> Any:
+        return self.current_scope.get(name)
+
+    def store(self, value: Any, name: str, redefine: bool = False) -> Any:
+        scope = self.current_scope
+        target = (scope.redefine if redefine else scope.get_or_define)(name, loc=self.loc)
+        self.current_block.append(ir.Assign(value, target, self.loc))
+        self.definitions[target.name].append(value)
+        return target
+
+    def _remove_unused_temporaries(self) -> None:
+        pass
+
+
+def translate(function: FunctionType, reader: Any = interpreter.Interpreter) -> Any:
     """The function must have no `try` or `with`."""
     identity = bytecode.FunctionIdentity.from_function(function)
     code = bytecode.ByteCode(identity)
@@ -16,7 +36,7 @@ def translate(function: FunctionType) -> Any:
             _split_super(code, instruction)
     # The handlers that remain only tidy up after an error.
     code.exception_entries = ()
-    return interpreter.Interpreter(identity).interpret(code)
+    return reader(identity).interpret(code)
 
 
 def _split_super(code: Any, instruction: Any) -> None:

@@ -68,7 +68,7 @@ class Body:
             if isinstance(statement, ir.Raise | ir.StaticRaise):
                 raise Fails  # Its message need not compile, since Python will write it.
             for statement in statements:
-                self.code.size += 1
+                self.code.size += not isinstance(getattr(statement, "value", None), ir.Var)
                 self._statement(statement)
         except Fails:
             self.code.builder.branch(self.code.failure)
@@ -106,7 +106,7 @@ class Body:
         if name in self._assigned:
             return self._assigned[name]
         if name not in self._forms:
-            raise Unsuitable(f"`{name.partition('.')[0]}` may have no value")
+            raise Unsuitable(f"`{name}` may have no value")
         if name not in self._loaded:
             self._loaded[name] = self.load(name, self._forms[name])
         return self._loaded[name]

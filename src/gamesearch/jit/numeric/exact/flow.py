@@ -8,7 +8,7 @@ from numba.core import analysis, ir
 from numba.core.errors import NotDefinedError
 
 from gamesearch.jit.handover import Unsuitable
-from gamesearch.jit.numeric.bytecode import translate
+from gamesearch.jit.numeric.bytecode import Literal, translate
 from gamesearch.jit.numeric.exact.objects import undecorated
 from gamesearch.jit.numeric.screen import located, refuse_opcodes
 
@@ -19,7 +19,7 @@ class Flow:
         self.function = function
         self.is_generator = bool(function.__code__.co_flags & inspect.CO_GENERATOR)
         try:
-            self.blocks: dict[int, Any] = translate(undecorated(function)).blocks
+            self.blocks: dict[int, Any] = translate(undecorated(function), Literal).blocks
         except NotDefinedError as error:
             unbound = Unsuitable(f"`{error.name}` may have no value")
             raise located(unbound, function, error.loc.line) from None
@@ -37,7 +37,7 @@ class Flow:
         assignments = (
             each for block in self.blocks.values() for each in block.find_insts(ir.Assign)
         )
-        return any(each.target.unversioned_name == name for each in assignments)
+        return any(each.target.name == name for each in assignments)
 
     def _live_variables(self) -> dict[int, set[str]]:
         read, assigned = analysis.compute_use_defs(self.blocks)
