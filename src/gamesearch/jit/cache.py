@@ -71,7 +71,9 @@ def _drop_least_used() -> None:
 def _toolchain() -> str:
     here = Path(__file__).parent
     digest = hashlib.sha256()
-    for path in sorted([*here.rglob("*.py"), *(here.parent / "_portable").glob("*.py")]):
+    # The object route names its code by its own sources, or by its IR.
+    sources = [*here.glob("*.py"), *(here / "numeric").rglob("*.py")]
+    for path in sorted([*sources, *(here.parent / "_portable").glob("*.py")]):
         digest.update(path.read_bytes())
     settings = sorted(item for item in os.environ.items() if item[0].startswith("NUMBA_"))
     versions = [version(package) for package in ("numba", "llvmlite", "numpy")]

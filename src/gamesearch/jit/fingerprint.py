@@ -3,17 +3,17 @@
 import builtins
 import hashlib
 import sysconfig
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Collection
 from enum import Enum
 from functools import lru_cache, partial
-from operator import call, is_
 from types import CodeType, FunctionType, MethodType, ModuleType
 from typing import Any
 
 import numpy as np
 
 from gamesearch._portable.code_names import names_in
-from gamesearch.errors import CompileError
+from gamesearch.jit.handover import Unsuitable
+from gamesearch.jit.watchlist import Watchlist, contents
 
 _PLAIN = {type(None), bool, int, float, complex, str, bytes, range, slice, type(...)}
 _STANDARD_LIBRARY = (sysconfig.get_path("stdlib"), "<frozen ")
@@ -28,18 +28,12 @@ class Fingerprint:
     """
 
     def __init__(self, *roots: object) -> None:
-        self.exceptions: dict[str, type[BaseException]] = {}
-        """The exception classes that the code names."""
         self._hash = hashlib.sha256()
         self._seen: dict[int, tuple[int, object]] = {}
         self._names = {"__call__", "__getitem__", "__contains__", "__len__", "__missing__"}
         self._holders: list[tuple[object, set[str]]] = []
-        # Every call of a searcher runs these, so the common kinds are laid out for `map`.
-        self._readers: list[Callable[[], object]] = []
-        self._readings: list[object] = []
-        self._method_readers: list[Callable[[], object]] = []
-        self._methods: list[object] = []
-        self._checks: list[Callable[[], bool]] = []
+        self._watchlist = Watchlist()
+        self._watch = self._watchlist.watch
         self.add(*roots)
 
     @property
@@ -51,10 +45,7 @@ class Fingerprint:
             self._visit(root)
         while unread := [(holder, read) for holder, read in self._holders if read != self._names]:
             if len(self._holders) > _MOST_OBJECTS:
-                raise CompileError(
-                    f"The rules reach more than {_MOST_OBJECTS:,} objects, which is too many to "
-                    "compile. Keep their data in tuples or arrays, or pass jit=False."
-                )
+                raise Unsuitable(f"the rules reach more than {_MOST_OBJECTS:,} objects")
             for holder, read in unread:
                 names = sorted(self._names - read)
                 read.update(names)
@@ -62,14 +53,7 @@ class Fingerprint:
 
     def is_current(self) -> bool:
         """Whether all is as it was. This is far quicker than a new digest."""
-        try:
-            return (
-                all(map(is_, map(call, self._readers), self._readings))
-                and list(map(call, self._method_readers)) == self._methods
-                and all(map(call, self._checks))
-            )
-        except Exception:  # A property that has begun to fail, or a cell that was emptied.
-            return False
+        return self._watchlist.is_current()
 
     def _note(self, *facts: object) -> None:
         self._hash.update(repr(facts).encode())
@@ -104,16 +88,14 @@ class Fingerprint:
 
     def _visit_object(self, value: Any) -> None:
         if _is_container(value):
-            then = _contents(value)
-            self._checks.append(lambda: _same_objects(_contents(value), then))
-            self._visit_all(type(value).__name__, tuple(then))
+            self._watchlist.watch_contents(value)
+            self._visit_all(type(value).__name__, tuple(contents(value)))
             self._visit(getattr(value, "default_factory", None))
             if not is_foreign(type(value)):
                 self._visit_holder(value)
         elif isinstance(value, np.ndarray):
-            data = value.shape, value.tobytes()
-            self._checks.append(lambda: (value.shape, value.tobytes()) == data)
-            self._note(value.dtype.str, value.shape, hashlib.sha256(data[1]).hexdigest())
+            self._watchlist.watch_contents(value)
+            self._note(value.dtype.str, value.shape, hashlib.sha256(value.tobytes()).hexdigest())
         elif isinstance(value, type | ModuleType | FunctionType) and is_foreign(value):
             self._note(getattr(value, "__module__", ""), value.__name__)
         elif isinstance(value, FunctionType):
@@ -128,8 +110,6 @@ class Fingerprint:
             self._note(getattr(value, "__module__", ""), getattr(value, "__qualname__", ""))
         else:
             self._visit_holder(value)
-        if isinstance(value, type) and issubclass(value, BaseException):
-            self.exceptions[value.__qualname__] = value
 
     def _visit_holder(self, value: Any) -> None:
         self._holders.append((value, set()))
@@ -172,19 +152,6 @@ class Fingerprint:
                     self._visit_all(name, self._watch(partial(vars(holder).get, name, _MISSING)))
             elif _attribute(holder, name) is not _MISSING:
                 self._visit_all(name, self._watch(partial(getattr, holder, name)))
-
-    def _watch(self, read: Callable[[], object]) -> object:
-        """What `read` gives now, and must go on giving."""
-        value = read()
-        if isinstance(value, MethodType):
-            self._method_readers.append(read)
-            self._methods.append(value)
-        elif read() is value:
-            self._readers.append(read)
-            self._readings.append(value)
-        else:
-            self._checks.append(lambda: _same_value(read(), value))
-        return value
 
 
 def is_foreign(thing: Any) -> bool:
@@ -245,20 +212,3 @@ def _is_container(value: Any) -> bool:
         return bool(value.dtype.hasobject)
     is_built_in = isinstance(value, list | set | dict) or is_foreign(type(value))
     return is_built_in and isinstance(value, Collection)
-
-
-def _contents(container: Any) -> list[object]:
-    return [*container, *container.values()] if isinstance(container, Mapping) else list(container)
-
-
-def _same_objects(now: list[object], then: list[object]) -> bool:
-    return len(now) == len(then) and all(map(is_, now, then))
-
-
-def _same_value(now: Any, then: Any) -> bool:
-    """For attributes that are made anew each time that they are read."""
-    if type(now) is not type(then):
-        return False
-    if isinstance(now, tuple):
-        return len(now) == len(then) and all(map(_same_value, now, then))
-    return now is then or (isinstance(now, int | float | str | range) and now == then)

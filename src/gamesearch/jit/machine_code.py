@@ -4,7 +4,7 @@ import ctypes
 import pickle
 import sys
 from functools import cache
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import llvmlite.binding as llvm
 
@@ -44,9 +44,7 @@ class _ErrorInfo(ctypes.Structure):
 
 class MachineCode:
     def __init__(self, code: ObjectCode) -> None:
-        _start_llvm()
-        machine = llvm.Target.from_triple(llvm.get_process_triple()).create_target_machine()
-        self._engine = llvm.create_mcjit_compiler(llvm.parse_assembly(""), machine)
+        self._engine = new_engine()
         if not all(map(llvm.address_of_symbol, code.imports)):
             from gamesearch.jit.numeric.runtime import provide
 
@@ -63,6 +61,13 @@ class MachineCode:
             kind, details, _ = pickle.loads(ctypes.string_at(info.pickled, info.size))
             raise kind(*details or ())
         return int(words[0])
+
+
+def new_engine() -> Any:
+    """An empty home for object code."""
+    _start_llvm()
+    machine = llvm.Target.from_triple(llvm.get_process_triple()).create_target_machine()
+    return llvm.create_mcjit_compiler(llvm.parse_assembly(""), machine)
 
 
 @cache

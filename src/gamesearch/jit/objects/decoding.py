@@ -1,0 +1,157 @@
+"""From the words of compiled code to Python objects."""
+
+import ctypes
+import sys
+from collections import OrderedDict
+from types import MethodType
+from typing import TYPE_CHECKING, Any
+
+from gamesearch.jit.objects import set_tables
+from gamesearch.jit.objects.arrays import conversion
+from gamesearch.jit.objects.encoding import originals
+from gamesearch.jit.objects.heap import View, word_at, words_at
+from gamesearch.jit.objects.runtime import layout
+from gamesearch.jit.objects.runtime.primitives import METHODS
+from gamesearch.jit.objects.translation.classes import ClassInfo, is_written_in_c
+
+if TYPE_CHECKING:
+    from gamesearch.jit.objects.program import Program
+
+_SINGLETONS = {
+    layout.NONE: None,
+    layout.FALSE: False,
+    layout.TRUE: True,
+    layout.NOT_IMPLEMENTED: NotImplemented,
+}
+
+
+class NoPythonForm(Exception):
+    """A value that exists only in compiled code. The argument says what it is."""
+
+
+class Decoder:
+    """Objects that are shared stay shared, and constants come back as themselves."""
+
+    def __init__(self, program: "Program", *, as_keys: bool = False) -> None:
+        """As part of a key, an object that came from Python and is known by identity is itself."""
+        self._program, self._as_keys = program, as_keys
+        self.objects: dict[int, Any] = {}
+        """By address."""
+
+    def decode(self, word: int) -> Any:
+        if word & 1:
+            return word >> 1
+        if word & 7 == layout.SHORT_TEXT:
+            data = (word >> 8 & (1 << 56) - 1).to_bytes(7, "little")
+            return sys.intern(data[: word >> 3 & 7].decode("latin-1"))
+        if word & 7:
+            return _SINGLETONS[word]
+        for known in (self.objects, self._program.constant_objects):
+            if word in known:
+                return known[word]
+        header = word_at(word)
+        made = self._object(word, self._program.world.classes[header >> 8])
+        return self.objects.setdefault(word, made)
+
+    def _each(self, address: int, count: int) -> list[Any]:
+        return [self.decode(word) for word in words_at(address, count)[:]] if count else []
+
+    def _object(self, address: int, info: ClassInfo) -> Any:
+        match info.layout:
+            case layout.FLOAT:
+                return ctypes.c_double.from_address(address + 8).value
+            case layout.INT:
+                data = ctypes.string_at(address + 16, 8 * word_at(address + 8))
+                return int.from_bytes(data, "little", signed=True)
+            case layout.TEXT | layout.BYTES:
+                text = View(layout.Text, address)
+                data = ctypes.string_at(text.at, text.length << 2 * text.is_wide)
+                encoding = "utf-32-le" if text.is_wide else "latin-1"
+                return (
+                    data
+                    if info.kind is bytes
+                    else sys.intern(data.decode(encoding, "surrogatepass"))
+                )
+            case layout.RANGE:
+                return range(*words_at(address + 16, 3))
+            case layout.SLICE:
+                return slice(*self._each(address + 8, 3))
+            case layout.ARRAY | layout.SCALAR:
+                return conversion.decode(self, address, info.kind)
+            case layout.OPAQUE:
+                return ctypes.cast(word_at(address + 8), ctypes.py_object).value
+            case layout.FUNCTION:
+                function = View(layout.Function, address)
+                if function.entry:
+                    raise NoPythonForm("a lambda or an inner function")
+                return MethodType(*self.decode(function.captured))
+            case layout.ITERATOR:
+                raise NoPythonForm("a generator or an iterator")
+        if hasattr(info.kind, "stands_for"):
+            raise NoPythonForm("a view of a dict")
+        return self._holder(address, info)
+
+    def _holder(self, address: int, info: ClassInfo) -> Any:
+        kind: Any = info.kind
+        if info.layout == layout.TUPLE:
+            row = View(layout.Tuple, address)
+            made = tuple.__new__(kind, self._each(row.at, row.length))
+        elif info.layout == layout.FROZENSET:
+            table = self._table(address)
+            set_tables.arrange(made := frozenset(table.members), table)
+        else:
+            if self._as_keys and info.layout == layout.INSTANCE and kind.__eq__ is object.__eq__:
+                original = originals.get(View(layout.Instance, address).identity)
+                if original is not None:
+                    return original
+            base = next(
+                each
+                for each in kind.__mro__
+                if is_written_in_c(each) and each.__module__ != "typing"
+            )
+            made = base.__new__(kind)
+        made = self.objects.setdefault(address, made)
+        self._set_attributes(made, address, info)
+        if info.layout == layout.LIST:
+            row = View(layout.List, address)
+            list.extend(made, self._each(row.at, row.length))
+        elif info.layout == layout.DICT:
+            put = OrderedDict.__setitem__ if isinstance(made, OrderedDict) else dict.__setitem__
+            for key, value in self.entries(address):
+                put(made, key, self.decode(value))
+        elif info.layout == layout.SET:
+            table = self._table(address)
+            set.update(made, table.members)
+            set_tables.arrange(made, table)
+        return made
+
+    def _set_attributes(self, made: object, address: int, info: ClassInfo) -> None:
+        words = words_at(address - 8 * len(info.slots), len(info.slots))[::-1]
+        slots = {
+            name: self.decode(word) for name, word in zip(info.slots, words, strict=True) if word
+        }
+        for base in info.kind.__mro__:
+            if rebuild := getattr(METHODS.get(base), "rebuild", None):
+                rebuild(made, slots)
+        for name, value in slots.items():
+            if info.kind.__dictoffset__ and not hasattr(getattr(info.kind, name, None), "__set__"):
+                vars(made)[name] = value
+            else:
+                object.__setattr__(made, name, value)
+
+    def entries(self, address: int) -> list[tuple[Any, int]]:
+        """A dict's keys, with the words of their values."""
+        table = View(layout.Dict, address)
+        words = words_at(table.entries, 3 * table.used)[:]
+        return [
+            (self.decode(key), value)
+            for key, value in zip(words[1::3], words[2::3], strict=True)
+            if key
+        ]
+
+    def _table(self, address: int) -> set_tables.Table:
+        members = View(layout.Set, address)
+        words = words_at(members.entries, 2 * members.mask + 2)[:]
+        keys = words[::2]
+        decoded = [self.decode(key) for key in keys if key]
+        return set_tables.Table(decoded, words[1::2], list(map(bool, keys)), members.finger)

@@ -1,0 +1,93 @@
+"""One thread's use of a program: its arena, its context, and calls from Python."""
+
+import ctypes
+from itertools import count
+from typing import Any, NamedTuple
+
+from gamesearch.jit.objects.decoding import Decoder
+from gamesearch.jit.objects.encoding import Encoder
+from gamesearch.jit.objects.heap import Region, View, word_at
+from gamesearch.jit.objects.program import Program
+from gamesearch.jit.objects.runtime import hashing, layout, stores
+from gamesearch.jit.objects.translation.world import Site
+
+ARENA_BYTES = 1 << 32
+_FIRST_CHUNK = 1 << 20
+_SECRETS = (ctypes.c_int64 * 2).in_dll(ctypes.pythonapi, "_Py_HashSecret")
+_machines = count(1)
+
+
+class Store:
+    """The memory of a `layout.Store`."""
+
+    def __init__(self, first_chunk: int = _FIRST_CHUNK) -> None:
+        self.fields = View(layout.Store)
+        self.chunks: list[Region] = []
+        self._first_chunk = first_chunk
+
+    def add_room(self) -> None:
+        self.chunks.append(chunk := Region(self._first_chunk << min(len(self.chunks), 12)))
+        self.fields.top, self.fields.limit = chunk.start, chunk.end
+
+
+class Machine:
+    def __init__(self, program: Program) -> None:
+        self.program = program
+        self.arena = Region(ARENA_BYTES)
+        self.kept: dict[int, Any] = {}
+        self.moves, self.memos = Store(), Store(stores.MEMO_BYTES)
+        self._text_hashes = (ctypes.c_int64 * (2 * hashing.TEXT_HASHES))()
+        context = self.context = View(layout.Context)
+        context.top = context.base = self.arena.start
+        context.end = self.arena.end
+        context.constants, context.constants_end = program.region.start, program.region.end
+        context.classes, context.made_text = program.classes, program.has_loose_text
+        context.next_identity = next(_machines) % (1 << 22) << 40
+        context.none_hash, (context.secret0, context.secret1) = hash(None), _SECRETS
+        context.text_hashes = ctypes.addressof(self._text_hashes)
+        context.key_shape = layout.NONE
+        context.moves, context.memos = self.moves.fields.address, self.memos.fields.address
+        if program.world.has_memos:
+            self.memos.add_room()
+
+    def encoder(self) -> Encoder:
+        return Encoder(self.program, self.arena, self.context, self.kept)
+
+    def encode(self, value: object, encoder: Encoder | None = None) -> int:
+        encoder = encoder or self.encoder()
+        word = encoder.encode(value)
+        self.context.made_text |= encoder.has_loose_text
+        return word
+
+    def decode(self, word: int) -> Any:
+        return Decoder(self.program).decode(word)
+
+    def call(self, name: str, first: int = layout.NONE, second: int = layout.NONE) -> int:
+        """The entry's answer, or 0 if it gave up."""
+        answer: int = self.program.entries[name](self.context.address, first, second)
+        return answer
+
+    def failure(self) -> "Failure":
+        """Why the last call gave up. Its changes are undone, and its memory is free again."""
+        context = self.context
+        reason = ctypes.string_at(context.reason).decode() if context.reason else ""
+        error = None
+        if context.error:
+            error = self.program.constant_objects.get(context.error)
+            error = error or self.program.world.classes[word_at(context.error) >> 8].kind
+            reason = f"it raises {error.__name__}"
+        site = self.program.world.sites[context.site - 1] if context.site else None
+        failure = Failure(context.verdict, reason, context.culprit, site, error)
+        self.call("undo")
+        context.verdict = context.reason = context.culprit = context.error = context.site = 0
+        context.top = context.floor
+        return failure
+
+
+class Failure(NamedTuple):
+    verdict: int
+    reason: str
+    culprit: int
+    """The word of the value at fault, if any. It lasts until the arena is next used."""
+    site: Site | None
+    error: type | None

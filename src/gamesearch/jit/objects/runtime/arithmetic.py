@@ -1,0 +1,389 @@
+"""The arithmetic and bitwise operators. Each does small ints inline, and calls out for the rest."""
+
+import math
+import operator
+
+from gamesearch.jit.objects.runtime import (
+    calls,
+    dicts,
+    formatting,
+    ints,
+    sequences,
+    sets,
+    text,
+)
+from gamesearch.jit.objects.runtime.layout import (
+    ABS,
+    ADD,
+    AND,
+    ARRAY,
+    BYTES,
+    DICT,
+    DIVIDE,
+    FLOAT,
+    FLOOR_DIVIDE,
+    FROZENSET,
+    IN_PLACE,
+    INVERT,
+    LEFT,
+    LIST,
+    MATMUL,
+    MOD,
+    MUL,
+    NEG,
+    OR,
+    POS,
+    POW,
+    REFLECTED,
+    RIGHT,
+    SCALAR,
+    SET,
+    SUB,
+    TEXT,
+    XOR,
+    Value,
+)
+from gamesearch.jit.objects.runtime.primitives import (
+    MISSING,
+    GiveUp,
+    c_math,
+    inline,
+    machine,
+    raw,
+    stands_for,
+    tagged,
+)
+from gamesearch.jit.objects.runtime.values import (
+    UNSUPPORTED,
+    as_float,
+    as_index,
+    both_small,
+    class_of,
+    descends,
+    float_in,
+    is_a,
+    is_bool,
+    is_exactly,
+    is_int,
+    is_sequence,
+    is_small,
+    is_text,
+    kind_of,
+    plain,
+    small,
+    special,
+)
+
+_EXACT_IN_FLOAT = 1 << 53
+
+
+@inline
+def _slowly(operation: int, first: Value, second: Value, in_place: bool) -> Value:
+    return _in_place(operation, first, second) if in_place else binary(operation, first, second)
+
+
+@stands_for(operator.add)
+@inline
+def add(first: Value, second: Value, in_place: bool = False) -> Value:
+    if both_small(first, second) and not machine("add_overflows", raw(first), raw(second) - 1):
+        return tagged(raw(first) + (raw(second) - 1) | 1)
+    return _slowly(ADD, first, second, in_place)
+
+
+@stands_for(operator.sub)
+@inline
+def subtract(first: Value, second: Value, in_place: bool = False) -> Value:
+    if both_small(first, second) and not machine("sub_overflows", raw(first), raw(second) - 1):
+        return tagged(raw(first) - (raw(second) - 1) | 1)
+    return _slowly(SUB, first, second, in_place)
+
+
+@stands_for(operator.mul)
+@inline
+def multiply(first: Value, second: Value, in_place: bool = False) -> Value:
+    if both_small(first, second) and not machine("mul_overflows", small(first), raw(second) - 1):
+        return tagged(small(first) * (raw(second) - 1) | 1)
+    return _slowly(MUL, first, second, in_place)
+
+
+@stands_for(operator.floordiv)
+@inline
+def floor_divide(first: Value, second: Value, in_place: bool = False) -> Value:
+    if both_small(first, second) and small(second) > 0:
+        return small(first) // small(second)
+    return _slowly(FLOOR_DIVIDE, first, second, in_place)
+
+
+@stands_for(operator.mod)
+@inline
+def modulo(first: Value, second: Value, in_place: bool = False) -> Value:
+    if both_small(first, second) and small(second) > 0:
+        return small(first) % small(second)
+    return _slowly(MOD, first, second, in_place)
+
+
+@stands_for(operator.lshift)
+@inline
+def shift_left(first: Value, second: Value, in_place: bool = False) -> Value:
+    if both_small(first, second) and machine("below", small(second), 63):
+        shifted = raw(first) - 1 << small(second)
+        if shifted >> small(second) == raw(first) - 1:
+            return tagged(shifted | 1)
+    return _slowly(LEFT, first, second, in_place)
+
+
+@stands_for(operator.rshift)
+@inline
+def shift_right(first: Value, second: Value, in_place: bool = False) -> Value:
+    if both_small(first, second) and small(second) >= 0:
+        return tagged(raw(first) >> min(small(second), 63) | 1)
+    return _slowly(RIGHT, first, second, in_place)
+
+
+@stands_for(operator.and_)
+@inline
+def bit_and(first: Value, second: Value, in_place: bool = False) -> Value:
+    if both_small(first, second):
+        return tagged(raw(first) & raw(second) | 1)
+    return _slowly(AND, first, second, in_place)
+
+
+@stands_for(operator.or_)
+@inline
+def bit_or(first: Value, second: Value, in_place: bool = False) -> Value:
+    if both_small(first, second):
+        return tagged(raw(first) | raw(second) | 1)
+    return _slowly(OR, first, second, in_place)
+
+
+@stands_for(operator.xor)
+@inline
+def bit_xor(first: Value, second: Value, in_place: bool = False) -> Value:
+    if both_small(first, second):
+        return tagged(raw(first) ^ raw(second) | 1)
+    return _slowly(XOR, first, second, in_place)
+
+
+@stands_for(operator.truediv)
+@inline
+def divide(first: Value, second: Value, in_place: bool = False) -> Value:
+    return _slowly(DIVIDE, first, second, in_place)
+
+
+@stands_for(operator.pow)
+@inline
+def power(first: Value, second: Value, in_place: bool = False) -> Value:
+    if raw(second) == 5 and is_small(first):  # A square.
+        return multiply(first, first)
+    return _slowly(POW, first, second, in_place)
+
+
+@stands_for(operator.matmul)
+@inline
+def matrix_multiply(first: Value, second: Value, in_place: bool = False) -> Value:
+    return _slowly(MATMUL, first, second, in_place)
+
+
+@stands_for(operator.neg)
+@inline
+def negate(value: Value) -> Value:
+    return subtract(0, value) if is_small(value) else unary(NEG, value)
+
+
+@stands_for(operator.invert)
+@inline
+def invert(value: Value) -> Value:
+    return tagged(~raw(value) | 1) if is_small(value) else unary(INVERT, value)
+
+
+@stands_for(operator.pos)
+@inline
+def positive(value: Value) -> Value:
+    return value if is_small(value) else unary(POS, value)
+
+
+@stands_for(abs, operator.abs)
+@inline
+def absolute(value: Value, /) -> Value:
+    return ints.signed(max(small(value), -small(value))) if is_small(value) else unary(ABS, value)
+
+
+def unary(operation: int, value: Value) -> Value:
+    method = special(value, operation)
+    if method is not MISSING:
+        return calls.call(method, (value,), MISSING)
+    value = plain(value)
+    if is_int(value):
+        if operation == INVERT:
+            return -1 - value
+        return 0 - value if operation == NEG or (operation == ABS and value < 0) else value
+    if not is_a(value, FLOAT) or operation == INVERT:
+        raise GiveUp(UNSUPPORTED, value)
+    number = float_in(value)
+    return -number if operation == NEG else machine("abs", number) if operation == ABS else number
+
+
+def _in_place(operation: int, first: Value, second: Value) -> Value:
+    method = special(first, IN_PLACE + operation)
+    if method is not MISSING:
+        result = calls.call(method, (first, second), MISSING)
+        if result is not NotImplemented:
+            return result
+    elif is_a(first, LIST) and (operation == ADD or operation == MUL):
+        if is_a(second, ARRAY) or special(second, REFLECTED + operation) is not MISSING:
+            raise GiveUp(UNSUPPORTED, second)
+        if operation == ADD:
+            sequences.extend(first, second)
+        else:
+            sequences.set_slice(first, None, None, None, sequences.repeat(first, as_index(second)))
+        return first
+    elif is_a(first, SET) and (is_a(second, SET) or is_a(second, FROZENSET)):
+        return sets.combine_in_place(operation, first, second)
+    elif is_a(first, DICT) and operation == OR:
+        dicts.update(first, second)
+        return first
+    return binary(operation, first, second)
+
+
+def binary(operation: int, first: Value, second: Value) -> Value:
+    if is_exactly(first, FLOAT):
+        if is_exactly(second, FLOAT) or is_small(second):
+            return of_floats(operation, float_in(first), as_float(second))
+    elif is_small(first):
+        if is_exactly(second, FLOAT):
+            return of_floats(operation, as_float(first), float_in(second))
+    elif is_text(first):
+        if operation == ADD and is_text(second):
+            return text.concatenate(first, second)
+        if operation == MOD:
+            return formatting.interpolate(first, second)
+    method, reflected = special(first, operation), special(second, REFLECTED + operation)
+    if method is not MISSING or reflected is not MISSING:
+        result = _by_methods(method, reflected, first, second)
+        if result is not NotImplemented:
+            return result
+    return built_in(operation, first, second)
+
+
+def _by_methods(method: Value, reflected: Value, first: Value, second: Value) -> Value:
+    is_same_class = class_of(first) is class_of(second)
+    if method is not MISSING:
+        is_numpy = is_a(second, SCALAR) or is_a(second, ARRAY)
+        may_come_first = reflected is not MISSING and not (is_same_class or is_numpy)
+        if may_come_first and descends(class_of(second), class_of(first)):
+            raise GiveUp("a subclass has a reflected operator of its own", second)
+        result = calls.call(method, (first, second), MISSING)
+        if result is not NotImplemented:
+            return result
+    if reflected is not MISSING and not is_same_class:
+        return calls.call(reflected, (second, first), MISSING)
+    return NotImplemented
+
+
+def built_in(operation: int, first: Value, second: Value) -> Value:
+    if AND <= operation <= XOR and is_bool(first) and is_bool(second):
+        return ints.bitwise(operation, plain(first), plain(second)) != 0
+    left, right = plain(first), plain(second)
+    if is_int(left) and is_int(right):
+        return _of_ints(operation, left, right)
+    if (is_int(left) or is_a(left, FLOAT)) and (is_int(right) or is_a(right, FLOAT)):
+        return of_floats(operation, as_float(left), as_float(right))
+    kind, other_kind = kind_of(left), kind_of(right)
+    if operation == ADD and kind == other_kind:
+        if is_sequence(left):
+            return sequences.concatenate(left, right)
+        if kind == TEXT or kind == BYTES:
+            return text.concatenate(left, right)
+    elif operation == MUL:
+        if other_kind <= BYTES:
+            left, right, kind = right, left, other_kind
+        if kind <= BYTES:
+            count = as_index(right)
+            return sequences.repeat(left, count) if is_sequence(left) else text.repeat(left, count)
+    elif SET <= kind <= FROZENSET and SET <= other_kind <= FROZENSET:
+        return sets.combine(operation, left, right)
+    elif operation == OR and is_exactly(left, DICT) and is_exactly(right, DICT):
+        merged = dicts.copy(left)
+        dicts.update(merged, right)
+        return merged
+    raise GiveUp(UNSUPPORTED, second if kind <= FLOAT + 1 else first)
+
+
+def _of_ints(operation: int, first: Value, second: Value) -> Value:
+    if operation == ADD or operation == SUB:
+        if both_small(first, second):
+            return ints.signed(
+                small(first) + (small(second) if operation == ADD else -small(second))
+            )
+        return ints.add(first, second, 0 if operation == ADD else -1)
+    if AND <= operation <= XOR:
+        return ints.bitwise(operation, first, second)
+    if operation == MUL:
+        if both_small(first, second) and not machine("mul_overflows", small(first), small(second)):
+            return ints.signed(small(first) * small(second))
+        return ints.multiply(first, second)
+    if operation == FLOOR_DIVIDE or operation == MOD:
+        return ints.divide(first, second)[operation - FLOOR_DIVIDE]
+    if operation == DIVIDE:
+        if not (fits_float(first) and fits_float(second)):
+            raise GiveUp("it divides ints of more than 53 bits with /")
+        return of_floats(DIVIDE, as_float(first), as_float(second))
+    if operation == POW:
+        if second < 0:
+            return of_floats(POW, as_float(first), as_float(second))
+        return ints.power(first, as_index(second))
+    if operation == MATMUL:
+        raise GiveUp(UNSUPPORTED, first)
+    count = as_index(second)
+    if count < 0:
+        raise ValueError
+    if operation == RIGHT:
+        return ints.shift_right(first, count)
+    return 0 if first == 0 else ints.shift_left(first, count)
+
+
+@inline
+def fits_float(number: Value) -> bool:
+    return is_small(number) and -_EXACT_IN_FLOAT <= small(number) <= _EXACT_IN_FLOAT
+
+
+@inline
+def is_finite(number: float) -> bool:
+    return machine("abs", number) < math.inf
+
+
+@inline
+def of_floats(operation: int, first: float, second: float) -> float:
+    if operation == ADD:
+        return first + second
+    if operation == SUB:
+        return first - second
+    if operation == MUL:
+        return first * second
+    return _float_division(operation, first, second)
+
+
+def _float_division(operation: int, first: float, second: float) -> float:
+    if operation == POW:
+        result = c_math("pow", first, second)
+        if not (is_finite(result) and is_finite(first) and is_finite(second)):
+            raise GiveUp("a power is infinite or complex")
+        return result
+    if operation > POW:
+        raise GiveUp("it uses a bitwise operator on a float")
+    if second == 0:
+        raise ZeroDivisionError
+    if operation == DIVIDE:
+        return first / second
+    rest = c_math("fmod", first, second)
+    quotient = (first - rest) / second
+    if rest == 0:
+        rest = c_math("copysign", 0.0, second)
+    elif (second < 0) != (rest < 0):
+        rest, quotient = rest + second, quotient - 1
+    if operation == MOD:
+        return rest
+    if quotient == 0:
+        return c_math("copysign", 0.0, first / second)
+    floor: float = machine("floor", quotient)
+    return floor + 1 if quotient - floor > 0.5 else floor

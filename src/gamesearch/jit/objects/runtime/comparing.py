@@ -1,0 +1,352 @@
+"""Equality, order, identity and truth."""
+
+import operator
+
+from gamesearch.jit.objects.runtime import arithmetic, calls, dicts, ints, sets, text
+from gamesearch.jit.objects.runtime.layout import (
+    BYTES,
+    DICT,
+    EQ,
+    FALSE,
+    FIRST_OWN_CLASS,
+    FLOAT,
+    FROZENSET,
+    FUNCTION,
+    GE,
+    GT,
+    INSTANCE,
+    INT,
+    LE,
+    LEN,
+    LT,
+    NE,
+    NONE,
+    OPAQUE,
+    RANGE,
+    REFUSED,
+    SCALAR,
+    SET,
+    SHORT_TEXT,
+    SLICE,
+    TEXT,
+    TRUTH,
+    TUPLE,
+    Class,
+    Function,
+    Instance,
+    Object,
+    Scalar,
+    Sized,
+    Tuple,
+    Value,
+)
+from gamesearch.jit.objects.runtime.primitives import (
+    MISSING,
+    GiveUp,
+    bits_of,
+    context,
+    inline,
+    machine,
+    raw,
+    stands_for,
+)
+from gamesearch.jit.objects.runtime.values import (
+    UNSUPPORTED,
+    as_index,
+    both_small,
+    class_of,
+    descends,
+    float_in,
+    is_a,
+    is_exactly,
+    is_int,
+    is_object,
+    is_sequence,
+    is_small,
+    kind_of,
+    plain,
+    small,
+    special,
+    unwrapped,
+)
+
+_DEEPEST = 200
+
+
+@stands_for(bool, operator.truth)
+@inline
+def truth(value: Sized = False, /) -> bool:  # type: ignore[assignment]
+    if raw(value) & 1:
+        return raw(value) != 1
+    if raw(value) & 7:
+        return raw(value) != FALSE and raw(value) != NONE and raw(value) != SHORT_TEXT
+    return value.length != 0 if is_sequence(value) else _truth_of_object(value)
+
+
+def _truth_of_object(value: Sized) -> bool:
+    method = special(value, TRUTH)
+    if method is not MISSING:
+        answer = calls.call(method, (value,), MISSING)
+        if answer is not True and answer is not False:
+            raise GiveUp(UNSUPPORTED, value)
+        return answer is True
+    if unwrapped(value) is not value:
+        return truth(unwrapped(value))
+    if special(value, LEN) is not MISSING:
+        return len(value) != 0  # type: ignore[arg-type]
+    kind = kind_of(value)
+    if kind == OPAQUE:
+        raise GiveUp(UNSUPPORTED, value)
+    return value.length != 0 if kind <= RANGE else float_in(value) != 0 if kind == FLOAT else True
+
+
+@inline
+def _words_decide(first: Value, second: Value) -> bool:
+    """Whether they are equal just if their words are. A bool may equal an int, so it is no such."""
+    if both_small(first, second):
+        return True
+    return _is_unique(first) and _is_unique(second)
+
+
+@inline
+def _is_unique(value: Value) -> bool:
+    return (raw(value) & 5 != 0) | (raw(value) == NONE)
+
+
+@inline
+def _holds(relation: int, first: int, second: int) -> bool:
+    if relation == EQ or relation == NE:
+        return (first == second) == (relation == EQ)
+    if relation == LT or relation == GE:
+        return (first < second) == (relation == LT)
+    return (first > second) == (relation == GT)
+
+
+@inline
+def _is_easy(relation: int, first: Value, second: Value) -> bool:
+    if relation == EQ or relation == NE:
+        return machine("likely", _words_decide(first, second))
+    return both_small(first, second)
+
+
+@inline
+def test(relation: int, first: Value, second: Value) -> bool:
+    """A comparison whose result is only tested for its truth."""
+    if _is_easy(relation, first, second):
+        return _holds(relation, raw(first), raw(second))
+    return _slow_test(relation, first, second)
+
+
+def _slow_test(relation: int, first: Value, second: Value) -> bool:
+    return truth(_rich(relation, first, second))
+
+
+@inline
+def compare(relation: int, first: Value, second: Value) -> Value:
+    if _is_easy(relation, first, second):
+        return _holds(relation, raw(first), raw(second))
+    return _rich(relation, first, second)
+
+
+@inline
+def same(first: Value, second: Value) -> bool:
+    """Equality as containers have it: an object is always equal to itself."""
+    if first is second:
+        return True
+    return not machine("likely", _words_decide(first, second)) and _equal_objects(first, second)
+
+
+def _equal_objects(first: Tuple, second: Tuple) -> bool:
+    if is_exactly(first, TUPLE) and is_exactly(second, TUPLE):
+        return first.length == second.length and _first_difference(first, second) == first.length
+    return _slow_test(EQ, first, second)
+
+
+@inline
+def _first_difference(first: Tuple, second: Tuple) -> int:
+    place = 0
+    while place < min(first.length, second.length) and same(first.at[place], second.at[place]):
+        place += 1
+    return place
+
+
+@inline
+def _mirror(relation: int) -> int:
+    return (
+        relation if relation == EQ or relation == NE else relation + (4 if relation <= LE else -4)
+    )
+
+
+def _rich(relation: int, first: Value, second: Value) -> Value:
+    if is_object(first) or is_object(second):
+        is_subclass = _is_heir(class_of(second), class_of(first))
+        for turn in range(2):
+            if (turn == 0) == is_subclass:
+                answer = _by_method(_mirror(relation), second, first)
+            else:
+                answer = _by_method(relation, first, second)
+            if answer is not NotImplemented:
+                return answer
+    return built_in(relation, first, second)
+
+
+@inline
+def _is_heir(kind: Class, other: Class) -> bool:
+    is_own = kind.instance_header >> 8 >= FIRST_OWN_CLASS
+    return kind is not other and is_own and descends(kind, other)
+
+
+@inline
+def _by_method(relation: int, first: Value, second: Value) -> Value:
+    method = special(first, relation)
+    if method is not MISSING:
+        return calls.call(method, (first, second), MISSING)
+    if relation == NE and is_a(first, INSTANCE) and unwrapped(first) is first:
+        method = special(first, EQ)
+        if method is not MISSING:
+            answer = calls.call(method, (first, second), MISSING)
+            return answer if answer is NotImplemented else not answer
+    return NotImplemented
+
+
+def built_in(relation: int, first: Value, second: Value) -> Value:
+    first, second = plain(first), plain(second)
+    kind, other_kind = kind_of(first), kind_of(second)
+    is_equality = relation == EQ or relation == NE
+    if (kind == INT or kind == FLOAT) and (other_kind == INT or other_kind == FLOAT):
+        return _of_numbers(relation, first, second)
+    if kind == OPAQUE or other_kind == OPAQUE:
+        raise GiveUp(UNSUPPORTED, first if kind == OPAQUE else second)
+    if SET <= kind <= FROZENSET and SET <= other_kind <= FROZENSET:
+        return sets.compare(relation, first, second)
+    if kind == other_kind:
+        if kind <= TUPLE:
+            return _of_sequences(relation, first, second)
+        if kind == TEXT or kind == BYTES:
+            return _holds(relation, text.compare(first, second, is_equality), 0)
+        if kind == DICT and is_equality:
+            return dicts.equal(first, second) == (relation == EQ)
+        if kind == RANGE and is_equality:
+            return _of_sequences(relation, [*first], [*second])
+        if kind == SLICE or (kind == FUNCTION and (_is_method(first) or _is_method(second))):
+            raise GiveUp(UNSUPPORTED, first)
+    if not is_equality:
+        raise GiveUp(UNSUPPORTED, first)
+    is_same = first is second or (kind == other_kind == INSTANCE and _one_identity(first, second))
+    return is_same == (relation == EQ)
+
+
+@inline
+def _is_method(function: Function) -> bool:
+    return function.entry == 0
+
+
+@inline
+def _one_identity(first: Instance, second: Instance) -> bool:
+    return first.identity == second.identity != 0
+
+
+def _of_numbers(relation: int, first: Value, second: Value) -> bool:
+    if is_int(first) and is_int(second):
+        return _holds(relation, ints.compare(first, second), 0)
+    if is_int(first):
+        first, second, relation = second, first, _mirror(relation)
+    left = float_in(first)
+    if is_a(second, FLOAT):
+        right = float_in(second)
+    elif arithmetic.fits_float(second):
+        right = machine("to_float", small(second))
+    elif arithmetic.is_finite(left):
+        return _holds(relation, ints.compare(ints.truncate(left), second), 0)
+    else:
+        right = 0.0
+    if left != left or right != right:
+        context.met_partial_order = 1
+        return relation == NE
+    return _holds(relation, -1 if left < right else 1 if left > right else 0, 0)
+
+
+def _of_sequences(relation: int, first: Tuple, second: Tuple) -> Value:
+    is_equality = relation == EQ or relation == NE
+    if is_equality and first.length != second.length and not is_a(first, TUPLE):
+        return relation == NE
+    place = _first_difference(first, second)
+    if place >= min(first.length, second.length):
+        return _holds(relation, first.length, second.length)
+    return relation == NE if is_equality else compare(relation, first.at[place], second.at[place])
+
+
+@inline
+def identical(first: Value, second: Value) -> bool:
+    if is_a(first, INSTANCE) or is_a(second, INSTANCE):
+        return first is second or (
+            is_a(first, INSTANCE) and is_a(second, INSTANCE) and _one_identity(first, second)
+        )
+    return _identical_values(first, second)
+
+
+def _identical_values(first: Value, second: Value) -> bool:
+    kind = kind_of(first)
+    if not are_alike(first, second):
+        return False
+    if is_small(first):
+        if -5 <= small(first) <= 256:
+            return True
+    elif kind == TEXT:
+        if not context.made_text:
+            return True
+    elif first is second:
+        return True
+    context.verdict = REFUSED
+    raise GiveUp(
+        "it uses `is` on equal numbers, strings or tuples, where Python's own answer depends on "
+        "how they were made. Write == in its place"
+    )
+
+
+def are_alike(first: Object, second: Object, depth: int = 0) -> bool:
+    """Whether they are the same object, or equal values of one immutable class."""
+    if first is second:
+        return True
+    if first is MISSING or second is MISSING or not (is_object(first) and is_object(second)):
+        return False
+    if first.header != second.header or depth > _DEEPEST:
+        return False
+    kind = kind_of(first)
+    if kind == TUPLE:
+        left: Tuple = first  # type: ignore[assignment]
+        right: Tuple = second  # type: ignore[assignment]
+        for place in range(min(left.length, right.length)):
+            if not are_alike(left.at[place], right.at[place], depth + 1):
+                return False
+        return left.length == right.length
+    if kind == FLOAT:
+        return bits_of(float_in(first)) == bits_of(float_in(second))
+    if kind == SCALAR:
+        return _bits(first) == _bits(second)
+    is_value = kind == TEXT or kind == BYTES or kind == INT
+    return is_value and built_in(EQ, first, second) is True
+
+
+@inline
+def _bits(scalar: Scalar) -> int:
+    return scalar.bits
+
+
+@stands_for(min)
+@inline
+def smaller(first: Value, second: Value, /) -> Value:
+    return second if test(LT, second, first) else first
+
+
+@stands_for(max)
+@inline
+def larger(first: Value, second: Value, /) -> Value:
+    return second if test(GT, second, first) else first
+
+
+def checked_length(answer: Value) -> int:
+    length = as_index(answer)
+    if length < 0:
+        raise GiveUp("a length is negative")
+    return length

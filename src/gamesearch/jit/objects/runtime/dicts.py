@@ -1,0 +1,211 @@
+"""Dicts. They keep the order of insertion, so their table need not be like CPython's."""
+
+from gamesearch.jit.objects.runtime import calls, comparing, hashing, memory
+from gamesearch.jit.objects.runtime.layout import (
+    DICT,
+    FIRST_OWN_CLASS,
+    GET_ITEM,
+    INSTANCE,
+    ITER,
+    NO_ITEM,
+    Dict,
+    Value,
+    Values,
+)
+from gamesearch.jit.objects.runtime.primitives import (
+    MISSING,
+    GiveUp,
+    inline,
+    machine,
+    raw,
+    tagged,
+)
+from gamesearch.jit.objects.runtime.values import (
+    UNSUPPORTED,
+    class_number,
+    is_a,
+    is_sequence,
+    special,
+)
+
+FIRST_ROOM = 8
+
+
+def empty(room: int = FIRST_ROOM) -> Dict:
+    """`room` is a power of two."""
+    made: Dict = memory.new(DICT, Dict.WORDS)
+    made.version = 0
+    start(made, room)
+    return made
+
+
+@inline
+def start(table: Dict, room: int) -> None:
+    index, entries = memory.zeroed(room), memory.allocate(3 * room)
+    table.index, table.entries, table.room = index, entries, room
+    table.length = table.used = 0
+
+
+@inline
+def _home(table: Dict, code: int) -> int:
+    return code * hashing.GOLDEN >> 32 & 2 * table.room - 1
+
+
+@inline
+def entry_of(table: Dict, key: Value, code: int) -> Values:
+    """The hash, the key and the value, or `MISSING`."""
+    place = _home(table, code)
+    while table.index[place]:
+        entry = table.entries + 3 * (table.index[place] - 1)
+        if raw(entry[0]) == code and entry[1] is not MISSING and comparing.same(entry[1], key):
+            return entry
+        place = place + 1 & 2 * table.room - 1
+    return MISSING
+
+
+def get(table: Dict, key: Value, default: Value = None, /) -> Value:
+    entry = entry_of(table, key, hashing.hash_of(key))
+    return default if entry is MISSING else entry[2]
+
+
+def get_item(table: Dict, key: Value, /) -> Value:
+    value = get(table, key, MISSING)
+    if value is not MISSING:
+        return value
+    method = special(table, NO_ITEM)
+    if method is MISSING:
+        raise KeyError
+    return calls.call(method, (table, key), MISSING)
+
+
+@inline
+def _append(table: Dict, code: int, key: Value, value: Value) -> None:
+    entry = table.entries + 3 * table.used
+    entry[0], entry[1], entry[2] = tagged(code), key, value
+    table.used += 1
+    table.length += 1
+    place = _home(table, code)
+    while table.index[place]:
+        place = place + 1 & 2 * table.room - 1
+    table.index[place] = table.used
+
+
+def insert(table: Dict, code: int, key: Value, value: Value) -> None:
+    """Add a key that is not there."""
+    if machine("unlikely", table.used == table.room):
+        entries, used = table.entries, table.used
+        start(table, 2 * table.room if 2 * table.length > used else table.room)
+        for number in range(used):
+            entry = entries + 3 * number
+            if entry[1] is not MISSING:
+                _append(table, raw(entry[0]), entry[1], entry[2])
+    _append(table, code, key, value)
+    table.version += 1
+
+
+@inline
+def _put(table: Dict, code: int, key: Value, value: Value) -> None:
+    entry = entry_of(table, key, code)
+    if entry is MISSING:
+        insert(table, code, key, value)
+    else:
+        entry[2] = value
+
+
+def set_item(table: Dict, key: Value, value: Value, /) -> None:
+    memory.writing(table)
+    _put(table, hashing.hash_of(key), key, value)
+
+
+@inline
+def remove(table: Dict, entry: Values) -> None:
+    entry[1] = MISSING
+    table.length -= 1
+    table.version += 1
+
+
+def pop(table: Dict, key: Value, default: Value = MISSING, /) -> Value:
+    entry = entry_of(table, key, hashing.hash_of(key))
+    if entry is MISSING:
+        if default is MISSING:
+            raise KeyError
+        return default
+    memory.writing(table)
+    remove(table, entry)
+    return entry[2]
+
+
+def pop_item(table: Dict, last: bool) -> Value:
+    for turn in range(table.used):
+        entry = table.entries + 3 * (table.used - 1 - turn if last else turn)
+        key = entry[1]
+        if key is not MISSING:
+            memory.writing(table)
+            remove(table, entry)
+            return key, entry[2]
+    raise KeyError
+
+
+def clear(table: Dict, /) -> None:
+    memory.writing(table)
+    start(table, FIRST_ROOM)
+    table.version += 1
+
+
+def fill(target: Dict, source: Dict) -> None:
+    """Give a new dict the items of another."""
+    target.index = memory.duplicate(source.index, source.room)
+    target.entries = memory.allocate(3 * source.room)
+    memory.copy_words(target.entries, source.entries, 3 * source.used)
+    target.length, target.used, target.room = source.length, source.used, source.room
+
+
+def copy(table: Dict, /) -> Dict:
+    made: Dict = memory.new(DICT, Dict.WORDS)
+    made.version = 0
+    fill(made, table)
+    return made
+
+
+def update(table: Dict, source: Dict) -> None:
+    memory.writing(table)
+    if is_a(source, DICT) and special(source, ITER) is MISSING:
+        if table.used == 0 and table is not source:
+            fill(table, source)
+            table.version += 1
+            return
+        for number in range(source.used):
+            entry = source.entries + 3 * number
+            if entry[1] is not MISSING:
+                _put(table, raw(entry[0]), entry[1], entry[2])
+        return
+    if class_number(source) >= FIRST_OWN_CLASS and not is_sequence(source):
+        if not is_a(source, INSTANCE) or special(source, ITER) is MISSING or _has_keys(source):
+            raise GiveUp(UNSUPPORTED, source)
+    for key, value in source:  # type: ignore[attr-defined]
+        _put(table, hashing.hash_of(key), key, value)
+
+
+@inline
+def _has_keys(source: Value) -> bool:
+    """A mapping needs items by key, and a view or any other row of pairs does not."""
+    return special(source, GET_ITEM) is not MISSING
+
+
+def equal(first: Dict, second: Dict) -> bool:
+    if first.length != second.length:
+        return False
+    for number in range(first.used):
+        entry = first.entries + 3 * number
+        if entry[1] is not MISSING:
+            other = entry_of(second, entry[1], raw(entry[0]))
+            if other is MISSING or not comparing.same(entry[2], other[2]):
+                return False
+    return True
+
+
+def merge(table: Dict, source: Value) -> None:
+    """`**source` in a display."""
+    if not is_a(source, DICT):
+        raise GiveUp(UNSUPPORTED, source)
+    update(table, source)

@@ -1,0 +1,207 @@
+"""CPython's own hashes. They decide the order of a set, and so the order of moves."""
+
+from gamesearch.jit.objects.runtime import calls, ints, memory, text
+from gamesearch.jit.objects.runtime.layout import (
+    BYTES,
+    FLOAT,
+    FROZENSET,
+    HASH,
+    INSTANCE,
+    INT,
+    NONE_TYPE,
+    TEXT,
+    TUPLE,
+    Bytes,
+    HalfWords,
+    Instance,
+    Set,
+    Text,
+    Tuple,
+    Value,
+)
+from gamesearch.jit.objects.runtime.primitives import (
+    MISSING,
+    GiveUp,
+    address,
+    bits_of,
+    context,
+    inline,
+    machine,
+    raw,
+    stands_for,
+)
+from gamesearch.jit.objects.runtime.values import (
+    float_in,
+    is_exactly,
+    is_int,
+    is_short_text,
+    is_small,
+    kind_of,
+    plain,
+    small,
+    special,
+)
+
+TEXT_HASHES = 1024
+"""How many short strings' hashes each thread remembers."""
+GOLDEN = 0x9E3779B97F4A7C15
+
+_MODULUS = (1 << 61) - 1
+_PRIME_1, _PRIME_2, _PRIME_5 = 11400714785074694791, 14029467366897019727, 2870177450012600261
+
+
+@inline
+def hash_of(value: Value) -> int:
+    if is_small(value) and machine("below", small(value), _MODULUS):
+        return small(value)
+    if is_short_text(value):
+        known = context.text_hashes + 2 * (raw(value) * GOLDEN >> 54 & TEXT_HASHES - 1)
+        if machine("unlikely", known[0] != raw(value)):
+            known[1] = _of_text(text.expanded(value))
+            known[0] = raw(value)
+        return known[1]
+    return _of_object(value)
+
+
+@stands_for(hash)
+def hash_value(value: Value, /) -> Value:
+    return ints.signed(hash_of(value))
+
+
+@inline
+def _valid(code: int) -> int:
+    return -2 if code == -1 else code
+
+
+def _of_object(value: Value) -> int:
+    if is_exactly(value, TUPLE):
+        return of_tuple(value)
+    method = special(value, HASH)
+    if method is not MISSING:
+        code = plain(calls.call(method, (value,), MISSING))
+        if not is_int(code):
+            raise GiveUp("__hash__ returns something other than an int")
+        return _valid(ints.limb(code, 0)) if ints.limb_count(code) == 1 else of_int(code)
+    value = plain(value)
+    kind = kind_of(value)
+    if kind == INT:
+        return of_int(value)
+    if kind == TEXT or kind == BYTES:
+        return _of_text(text.expanded(value))
+    if kind == TUPLE:
+        return of_tuple(value)
+    if kind == FROZENSET:
+        return _of_frozenset(value)
+    if kind == FLOAT:
+        return of_float(float_in(value))
+    if kind == NONE_TYPE:
+        return context.none_hash
+    if kind == INSTANCE:
+        return of_identity(value)
+    raise GiveUp("it hashes a value that has no compiled hash", value)
+
+
+def identity_of(instance: Instance) -> int:
+    if instance.identity == 0:
+        context.next_identity += 1
+        instance.identity = context.next_identity
+    return instance.identity
+
+
+def of_identity(instance: Instance) -> int:
+    if instance.origin == 0:
+        return identity_of(instance)
+    return _valid(machine("funnel_right", instance.origin, instance.origin, 4))
+
+
+def of_int(number: Value) -> int:
+    size, code = ints.magnitude(number), 0
+    for place in range(ints.limb_count(size) - 1, -1, -1):
+        word = ints.limb(size, place)
+        code = (_rotated(code, 3) + (word & _MODULUS) + (word >> 61 & 7)) % _MODULUS
+    return _valid(-code) if ints.is_negative(number) else code
+
+
+@inline
+def _rotated(code: int, count: int) -> int:
+    """Times 2 to the power `count`, modulo `_MODULUS`."""
+    return code << count & _MODULUS | code >> 61 - count
+
+
+def of_float(number: float) -> int:
+    bits = bits_of(number)
+    exponent, fraction = bits >> 52 & 2047, bits & (1 << 52) - 1
+    if exponent == 2047:
+        if fraction:
+            raise GiveUp("it hashes a NaN")
+        code = 314159
+    else:
+        code = _rotated(fraction | (1 << 52 if exponent else 0), (max(exponent, 1) - 1075) % 61)
+    return _valid(-code) if bits < 0 else code
+
+
+def of_tuple(items: Tuple) -> int:
+    """xxHash."""
+    code = _PRIME_5
+    for place in range(items.length):
+        code += hash_of(items.at[place]) * _PRIME_2
+        code = _turned(code, 31) * _PRIME_1
+    code += items.length ^ _PRIME_5 ^ 3527539
+    return 1546275796 if code == -1 else code
+
+
+def _of_frozenset(members: Set) -> int:
+    code = (members.length + 1) * 1927868237
+    for place in range(members.mask + 1):
+        if members.entries[2 * place] is not MISSING:
+            each = raw(members.entries[2 * place + 1])
+            code ^= (each ^ 89869747 ^ each << 16) * 3644798167
+    code ^= machine("shift_down", code, 11) ^ machine("shift_down", code, 25)
+    code = code * 69069 + 907133923
+    return 590923713 if code == -1 else code
+
+
+def _of_text(string: Text) -> int:
+    if string.hash == 0 and string.length:
+        data, size = string.at, string.length
+        if string.is_wide:
+            characters: HalfWords = address(raw(data))
+            widest = 0
+            for place in range(size):
+                widest |= characters[place]
+            if widest < 1 << 16:  # CPython then keeps two bytes for each.
+                data = memory.allocate(size // 4 + 1)
+                for place in range(size):
+                    data[2 * place], data[2 * place + 1] = characters[place], characters[place] >> 8
+            size *= 2 if widest < 1 << 16 else 4
+        string.hash = _valid(_siphash13(data, size))
+    return string.hash
+
+
+@inline
+def _turned(word: int, count: int) -> int:
+    return machine("funnel_left", word, word, count)
+
+
+def _siphash13(data: Bytes, size: int) -> int:
+    """Aumasson and Bernstein's SipHash, with one round for each word and three to finish."""
+    a, b = context.secret0 ^ 0x736F6D6570736575, context.secret1 ^ 0x646F72616E646F6D
+    c, d = context.secret0 ^ 0x6C7967656E657261, context.secret1 ^ 0x7465646279746573
+    last = size >> 3
+    for turn in range(last + 4):
+        word = 0
+        if turn < last:
+            word = machine("unaligned_word", data + 8 * turn)
+        elif turn == last:
+            word = size << 56
+            for place in range(size & 7):
+                word |= data[8 * last + place] << 8 * place
+        elif turn == last + 1:
+            c ^= 255
+        d ^= word
+        a, c = a + b, c + d
+        b, d = _turned(b, 13) ^ a, _turned(d, 16) ^ c
+        a, c = _turned(a, 32) + d, c + b
+        b, d = _turned(b, 17) ^ c, _turned(d, 21) ^ a
+        a, c = a ^ word, _turned(c, 32)
+    return a ^ b ^ c ^ d

@@ -1,0 +1,317 @@
+"""Sets and frozensets.
+
+Every step puts a member where CPython would, down to the size of the table and the choice of which
+operand to loop over. Rules often loop over a set, and its order then decides the node counts.
+"""
+
+from gamesearch.jit.objects.runtime import comparing, dicts, hashing, memory
+from gamesearch.jit.objects.runtime.layout import (
+    AND,
+    DICT,
+    EQ,
+    FROZENSET,
+    GE,
+    GT,
+    LE,
+    NE,
+    OR,
+    SET,
+    SUB,
+    XOR,
+    Dict,
+    Set,
+    Value,
+    Values,
+)
+from gamesearch.jit.objects.runtime.primitives import (
+    MISSING,
+    GiveUp,
+    context,
+    inline,
+    machine,
+    raw,
+    stands_for,
+    tagged,
+)
+from gamesearch.jit.objects.runtime.values import UNSUPPORTED, is_a, is_exactly, kind_of
+
+_SMALLEST = 8
+_LINEAR_PROBES = 9
+_DELETED = -1
+
+
+@inline
+def is_set(value: Value) -> bool:
+    return is_a(value, SET) or is_a(value, FROZENSET)
+
+
+def empty(kind: int = SET) -> Set:
+    made: Set = memory.new(kind, Set.WORDS)
+    made.finger = made.version = 0
+    _start(made, _SMALLEST)
+    return made
+
+
+@inline
+def _start(members: Set, size: int) -> None:
+    members.entries = memory.zeroed(2 * size)
+    members.mask = size - 1
+    members.length = members.fill = 0
+    members.version += 1
+
+
+@inline
+def _probe(members: Set, key: Value, code: int, to_add: bool) -> Values:
+    """The entry with that key, or else the free one for it. With no key, nothing is compared."""
+    place, perturbation, mask = code & members.mask, code, members.mask
+    deleted: Values = MISSING
+    while True:
+        for step in range(_LINEAR_PROBES + 1 if place + _LINEAR_PROBES <= mask else 1):
+            entry = members.entries + 2 * (place + step)
+            if entry[0] is MISSING:
+                if raw(entry[1]) == 0:
+                    return deleted if to_add and deleted is not MISSING else entry
+                deleted = entry
+            elif key is not MISSING and raw(entry[1]) == code and comparing.same(entry[0], key):
+                return entry
+        perturbation = machine("shift_down", perturbation, 5)
+        place = 5 * place + 1 + perturbation & mask
+
+
+def _has(members: Set, key: Value, code: int) -> bool:
+    return _probe(members, key, code, False)[0] is not MISSING
+
+
+def contains(members: Set, key: Value, /) -> bool:
+    return _probe(members, key, hashing.hash_of(key), False)[0] is not MISSING
+
+
+def _spread(members: Set, entries: Values, size: int) -> None:
+    """Fill an empty table with distinct keys."""
+    for place in range(size):
+        if entries[2 * place] is not MISSING:
+            entry = _probe(members, MISSING, raw(entries[2 * place + 1]), False)
+            entry[0], entry[1] = entries[2 * place], entries[2 * place + 1]
+            members.length += 1
+    members.fill = members.length
+
+
+def _resize(members: Set, least: int) -> None:
+    size = _SMALLEST
+    while size <= least:
+        size *= 2
+    entries, before = members.entries, members.mask + 1
+    if size != _SMALLEST or before != _SMALLEST or members.fill != members.length:
+        _start(members, size)
+        _spread(members, entries, before)
+
+
+@inline
+def _grow(members: Set) -> None:
+    _resize(members, members.length * (2 if members.length > 50000 else 4))
+
+
+def _add(members: Set, key: Value, code: int) -> None:
+    entry = _probe(members, key, code, True)
+    if entry[0] is MISSING:
+        is_unused = raw(entry[1]) == 0
+        entry[0], entry[1] = key, tagged(code)
+        members.length += 1
+        members.version += 1
+        if is_unused:
+            members.fill += 1
+            if 5 * members.fill >= 3 * members.mask:
+                _grow(members)
+
+
+def add(members: Set, key: Value, /) -> None:
+    memory.writing(members)
+    _add(members, key, hashing.hash_of(key))
+
+
+def _discard(members: Set, key: Value, code: int) -> bool:
+    entry = _probe(members, key, code, False)
+    if entry[0] is MISSING:
+        return False
+    entry[0], entry[1] = MISSING, tagged(_DELETED)
+    members.length -= 1
+    members.version += 1
+    return True
+
+
+def discard(members: Set, key: Value) -> bool:
+    memory.writing(members)
+    return _discard(members, key, hashing.hash_of(key))
+
+
+def pop(members: Set, /) -> Value:
+    if members.length == 0:
+        raise KeyError
+    memory.writing(members)
+    place = members.finger & members.mask
+    while members.entries[2 * place] is MISSING:
+        place = place + 1 & members.mask
+    key = members.entries[2 * place]
+    _discard(members, key, raw(members.entries[2 * place + 1]))
+    members.finger = place + 1
+    return key
+
+
+def clear(members: Set, /) -> None:
+    memory.writing(members)
+    _start(members, _SMALLEST)
+
+
+@inline
+def _expect(members: Set, more: int) -> None:
+    if 5 * (members.fill + more) >= 3 * members.mask:
+        _resize(members, 2 * (members.length + more))
+
+
+def update(members: Set, source: Set) -> None:
+    memory.writing(members)
+    if not is_set(source):
+        if is_exactly(source, DICT):
+            _expect(members, source.length)
+        for key in source:  # type: ignore[attr-defined]
+            _add(members, key, hashing.hash_of(key))
+    elif source is not members and source.length:
+        _expect(members, source.length)
+        members.version += 1
+        if members.fill:
+            for place in range(source.mask + 1):
+                if source.entries[2 * place] is not MISSING:
+                    _add(members, source.entries[2 * place], raw(source.entries[2 * place + 1]))
+        elif members.mask == source.mask and source.fill == source.length:
+            memory.copy_words(members.entries, source.entries, 2 * source.mask + 2)
+            members.length = members.fill = source.length
+        else:
+            _spread(members, source.entries, source.mask + 1)
+
+
+def made_of(kind: int, source: Value) -> Set:
+    made = empty(kind)
+    if source is not MISSING:
+        update(made, source)
+    return made
+
+
+@stands_for(set)
+@inline
+def set_of(source: Value = MISSING, /) -> Set:
+    return made_of(SET, source)
+
+
+@stands_for(frozenset)
+def frozenset_of(source: Value = MISSING, /) -> Set:
+    is_one = source is not MISSING and is_exactly(source, FROZENSET)
+    return source if is_one else made_of(FROZENSET, source)
+
+
+def _filtered(kind: int, source: Set, other: Dict, wanted: bool) -> Set:
+    """The members of `source` that are, or are not, in a set or a dict."""
+    made = empty(kind)
+    for place in range(source.mask + 1):
+        key, code = source.entries[2 * place], raw(source.entries[2 * place + 1])
+        if key is not MISSING:
+            if is_set(other):
+                is_there = _has(other, key, code)  # type: ignore[arg-type]
+            else:
+                is_there = dicts.entry_of(other, key, code) is not MISSING
+            if is_there == wanted:
+                _add(made, key, code)
+    return made
+
+
+def intersection(members: Set, other: Value) -> Set:
+    kind = kind_of(members)
+    if other is members:
+        return made_of(kind, members)
+    if is_set(other):
+        larger, smaller = (other, members) if len(other) > members.length else (members, other)
+        return _filtered(kind, smaller, larger, True)
+    made = empty(kind)
+    for key in other:
+        if contains(members, key):
+            add(made, key)
+    return made
+
+
+def difference(members: Set, other: Value) -> Set:
+    if (is_set(other) or is_exactly(other, DICT)) and members.length >> 2 <= len(other):
+        return _filtered(kind_of(members), members, other, False)
+    made = made_of(kind_of(members), members)
+    subtract(made, other)
+    return made
+
+
+def subtract(members: Set, other: Value) -> None:
+    if other is members:
+        clear(members)
+        return
+    for key in other:
+        discard(members, key)
+    if members.fill - members.length > members.mask >> 2:
+        memory.writing(members)
+        _grow(members)
+
+
+def toggle(members: Set, other: Value) -> None:
+    if other is members:
+        clear(members)
+        return
+    for key in other if is_set(other) or is_exactly(other, DICT) else made_of(SET, other):
+        if not discard(members, key):
+            add(members, key)
+
+
+def combine(operation: int, members: Set, other: Value) -> Set:
+    if operation == AND:
+        return intersection(members, other)
+    if operation == SUB:
+        return difference(members, other)
+    if operation == XOR:
+        made = made_of(kind_of(members), other)
+        toggle(made, members)
+    elif operation == OR:
+        made = made_of(kind_of(members), members)
+        if other is not members:
+            update(made, other)
+    else:
+        raise GiveUp(UNSUPPORTED, members)
+    return made
+
+
+def combine_in_place(operation: int, members: Set, other: Value) -> Set:
+    if operation == OR:
+        update(members, other)
+    elif operation == SUB:
+        subtract(members, other)
+    elif operation == XOR:
+        toggle(members, other)
+    else:
+        kept = combine(operation, members, other)
+        memory.writing(members)
+        members.entries, members.mask, members.fill = kept.entries, kept.mask, kept.fill
+        members.length, members.version = kept.length, members.version + 1
+    return members
+
+
+def is_subset(members: Set, other: Set) -> bool:
+    if members.length > other.length:
+        return False
+    for place in range(members.mask + 1):
+        key = members.entries[2 * place]
+        if key is not MISSING and not _has(other, key, raw(members.entries[2 * place + 1])):
+            return False
+    return True
+
+
+def compare(relation: int, first: Set, second: Set) -> bool:
+    if relation == EQ or relation == NE:
+        return (first.length == second.length and is_subset(first, second)) == (relation == EQ)
+    context.met_partial_order = 1
+    if relation == GT or relation == GE:
+        first, second = second, first
+    may_be_equal = relation == LE or relation == GE
+    return (may_be_equal or first.length < second.length) and is_subset(first, second)

@@ -1,0 +1,435 @@
+"""Expressions, and the loops that comprehensions and some calls are fused into."""
+
+import ast
+import collections
+import re
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from typing import Any
+
+from gamesearch.jit.objects.runtime import (
+    dicts,
+    formatting,
+    items,
+    iteration,
+    sequences,
+    sets,
+    text,
+)
+from gamesearch.jit.objects.translation.frame import NOTHING
+from gamesearch.jit.objects.translation.intrinsics import Intrinsics
+from gamesearch.jit.objects.translation.operands import (
+    Arguments,
+    Known,
+    Operand,
+    Pack,
+    Register,
+    Stream,
+)
+from gamesearch.jit.objects.translation.operators import is_plain
+from gamesearch.jit.objects.translation.scopes import Comprehension, Scope, bound_names
+from gamesearch.jit.objects.translation.source import codes_in
+
+Body = Callable[[Operand], None]
+
+# These use up their first argument before they do anything else, so a list will do for it.
+_EAGER = (list, tuple, set, frozenset, dict, sorted, sum, min, max, collections.Counter)
+_EAGER += (collections.deque,)  # type: ignore[assignment]
+
+
+class Expressions(Intrinsics):
+    def evaluate(self, node: ast.expr) -> Operand:
+        visit = getattr(self, f"visit_{type(node).__name__}", None)
+        if visit is None:
+            return self.give_up(f"it uses `{ast.unparse(node)[:40]}` as a value")
+        outer, self.line = self.line, node.lineno
+        result: Operand = visit(node)
+        self.line = outer
+        return result
+
+    def visit_Constant(self, node: ast.Constant) -> Operand:
+        return Known(node.value)
+
+    def visit_Name(self, node: ast.Name) -> Operand:
+        return self.look_up(node.id)
+
+    def visit_NamedExpr(self, node: ast.NamedExpr) -> Operand:
+        value = self.evaluate(node.value)
+        value = value if isinstance(value, Known | Register) else self.value(value)
+        self.assign(node.target, value)
+        return value
+
+    def visit_Lambda(self, node: ast.Lambda) -> Operand:
+        return self.closure(node)
+
+    def visit_Tuple(self, node: ast.Tuple) -> Operand:
+        if any(isinstance(each, ast.Starred) for each in node.elts):
+            return self.run(sequences.frozen, self.display(node.elts))
+        return self._packed([self.evaluate(each) for each in node.elts])
+
+    def _packed(self, parts: list[Operand]) -> Operand:
+        constants = [part.value for part in parts if isinstance(part, Known)]
+        return Known(tuple(constants)) if len(constants) == len(parts) else Pack(tuple(parts))
+
+    def visit_List(self, node: ast.List) -> Operand:
+        return self.display(node.elts)
+
+    def visit_Set(self, node: ast.Set) -> Operand:
+        if len(node.elts) > 2 and (constant := self._frozen_literal(node)):
+            return self.run(sets.set_of, constant)
+        if not any(isinstance(each, ast.Starred) for each in node.elts):
+            return self.run(sets.set_of, Pack(tuple(map(self.evaluate, node.elts))))
+        made = self.value(self.run(sets.empty))
+        for each in node.elts:
+            if isinstance(each, ast.Starred):
+                self.run(sets.update, made, self.evaluate(each.value))
+            else:
+                self.run(sets.add, made, self.evaluate(each))
+        return made
+
+    def _frozen_literal(self, node: ast.Set) -> Known | None:
+        """The frozenset that Python made of a literal. Its order may be unlike that of a new one."""
+        literal = (ast.Set, ast.Constant, ast.Tuple, ast.UnaryOp, ast.BinOp, ast.Load)
+        if not all(
+            isinstance(each, (*literal, ast.unaryop, ast.operator)) for each in ast.walk(node)
+        ):
+            return None
+        try:
+            members = eval(compile(ast.Expression(node), "", "eval"), {})
+        except (ArithmeticError, TypeError, ValueError):
+            return None
+        for code in codes_in(self.routine.home.__code__):
+            for constant in code.co_consts:
+                if type(constant) is frozenset and set(map(repr, constant)) == set(
+                    map(repr, members)
+                ):
+                    return Known(constant)
+        return None
+
+    def only_read(self, node: ast.expr) -> Operand:
+        if isinstance(node, ast.List) and not any(isinstance(e, ast.Starred) for e in node.elts):
+            return self._packed([self.evaluate(each) for each in node.elts])
+        return (isinstance(node, ast.Set) and self._frozen_literal(node)) or self.evaluate(node)
+
+    def visit_Dict(self, node: ast.Dict) -> Operand:
+        made = self.value(self.run(dicts.empty))
+        for key, value in zip(node.keys, node.values, strict=True):
+            if key is None:
+                self.run(dicts.merge, made, self.evaluate(value))
+            else:
+                self.run(dicts.set_item, made, self.evaluate(key), self.evaluate(value))
+        return made
+
+    def visit_Slice(self, node: ast.Slice) -> Operand:
+        return self.run(items.new_slice, *self._slice_parts(node))
+
+    def _slice_parts(self, node: ast.Slice) -> list[Operand]:
+        return [
+            self.evaluate(part) if part else NOTHING for part in (node.lower, node.upper, node.step)
+        ]
+
+    def visit_Subscript(self, node: ast.Subscript) -> Operand:
+        container = self.evaluate(node.value)
+        if isinstance(node.slice, ast.Slice):
+            return self.run(items.get_slice, container, *self._slice_parts(node.slice))
+        return self.subscript(container, self.evaluate(node.slice))
+
+    def visit_JoinedStr(self, node: ast.JoinedStr) -> Operand:
+        parts = [self.evaluate(part) for part in node.values] or [Known("")]
+        if len(parts) == 1:
+            return parts[0]
+        if len(parts) == 2:
+            return self.run(text.concatenate, *parts)
+        return self.run(text.join, Known(""), Pack(tuple(parts)))
+
+    def visit_FormattedValue(self, node: ast.FormattedValue) -> Operand:
+        self.world.makes_text()
+        value = self.evaluate(node.value)
+        if node.conversion == ord("a"):
+            return self.give_up("it uses `!a` in an f-string")
+        if node.conversion >= 0:
+            value = self.run(
+                formatting.str_of if node.conversion == ord("s") else formatting.repr_of, value
+            )
+        spec = self.evaluate(node.format_spec) if node.format_spec else Known("")
+        return self.run(formatting.format_of, value, spec)
+
+    def visit_BinOp(self, node: ast.BinOp) -> Operand:
+        if isinstance(node.op, ast.Mod) and isinstance(getattr(node.left, "value", None), str):
+            self.world.makes_text()
+        return super().visit_BinOp(node)
+
+    # Calls.
+
+    def visit_Call(self, node: ast.Call) -> Operand:
+        result = self._call_or_stream(node, fusing=False)
+        assert not isinstance(result, Stream)
+        return result
+
+    def _call_or_stream(self, node: ast.Call, fusing: bool) -> Operand | Stream:
+        if isinstance(node.func, ast.Attribute):
+            holder, name = self.evaluate(node.func.value), self.mangled(node.func.attr)
+            if is_plain(holder) and name == "join" and self._has_fusable_argument(node):
+                return self.call_method(
+                    holder, name, self.arguments(node, self._listed(node.args[0]))
+                )
+            callee = self.static_attribute(holder, name)
+            if callee is None:
+                return self.call_method(holder, name, self.arguments(node))
+        else:
+            callee = self.evaluate(node.func)
+        function = callee.value if isinstance(callee, Known) else None
+        if fusing and (stream := self._fused(function, node)):
+            return stream
+        if self._has_fusable_argument(node):
+            if any(function is eager for eager in _EAGER) and len(node.args) <= (
+                2 if function is sum else 1
+            ):
+                listed = self._listed(node.args[0])
+                if (function is list or function is tuple) and not node.keywords:
+                    return listed if function is list else self.run(sequences.frozen, listed)
+                return self.call(callee, self.arguments(node, listed))
+            if (function is any or function is all) and len(node.args) == 1 and not node.keywords:
+                return self._quantified(self.stream(node.args[0]), function is any)
+        if function is getattr and len(node.args) > 1:
+            arguments = self.arguments(node)
+            self.name_pattern = _pattern_of(node.args[1])
+            return self.call(callee, arguments)
+        return self.call(callee, self.arguments(node))
+
+    def _has_fusable_argument(self, node: ast.Call) -> bool:
+        match node.args:
+            case [
+                ast.GeneratorExp() | ast.Call(ast.Name("range" | "zip" | "enumerate" | "map")),
+                *rest,
+            ]:
+                first = node.args[0]
+                is_spread = any(
+                    isinstance(each, ast.Starred) for each in (*rest, *getattr(first, "args", ()))
+                )
+                is_builtin = not isinstance(first, ast.Call) or self._is_builtin(first.func)
+                return is_builtin and not is_spread
+        return False
+
+    def _is_builtin(self, node: ast.expr) -> bool:
+        assert isinstance(node, ast.Name)
+        home = self.routine.home
+        is_shadowed = node.id in home.__globals__ or node.id in home.__code__.co_freevars
+        return not (is_shadowed or self.scope.holder_of(node.id))
+
+    def _listed(self, node: ast.expr) -> Operand:
+        stream = self.stream(node)
+        made = self.value(self.run(sequences.empty_list))
+        stream.each(lambda item: _discard(self.run(sequences.push, made, item)))
+        return made
+
+    def _quantified(self, stream: Stream, is_any: bool) -> Operand:
+        def emit_test(yes: str, no: str) -> None:
+            def body(item: Operand) -> None:
+                rest = self.code.label()
+                self.branch_on(item, *((yes, rest) if is_any else (rest, no)))
+                self.code.block = rest
+
+            stream.each(body)
+            self.code.jump(no if is_any else yes)
+
+        return self.tested(emit_test)
+
+    # Streams. Each evaluates its operands at once, and keeps them in slots.
+
+    def stream(self, node: ast.expr) -> Stream:
+        if bounds := self.range_bounds(node):
+            return self._range(*bounds)
+        if isinstance(node, ast.GeneratorExp):
+            return self._comprehension(node, lambda: self.evaluate(node.elt))
+        source = (
+            self._call_or_stream(node, True) if isinstance(node, ast.Call) else self.only_read(node)
+        )
+        return source if isinstance(source, Stream) else self.stream_of(source)
+
+    def stream_of(self, source: Operand) -> Stream:
+        next_item = self._cursor(source)
+
+        def each(body: Body) -> None:
+            with self._loop() as done:
+                body(next_item(done))
+
+        return Stream(each)
+
+    @contextmanager
+    def _loop(self) -> Iterator[str]:
+        """An endless loop round the block, and the label that leaves it."""
+        again, done, assigned = self.code.label(), self.code.label(), set(self.assigned)
+        self.code.start(again)
+        yield done
+        self.code.jump(again)
+        self.code.block, self.assigned = done, assigned
+
+    def _counter(self, start: Operand, step: Operand) -> Callable[[], Register]:
+        variable, stride = self.keep(start, int), self.keep(step, int)
+
+        def take() -> Register:
+            number = self.read(variable)
+            after = self.code.emit(f"add nsw i64 {number.name}, {self.read(stride).name}")
+            self.write(variable, Register(after, int))
+            return number
+
+        return take
+
+    def _cursor(self, source: Operand) -> Callable[[str], Operand]:
+        """A function that emits a step, which goes to a label at the end."""
+        kept = self.keep(self.run(iteration.loop_source, source))
+        position = self._counter(Known(0), Known(1))
+
+        def next_item(done: str) -> Operand:
+            item = self.run(iteration.step, self.read(kept), position())
+            self.code.leave_if(self.is_missing(item), done)
+            return item
+
+        return next_item
+
+    def _range(self, start: Operand, stop: Operand, step: Operand) -> Stream:
+        length = self.run(sequences.range_length, start, stop, step)
+        kept = [self.keep(each, int) for each in (start, step, length)]
+
+        def each(body: Body, backwards: bool = False) -> None:
+            emit = self.code.emit
+            first, stride, count = (self.read(variable).name for variable in kept)
+            if backwards:
+                last = emit(f"mul i64 {emit(f'sub i64 {count}, 1')}, {stride}")
+                first, stride = emit(f"add i64 {first}, {last}"), emit(f"sub i64 0, {stride}")
+            left = self._counter(Register(count, int), Known(-1))
+            number = self._counter(Register(first, int), Register(stride, int))
+            with self._loop() as done:
+                self.code.leave_if(emit(f"icmp sle i64 {left().name}, 0"), done)
+                body(number())
+
+        return Stream(each, Stream(lambda body: each(body, backwards=True)))
+
+    def _fused(self, function: Any, node: ast.Call) -> Stream | None:
+        nodes = node.args
+        if node.keywords or not nodes or any(isinstance(each, ast.Starred) for each in nodes):
+            return None
+        if function is reversed and len(nodes) == 1 and (bounds := self.range_bounds(nodes[0])):
+            return self._range(*bounds).backwards
+        if function is enumerate and len(nodes) <= 2:
+            inner = self.stream(nodes[0])
+            number = self._counter(self.evaluate(nodes[1]) if nodes[1:] else Known(0), Known(1))
+            return Stream(lambda body: inner.each(lambda item: body(Pack((number(), item)))))
+        if function is map and len(nodes) == 2:
+            callee = self.evaluate(nodes[0])
+            kept = None if isinstance(callee, Known) else self.keep(callee)
+            inner = self.stream(nodes[1])
+
+            def mapped(item: Operand) -> Operand:
+                with self._as_in_a_generator():
+                    return self.call(self.read(kept) if kept else callee, Arguments((item,)))
+
+            return Stream(lambda body: inner.each(lambda item: body(mapped(item))))
+        if function is not zip:
+            return None
+        leader = self.stream(nodes[0])
+        others = [self._cursor(self.evaluate(each)) for each in nodes[1:]]
+
+        def each(body: Body) -> None:
+            done, assigned = self.code.label(), set(self.assigned)
+            leader.each(lambda item: body(Pack((item, *(other(done) for other in others)))))
+            self.code.start(done)
+            self.assigned = assigned
+
+        return Stream(each)
+
+    @contextmanager
+    def _as_in_a_generator(self) -> Iterator[None]:
+        outer = self.handler
+        with self.aside() as label:
+            self.run(iteration.generator_failed)
+            self.code.jump(outer)
+        self.handler = label
+        yield
+        self.handler = outer
+
+    def _comprehension(self, node: Comprehension, element: Callable[[], Operand]) -> Stream:
+        first, outer_scope = self.stream(node.generators[0].iter), self.scope
+
+        def each(body: Body) -> None:
+            consumer = self.scope, self.handler
+            self.scope = Scope(node, outer_scope)
+            targets = (part for loop in node.generators for part in ast.walk(loop.target))
+            for name in dict.fromkeys(bound_names(targets)):
+                self.declare(name)
+
+            def innermost() -> None:
+                item, own = element(), (self.scope, self.handler)
+                self.scope, self.handler = consumer
+                body(item)
+                self.scope, self.handler = own
+
+            with self._as_in_a_generator():
+                self.nested_loops(first, node.generators, innermost)
+            self.scope = consumer[0]
+
+        return Stream(each)
+
+    def nested_loops(
+        self, first: Stream, loops: list[ast.comprehension], innermost: Callable[[], None]
+    ) -> None:
+        def body(item: Operand) -> None:
+            skip = self.code.label()
+            self.assign(loops[0].target, item)
+            for condition in loops[0].ifs:
+                passed = self.code.label()
+                self.test(condition, passed, skip)
+                self.code.block = passed
+            if loops[1:]:
+                self.nested_loops(self.stream(loops[1].iter), loops[1:], innermost)
+            else:
+                innermost()
+            self.code.start(skip)
+
+        first.each(body)
+
+    def _collected(self, node: Comprehension, element: Callable[[], Operand], *how: Any) -> Operand:
+        empty, add = how
+        stream = self._comprehension(node, element)
+        made = self.value(self.run(empty))
+        stream.each(lambda item: _discard(self.run(add, made, *_parts(item, node))))
+        return made
+
+    def visit_ListComp(self, node: ast.ListComp) -> Operand:
+        return self._collected(
+            node, lambda: self.evaluate(node.elt), sequences.empty_list, sequences.push
+        )
+
+    def visit_SetComp(self, node: ast.SetComp) -> Operand:
+        return self._collected(node, lambda: self.evaluate(node.elt), sets.empty, sets.add)
+
+    def visit_DictComp(self, node: ast.DictComp) -> Operand:
+        def pair() -> Operand:
+            return Pack((self.evaluate(node.key), self.evaluate(node.value)))
+
+        return self._collected(node, pair, dicts.empty, dicts.set_item)
+
+    def visit_GeneratorExp(self, node: ast.GeneratorExp) -> Operand:
+        source = self.run(iteration.loop_source, self.only_read(node.generators[0].iter))
+        return self.closure(node, source)
+
+
+def _parts(item: Operand, node: Comprehension) -> tuple[Operand, ...]:
+    return item.items if isinstance(node, ast.DictComp) and isinstance(item, Pack) else (item,)
+
+
+def _discard(result: Operand) -> None:
+    pass
+
+
+def _pattern_of(node: ast.expr) -> str:
+    """A regular expression for the strings that an expression may give."""
+    match node:
+        case ast.Constant(str(value)):
+            return re.escape(value)
+        case ast.JoinedStr(parts):
+            return "".join(map(_pattern_of, parts))
+        case ast.BinOp(left, ast.Add(), right):
+            return _pattern_of(left) + _pattern_of(right)
+    return ".*"

@@ -1,0 +1,232 @@
+"""Whole functions: their entry and exit, closures, generators, and their form as values."""
+
+import ast
+from collections import Counter
+from contextlib import suppress
+from typing import Any
+
+from gamesearch.jit.objects.runtime import calls, iteration, layout, memory
+from gamesearch.jit.objects.translation import ir
+from gamesearch.jit.objects.translation.frame import NOTHING
+from gamesearch.jit.objects.translation.operands import Known, Operand, Pack, Register
+from gamesearch.jit.objects.translation.patterns import Patterns
+from gamesearch.jit.objects.translation.routines import Routine
+from gamesearch.jit.objects.translation.scopes import (
+    Variable,
+    bound_names,
+    declared,
+    mentioned_names,
+    own_nodes,
+    parameters_of,
+)
+
+_SOURCE = ".0"
+
+
+class SharedName(Exception):
+    """A closure turned out to share a variable, so its function must be translated again."""
+
+
+class Translator(Patterns):
+    def translate(self, linkage: str) -> None:
+        routine = self.routine
+        count = len(routine.passed) + (routine.captured is not None)
+        self.line = routine.node.lineno
+        self._resumes: list[str] = []
+        if routine.is_generator:
+            self._generator(linkage, count)
+            return
+        self._body([f"%a{place}" for place in range(count)])
+        self.close(linkage, routine.symbol, count, "alwaysinline" if routine.is_inline else "")
+
+    def close(self, linkage: str, symbol: str, count: int, attributes: str = "") -> None:
+        """Write the way out for failures, and add the function to the module."""
+        self.code.block, can_fail = self.exit, self.can_fail
+        if can_fail and not self.is_runtime:
+            self.run(calls.note_site, Register(self.code.load(self.site), int))
+        self.code.fail()
+        heading = f"define {linkage} {ir.OUTCOME} {symbol}({ir.parameter_list(count)})"
+        self.world.module.definitions[symbol] = self.code.definition(
+            f"{heading} nounwind {attributes}"
+        )
+
+    def _body(self, words: list[str]) -> None:
+        routine = self.routine
+        if not routine.is_inline and routine.home is not memory.check_depth:
+            deep, shallow = self.code.label(), self.code.label()
+            is_deep = self.code.emit(f"icmp sgt i64 %depth, {memory.SHALLOW}")
+            self.code.branch(is_deep, deep, shallow, unlikely=True)
+            self.code.block = deep
+            self.run(memory.check_depth, Register("%depth", int))
+            self.code.start(shallow)
+        self._declare_all(Register(words.pop(0)) if routine.captured is not None else NOTHING)
+        for name, word in zip(routine.passed, words, strict=True):
+            variable = self.scope.names[name]
+            assert isinstance(variable, Variable)
+            if self.is_runtime and not variable.is_cell:
+                variable.kind, variable.is_declared = routine.kind_of(name), True
+            self.write(variable, self.from_word(word, routine.kind_of(name)))
+        self.execute(routine.body)
+        if self.code.block:
+            self.finish(str(layout.NONE))
+
+    def _declare_all(self, function: Operand) -> None:
+        routine = self.routine
+        self.scope.names.update(routine.known)
+        for place, name in enumerate(routine.captured or ()):
+            variable = self.scope.names[name] = Variable(self.lasting_slot(), object, is_cell=True)
+            self.code.store(
+                self.convert(self.run(calls.captured, function, Known(place))), variable.place
+            )
+        outside = declared(routine.nodes, ast.Nonlocal) | declared(routine.nodes, ast.Global)
+        own = Counter(
+            name for name in (*routine.passed, *bound_names(routine.nodes)) if name not in outside
+        )
+        imported = {name: value for name, value in self._imports().items() if own[name] == 1}
+        for name in own:
+            if name in imported:
+                self.scope.names[name] = Known(imported[name])
+            else:
+                self.declare(name)
+        for name in declared(routine.nodes, ast.Global):
+            self.scope.names.pop(name, None)
+
+    def _imports(self) -> dict[str, object]:
+        found: dict[str, object] = {}
+        for node in self.routine.nodes:
+            if isinstance(node, ast.Import | ast.ImportFrom):
+                with suppress(ImportError):
+                    code = compile(ast.Module([node], []), "", "exec")
+                    exec(code, self.routine.home.__globals__, found)
+        return found
+
+    def finish(self, word: str) -> None:
+        if self.routine.is_generator:
+            self._leave_at(iteration.FINISHED)
+            word = "0"
+        self.code.succeed(word)
+
+    # Generators. Their variables lie in an object, after the place to go on from.
+
+    def _leave_at(self, position: int) -> None:
+        self.set_field(Register("%a0", layout.Iterator), "position", Known(position))
+
+    def give(self, item: Operand) -> None:
+        word = self.convert(item)
+        self._resumes.append(self.code.label())
+        self._leave_at(len(self._resumes))
+        self.code.succeed(word)
+        self.code.block = self._resumes[-1]
+
+    def _generator(self, linkage: str, count: int) -> None:
+        code, symbol = self.code, self.routine.symbol
+        code.prologue.append("%frame = inttoptr i64 %a0 to ptr")
+        arguments = [self.lasting_slot() for _ in range(count)]
+        position = self.field(Register("%a0", layout.Iterator), "position")
+        self._leave_at(iteration.RUNNING)
+        head, start, failed = code.block, code.label(), code.label()
+        code.block = failed
+        self._leave_at(iteration.FINISHED)
+        self.run(iteration.generator_failed)
+        code.jump(self.exit)
+        code.block, self.handler = start, failed
+        self._body(list(map(code.load, arguments)))
+        code.block = head
+        code.switch(position.name, start, dict(enumerate(self._resumes, 1)))
+        resume = f'{symbol[:-1]}.resume"'
+        self.close("internal", resume, 2)
+
+        maker = self.world.blank_translator()
+        entry = Register(maker.code.emit(f"ptrtoint ptr {resume} to i64"), int)
+        made = maker.run(
+            iteration.new_generator, entry, Known(layout.Iterator.WORDS + self.generator_slots)
+        )
+        for place in range(count):
+            words = Register(maker.convert(made), layout.Words)
+            maker.set_item(words, Known(layout.Iterator.WORDS + place), Register(f"%a{place}", int))
+        maker.code.succeed(maker.convert(made))
+        maker.close(linkage, symbol, count)
+
+    # Closures.
+
+    def closure(self, node: Any, *first: Operand) -> Operand:
+        """A function object for a `def` or a lambda; for a generator expression, the generator."""
+        definition = self.world.once(_as_definition, node) if first else node
+        inner = list(
+            own_nodes([definition.body] if isinstance(node, ast.Lambda) else definition.body)
+        )
+        own = {*parameters_of(definition.args), *bound_names(inner)} - declared(inner, ast.Nonlocal)
+        known, cells = {}, {}
+        for name in mentioned_names(definition):
+            scope = None if name in own else self.scope.holder_of(name)
+            if scope and isinstance(found := scope.names[name], Known):
+                known[name] = found
+            elif scope and isinstance(found, Variable):
+                if not found.is_cell:
+                    self.world.shared_names.add((id(scope.node), name))
+                    raise SharedName
+                cells[name] = Register(self.code.load(found.place))
+        routine = self.world.inner_routine(self.routine, definition, known, list(cells))
+        if first:
+            function = self.run(
+                calls.new_function,
+                Known(0),
+                Known(-1),
+                NOTHING,
+                NOTHING,
+                Pack(tuple(cells.values())),
+            )
+            return self.call_routine(routine, {_SOURCE: first[0]}, self.convert(function))
+        shape = definition.args
+        nodes = (
+            [None] * (routine.positional - len(shape.defaults)) + shape.defaults + shape.kw_defaults
+        )
+        defaults = self._packed(
+            [self.evaluate(each) if each else Known(NotImplemented) for each in nodes]
+        )
+        entry = Register(self.code.emit(f"ptrtoint ptr {self.world.adapter(routine)} to i64"), int)
+        parts = (
+            Known(routine.arity),
+            Known(routine.signature),
+            defaults,
+            Pack(tuple(cells.values())),
+        )
+        return self.run(calls.new_function, entry, *parts)
+
+    def adapt(self, routine: Routine, symbol: str) -> None:
+        """Write `entry(function, arguments)`, by which the runtime calls a function."""
+        row = Register("%a1")
+        bound = {
+            name: self.run(iteration.item_of_row, row, Known(place))
+            for place, name in enumerate(routine.parameters)
+        }
+        closure = [] if routine.captured is None else ["%a0"]
+        self.code.succeed(self.convert(self.call_routine(routine, bound, *closure)))
+        self.close("", symbol, 2)
+
+    def export(self, name: str, function: Any, *leading: Operand) -> None:
+        """Write the C function `word name(context, word, word)`, which gives 0 if it fails."""
+        self.code.end(
+            f"ret i64 {self.convert(self.run(function, *leading, Register('%a0'), Register('%a1')))}"
+        )
+        self.code.block = self.exit
+        self.code.end("ret i64 0")
+        heading = f'define i64 @"{name}"(ptr noalias %context, i64 %a0, i64 %a1) nounwind'
+        self.world.module.definitions[name] = self.code.definition(heading).replace("%depth", "0")
+
+
+def _as_definition(node: ast.GeneratorExp) -> ast.FunctionDef:
+    """A generator function that does what the expression does, given its first iterable."""
+    body: list[ast.stmt] = [ast.Expr(ast.Yield(node.elt))]
+    for loop in reversed(node.generators):
+        for condition in reversed(loop.ifs):
+            body = [ast.If(condition, body, [])]
+        source = ast.Name(_SOURCE, ast.Load()) if loop is node.generators[0] else loop.iter
+        body = [ast.For(loop.target, source, body, [])]
+    assigned = [each.target.id for each in own_nodes(body) if isinstance(each, ast.NamedExpr)]
+    if assigned:
+        body.insert(0, ast.Nonlocal(assigned))
+    definition = ast.parse("def generator(source): pass").body[0]
+    assert isinstance(definition, ast.FunctionDef)
+    definition.args.args[0].arg, definition.body = _SOURCE, body
+    return ast.fix_missing_locations(ast.copy_location(definition, node))

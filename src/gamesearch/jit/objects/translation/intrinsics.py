@@ -1,0 +1,168 @@
+"""The calls that the translator emits itself: primitives, and those that name a class or attribute."""
+
+import dataclasses
+import operator
+import typing
+from contextlib import suppress
+from types import UnionType
+from typing import Any
+
+from gamesearch.jit.objects.runtime import calls, layout, primitives, sequences, values
+from gamesearch.jit.objects.runtime.primitives import MISSING
+from gamesearch.jit.objects.translation import instructions, stand_ins
+from gamesearch.jit.objects.translation.calls import Calls
+from gamesearch.jit.objects.translation.frame import NOTHING
+from gamesearch.jit.objects.translation.operands import (
+    Arguments,
+    Known,
+    Operand,
+    Register,
+    Super,
+    is_number,
+)
+from gamesearch.jit.objects.translation.operators import is_plain
+
+# On constants these give a constant.
+_FOLDED = (operator.attrgetter, operator.itemgetter, operator.methodcaller, float, ord)
+
+
+class Intrinsics(Calls):
+    def intrinsic(self, function: Any, arguments: Arguments) -> Operand | None:
+        given = arguments.positional
+        if function is dataclasses.replace and len(given) == 1 and not arguments.spread:
+            return self.call_method(given[0], stand_ins.REPLACE, Arguments((), arguments.keywords))
+        if not arguments.are_simple:
+            return None
+        if self.is_runtime and (result := self._primitive(function, given)):
+            return result
+        if any(function is each for each in (*_FOLDED, *stand_ins.NUMPY_FACTS)):
+            constants = [each.value for each in given if isinstance(each, Known)]
+            is_fixed = function in stand_ins.NUMPY_FACTS or all(map(is_plain, given))
+            if len(constants) == len(given) and is_fixed:
+                with suppress(TypeError, ValueError, OverflowError):
+                    return Known(function(*constants))
+        if function is typing.cast and len(given) == 2:
+            return given[1]
+        if function is super:
+            return self._super(given)
+        if function is isinstance and len(given) == 2:
+            if isinstance(given[1], Known) and _is_class_info(given[1].value):
+                return self.is_instance(given[0], given[1].value)
+            return self.run(values.is_instance, *given)
+        if function is type:
+            self.world.classes_escape()
+        return self._by_name(function, given) if given else None
+
+    def _by_name(self, function: Any, given: tuple[Operand, ...]) -> Operand | None:
+        first = given[0]
+        if isinstance(first, Known) and isinstance(first.value, type):
+            info = function in (
+                stand_ins.new_object,
+                stand_ins.new_tuple,
+            ) and self.world.class_info(first.value)
+            if info and function is stand_ins.new_object:
+                return self.blank(first.value)
+            if info and info.layout == layout.TUPLE and len(given) == 2:
+                symbol = self.world.dispatcher("new", "", first.value)
+                return Register(self.call_symbol(symbol, [self.convert(given[1])]))
+        name = given[1].value if len(given) > 1 and isinstance(given[1], Known) else None
+        if function is getattr and 2 <= len(given) <= 3 and not isinstance(name, str):
+            symbol = self.world.dispatcher("named", self.name_pattern)
+            found: Operand = Register(self.call_symbol(symbol, list(map(self.convert, given[:2]))))
+            return self._or_default(found, given[2:])
+        if function is setattr and len(given) == 3 and not isinstance(name, str):
+            self.call_symbol(
+                self.world.dispatcher("set named", ".*"), list(map(self.convert, given))
+            )
+            return NOTHING
+        if not isinstance(name, str):
+            return None
+        if function is getattr and len(given) <= 3:
+            return self._or_default(
+                self.attribute(first, name, optional=len(given) == 3), given[2:]
+            )
+        if function is hasattr and len(given) == 2:
+            is_absent = self.is_missing(self.attribute(first, name, optional=True))
+            return Register(self.code.emit(f"xor i1 {is_absent}, true"), bool)
+        if (function is setattr or function is stand_ins.set_plainly) and len(given) == 3:
+            self.set_attribute(first, name, given[2], plainly=function is not setattr)
+            return NOTHING
+        return None
+
+    name_pattern = ".*"
+    """What the last f-string or sum of strings may give, for `getattr` to choose among."""
+
+    def _or_default(self, found: Operand, default: tuple[Operand, ...]) -> Operand:
+        if isinstance(found, Known) and found.value is not MISSING:
+            return found
+        found, absent = self.value(found), self.code.label()
+        self.code.leave_if(self.is_missing(found), absent)
+        ends: list[tuple[str | None, Operand]] = [(self.code.block, found)]
+        self.code.block = absent
+        other = default[0] if default else self.give_up("there is no such attribute")
+        return self.merge([*ends, (self.code.block, other)])
+
+    def _super(self, given: tuple[Operand, ...]) -> Operand:
+        if not given and self.routine.parameters and self.routine.captured is None:
+            given = self.look_up("__class__"), self.look_up(self.routine.parameters[0])
+        if len(given) == 2 and isinstance(given[0], Known) and isinstance(given[0].value, type):
+            return Super(given[0].value, given[1])
+        return self.give_up("it calls super() in a way that has no compiled form")
+
+    def _primitive(self, function: Any, given: tuple[Operand, ...]) -> Operand | None:
+        emit, kinds = self.code.emit, [self.kind(each) for each in given]
+        if (function is min or function is max) and len(given) == 2 and set(kinds) == {int}:
+            first, second = (self.convert(each, int) for each in given)
+            return Register(
+                emit(f"call i64 @llvm.s{function.__name__}.i64(i64 {first}, i64 {second})"), int
+            )
+        if not getattr(function, "primitive", False):
+            return None
+        match function:
+            case primitives.raw:
+                assert not is_number(kinds[0]), f"{self.routine.symbol}:{self.line}"
+                return Register(self.convert(given[0]), int)
+            case primitives.tagged:
+                return Register(self.convert(given[0], int))
+            case primitives.address:
+                return Register(self.convert(given[0], int), layout.Pointer)
+            case primitives.bits_of:
+                return Register(self.word(given[0], float), int)
+            case primitives.float_of:
+                return self.from_word(self.convert(given[0], int), float)
+            case primitives.enter:
+                entry = emit(f"inttoptr i64 {self.convert(given[0], int)} to ptr")
+                return Register(self.call_symbol(entry, list(map(self.convert, given[1:]))))
+            case primitives.reraise:
+                self.code.jump(self.failure())
+                return NOTHING
+        assert isinstance(given[0], Known)
+        name, given = given[0].value, given[1:]
+        if function is primitives.c_math:
+            declaration = f"declare double @{name}({', '.join(['double'] * len(given))})"
+            self.world.module.declarations[name] = declaration
+            numbers = ", ".join(f"double {self.convert(each, float)}" for each in given)
+            # LLVM's own simplifications may round differently.
+            return Register(emit(f"call double @{name}({numbers}) nobuiltin"), float)
+        instruction = instructions.INSTRUCTIONS[name]
+        operands = [self.convert(*pair) for pair in zip(given, instruction.operands, strict=True)]
+        result = instructions.emit(instruction, operands, self.code, self.world.module)
+        return Register(result, instruction.result) if instruction.result else NOTHING
+
+    def made_as(self, kind: type, *items: Operand) -> Operand:
+        """The body of the "new" dispatcher."""
+        info = self.world.class_info(kind)
+        assert info
+        if items:
+            row = self.run(sequences.as_sequence, items[0])
+            return self.run(calls.tuple_of_class, Known(info.header), Known(len(info.slots)), row)
+        if info.layout == layout.INSTANCE and not info.wraps:
+            return self.run(values.new_instance, Known(info.header), Known(len(info.slots)))
+        classes = self.field(Known(primitives.context), "classes")
+        return self.run(calls.blank, self.item(classes, Known(info.number)))
+
+
+def _is_class_info(value: object) -> bool:
+    if type(value) is tuple:
+        return all(map(_is_class_info, value))
+    return isinstance(value, type | UnionType)

@@ -1,0 +1,122 @@
+"""Writing LLVM IR as text, which is many times quicker than llvmlite's builder."""
+
+from itertools import count
+
+OUTCOME = "{i64, i1}"
+"""What every function returns: a word, and whether it failed."""
+
+_UNLIKELY = ", !prof !0"
+# Loads of these cannot be changed by stores to the others, which lets LLVM keep them in registers.
+_APART = ("header", "length", "at", "item")
+_METADATA = [
+    '!0 = !{!"branch_weights", i32 1, i32 2000}',
+    '!1 = !{!"objects"}',
+    *(f'!{2 + 2 * n} = !{{!"{name}", !1, i64 0}}' for n, name in enumerate(_APART)),
+    *(f"!{3 + 2 * n} = !{{!{2 + 2 * n}, !{2 + 2 * n}, i64 0}}" for n in range(len(_APART))),
+]
+
+
+def alias_tag(name: str) -> str:
+    return f", !tbaa !{3 + 2 * _APART.index(name)}" if name in _APART else ""
+
+
+def parameter_list(count: int) -> str:
+    return ", ".join(["ptr noalias %context", "i64 %depth", *(f"i64 %a{n}" for n in range(count))])
+
+
+class Code:
+    """The body of one function. Values pass between blocks through slots, never through phis."""
+
+    def __init__(self) -> None:
+        self.prologue: list[str] = []
+        self._numbers = count()
+        self._blocks: dict[str, list[str]] = {}
+        self.first = self.label()
+        self.block: str | None = self.first
+        """The block being written; `None` after a jump."""
+
+    def label(self) -> str:
+        name = f"b{next(self._numbers)}"
+        self._blocks[name] = []
+        return name
+
+    def register(self) -> str:
+        return f"%v{next(self._numbers)}"
+
+    def do(self, instruction: str) -> None:
+        if self.block is None:
+            self.block = self.label()  # Nothing leads here.
+        self._blocks[self.block].append(instruction)
+
+    def emit(self, instruction: str) -> str:
+        result = self.register()
+        self.do(f"{result} = {instruction}")
+        return result
+
+    def end(self, instruction: str) -> None:
+        self.do(instruction)
+        self.block = None
+
+    def jump(self, label: str) -> None:
+        if self.block is not None:
+            self.end(f"br label %{label}")
+
+    def start(self, label: str) -> None:
+        """Go on in a block, falling into it from the current one."""
+        self.jump(label)
+        self.block = label
+
+    def branch(self, condition: str, yes: str, no: str, *, unlikely: bool = False) -> None:
+        self.end(f"br i1 {condition}, label %{yes}, label %{no}{_UNLIKELY if unlikely else ''}")
+
+    def leave_if(self, condition: str, label: str, *, unlikely: bool = False) -> None:
+        rest = self.label()
+        self.branch(condition, label, rest, unlikely=unlikely)
+        self.block = rest
+
+    def switch(self, word: str, default: str, cases: dict[int, str]) -> None:
+        table = " ".join(f"i64 {number}, label %{label}" for number, label in cases.items())
+        self.end(f"switch i64 {word}, label %{default} [{table}]")
+
+    def slot(self) -> str:
+        place = self.register()
+        self.prologue += [f"{place} = alloca i64", f"store i64 0, ptr {place}"]
+        return place
+
+    def load(self, place: str) -> str:
+        return self.emit(f"load i64, ptr {place}")
+
+    def store(self, word: str, place: str) -> None:
+        self.do(f"store i64 {word}, ptr {place}")
+
+    def succeed(self, word: str) -> None:
+        outcome = self.emit(f"insertvalue {OUTCOME} zeroinitializer, i64 {word}, 0")
+        self.end(f"ret {OUTCOME} {outcome}")
+
+    def fail(self) -> None:
+        self.end(f"ret {OUTCOME} {{i64 0, i1 true}}")
+
+    def definition(self, heading: str) -> str:
+        lines = [f"{heading} {{", *self.prologue, f"br label %{self.first}"]
+        for label, instructions in self._blocks.items():
+            lines += [f"{label}:", *(instructions or ["unreachable"])]
+        return "\n".join([*lines, "}"])
+
+
+class Module:
+    def __init__(self) -> None:
+        self.definitions: dict[str, str] = {}
+        self.declarations: dict[str, str] = {}
+        self._strings: dict[str, str] = {}
+
+    def string(self, text: str) -> str:
+        """The global that holds a C string."""
+        if text not in self._strings:
+            name, data = f"@text{len(self._strings)}", text.encode(errors="replace") + b"\0"
+            escaped = "".join(f"\\{byte:02X}" for byte in data)
+            self.declarations[name] = f'{name} = private constant [{len(data)} x i8] c"{escaped}"'
+            self._strings[text] = name
+        return self._strings[text]
+
+    def __str__(self) -> str:
+        return "\n".join([*self.declarations.values(), *self.definitions.values(), *_METADATA])

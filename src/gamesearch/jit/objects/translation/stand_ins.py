@@ -1,0 +1,252 @@
+"""Functions with a source for those that Python makes without one, or writes in C."""
+
+import dataclasses
+import enum
+import operator
+import sys
+from collections.abc import Iterable
+from contextlib import suppress
+from functools import partial
+from types import (
+    BuiltinMethodType,
+    FunctionType,
+    MethodDescriptorType,
+    MethodWrapperType,
+    ModuleType,
+)
+from typing import Any
+
+import numpy as np
+
+from gamesearch.jit.objects.library import functional
+from gamesearch.jit.objects.library.objects import new_object, new_tuple, set_plainly
+from gamesearch.jit.objects.runtime import values
+from gamesearch.jit.objects.translation.classes import is_cached_function
+from gamesearch.jit.objects.translation.source import generated
+
+__all__ = ["new_object", "new_tuple", "set_plainly"]
+
+REPLACE = "<replace>"
+"""The name under which `dataclasses.replace` is a method."""
+NUMPY_FACTS = (np.iinfo, np.finfo, np.dtype)
+_ORDERS = {"__lt__": "<", "__le__": "<=", "__gt__": ">", "__ge__": ">=", "__eq__": "=="}
+_MOST_FLAG_BITS = 12
+
+
+def for_callable(function: Any) -> FunctionType | None:
+    if is_cached_function(function):
+        names = {"cached": functional.cached, "inner": function.__wrapped__}
+        return generated("def cache(*args, **kwargs): return cached(inner, args, kwargs)", **names)
+    if isinstance(function, partial):
+        text = "def call(*args, **kwargs): return inner(*first, *args, **{**named, **kwargs})"
+        return generated(text, inner=function.func, first=function.args, named=function.keywords)
+    if isinstance(function, operator.itemgetter | operator.attrgetter):
+        parts: Any = function.__reduce__()[1]
+        if isinstance(function, operator.itemgetter):
+            gets = [f"it[part{place}]" for place in range(len(parts))]
+        else:
+            gets = [f"it.{name}" for name in parts]
+        names = {f"part{place}": part for place, part in enumerate(parts)}
+        return generated(f"def get(it, /): return {', '.join(gets)}", **names)
+    if (
+        isinstance(function, operator.methodcaller)
+        and function.__reduce__()[0] is operator.methodcaller
+    ):
+        name, *given = function.__reduce__()[1]
+        return generated(f"def call(it, /): return it.{name}(*given)", given=tuple(given))
+    if isinstance(function, BuiltinMethodType | MethodWrapperType):
+        holder = function.__self__
+        if holder is not None and not isinstance(holder, ModuleType | np.ufunc | np.dtype):
+            return generated(
+                f"def call(*args): return holder.{function.__name__}(*args)", holder=holder
+            )
+    if isinstance(function, MethodDescriptorType):
+        text = f"def call(*args): return kind.{function.__name__}(*args)"
+        return generated(text, kind=function.__objclass__)
+    return None
+
+
+def constructor(kind: type) -> FunctionType:
+    return generated("def make(*args, **kwargs): return kind(*args, **kwargs)", kind=kind)
+
+
+def unbound_method(owner: type, method: FunctionType) -> FunctionType:
+    """Stand-ins trust their `self` to be of their class, and `str.upper(x)` promises no such thing."""
+    receiver = "plain(self)" if owner in (int, float, str) else "self"
+    text = (
+        "def call(self, /, *args, **kwargs):\n"
+        "    if not isinstance(self, owner): raise TypeError\n"
+        f"    return method({receiver}, *args, **kwargs)"
+    )
+    return generated(text, owner=owner, method=method, plain=values.plain)
+
+
+def member_finder(kind: type[enum.Enum]) -> FunctionType:
+    """`Colour(value)`."""
+    members = {
+        member._value_: member for member in enum_members(kind) if _is_hashable(member._value_)
+    }
+    is_closed = not issubclass(kind, enum.Flag) and kind._missing_.__module__ == "enum"
+    is_closed = is_closed and len(members) == len(kind)
+    text = (
+        "def find(value):\n"
+        "    member = value if isinstance(value, kind) else members.get(value)\n"
+        f"    if member is None: {'raise ValueError' if is_closed else 'return kind._create_(value)'}\n"
+        "    return member"
+    )
+    return generated(text, kind=kind, members=members)
+
+
+def enum_members(kind: type[enum.Enum]) -> list[enum.Enum]:
+    """With the unions of flags, which Python makes only when they are first needed."""
+    members = list(kind.__members__.values())
+    if issubclass(kind, enum.Flag) and members:
+        every = 0
+        for member in members:
+            every |= member._value_
+        for bits in range(every + 1 if 0 <= every < 1 << _MOST_FLAG_BITS else 0):
+            with suppress(ValueError):
+                members += [kind(bits), ~kind(bits)]
+    return list({id(member): member for member in members}.values())
+
+
+def _is_hashable(value: object) -> bool:
+    try:
+        hash(value)
+    except TypeError:
+        return False
+    return True
+
+
+def for_method(kind: type, owner: type, name: str) -> Any:
+    """A stand-in for a method that `owner` has from `dataclass`, `namedtuple` or `Enum`, or `None`."""
+    found = vars(owner).get(name)
+    if issubclass(kind, enum.Enum) and name in ("__str__", "__repr__", "__format__"):
+        is_own = isinstance(found, FunctionType) and found.__module__ != "enum"
+        return None if is_own else _enum_text(kind, name)
+    function = _unwrapped(found)
+    code = getattr(function, "__code__", None)
+    if "_field_defaults" in vars(owner) and code:
+        home = function.__globals__.get("__name__", "")
+        if home == "collections" or home.startswith("namedtuple_"):
+            return _of_named_tuple(kind, owner, name)
+    if "__dataclass_fields__" in vars(owner):
+        if name == REPLACE:
+            return _replacer(kind, [f for f in dataclasses.fields(owner) if f.init])
+        if code and code.co_filename == "<string>" and code.co_qualname.startswith("__create_fn__"):
+            return _of_dataclass(owner, name)
+    return None
+
+
+def _unwrapped(member: Any) -> Any:
+    member = getattr(member, "__func__", member)
+    return getattr(member, "__wrapped__", member)
+
+
+def _enum_text(kind: type[enum.Enum], name: str) -> FunctionType:
+    write = {"__str__": str, "__repr__": repr, "__format__": format}[name]
+    texts = {member._name_: write(member) for member in enum_members(kind)}  # type: ignore[operator]
+    if name != "__format__":
+        return generated("def text(self): return texts[self._name_]", texts=texts)
+    other = "self._value_" if issubclass(kind, enum.ReprEnum) else "str(self)"
+    text = f"def text(self, spec): return format({other}, spec) if spec else texts[self._name_]"
+    return generated(text, texts=texts)
+
+
+def _described(names: Iterable[str], title: str) -> FunctionType:
+    inside = ", ".join(f"{name}={{self.{name}!r}}" for name in names)
+    return generated(f"def text(self): return f'{{self.__class__.{title}}}({inside})'")
+
+
+def _of_named_tuple(kind: type, owner: Any, name: str) -> Any:
+    fields = owner._fields
+    listed = "".join(f"{field}, " for field in fields)
+    names = {"_new": new_tuple, "_kind": kind}
+    if name == "__new__":
+        function = generated(f"def new(_cls, {listed}): return _new(_cls, ({listed}))", **names)
+        function.__defaults__ = owner.__new__.__defaults__
+        return staticmethod(function)
+    if name == "_make":
+        text = (
+            "def make(_cls, items):\n"
+            "    items = tuple(items)\n"
+            f"    if len(items) != {len(fields)}: raise TypeError\n"
+            "    return _new(_cls, items)"
+        )
+        return classmethod(generated(text, **names))
+    if name == "_replace":
+        unset = "".join(f"{field}=..., " for field in fields)
+        items = "".join(f"_self[{at}] if {f} is ... else {f}, " for at, f in enumerate(fields))
+        return generated(
+            f"def replace(_self, /, *, {unset}): return _new(_kind, ({items}))", **names
+        )
+    if name == "_asdict":
+        return generated("def as_dict(self): return dict(zip(fields, self))", fields=fields)
+    return _described(fields, "__name__") if name == "__repr__" else None
+
+
+def _replacer(kind: type, fields: list[dataclasses.Field[Any]]) -> FunctionType:
+    unset = "".join(f", {field.name}=..." for field in fields)
+    given = ", ".join(f"{n}=_self.{n} if {n} is ... else {n}" for n in (f.name for f in fields))
+    return generated(
+        f"def replace(_self, /{', *' if fields else ''}{unset}): return _kind({given})", _kind=kind
+    )
+
+
+def _of_dataclass(owner: Any, name: str) -> FunctionType | None:
+    fields = dataclasses.fields(owner)
+    if name == "__init__":
+        return _initialiser(owner)
+    if name == "__repr__":
+        return _described((field.name for field in fields if field.repr), "__qualname__")
+    if name == "__setattr__":
+        return generated("def frozen(self, name, value): raise AttributeError")
+    if name == "__hash__":
+        hashed = [f for f in fields if (f.compare if f.hash is None else f.hash)]
+        return generated(f"def code(self): return hash({_as_tuple('self', hashed)})")
+    if name not in _ORDERS:
+        return None
+    compared = [field for field in fields if field.compare]
+    answer = f"{_as_tuple('self', compared)} {_ORDERS[name]} {_as_tuple('other', compared)}"
+    if name == "__eq__" and sys.version_info >= (3, 13):
+        each = " and ".join(f"self.{field.name} == other.{field.name}" for field in compared)
+        answer = f"self is other or ({each or True})"
+    alike = "_class(other) == _class(self)"
+    text = f"def compare(self, other): return ({answer}) if {alike} else NotImplemented"
+    return generated(text, _class=values.class_number)
+
+
+def _as_tuple(holder: str, fields: Iterable[dataclasses.Field[Any]]) -> str:
+    return f"({''.join(f'{holder}.{field.name}, ' for field in fields)})"
+
+
+def _initialiser(owner: Any) -> FunctionType:
+    names: dict[str, Any] = {"_set": set_plainly if owner.__dataclass_params__.frozen else setattr}
+    real = {field.name for field in dataclasses.fields(owner)}
+    code = owner.__init__.__code__
+    parameters = code.co_varnames[1 : code.co_argcount + code.co_kwonlyargcount]
+    heading, lines = {}, ["pass"]
+    for name, field in owner.__dataclass_fields__.items():
+        value, has_factory = name, field.default_factory is not dataclasses.MISSING
+        names |= {f"_default_{name}": field.default, f"_make_{name}": field.default_factory}
+        has_default = field.default is not dataclasses.MISSING
+        heading[name] = (
+            f"{name}=..." if has_factory else f"{name}=_default_{name}" if has_default else name
+        )
+        if has_factory:
+            value = (
+                f"_make_{name}() if {name} is ... else {name}" if field.init else f"_make_{name}()"
+            )
+        elif not field.init:
+            value = f"_default_{name}" if has_default and "__slots__" in vars(owner) else ""
+        if name in real and value:
+            lines.append(f"_set(_self, {name!r}, {value})")
+    if hasattr(owner, "__post_init__"):
+        passed = [
+            name for name in owner.__dataclass_fields__ if name in parameters and name not in real
+        ]
+        lines.append(f"_self.__post_init__({', '.join(passed)})")
+    listed = [heading[name] for name in parameters]
+    if code.co_kwonlyargcount:
+        listed.insert(code.co_argcount - 1, "*")
+    return generated(f"def init(_self, {', '.join(listed)}):\n " + "\n ".join(lines), **names)
