@@ -22,8 +22,8 @@ class Compiled:
 
     def __call__(self, function, *arguments):
         """Its value. An exception comes as its class."""
-        machine, context = self._machine, self._machine.context
-        context.top, context.pin = context.base, 0
+        machine = self._machine
+        machine.reset()
         word = machine.call(self._names[function], machine.encode(arguments))
         if word:
             return machine.decode(word)

@@ -19,6 +19,7 @@ from gamesearch.errors import (
     FormatError,
     GameError,
     GameSearchError,
+    GameWarning,
     IllegalMoveError,
     LimitError,
     OptionError,
@@ -30,7 +31,7 @@ from gamesearch.players.rules import RulesPlayer
 from gamesearch.result import Bound, Result, Stats
 from gamesearch.score import DRAW, LOSS, WIN
 from gamesearch.table import Table
-from gamesearch.testing.check import GameWarning, check_game
+from gamesearch.testing.check import check_game
 from gamesearch.testing.perft import perft
 
 __all__ = [

@@ -1,4 +1,7 @@
-"""Everything that gamesearch raises on purpose."""
+"""Everything that gamesearch raises, or warns of, on purpose."""
+
+import inspect
+import warnings
 
 
 class GameSearchError(Exception):
@@ -10,7 +13,7 @@ class GameError(GameSearchError):
 
 
 class CompileError(GameSearchError):
-    """A game cannot be compiled, or acts differently once it is."""
+    """A game cannot be compiled."""
 
 
 class IllegalMoveError(GameSearchError, ValueError):
@@ -27,3 +30,15 @@ class FormatError(GameSearchError, ValueError):
 
 class OptionError(GameSearchError, ValueError):
     """An argument has a value that makes no sense."""
+
+
+class GameWarning(UserWarning):
+    """A game's rules keep to the protocol, but are probably not what was meant."""
+
+
+def warn(message: str, category: type[Warning]) -> None:
+    """Warn at the nearest line outside the library."""
+    frame, level = inspect.currentframe(), 1
+    while frame and frame.f_globals.get("__name__", "").startswith("gamesearch."):
+        frame, level = frame.f_back, level + 1
+    warnings.warn(message, category, stacklevel=level)

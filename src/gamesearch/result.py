@@ -1,9 +1,9 @@
 """What a searcher returns."""
 
 from collections.abc import Iterable
-from dataclasses import astuple, dataclass, field
+from dataclasses import astuple, dataclass, field, replace
 from enum import Enum
-from typing import Generic, TypeVar
+from typing import Any, Generic, TypeVar
 
 from gamesearch.score import PAYOFF_LIMIT, is_forced, plies_to_end, tidy
 
@@ -24,7 +24,7 @@ class Bound(Enum):
 
 @dataclass(frozen=True)
 class Stats:
-    """The work that a search did. Times are left out of comparisons."""
+    """The work that a search did. The times and the route are left out of comparisons."""
 
     nodes: int = 0
     leaves: int = 0
@@ -32,6 +32,12 @@ class Stats:
     table_hits: int = 0
     seconds: float = field(default=0.0, compare=False)
     compile_seconds: float = field(default=0.0, compare=False)
+    route: str = field(default="python", compare=False)
+    """How the rules ran: "python", or compiled, "numeric" or "object"."""
+
+    @property
+    def _amounts(self) -> tuple[Any, ...]:
+        return astuple(self)[:-1]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -78,7 +84,9 @@ class Result(Generic[Move_co]):
 
 
 def total_of(stats: Iterable[Stats]) -> Stats:
-    return Stats(*map(sum, zip(*map(astuple, stats), strict=True)))
+    parts = list(stats)
+    total = Stats(*map(sum, zip(*(each._amounts for each in parts), strict=True)))
+    return replace(total, route=parts[-1].route) if parts else total
 
 
 def make_result(
@@ -110,3 +118,8 @@ def make_result(
         plies=plies_to_end(value) if forced else None,
         stats=stats,
     )
+
+
+def work_between(before: Stats, now: Stats) -> Stats:
+    amounts = (late - early for late, early in zip(now._amounts, before._amounts, strict=True))
+    return replace(Stats(*amounts), route=now.route)

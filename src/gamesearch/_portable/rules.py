@@ -54,7 +54,7 @@ class Rules(Generic[State, Move]):
         self.noisy_moves: Callable[[State], Iterable[Move]] = member("noisy_moves", game.moves)
         self.chances: Callable[[State], Iterable[tuple[Move, float]]] = member("chances", _certain)
 
-        self.keyed = keyed
+        self.estimating, self.keyed = estimating, keyed
         self.has_chances = self.chances is not _certain
         self.has_priority = self.priority is not _equal_priority
         self.has_bounds = self.bounds is not _no_bounds

@@ -17,12 +17,21 @@ Kernel = Callable[..., Any]
 _FRAMES_PER_PLY = 5
 
 
+class Handover(Exception):
+    """A compiled route cannot finish a search exactly, so the search must start again on the next."""
+
+    def __init__(self, withdraw: Callable[[], None]) -> None:
+        self.withdraw = withdraw
+        """Lets later searches take the route after all."""
+
+
 class Runner(Protocol):
     """Runs kernels for one game."""
 
-    compiled: bool
+    route: str
+    """One of "python", "numeric" and "object"."""
     key_shape: Shape | None
-    """The shape that compiled code packs keys in; `None` on the Python path."""
+    """The one shape that it can pack keys in, or `None` if any will do."""
 
     def new(self, kind: type[AnyRecord], *arguments: Any) -> AnyRecord:
         """A record that this runner's kernels can use."""
@@ -32,7 +41,7 @@ class Runner(Protocol):
 
 
 class PythonRunner:
-    compiled = False
+    route = "python"
     key_shape: Shape | None = None
 
     def __init__(self, rules: Rules[Any, Any]) -> None:
@@ -43,7 +52,7 @@ class PythonRunner:
 
     def prepare(self, kernel: Kernel, record: Record) -> Callable[..., Any]:
         def run(*arguments: Any) -> Any:
-            with _RECURSION.room():
+            with RECURSION.room():
                 return kernel(self.rules, record, *arguments)
 
         return run
@@ -73,4 +82,4 @@ class _Recursion:
                     sys.setrecursionlimit(self._usual)
 
 
-_RECURSION = _Recursion()
+RECURSION = _Recursion()

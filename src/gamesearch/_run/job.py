@@ -10,7 +10,7 @@ from typing import Any, Generic, Self, TypeVar
 
 from gamesearch._portable.primitives import clock
 from gamesearch._portable.rules import Evaluator, Rules
-from gamesearch._portable.runner import Kernel, Runner
+from gamesearch._portable.runner import Handover, Kernel, Runner
 from gamesearch._run import options
 from gamesearch._run.limits import Limits, Stopped
 from gamesearch._run.meter import Meter
@@ -103,6 +103,10 @@ class Job(Generic[State, Move]):
             self.runner = make_runner(self.rules, self.state, jit)
         self._set_apart(started)
 
+    @property
+    def is_compiled(self) -> bool:
+        return self.runner.route != "python"
+
     def __enter__(self) -> Self:
         if self.table:
             self.table._open(self.rules, self.state, self.runner.key_shape, self.estimating)
@@ -113,6 +117,8 @@ class Job(Generic[State, Move]):
             error.stats = self.stats()
         if self.table:
             self.table._close()
+            if isinstance(error, Handover):
+                self.table._take_back(has_written=any(meter.nodes for meter in self.meters))
 
     def new(self, kind: type[AnyMeter], *arguments: Any) -> AnyMeter:
         """A record `kind(rules, limits, *arguments)`, whose counts go into this job's stats."""
@@ -154,7 +160,8 @@ class Job(Generic[State, Move]):
             cutoffs += meter.cutoffs
             table_hits += meter.table_hits
         seconds = clock() - self.limits.started
-        return Stats(nodes, leaves, cutoffs, table_hits, seconds, self.compile_seconds)
+        counts = nodes, leaves, cutoffs, table_hits
+        return Stats(*counts, seconds, self.compile_seconds, self.runner.route)
 
     def follow(
         self, state: State, indexes: Iterable[int], *, hinted: bool = False
@@ -174,7 +181,7 @@ class Job(Generic[State, Move]):
         return line, state
 
     def _set_apart(self, started: float) -> None:
-        if self.runner.compiled:
+        if self.is_compiled:
             spent = clock() - started
             self.compile_seconds += spent
             self.limits.started += spent

@@ -3,12 +3,12 @@
 from dataclasses import dataclass, replace
 from typing import Any, Generic, NamedTuple
 
+from gamesearch._portable.keys import equal, hashable
 from gamesearch.algorithms._mcts_tree import DICE, MAXIMISER, MINIMISER, ROOT, Tree
 from gamesearch.errors import GameError
 from gamesearch.game import CHANCE, Game, Move, State, legal_moves
 from gamesearch.result import Bound, Move_co, Result, Stats, make_result
 from gamesearch.score import MAX_PLY, PAYOFF_LIMIT, delayed, is_forced, tidy
-from gamesearch.table.keys import equal, hashable
 
 
 @dataclass(frozen=True)

@@ -1,10 +1,11 @@
 """The states that `tabulate` has found, numbered by key, and the moves that lead to each."""
 
-from collections.abc import Hashable
+from math import inf
 from typing import Any
 
 import numpy as np
 
+from gamesearch._portable.keys import KeyNumbers, are_serials, packed, width_of
 from gamesearch._portable.primitives import (
     Words,
     as_float,
@@ -23,7 +24,6 @@ from gamesearch.algorithms._tablebase import Answers
 from gamesearch.errors import LimitError
 from gamesearch.game import Move, State
 from gamesearch.table.key_list import KeyList
-from gamesearch.table.keys import SERIALS, are_serials, hashable, packed, width_of
 
 MAXIMISER, MINIMISER, NOBODY = range(3)
 
@@ -45,6 +45,8 @@ class StateGraph(Meter):
     pending: States
     """A stack of the states whose moves have not been tried yet."""
     pending_numbers: Tags
+    pending_marks: Ints
+    """Where the memory that each needs ends."""
     pending_size: int
     pending_room: int
 
@@ -72,12 +74,13 @@ class StateGraph(Meter):
     ) -> None:
         super().__init__(rules, limits)
         self.shape, self.width, self.most = shape, width_of(shape), most
-        self.objects: dict[Hashable, int] = {}
+        self._numbers = KeyNumbers(budget=inf)
         self.size = self.pending_size = self.done = 0
         self.edges = 1
         self.room = self.pending_room = self.edge_room = room = _FIRST_ROOM
         self.keys, self.values = zeros("q", room * self.width), zeros("d", room)
         self.index, self.pending = zeros("I", 2 * room), self.state_buffer(room)
+        self.pending_marks = zeros("q", room)
         self.hashes, self.first_edge, self.mover, self.escapes = _tags(4, room)
         self.pending_numbers, self.next_edge, self.source = _tags(3, room)
         self.distances, self.endings, self.queue = _tags(3, 1)
@@ -119,14 +122,15 @@ class StateGraph(Meter):
             self.mover[number], self.values[number] = NOBODY, self.final_value(state, value, 0)
             self.done += 1
         else:
-            self.put_off(state, number)
+            self.put_off(state, number, game.mark())
         return number
 
-    def put_off(self, state: State, number: int) -> None:
+    def put_off(self, state: State, number: int, mark: int) -> None:
         if self.pending_size == self.pending_room:
             self.grow_pending()
         self.pending[self.pending_size] = state
         self.pending_numbers[self.pending_size] = number
+        self.pending_marks[self.pending_size] = mark
         self.pending_size += 1
 
     def home(self, hashed: int) -> int:
@@ -157,13 +161,15 @@ class StateGraph(Meter):
     def pack(self, key: object) -> Words:
         if words := packed(self.shape, key):
             return words
-        serial = self.objects.setdefault(hashable(key), SERIALS.start + len(self.objects))
-        return (serial,) + (0,) * (self.width - 1)
+        return (self._numbers.number(key),) + (0,) * (self.width - 1)
+
+    def numbering(self) -> KeyNumbers:
+        return self._numbers
 
     def turn_back(self) -> int:
         """Drop what only finding states needs, and list the endings. Return how many there are."""
         self.index, self.hashes, self.pending_numbers = _tags(3, 1)
-        self.pending = self.state_buffer(1)
+        self.pending, self.pending_marks = self.state_buffer(1), zeros("q", 1)
         values = np.asarray(self.values)[: self.size]
         endings = np.flatnonzero(values)
         self.endings, self.distances, self.queue = _tags(3, self.size)
@@ -185,13 +191,14 @@ class StateGraph(Meter):
             row = row[order]
             is_first[1:] |= row[1:] != row[:-1]
         order = order[is_first]
-        # Serial numbers sort in the order of `objects`.
-        is_object = are_serials(words[0, order]) if self.objects else np.zeros(len(order), bool)
+        numbered = self._numbers.keys_by_number()
+        is_object = are_serials(words[0, order]) if numbered else np.zeros(len(order), bool)
+        objects = [numbered[serial] for serial in words[0, order[is_object]].tolist()]
         packed_keys = np.ascontiguousarray(words[:, order[~is_object]])
-        if self.objects:
+        if objects:
             order = np.concatenate((order[~is_object], order[is_object]))
         return Answers.of(
-            KeyList(self.shape, packed_keys, list(self.objects)),
+            KeyList(self.shape, packed_keys, objects),
             np.asarray(self.values)[order],
             np.asarray(self.distances)[order],
         )
@@ -209,6 +216,7 @@ class StateGraph(Meter):
         self.pending_room *= 2
         self.pending *= 2
         self.pending_numbers = lengthened(self.pending_numbers, self.pending_room)
+        self.pending_marks = lengthened(self.pending_marks, self.pending_room)
 
     @in_python
     def grow_edges(self) -> None:

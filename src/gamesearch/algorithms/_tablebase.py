@@ -10,6 +10,7 @@ from typing import Any, Generic, NamedTuple, Self
 import numpy as np
 from numpy.typing import NDArray
 
+from gamesearch._portable.keys import hashable
 from gamesearch._portable.rules import Rules
 from gamesearch._portable.shape import Misfit
 from gamesearch.errors import GameError, GameSearchError
@@ -19,7 +20,6 @@ from gamesearch.score import MAX_PLY, PAYOFF_LIMIT, WIN, delayed, tidy
 from gamesearch.table import file
 from gamesearch.table.identity import describe, recognise
 from gamesearch.table.key_list import KeyList
-from gamesearch.table.keys import hashable
 from gamesearch.table.owner import Owner
 
 _NO_WORK = Stats()
@@ -36,25 +36,25 @@ class MissingStateError(GameSearchError, KeyError):
 class _ExactlyKeyed:
     """A game with its `exact_key` as its `key`."""
 
-    game: Any
+    tabulated: Any
 
     def initial(self) -> Any:
-        return self.game.initial()
+        return self.tabulated.initial()
 
     def to_move(self, state: Any) -> Any:
-        return self.game.to_move(state)
+        return self.tabulated.to_move(state)
 
     def moves(self, state: Any) -> Any:
-        return self.game.moves(state)
+        return self.tabulated.moves(state)
 
     def play(self, state: Any, move: Any) -> Any:
-        return self.game.play(state, move)
+        return self.tabulated.play(state, move)
 
     def outcome(self, state: Any) -> Any:
-        return self.game.outcome(state)
+        return self.tabulated.outcome(state)
 
     def key(self, state: Any) -> Any:
-        return self.game.exact_key(state)
+        return self.tabulated.exact_key(state)
 
 
 def as_tabulated(game: Game[State, Move]) -> Game[State, Move]:

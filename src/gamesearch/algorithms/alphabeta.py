@@ -5,6 +5,7 @@ from typing import Literal
 
 from gamesearch._portable.rules import Evaluator, Rules
 from gamesearch._run import options
+from gamesearch._run.restart import restartable
 from gamesearch._run.walk import Walk
 from gamesearch.algorithms._textbook import Textbook
 from gamesearch.game import Game, Move, State
@@ -12,6 +13,7 @@ from gamesearch.result import Result
 from gamesearch.table import Table
 
 
+@restartable
 def alphabeta(
     game: Game[State, Move],
     state: State | None = None,

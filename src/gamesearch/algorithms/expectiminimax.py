@@ -10,6 +10,7 @@ from gamesearch._portable.rules import Evaluator, Rules
 from gamesearch._run import options
 from gamesearch._run.job import Job
 from gamesearch._run.limits import Limits
+from gamesearch._run.restart import restartable
 from gamesearch._run.walk import Walk
 from gamesearch.algorithms._chance import AverageResult, ChanceMeter
 from gamesearch.errors import LimitError, OptionError
@@ -44,6 +45,7 @@ class ChanceWalk(Walk, ChanceMeter):
         )
 
 
+@restartable
 def expectiminimax(
     game: Game[State, Move],
     state: State | None = None,

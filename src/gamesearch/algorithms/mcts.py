@@ -9,6 +9,7 @@ from gamesearch._portable.rules import Evaluator, Rules
 from gamesearch._run import options
 from gamesearch._run.job import Job
 from gamesearch._run.limits import NO_NODE_LIMIT, Limits, Stopped
+from gamesearch._run.restart import restartable
 from gamesearch.algorithms._mcts_result import MctsResult, MoveStats, read_result
 from gamesearch.algorithms._mcts_sampler import Sampler
 from gamesearch.algorithms._mcts_tree import DICE, MAXIMISER, ROOT, Tree
@@ -23,6 +24,7 @@ _DEFAULT_PLAYOUTS = 10_000
 _DEFAULT_PLAYOUT_PLIES = 1000
 
 
+@restartable
 def mcts(
     game: Game[State, Move],
     state: State | None = None,
@@ -88,7 +90,9 @@ def grow_tree(game: Rules[State, Move], search: Sampler, root: State, playouts: 
     tree = search.tree
     search.count_node()
     expand(game, search, ROOT, root, 0)
+    mark = game.mark()
     while tree.visits[ROOT] < playouts and not tree.is_settled(ROOT):
+        game.release(mark)
         node, state, ply = ROOT, root, 0
         while tree.child_count[node] and not tree.is_settled(node):
             search.count_node()

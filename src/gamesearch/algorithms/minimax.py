@@ -3,12 +3,14 @@
 from math import inf
 
 from gamesearch._portable.rules import Evaluator, Rules
+from gamesearch._run.restart import restartable
 from gamesearch._run.walk import Walk
 from gamesearch.algorithms._textbook import Textbook
 from gamesearch.game import Game, Move, State
 from gamesearch.result import Result
 
 
+@restartable
 def minimax(
     game: Game[State, Move],
     state: State | None = None,

@@ -6,6 +6,7 @@ from math import inf, isinf
 from gamesearch._portable.primitives import just_above, just_below
 from gamesearch._portable.rules import Evaluator
 from gamesearch._run import options
+from gamesearch._run.restart import restartable
 from gamesearch.algorithms._textbook import Textbook
 from gamesearch.algorithms.alphabeta import alphabeta_value
 from gamesearch.game import Game, Move, State
@@ -16,6 +17,7 @@ from gamesearch.table import Table
 _PLAIN_PASSES = 4
 
 
+@restartable
 def mtdf(
     game: Game[State, Move],
     state: State | None = None,

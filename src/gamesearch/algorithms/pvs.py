@@ -4,6 +4,7 @@ from math import inf
 
 from gamesearch._portable.primitives import just_above, just_below
 from gamesearch._portable.rules import Evaluator, Rules
+from gamesearch._run.restart import restartable
 from gamesearch._run.walk import Walk
 from gamesearch.algorithms._textbook import Textbook
 from gamesearch.game import Game, Move, State
@@ -11,6 +12,7 @@ from gamesearch.result import Result
 from gamesearch.table import Table
 
 
+@restartable
 def pvs(
     game: Game[State, Move],
     state: State | None = None,

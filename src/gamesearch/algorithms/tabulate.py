@@ -10,6 +10,7 @@ from gamesearch._portable.shape import shape_of
 from gamesearch._run import options
 from gamesearch._run.job import Job
 from gamesearch._run.limits import Limits, Stopped
+from gamesearch._run.restart import restartable
 from gamesearch._run.runner import wants_jit
 from gamesearch.algorithms._state_graph import MAXIMISER, MINIMISER, StateGraph
 from gamesearch.algorithms._tablebase import Tablebase, as_tabulated
@@ -33,6 +34,7 @@ class TabulateProgress:
     seconds: float
 
 
+@restartable
 def tabulate(
     game: Game[State, Move],
     state: State | None = None,
@@ -82,9 +84,13 @@ def find_states(game: Rules[State, Move], graph: StateGraph, root: State) -> Non
         graph.attend()
         graph.pending_size -= 1
         state, number = graph.pending[graph.pending_size], graph.pending_numbers[graph.pending_size]
+        game.release(graph.pending_marks[graph.pending_size])
         graph.mover[number] = MAXIMISER if graph.maximises(game, state) else MINIMISER
         for move in game.moves(state):
+            mark, pending = game.mark(), graph.pending_size
             graph.link(number, graph.number(game, game.play(state, move)))
+            if graph.pending_size == pending:
+                game.release(mark)
         if graph.escapes[number] == 0:
             graph.no_moves(state)
         graph.done += 1

@@ -8,6 +8,7 @@ from threading import Event
 from gamesearch._portable.rules import Evaluator
 from gamesearch._run import options
 from gamesearch._run.limits import Limits, Stopped
+from gamesearch._run.restart import restartable
 from gamesearch.engine.deepening import Deepening
 from gamesearch.engine.job import is_limited
 from gamesearch.engine.prover import Prover
@@ -17,6 +18,7 @@ from gamesearch.score import delayed
 from gamesearch.table import Table
 
 
+@restartable
 def analyze(
     game: Game[State, Move],
     state: State | None = None,

@@ -1,12 +1,11 @@
 """What `search` and `solve` share: their options, a table of their own, and their threads."""
 
-import inspect
-import warnings
 from collections.abc import Collection, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from math import inf
 from typing import Any, ClassVar, Generic, Self
 
+from gamesearch._portable.keys import hashable
 from gamesearch._portable.record import Ints
 from gamesearch._portable.rules import Evaluator
 from gamesearch._run import options
@@ -14,10 +13,9 @@ from gamesearch._run.job import Job
 from gamesearch._run.limits import NO_NODE_LIMIT, Limits, Stopped
 from gamesearch._run.runner import wants_jit
 from gamesearch.engine.team import Member, Team
-from gamesearch.errors import GameError, OptionError
+from gamesearch.errors import GameError, OptionError, warn
 from gamesearch.game import Game, Move, State, no_moves_error, require_game
 from gamesearch.table import Table
-from gamesearch.table.keys import hashable
 
 SPARE_NODES = 20_000
 """A line of best play is given up once it has cost this many nodes more than its value did."""
@@ -69,10 +67,16 @@ class EngineJob(Job[State, Move], Generic[State, Move, Member]):
             limits=limits,
             estimating=estimating,
         )
+        if self.runner.route == "python":
+            self.threads = 1
 
     def __enter__(self) -> Self:
         super().__enter__()
-        self.team = Team(self.threads, self.new_member)
+        try:
+            self.team = Team(self.threads, self.new_member)
+        except BaseException as error:
+            super().__exit__(type(error), error, None)
+            raise
         return self
 
     def __exit__(self, kind: object, error: BaseException | None, traceback: object) -> None:
@@ -136,18 +140,11 @@ def _useful_threads(threads: int, compiled: bool, limits: Limits) -> int:
     if threads == 1 or (compiled and limits.nodes == NO_NODE_LIMIT):
         return threads
     if compiled:
-        _warn(f"threads={threads} is ignored: a search with nodes= uses one, to be repeatable.")
+        cause = "is ignored: a search with nodes= uses one, to be repeatable."
     else:
-        _warn(
-            f"threads={threads} does not help on the Python path, where only one thread can run "
-            "at a time, so this search uses one. Compile the game with jit=True."
+        cause = (
+            "does not help on the Python path, where only one thread can run at a time, so this "
+            "search uses one. Compile the game with jit=True."
         )
+    warn(f"threads={threads} {cause}", RuntimeWarning)
     return 1
-
-
-def _warn(message: str) -> None:
-    """Warn at the nearest line outside the library."""
-    frame, level = inspect.currentframe(), 1
-    while frame and frame.f_globals.get("__name__", "").startswith("gamesearch."):
-        frame, level = frame.f_back, level + 1
-    warnings.warn(message, RuntimeWarning, stacklevel=level)

@@ -9,13 +9,14 @@ import threading
 import traceback
 from collections import OrderedDict
 from pathlib import Path
-from types import ModuleType
+from types import CodeType, ModuleType
 from typing import Any, Generic, TypeVar
 from uuid import uuid4
 from weakref import WeakValueDictionary
 
 import cloudpickle
 
+from gamesearch._portable.sources import SENT_SOURCES, texts_of
 from gamesearch.errors import GameSearchError, OptionError
 
 Contents = TypeVar("Contents")
@@ -52,7 +53,9 @@ def unpack(name: str, description: str, packed: bytes) -> Parcel[Any]:
     with _lock:
         if name not in _received:
             try:
-                contents = pickle.loads(packed)
+                sources, pickled = pickle.loads(packed)
+                SENT_SOURCES.update(sources)
+                contents = pickle.loads(pickled)
             except Exception as error:
                 raise OptionError(
                     f"A worker cannot load {description}: {error!r}. Workers need the same "
@@ -136,10 +139,15 @@ def _own_modules() -> list[ModuleType]:
 
 
 def _dumps(contents: object, whole_modules: set[str]) -> bytes:
+    """The code's sources go first. The compiler needs them, and a notebook's are in no file."""
+    sources: dict[str, list[str]] = {}
+
     class Pickler(cloudpickle.Pickler):  # type: ignore[misc]
         """Also copies the caches of `functools`, empty, which rules often use."""
 
         def reducer_override(self, value: Any) -> Any:
+            if isinstance(value, CodeType) and value.co_filename not in sources:
+                sources[value.co_filename] = list(dict.fromkeys(texts_of(value.co_filename, {})))
             if isinstance(value, functools.cached_property):
                 return functools.cached_property, (value.func,), {"attrname": value.attrname}
             if isinstance(value, _CACHED_FUNCTION) and value.__module__ in whole_modules:
@@ -148,7 +156,7 @@ def _dumps(contents: object, whole_modules: set[str]) -> bytes:
 
     file = io.BytesIO()
     Pickler(file).dump(contents)
-    return file.getvalue()
+    return pickle.dumps((sources, file.getvalue()))
 
 
 def _cached(function: Any, parameters: dict[str, Any]) -> Any:

@@ -53,6 +53,8 @@ class Proof(HintReader):
     """The nodes in the last few subtrees at each ply, which tell how far away the leaves are."""
     line: Moves
     """The best move so far at each ply of the path."""
+    line_indexes: Ints
+    """Where each of those stands in `candidates`."""
     root: int
     """The ply at which a move is wanted. The moves of `line` before it are settled."""
 
@@ -64,7 +66,7 @@ class Proof(HintReader):
         super().__init__(rules, limits)
         self.room = self.root = 0
         self.line = self.move_buffer(MAX_PLY + 1)
-        self.work = ints(MAX_PLY + 1)
+        self.line_indexes, self.work = ints(MAX_PLY + 1), ints(MAX_PLY + 1)
         self.uses_prefetch = "prefetch" not in without
         self.uses_child_probes = "child_probes" not in without
         self.uses_forced_moves = "forced_moves" not in without
@@ -102,6 +104,9 @@ class Proof(HintReader):
             self.make_room(len(key))
         self.children[place] = child
         write_words(self.child_keys, place * len(key), key)
+
+    def choose(self, ply: int, move: Move, index: int) -> None:
+        self.line[ply], self.line_indexes[ply] = move, index
 
     def child_key(self, place: int, like: Words) -> Words:
         key = like
@@ -153,7 +158,8 @@ def proven_bound(
             if index == favourite:
                 stack.priorities[stack.top - 1] = inf
         elif value > best if maximising else value < best:
-            best, proof.line[ply] = value, move
+            best = value
+            proof.choose(ply, move, index)
             if (value >= goal) == maximising:
                 proof.cutoffs += 1
                 stack.top = first
@@ -168,7 +174,8 @@ def proven_bound(
             stored, tag = proof.slots.at_home(proof.child_key(place, key))
             if _answers(stored, tag, goal) and (stored >= goal) == maximising:
                 proof.table_hits += 1
-                best, proof.line[ply], decider = stored, stack.moves[place], place
+                best, decider = stored, place
+                proof.choose(ply, stack.moves[place], stack.indexes[place])
                 break
 
     turn, put_off = first, stack.top
@@ -184,7 +191,8 @@ def proven_bound(
         value = proven_bound(game, proof, proof.children[place], ply + 1, goal)
         busy.leave(mark)
         if value > best if maximising else value < best:
-            best, proof.line[ply] = value, stack.moves[place]
+            best = value
+            proof.choose(ply, stack.moves[place], stack.indexes[place])
             decider = place if (value >= goal) == maximising else NO_MOVE
     stack.top = first
 

@@ -59,7 +59,8 @@ class Prover(EngineJob[State, Move, Proof]):
 
         def work(proof: Proof) -> tuple[float, Move]:
             proof.root = proof.stack.top = 0
-            return self.run(proven_bound, proof, state, 0, goal), proof.line[0]
+            bound = self.run(proven_bound, proof, state, 0, goal)
+            return bound, self._moves(proof, state, 0, 1)[0]
 
         return self.team.race(work)
 
@@ -86,8 +87,14 @@ class Prover(EngineJob[State, Move, Proof]):
         if bracket.low < bracket.high or bracket.weak:
             return (bracket.move,)
         proof = self.team.members[0]
-        proof.line[0], proof.root, proof.stack.top = bracket.move, 1, 0
+        proof.root, proof.stack.top = 1, 0
+        child = self.game.play(state, bracket.move)
         with self.at_most(proof.nodes + SPARE_NODES), suppress(LimitError):
-            child = self.game.play(state, bracket.move)
             self.run(find_line, proof, child, delayed(bracket.low, -1))
-        return tuple(proof.line[: proof.root])
+        return bracket.move, *self._moves(proof, child, 1, proof.root)
+
+    def _moves(self, proof: Proof, state: State, start: int, stop: int) -> list[Move]:
+        """Part of the proof's line, which leads on from `state`."""
+        if self.runner.route == "object":  # A move may refer to the very pieces of its state.
+            return self.follow(state, proof.line_indexes[start:stop], hinted=True)[0]
+        return list(proof.line[start:stop])

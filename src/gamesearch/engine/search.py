@@ -1,17 +1,22 @@
 """`search` and `deepen`: the best move within limits."""
 
 from collections.abc import Callable, Collection, Iterator
+from functools import partial
+from itertools import islice
 from threading import Event
 
 from gamesearch._portable.primitives import clock
 from gamesearch._portable.rules import Evaluator
+from gamesearch._portable.runner import Handover
 from gamesearch._run.limits import Limits
+from gamesearch._run.restart import restartable, unless_it_fails_too
 from gamesearch.engine.deepening import Deepening
 from gamesearch.game import Game, Move, State
 from gamesearch.result import Result
 from gamesearch.table import Table
 
 
+@restartable
 def search(
     game: Game[State, Move],
     state: State | None = None,
@@ -75,7 +80,8 @@ def deepen(
     Beyond depth 64 the steps are longer than one ply.
     """
     limits = Limits(seconds, nodes, stop, progress)
-    job = Deepening(
+    new_job = partial(
+        Deepening,
         game,
         state,
         limits=limits,
@@ -87,7 +93,23 @@ def deepen(
         jit=jit,
         without=without,
     )
-    return _with_pauses(job, clock())
+    return _on_any_route(_with_pauses(new_job(), clock()), new_job)
+
+
+def _on_any_route(
+    results: Iterator[Result[Move]], new_job: Callable[[], Deepening[State, Move]], given: int = 0
+) -> Iterator[Result[Move]]:
+    """After a handover the passes are run again, and those that have been given are left out."""
+    try:
+        for result in islice(results, given, None):
+            given += 1
+            yield result
+    except Handover as handover:
+        withdraw = handover.withdraw
+    else:
+        return
+    with unless_it_fails_too(withdraw):
+        yield from _on_any_route(_with_pauses(new_job(), clock()), new_job, given)
 
 
 def _with_pauses(job: Deepening[State, Move], paused: float) -> Iterator[Result[Move]]:

@@ -6,6 +6,7 @@ from threading import Event
 
 from gamesearch._run import options
 from gamesearch._run.limits import Limits
+from gamesearch._run.restart import restartable
 from gamesearch.engine.job import techniques
 from gamesearch.engine.prover import Prover
 from gamesearch.errors import OptionError
@@ -14,6 +15,7 @@ from gamesearch.result import Result
 from gamesearch.table import Table
 
 
+@restartable
 def solve(
     game: Game[State, Move],
     state: State | None = None,

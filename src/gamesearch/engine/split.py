@@ -51,7 +51,7 @@ def solve_on(
         if result := prover.finished(prover.state):
             return result
         megabytes = table.megabytes if table else DEFAULT_MEGABYTES if prover.table else None
-        workshop = Workshop(game, prover.state, megabytes, prover.threads, prover.runner.compiled)
+        workshop = Workshop(game, prover.state, megabytes, prover.threads, prover.is_compiled)
         longest = _MOST_GROWTH * JOB.seconds
         with Crew[_Ticket[State]](executor, workshop, "the game", longest) as crew:
             return _Split(prover, crew, workshop, weak).solve()

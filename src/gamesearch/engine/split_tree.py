@@ -9,11 +9,11 @@ from heapq import heappop, heappush
 from math import inf
 from typing import Generic
 
+from gamesearch._portable.keys import hashable
 from gamesearch.engine.job import no_candidates_error
 from gamesearch.engine.prover import Prover
 from gamesearch.game import Move, State
 from gamesearch.score import LOSS, MAX_PLY, WIN, delayed
-from gamesearch.table.keys import hashable
 
 Path = tuple[int, ...]
 """The way to a state, as indexes into the game's `candidates`. It means the same on any worker."""

@@ -8,19 +8,21 @@ the tree that is still open, which is how other workers come to share a large no
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from dataclasses import astuple, dataclass, field
+from dataclasses import dataclass, field
 from math import inf
 from typing import Generic, NamedTuple
 
 from gamesearch._portable.primitives import clock
+from gamesearch._portable.runner import Handover
 from gamesearch._run.limits import NO_NODE_LIMIT, Limits, Stopped
+from gamesearch._run.restart import restartable
 from gamesearch.engine.known_line import known_line
 from gamesearch.engine.parcel import Failure, Parcel
 from gamesearch.engine.prover import Prover
 from gamesearch.engine.split_tree import Node, Path, SplitTree
 from gamesearch.errors import GameError, LimitError
 from gamesearch.game import Game, Move, State, index_of
-from gamesearch.result import Stats
+from gamesearch.result import Stats, work_between
 from gamesearch.table import Table
 
 _SLICES = 8
@@ -83,7 +85,11 @@ class Workshop(Generic[State, Move]):
             self._provers[threading.get_ident()] = prover.__enter__()
         return prover, Stats()
 
+    def dismiss_prover(self) -> None:
+        del self._provers[threading.get_ident()]
 
+
+@restartable
 def run_test(
     parcel: Parcel[Workshop[State, Move]], path: Path, goal: float, allowance: Allowance
 ) -> Report:
@@ -104,6 +110,7 @@ def run_test(
         return Report(_work_since(before, prover), _findings(tree.root, goal))
 
 
+@restartable
 def run_solve(parcel: Parcel[Workshop[State, Move]], weak: bool, allowance: Allowance) -> Report:
     """Solve the root whole, as far as the allowance goes."""
     with _working(parcel) as (prover, before):
@@ -114,6 +121,7 @@ def run_solve(parcel: Parcel[Workshop[State, Move]], weak: bool, allowance: Allo
         return Report(_work_since(before, prover), line=line, bounds=(bracket.low, bracket.high))
 
 
+@restartable
 def run_line(
     parcel: Parcel[Workshop[State, Move]], path: Path, value: float, allowance: Allowance
 ) -> Report:
@@ -133,6 +141,9 @@ def _working(parcel: Parcel[Workshop[State, Move]]) -> Iterator[tuple[Prover[Sta
     prover.limits.stop = parcel.called_off
     try:
         yield prover, before
+    except Handover:
+        parcel.contents.dismiss_prover()
+        raise
     finally:
         prover.team.disband()
 
@@ -191,5 +202,4 @@ def _findings(root: Node[State], goal: float) -> tuple[Finding, ...]:
 
 
 def _work_since(before: Stats, prover: Prover[State, Move]) -> Stats:
-    now = prover.stats()
-    return Stats(*(a - b for a, b in zip(astuple(now), astuple(before), strict=True)))
+    return work_between(before, prover.stats())

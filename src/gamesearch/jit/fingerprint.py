@@ -30,7 +30,7 @@ class Fingerprint:
     def __init__(self, *roots: object) -> None:
         self._hash = hashlib.sha256()
         self._seen: dict[int, tuple[int, object]] = {}
-        self._names = {"__call__", "__getitem__", "__contains__", "__len__", "__missing__"}
+        self.names = {"__call__", "__getitem__", "__contains__", "__len__", "__missing__"}
         self._holders: list[tuple[object, set[str]]] = []
         self._watchlist = Watchlist()
         self._watch = self._watchlist.watch
@@ -43,11 +43,11 @@ class Fingerprint:
     def add(self, *roots: object) -> None:
         for root in roots:
             self._visit(root)
-        while unread := [(holder, read) for holder, read in self._holders if read != self._names]:
+        while unread := [(holder, read) for holder, read in self._holders if read != self.names]:
             if len(self._holders) > _MOST_OBJECTS:
                 raise Unsuitable(f"the rules reach more than {_MOST_OBJECTS:,} objects")
             for holder, read in unread:
-                names = sorted(self._names - read)
+                names = sorted(self.names - read)
                 read.update(names)
                 self._read(holder, names)
 
@@ -129,7 +129,7 @@ class Fingerprint:
             return
         names = names_in(function.__code__, function.__qualname__)
         self._note(_digest_of(function.__code__), _annotations(function), sorted(function.__dict__))
-        self._names |= names.attributes
+        self.names |= names.attributes
         if not is_library(function):
             for name in function.__dict__:
                 self._visit(self._watch(partial(function.__dict__.get, name, _MISSING)))

@@ -8,9 +8,9 @@ from gamesearch._portable.primitives import Words
 _Rule = ctypes.CFUNCTYPE(ctypes.c_int64, ctypes.c_void_p, ctypes.c_int64, ctypes.c_int64)
 
 
-def call_address(address: int, record: Any, first: int, second: int) -> int:
-    """Call the C function `int64 f(record, int64, int64)` at `address`."""
-    answer: int = _Rule(address)(ctypes.addressof(record), first, second)
+def call_address(address: int, words: Any, first: int, second: int) -> int:
+    """Call the C function `int64 f(words, int64, int64)` at `address`."""
+    answer: int = _Rule(address)(ctypes.addressof(ctypes.c_char.from_buffer(words)), first, second)
     return answer
 
 

@@ -1,26 +1,33 @@
-"""The compiled path."""
+"""Choosing a game's route: the numeric one if it is exact for the game, or else the object route."""
 
+import logging
 import os
 import threading
 from collections.abc import Callable
 from functools import partial
 from types import MethodType
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from gamesearch._portable.record import Record
 from gamesearch._portable.rules import MEMBERS, Rules
-from gamesearch._portable.runner import AnyRecord, Kernel, PythonRunner, Runner
+from gamesearch._portable.runner import AnyRecord, Handover, Kernel, PythonRunner, Runner
 from gamesearch._portable.shape import Shape, shape_of
-from gamesearch.game import Game, State
+from gamesearch.errors import GameWarning, warn
 from gamesearch.jit.fingerprint import Fingerprint
+from gamesearch.jit.handover import Unsuitable
 from gamesearch.jit.kernels import keep
-from gamesearch.jit.layout import Layout, find_layout
+from gamesearch.jit.layout import Layout, find_layout, fits
 from gamesearch.jit.numeric.program import Program
+from gamesearch.jit.numeric.screen import screen
 from gamesearch.jit.twins import new_twin
 
-_MOST_PROGRAMS = 32
+if TYPE_CHECKING:
+    from gamesearch.jit.objects.game import CompiledGame
+
+_MOST_GAMES = 32
 _programs: dict[object, Program] = {}
 _layouts: dict[object, Layout] = {}
+_games: dict[object, "CompiledGame"] = {}
 _lock = threading.RLock()
 if hasattr(os, "register_at_fork"):
     os.register_at_fork(
@@ -30,8 +37,8 @@ if hasattr(os, "register_at_fork"):
     )
 
 
-class CompiledRunner:
-    compiled = True
+class _NumericRunner:
+    route = "numeric"
 
     def __init__(self, program: Program) -> None:
         self.key_shape: Shape | None = program.layout.key
@@ -43,36 +50,81 @@ class CompiledRunner:
 
     def prepare(self, kernel: Kernel, record: Record) -> Callable[..., Any]:
         twin: Any = record
+        return partial(self._program.kernel(kernel, twin._kind), twin)
+
+
+class _OnTrial:
+    """A route's runner. If the route turns out not to suit the game, the search starts again."""
+
+    def __init__(self, runner: Runner, program: "Program | CompiledGame") -> None:
+        self.route, self.key_shape, self.new = runner.route, runner.key_shape, runner.new
+        self._runner, self._program = runner, program
+
+    def prepare(self, kernel: Kernel, record: Record) -> Callable[..., Any]:
         with _lock:
-            return partial(self._program.kernel(kernel, twin._kind), twin)
+            return partial(self._attempt, self._attempt(self._runner.prepare, kernel, record))
+
+    def _attempt(self, function: Callable[..., Any], *arguments: Any) -> Any:
+        try:
+            return function(*arguments)
+        except Unsuitable as reason:
+            self._program.unsuitable = str(reason)
+            logging.getLogger("gamesearch").debug("Leaving the %s route: %s", self.route, reason)
+            raise Handover(partial(setattr, self._program, "unsuitable", "")) from None
 
 
-def compiled_runner(rules: Rules[Any, Any], state: object) -> Runner:
-    program = _program(rules, state)
-    # With no move to make there is no search to compile, and no way to learn what a move is.
-    return CompiledRunner(program) if program else PythonRunner(rules)
+def compiled_runner(rules: Rules[Any, Any], state: object, *, numeric: bool = True) -> Runner:
+    if numeric and (program := _numeric_program(rules, state)):
+        return _OnTrial(_NumericRunner(program), program)
+    from gamesearch.jit.objects.runner import ObjectRunner
 
-
-def check_compiled(game: Game[State, Any], state: State) -> None:
-    """Nothing is compared: the compiled rules are exact by construction."""
-
-
-def _program(rules: Rules[Any, Any], state: object) -> Program | None:
-    members = [getattr(rules, name) for name in MEMBERS]
-    kind = shape_of(state), type(state)
-    key = *map(_identity, members), kind
-    program = _programs.get(key)
-    if program and program.fingerprint.is_current():
-        return program
-
-    fingerprint = Fingerprint(*members, repr(rules.flags()))
-    layout = _layouts.get((fingerprint.digest, kind)) or find_layout(rules, state)
-    if layout is None:
-        return None
     with _lock:
-        keep(_layouts, (fingerprint.digest, kind), layout, 8 * _MOST_PROGRAMS)
-        fingerprint.add(*layout.classes())
-        return keep(_programs, key, Program(rules, layout, fingerprint), _MOST_PROGRAMS)
+        game = _compiled_game(rules, state)
+        runner = ObjectRunner(game, rules, state)
+    return _in_python(rules, game.unsuitable) if game.unsuitable else _OnTrial(runner, game)
+
+
+def _in_python(rules: Rules[Any, Any], reason: str) -> Runner:
+    warn(
+        f"This search runs in Python, in spite of jit=True. {reason}, or pass jit=False.",
+        GameWarning,
+    )
+    return PythonRunner(rules)
+
+
+def _numeric_program(rules: Rules[Any, Any], state: object) -> Program | None:
+    shape = shape_of(state)
+    if shape is None or not fits(shape, state):
+        return None
+    members = [getattr(rules, name) for name in MEMBERS]
+    key = *map(_identity, members), shape, type(state)
+    program = _programs.get(key)
+    if not (program and program.fingerprint.is_current()):
+        try:
+            screen(rules)
+            fingerprint = Fingerprint(*members, repr(rules.flags()))
+            facts = fingerprint.digest, shape, type(state)
+            layout = _layouts.get(facts) or find_layout(rules, state)
+        except Unsuitable as reason:
+            logging.getLogger("gamesearch").debug("Not on the numeric route: %s", reason)
+            return None
+        if layout is None:
+            return None
+        with _lock:
+            keep(_layouts, facts, layout, 8 * _MOST_GAMES)
+            fingerprint.add(*layout.classes())
+            program = keep(_programs, key, Program(rules, layout, fingerprint), _MOST_GAMES)
+    return None if program.unsuitable else program
+
+
+def _compiled_game(rules: Rules[Any, Any], state: object) -> "CompiledGame":
+    from gamesearch.jit.objects.game import CompiledGame
+
+    whole = Rules(
+        rules.game, rules.evaluate if rules.estimating else None, estimating=True, keyed=True
+    )
+    key = tuple(_identity(getattr(whole, name)) for name in MEMBERS)
+    return _games.get(key) or keep(_games, key, CompiledGame(whole, state), _MOST_GAMES)
 
 
 def _identity(member: object) -> object:

@@ -37,7 +37,7 @@ class Watchlist:
             self._readers.append(read)
             self._readings.append(value)
         else:
-            self._checks.append(lambda: _same_value(read(), value))
+            self._checks.append(lambda: same_value(read(), value))
         return value
 
     def watch_contents(self, container: Any) -> None:
@@ -51,7 +51,7 @@ class Watchlist:
     def watch_copy(self, read: Callable[[], Mapping[str, object]]) -> None:
         """For a `read` that makes a new mapping each time."""
         then = contents(read())
-        self._checks.append(lambda: _same_value(contents(read()), then))
+        self._checks.append(lambda: same_value(contents(read()), then))
 
 
 def contents(container: Any) -> list[object]:
@@ -64,12 +64,12 @@ def _same_objects(now: list[object], then: list[object]) -> bool:
     return len(now) == len(then) and all(map(is_, now, then))
 
 
-def _same_value(now: Any, then: Any) -> bool:
+def same_value(now: Any, then: Any) -> bool:
     """For attributes that are made anew each time that they are read."""
     if now is then:
         return True
     if type(now) is not type(then):
         return False
     if isinstance(now, tuple | list):
-        return len(now) == len(then) and all(map(_same_value, now, then))
+        return len(now) == len(then) and all(map(same_value, now, then))
     return isinstance(now, int | float | str | range) and now == then

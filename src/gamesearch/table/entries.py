@@ -6,10 +6,10 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import NDArray
 
+from gamesearch._portable.keys import KeyNumbers, are_serials, width_of
 from gamesearch._portable.shape import Shape
 from gamesearch.table.file import Reader, Sections
 from gamesearch.table.key_list import KeyList
-from gamesearch.table.keys import KeyNumbers, are_serials, width_of
 from gamesearch.table.slots import HEADER, WAYS, Slots, bucket_words
 from gamesearch.table.tag import EXACT, HINTED, PROVEN, depth_of, work_of
 

@@ -8,11 +8,11 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import NDArray
 
+from gamesearch._portable.keys import width_of
 from gamesearch._portable.shape import Shape
 from gamesearch.errors import GameError
 from gamesearch.table import plain
 from gamesearch.table.file import Reader, Sections
-from gamesearch.table.keys import width_of
 
 _WIDEST_KEY = 1 << 20
 

@@ -9,8 +9,8 @@ from typing import Any
 
 import numpy as np
 
+from gamesearch._portable.keys import equal
 from gamesearch.errors import OptionError
-from gamesearch.table.keys import equal
 from gamesearch.table.surroundings import Surroundings, is_mutable, plain_copy, written_fields
 
 # The members that a stored value rests on. The evaluator has an owner of its own.

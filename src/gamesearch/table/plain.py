@@ -8,8 +8,8 @@ from typing import Any
 
 import numpy as np
 
+from gamesearch._portable.keys import ArrayKey, hashable
 from gamesearch._portable.shape import Block, Fields, Number, Shape
-from gamesearch.table.keys import ArrayKey, hashable
 
 _EXACT_IN_JSON = 1 << 53
 _JSON = json.JSONEncoder(separators=(",", ":"), check_circular=False)

@@ -14,6 +14,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from gamesearch._portable.keys import KeyNumbers
 from gamesearch._portable.primitives import (
     Words,
     hash_words,
@@ -25,6 +26,7 @@ from gamesearch._portable.primitives import (
     write_words,
 )
 from gamesearch._portable.record import Floats, Ints, Record, Tags, in_python
+from gamesearch._portable.shape import Shape
 from gamesearch.table.tag import (
     EXACT,
     HINTED,
@@ -65,6 +67,8 @@ class Slots(Record):
     writes_until_crowded: int
 
     pack: Callable[[Any], Words]
+    shape: Shape | None
+    numbering: Callable[[], KeyNumbers]
     when_crowded: Callable[["Slots"], None]
 
     def view(self, memory: NDArray[np.int64], key_width: int) -> None:

@@ -16,7 +16,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from gamesearch._portable.code_names import CLOSURE, GLOBAL, names_in
-from gamesearch.table.keys import equal
+from gamesearch._portable.keys import equal
 
 _ATOMS = {type(None), bool, int, float, complex, str, bytes, range}
 _CONTAINERS = (tuple, list, dict, set, frozenset, deque)

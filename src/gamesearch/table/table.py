@@ -11,6 +11,7 @@ from weakref import ref
 import numpy as np
 from numpy.typing import NDArray
 
+from gamesearch._portable.keys import KeyNumbers, packed, width_of
 from gamesearch._portable.primitives import Words
 from gamesearch._portable.rules import Evaluator, Rules
 from gamesearch._portable.shape import Shape, shape_of
@@ -20,7 +21,6 @@ from gamesearch.score import tidy
 from gamesearch.table import file
 from gamesearch.table.entries import Entries
 from gamesearch.table.identity import SavedEvaluator, describe, recognise
-from gamesearch.table.keys import KeyNumbers, packed, width_of
 from gamesearch.table.owner import Owner
 from gamesearch.table.slots import WAYS, Slots, allocate, bucket_words
 from gamesearch.table.tag import AGES
@@ -60,6 +60,7 @@ class Table:
         self._evaluator: Owner | None = None
         self._saved_evaluator: SavedEvaluator | None = None
         self._age: int = 0
+        self._searches = 0
 
     @property
     def megabytes(self) -> float:
@@ -125,6 +126,7 @@ class Table:
         table._game, table._shape = Owner("game", game), entries.keys.shape
         if entries.keys.objects or not table._shape:
             table._start_numbering()
+        table._searches = 1
         entries.scatter(table._allocate(), table._numbers, same_hints)
         return table
 
@@ -175,6 +177,16 @@ class Table:
                 self._start_numbering()
             self._allocate()
         self._age = (self._age + 1) % AGES
+        self._searches = 1 if is_new else self._searches + 1
+
+    def _take_back(self, has_written: bool) -> None:
+        """Undo a search that is to start again, as far as can be, so that its counts repeat."""
+        self._age = (self._age - 1) % AGES
+        self._searches -= 1
+        if self._searches == 0:
+            if has_written:
+                self.clear()
+            self._game = None
 
     def _admit_game(self, game: object) -> None:
         if self._game:
@@ -221,6 +233,7 @@ class Table:
         slots.when_crowded = self._grow
         # A weak reference lets the memory go as soon as the search ends.
         slots.pack = partial(self._pack, ref(slots))
+        slots.shape, slots.numbering = self._shape, partial(self._numbering, ref(slots))
 
     def _grow(self, slots: Slots) -> None:
         # The few entries so far are cheaper to find again than to move.
@@ -233,13 +246,16 @@ class Table:
     def _pack(self, slots: "ref[Slots]", key: object) -> Words:
         if words := packed(self._shape, key):
             return words
+        return (self._numbering(slots).number(key),) + (0,) * (self._key_width - 1)
+
+    def _numbering(self, slots: "ref[Slots]") -> KeyNumbers:
         numbers = self._numbers
         if numbers is None:
             numbers = self._start_numbering()
             self._allocate()
             if view := slots():
                 self._attach(view)
-        return (numbers.number(key),) + (0,) * (self._key_width - 1)
+        return numbers
 
 
 def _saved_size(saved: file.Reader) -> float:

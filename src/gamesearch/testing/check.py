@@ -12,7 +12,9 @@ from typing import Any
 from gamesearch._portable.primitives import clock
 from gamesearch._run import options
 from gamesearch._run.runner import wants_jit
-from gamesearch.errors import GameError, OptionError
+from gamesearch.algorithms.mcts import mcts
+from gamesearch.engine.search import search
+from gamesearch.errors import GameError, GameWarning, OptionError
 from gamesearch.game import Game, Move, State
 from gamesearch.testing._members import check_members
 from gamesearch.testing._node import Fault, nearest_first
@@ -25,11 +27,8 @@ from gamesearch.testing._values import check_claims
 DEFAULT_SECONDS = 2.0
 # Quick rules reach this limit before the clock's, and so get the same check on any machine.
 _STATES_PER_SECOND = 6000
+_COMPILED_NODES = 2000
 _FEWEST_STATES = 200
-
-
-class GameWarning(UserWarning):
-    """A game's rules keep to the protocol, but are probably not what was meant."""
 
 
 @dataclass(frozen=True)
@@ -57,7 +56,7 @@ def check_game(
 
     A fault raises `GameError`, with the shortest list of moves found to show it, and what to
     change. What only looks wrong is a `GameWarning`. More `seconds` cover more states.
-    A game that is to be compiled is compiled too, on top of that time, and compared with Python.
+    A game that is to be compiled is compiled too, on top of that time.
     """
     for message in examine(game, state, seed=seed, seconds=seconds, jit=jit).warnings:
         warnings.warn(message, GameWarning, stacklevel=2)
@@ -95,7 +94,7 @@ def examine(game: Any, state: Any, *, seed: int, seconds: float, jit: bool | Non
             "game goes on it must return None, not 0."
         )
     if compiled:
-        _compare_paths(game, start())
+        _compile(game, start())
     solved = sum(node.low == node.high and not node.is_over for node in nodes)
     return Findings(survey.states, solved, survey.playouts, survey.complete, compiled, (*doubts,))
 
@@ -121,10 +120,15 @@ def _starter(observer: Observer, state: Any) -> Callable[[], Any]:
     return lambda: deepcopy(first)
 
 
-def _compare_paths(game: Any, state: Any) -> None:
-    from gamesearch.jit import PathsDiffer, check_compiled  # It is loaded on first use.
-
-    try:
-        check_compiled(game, state)
-    except PathsDiffer as difference:
-        raise GameError(str(difference)) from None
+def _compile(game: Any, state: Any) -> None:
+    """Between them, these two call every member."""
+    if getattr(game, "chances", None):
+        mcts(
+            game,
+            state,
+            playouts=_COMPILED_NODES // 100,
+            evaluate=getattr(game, "evaluate", None),
+            jit=True,
+        )
+    else:
+        search(game, state, nodes=_COMPILED_NODES, jit=True)

@@ -4,10 +4,12 @@ from gamesearch._portable.rules import Rules
 from gamesearch._run import options
 from gamesearch._run.job import Job
 from gamesearch._run.meter import Meter
+from gamesearch._run.restart import restartable
 from gamesearch.game import CHANCE, Game, Move, State
 from gamesearch.score import MAX_PLY
 
 
+@restartable
 def perft(
     game: Game[State, Move], depth: int, state: State | None = None, *, jit: bool | None = None
 ) -> int:

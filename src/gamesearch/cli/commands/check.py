@@ -55,5 +55,5 @@ def run(args: argparse.Namespace) -> int:
 def _summary(findings: Findings) -> str:
     states = counted(findings.states, "state")
     covered = f"the whole game, {states}" if findings.complete else states
-    compiled = " The compiled rules agree with Python's." if findings.compiled else ""
+    compiled = " The rules compile." if findings.compiled else ""
     return f"no fault found in {covered} ({findings.solved:,} solved exactly).{compiled}"

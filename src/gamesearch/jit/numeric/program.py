@@ -10,14 +10,14 @@ from gamesearch.jit.fingerprint import Fingerprint
 from gamesearch.jit.handover import Unsuitable
 from gamesearch.jit.kernels import CompiledKernel, Kernels
 from gamesearch.jit.layout import Layout, fits
-from gamesearch.jit.numeric.screen import screen
 
 
 class Program:
     """It is good for as long as its fingerprint is current."""
 
     def __init__(self, rules: Rules[Any, Any], layout: Layout, fingerprint: Fingerprint) -> None:
-        screen(rules)
+        self.unsuitable = ""
+        """Why searches no longer take this route, once one has had to leave it."""
         self.rules = rules
         self.layout = layout
         self.fingerprint = fingerprint

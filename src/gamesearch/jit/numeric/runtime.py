@@ -24,3 +24,15 @@ def provide(symbols: tuple[str, ...]) -> None:
             cpu_target.target_context.refresh()  # Slow, and seldom needed.
     if missing := [name for name in symbols if not address_of_symbol(name)]:
         raise Unsuitable(f"it needs {missing[0]}, which cannot be linked")
+
+
+def numba_knows(function: object) -> bool:
+    """Whether `numba.njit` has a form of this function."""
+    with global_compiler_lock:
+        cpu_target.target_context.refresh()
+        cpu_target.typing_context.refresh()
+        try:
+            cpu_target.typing_context.resolve_value_type(function)
+        except ValueError:
+            return False
+    return True

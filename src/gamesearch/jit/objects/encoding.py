@@ -7,13 +7,13 @@ from array import array
 from collections import OrderedDict
 from contextlib import suppress
 from itertools import count
-from types import MethodType
+from types import FunctionType, MethodType
 from typing import TYPE_CHECKING, Any
 
 from gamesearch.errors import LimitError
 from gamesearch.jit.objects import set_tables
 from gamesearch.jit.objects.arrays import conversion
-from gamesearch.jit.objects.heap import Region, View
+from gamesearch.jit.objects.heap import Region, View, words_at
 from gamesearch.jit.objects.runtime import hashing, layout
 from gamesearch.jit.objects.translation.classes import ClassInfo, own_attributes
 from gamesearch.jit.objects.translation.operands import immediate
@@ -51,6 +51,11 @@ class Encoder:
         self.words: dict[int, int] = {}
         """By the `id` of each object so far."""
         self.alive: list[object] = []
+        self.tables: list[int] = []
+        """The addresses of its dicts and sets."""
+        self.strangers: set[object] = set()
+        """The kinds of value that the program had not met."""
+        self._old_address = 0
         self.has_loose_text = False
         """Whether two equal strings might be different objects."""
 
@@ -86,7 +91,8 @@ class Encoder:
 
     def _start(self, value: object, slots: int, words: int) -> int:
         """Give an object its address before its parts, which may lead back to it."""
-        address = self.words[id(value)] = self.reserve(slots + words) + 8 * slots
+        address, self._old_address = self._old_address, 0
+        address = self.words[id(value)] = address or self.reserve(slots + words) + 8 * slots
         self.alive.append(value)
         return address
 
@@ -128,7 +134,21 @@ class Encoder:
             )
         return self._holder(value, info)
 
-    def opaque(self, value: object) -> int:
+    def rewrite(self, value: Any, address: int) -> bool:
+        """Bring an object up to date where it lies, if it still fits its class's slots."""
+        info = self._program.world.known_class(type(value))
+        if info is None or not own_attributes(value).keys() <= set(info.slots):
+            return False
+        identity = words_at(address, layout.Instance.WORDS)[:]
+        self._old_address = address
+        self._holder(value, info)
+        if info.layout == layout.INSTANCE:
+            words_at(address, layout.Instance.WORDS)[:] = identity
+        return True
+
+    def opaque(self, value: Any) -> int:
+        is_code = isinstance(value, type | FunctionType)
+        self.strangers.add(value if is_code else (type(value), *getattr(value, "__dict__", ())))
         self._kept[id(value)] = value
         return self.leaf(value, [_HEADERS[layout.OPAQUE], id(value)])
 
@@ -171,6 +191,8 @@ class Encoder:
             fields = [_identity_of(value), id(value)]
         else:
             fields = self._set(value)
+        if info.layout in (layout.DICT, layout.SET, layout.FROZENSET):
+            self.tables.append(address)
         slots = [self.encode(attributes[name]) if name in attributes else 0 for name in info.slots]
         self.write(address - 8 * len(slots), [*reversed(slots), info.header, *fields])
         return address

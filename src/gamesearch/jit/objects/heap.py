@@ -3,27 +3,38 @@
 import ctypes
 import mmap
 import sys
+from contextlib import suppress
 from typing import Any
 
 from gamesearch.errors import LimitError
 from gamesearch.jit.objects.runtime.layout import Struct
+
+_MODEST_BYTES = 1 << 30
+_NO_RESERVE = 0x4000
+
+
+def _reserve(size: int) -> mmap.mmap:
+    if sys.platform == "win32":  # It counts every page against the swap file, used or not.
+        if size > _MODEST_BYTES:
+            raise OSError
+        return mmap.mmap(-1, size)
+    return mmap.mmap(-1, size, mmap.MAP_PRIVATE | (_NO_RESERVE if sys.platform == "linux" else 0))
 
 
 class Region:
     """Address space, which the system backs only as it is written."""
 
     def __init__(self, size: int) -> None:
-        private: dict[str, Any] = (
-            {} if sys.platform == "win32" else {"flags": mmap.MAP_PRIVATE | mmap.MAP_ANONYMOUS}
-        )
-        try:
-            self._map = mmap.mmap(-1, size, **private)
-        except OSError:
+        for room in (size, min(size, _MODEST_BYTES)):
+            with suppress(OSError):
+                self._map = _reserve(room)
+                break
+        else:
             raise LimitError(
-                f"The system refuses the compiled rules {size >> 20:,} MB of address space."
-            ) from None
+                f"The system will not give compiled rules {room >> 20:,} MB of address space."
+            )
         self.start = ctypes.addressof(ctypes.c_char.from_buffer(self._map))
-        self.end = self.start + size
+        self.end = self.start + room
         self.words = memoryview(self._map).cast("q")
 
 
@@ -45,6 +56,9 @@ class View:
         """With no address, it has memory of its own. Spare words keep it off others' cache lines."""
         words = words_at(address, kind.WORDS) if address else (ctypes.c_int64 * (kind.WORDS + 16))()
         vars(self).update(_words=words, _kind=kind, address=ctypes.addressof(words))
+
+    def memory(self) -> memoryview:
+        return memoryview(self._words).cast("B")
 
     def __getattr__(self, name: str) -> int:
         word: int = self._words[self._kind.FIELDS[name][0]]

@@ -11,7 +11,7 @@ from gamesearch.jit.objects.program import Program
 from gamesearch.jit.objects.runtime import hashing, layout, stores
 from gamesearch.jit.objects.translation.world import Site
 
-ARENA_BYTES = 1 << 32
+ARENA_BYTES = 1 << 34
 _FIRST_CHUNK = 1 << 20
 _SECRETS = (ctypes.c_int64 * 2).in_dll(ctypes.pythonapi, "_Py_HashSecret")
 _machines = count(1)
@@ -28,6 +28,10 @@ class Store:
     def add_room(self) -> None:
         self.chunks.append(chunk := Region(self._first_chunk << min(len(self.chunks), 12)))
         self.fields.top, self.fields.limit = chunk.start, chunk.end
+
+    def clear(self) -> None:
+        self.fields.recent = self.fields.top = self.fields.limit = 0
+        self.chunks = []
 
 
 class Machine:
@@ -47,8 +51,23 @@ class Machine:
         context.text_hashes = ctypes.addressof(self._text_hashes)
         context.key_shape = layout.NONE
         context.moves, context.memos = self.moves.fields.address, self.memos.fields.address
+        numbers_at = context.address + 8 * layout.Context.FIELDS["first_number"][0]
+        self.numbers = (ctypes.c_double * 2).from_address(numbers_at)
+        """What the last rule that gave numbers gave."""
         if program.world.has_memos:
             self.memos.add_room()
+
+    def reset(self) -> None:
+        """Free every state and move."""
+        context = self.context
+        context.top, context.pin = context.base, 0
+        self.kept.clear()
+
+    def use_keys(self, shape: object, width: int) -> None:
+        """Until the next `reset`. The store for serial numbers is asked for when it is needed."""
+        context = self.context
+        context.key_shape, context.key_width, context.keys = self.encode(shape), width, 0
+        context.key_words = self.encoder().reserve(width)
 
     def encoder(self) -> Encoder:
         return Encoder(self.program, self.arena, self.context, self.kept)

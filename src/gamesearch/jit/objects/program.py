@@ -19,7 +19,7 @@ from gamesearch.jit.objects.translation.world import World
 Entry = ctypes.CFUNCTYPE(ctypes.c_int64, ctypes.c_void_p, ctypes.c_int64, ctypes.c_int64)
 
 _CONSTANT_BYTES = 1 << 30
-_SERVICES = (entries.number_move, entries.number_key, entries.undo, entries.lock_keys)
+_SERVICES = (entries.number_move, entries.number_key, entries.undo, entries.lock, entries.rehash)
 
 
 class Program:

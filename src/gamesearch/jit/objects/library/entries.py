@@ -1,7 +1,16 @@
 """How a search asks the rules. Each function takes the rule, and gives what a kernel can read."""
 
-from gamesearch.jit.objects.runtime import memory, sequences, stores, values
-from gamesearch.jit.objects.runtime.layout import FLOAT, LIST, REFUSED, SCALAR, Value
+from gamesearch.jit.objects.runtime import dicts, iteration, memory, sequences, sets, stores, values
+from gamesearch.jit.objects.runtime.layout import (
+    DICT,
+    FLOAT,
+    ITEMS,
+    KEYS,
+    LIST,
+    REFUSED,
+    SCALAR,
+    Value,
+)
 from gamesearch.jit.objects.runtime.primitives import MISSING, GiveUp, context, inline
 
 ANSWERED = True
@@ -132,9 +141,21 @@ def undo(_: Value, __: Value) -> Value:
     return ANSWERED
 
 
-def lock_keys(wanted: Value, _: Value) -> Value:
-    if wanted:
-        stores.lock(context.keys)
-    else:
-        stores.unlock(context.keys)
+def lock(store: Value, _: Value) -> Value:
+    stores.lock(store)
+    return ANSWERED
+
+
+def rehash(table: Value, _: Value) -> Value:
+    memory.begin_call()
+    keys: Value = sequences.list_of(iteration.new_cursor(table, KEYS))
+    if values.is_a(table, DICT):
+        if any(dicts.get(table, key, MISSING) is MISSING for key in keys):
+            pairs = sequences.list_of(iteration.new_cursor(table, ITEMS))
+            dicts.clear(table)
+            dicts.update(table, pairs)
+    elif not all(sets.contains(table, key) for key in keys):
+        sets.clear(table)
+        sets.update(table, keys)
+    memory.end_call()
     return ANSWERED

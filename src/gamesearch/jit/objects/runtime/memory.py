@@ -8,6 +8,7 @@ from gamesearch.jit.objects.runtime import comparing, values
 from gamesearch.jit.objects.runtime.layout import (
     ARRAY,
     DICT,
+    FROZENSET,
     INSTANCE,
     LIST,
     OUT_OF_MEMORY,
@@ -145,7 +146,7 @@ def _save(owner: Value) -> None:
         _save_words(owner, raw(table.entries), 3 * table.used)
         _save_words(owner, raw(table.index), table.room)
         _save_words(owner, raw(owner), Dict.WORDS)
-    elif kind == SET:
+    elif kind == SET or kind == FROZENSET:
         members: Set = owner
         _save_words(owner, raw(members.entries), 2 * members.mask + 2)
         _save_words(owner, raw(owner), Set.WORDS)

@@ -4,6 +4,8 @@ That is why the two paths fill a table alike, and so visit the same nodes. The P
 `Shape.pack`, `KeyNumbers.number` and `History.number_move`.
 """
 
+import sys
+
 from gamesearch._portable.primitives import GOLDEN
 from gamesearch.jit.objects.runtime import copying, dicts, hashing, ints, memory, sequences
 from gamesearch.jit.objects.runtime.layout import (
@@ -52,6 +54,7 @@ from gamesearch.jit.objects.runtime.values import (
 )
 
 SERIALS_START, SERIALS_STOP = 0x6B3D_A91C << 32, 0x6B3D_AA1C << 32
+ARRAY_MARK = sys.intern("<array>")
 MOST_MOVE_NUMBERS = 1 << 16
 MEMO_BYTES = 1 << 28
 INT_SHAPE, FLOAT_SHAPE, BOOL_SHAPE = range(3)
@@ -123,9 +126,9 @@ def _serial_of(key: Value) -> int:
 
 
 def _hashable(key: Value) -> Value:
-    """With each array as a tuple that no rules would make."""
+    """With each array as a tuple that starts with `ARRAY_MARK`."""
     if is_a(key, ARRAY):
-        return NotImplemented, *_block_of(key)
+        return ARRAY_MARK, *_block_of(key)
     if is_a(key, TUPLE) and _holds_array(key):
         return sequences.frozen([_hashable(item) for item in key])  # type: ignore[arg-type]
     return key

@@ -3,23 +3,22 @@
 import __future__
 
 import ast
-import linecache
 import sys
 import warnings
 from collections.abc import Iterator
 from contextlib import suppress
 from functools import lru_cache, reduce
-from itertools import count
 from operator import or_
 from types import CodeType, FunctionType
 from typing import Any, TypeAlias
+
+from gamesearch._portable.sources import texts_of
 
 Definition: TypeAlias = ast.FunctionDef | ast.Lambda
 
 _FUTURES = reduce(or_, (getattr(__future__, n).compiler_flag for n in __future__.all_feature_names))
 _FUTURES &= ~__future__.nested_scopes.compiler_flag
 _GENERATED = "<gamesearch>"
-_serials = count()
 
 
 class Source:
@@ -69,7 +68,7 @@ def definition_of(function: FunctionType) -> tuple[Definition, str] | None:
     if code.co_filename == _GENERATED:
         return vars(function)["definition"], ""
     under_pytest = "@pytest_ar" in function.__globals__
-    for text in _texts(code.co_filename, function.__globals__):
+    for text in texts_of(code.co_filename, function.__globals__):
         with suppress(SyntaxError, ValueError, KeyError):
             if found := _source(text, code.co_flags & _FUTURES, under_pytest).find(code):
                 return found
@@ -99,16 +98,6 @@ def codes_in(code: CodeType) -> Iterator[CodeType]:
 
 
 _source = lru_cache(maxsize=128)(Source)
-
-
-def _texts(path: str, names: dict[str, Any]) -> Iterator[str]:
-    if path.startswith("<frozen "):
-        path = names.get("__file__", path)
-    yield "".join(linecache.getlines(path, names))
-    linecache.checkcache(path)
-    yield "".join(linecache.getlines(path, names))
-    if path == "<string>":
-        yield from sys.orig_argv[1:]  # As in `python -c`.
 
 
 def _essence(value: Any) -> object:

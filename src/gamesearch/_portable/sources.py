@@ -1,0 +1,21 @@
+"""Where the text of a function may be found."""
+
+import linecache
+import sys
+from collections.abc import Iterator
+from typing import Any
+
+SENT_SOURCES: dict[str, list[str]] = {}
+"""On an executor's worker: by file name, the texts that came with a game."""
+
+
+def texts_of(path: str, names: dict[str, Any]) -> Iterator[str]:
+    """Any of these may be out of date, or belong to other code of the same file name."""
+    yield from SENT_SOURCES.get(path, ())
+    if path.startswith("<frozen "):
+        path = names.get("__file__", path)
+    yield "".join(linecache.getlines(path, names))
+    linecache.checkcache(path)
+    yield "".join(linecache.getlines(path, names))
+    if path == "<string>":
+        yield from sys.orig_argv[1:]  # As in `python -c`.

@@ -1,0 +1,191 @@
+"""What Python does when compiled rules stop short: give them memory, or make the call itself."""
+
+import threading
+from collections import Counter
+from collections.abc import Callable, Iterable
+from typing import Any, Protocol
+
+import numpy as np
+
+from gamesearch._portable.keys import KeyNumbers, packed
+from gamesearch._portable.primitives import as_float, clock
+from gamesearch._portable.rules import Rules
+from gamesearch._portable.shape import Shape
+from gamesearch.errors import LimitError
+from gamesearch.jit.objects import refusals
+from gamesearch.jit.objects.arrays import conversion
+from gamesearch.jit.objects.decoding import Decoder, NoPythonForm
+from gamesearch.jit.objects.encoding import Encoder
+from gamesearch.jit.objects.heap import words_at
+from gamesearch.jit.objects.key_store import KeyStore
+from gamesearch.jit.objects.machine import Failure, Machine
+from gamesearch.jit.objects.runtime import layout, memory
+from gamesearch.jit.objects.translation.classes import own_attributes
+from gamesearch.jit.watchlist import contents, same_value
+
+ROWS = ("moves", "candidates", "noisy_moves")
+TAKE_A_MOVE = ("play", "priority")
+_ANSWERED = layout.TRUE
+_adopting = threading.Lock()
+
+
+class Keys(Protocol):
+    """A table's view, or whatever else turns keys into words."""
+
+    shape: Shape | None
+    numbering: Callable[[], KeyNumbers]
+
+
+class Fallback:
+    def __init__(self, machine: Machine, rules: Rules[Any, Any]) -> None:
+        self.machine, self.rules = machine, rules
+        self.keys: Keys
+        self.history: Any = None
+        self.deferred: dict[int, BaseException] = {}
+        """By the address of a row of moves, the error that its generator ended with."""
+        self.seconds = 0.0
+        self.causes: Counter[tuple[str, Failure]] = Counter()
+        self._key_store: KeyStore | None = None
+
+    def ask(self, question: str, first: int, second: int = 0) -> int:
+        return self.machine.call(question, first, second) or self.finish(question, first, second)
+
+    def finish(self, question: str, first: int, second: int) -> int:
+        """The answer to a question that the compiled rules have just failed at."""
+        while (failure := self.machine.failure()).verdict != layout.REDO:
+            self._serve(question, failure)
+            if answer := self.machine.call(question, first, second):
+                return answer
+        started = clock()
+        try:
+            answer = self._redo(question, first, second, failure)
+        except NoPythonForm as error:
+            raise refusals.unconvertible(self.rules, question, failure, str(error)) from None
+        self.seconds += clock() - started
+        self.causes[question, failure._replace(culprit=0)] += 1
+        return answer
+
+    def _serve(self, question: str, failure: Failure) -> None:
+        machine = self.machine
+        if failure.verdict == layout.REFUSED:
+            raise refusals.refusal(self.rules, question, failure)
+        if failure.verdict == layout.OUT_OF_MEMORY:
+            raise LimitError(refusals.out_of_memory(self.rules, question, failure))
+        if failure.verdict == layout.NEEDS_ROOM:
+            stores = filter(None, (machine.moves, machine.memos, self._key_store))
+            next(each for each in stores if each.fields.address == failure.culprit).add_room()
+        elif question == "number_move":
+            machine.moves.clear()
+        elif failure.culprit and self._key_store:
+            self._key_store.grant(self.keys.numbering(), failure.culprit)
+        else:
+            with _adopting:
+                numbers = self.keys.numbering()
+                store = numbers.keeper
+                if not isinstance(store, KeyStore) or store.program is not machine.program:
+                    store = KeyStore(machine.program, numbers)
+            self._key_store, machine.context.keys = store, store.fields.address
+
+    def _redo(self, question: str, first: int, second: int, failure: Failure) -> int:
+        machine, decoder = self.machine, Decoder(self.machine.program)
+        arguments = list(map(decoder.decode, (first, second)[: 1 + (question in TAKE_A_MOVE)]))
+        if question == "number_move":
+            number: int = self.history.number_move(arguments[0])
+            return 2 * number + 1
+        before = {address: _parts(each) for address, each in decoder.objects.items()}
+        answer, error = getattr(self.rules, question)(*arguments), None
+        if question in ROWS or question == "chances":
+            answer, error = _drained(answer, question == "chances")
+        if not machine.program.world.watchlist.is_current():
+            failure = failure._replace(reason=memory.CHANGES_A_CONSTANT)
+            raise refusals.refusal(self.rules, question, failure)
+
+        changed = {
+            address: each
+            for address, each in decoder.objects.items()
+            if not same_value(_parts(each), before[address])
+        }
+        is_container = any(
+            isinstance(each, list | dict | set | np.ndarray) for each in changed.values()
+        )
+        if question == "play" and changed and (is_container or answer is arguments[0]):
+            raise refusals.changed_state(self.rules)
+        encoder = machine.encoder()
+        encoder.words |= {id(each): address for address, each in decoder.objects.items()}
+        self._write_back(encoder, changed, question, failure)
+        if question == "key":
+            return self._key(answer, encoder)
+        if question in (*ROWS, "play", "chances"):
+            word = self._encoded([*answer, None] if error else answer, encoder)
+            if error:
+                words_at(words_at(word, 3)[2], len(answer) + 1)[-1] = 0
+                self.deferred[word] = error
+            return word
+        if question == "outcome" and answer is None:
+            return layout.NONE
+        low, high = answer if question == "bounds" else (answer, 0)
+        machine.numbers[:] = as_float(low), as_float(high)
+        return _ANSWERED
+
+    def _encoded(self, value: object, encoder: Encoder) -> int:
+        word = self.machine.encode(value, encoder)
+        # An object that is known by its identity has one hash here, and had another in Python.
+        while encoder.tables:
+            if not self.machine.call("rehash", encoder.tables.pop()):
+                self.machine.failure()
+        return word
+
+    def _write_back(
+        self, encoder: Encoder, changed: dict[int, Any], question: str, failure: Failure
+    ) -> None:
+        """Make the same changes to the state as Python has, such as filling a cache in it."""
+        if not changed:
+            return
+        context = self.machine.context
+        for address, value in changed.items():
+            if not context.base <= address < context.end:
+                failure = failure._replace(reason=memory.CHANGES_A_CONSTANT)
+                raise refusals.refusal(self.rules, question, failure)
+            if isinstance(value, np.ndarray):
+                conversion.rewrite(encoder, value, address)
+            elif not encoder.rewrite(value, address):
+                raise NoPythonForm(f"a {type(value).__name__} that has gained an attribute")
+        self._encoded(None, encoder)
+        context.pin = encoder.place([min(changed), context.pin])
+
+    def _key(self, key: object, encoder: Encoder) -> int:
+        machine = self.machine
+        words = packed(self.keys.shape, key)
+        if words is None:
+            word = self._encoded(key, encoder)
+            while not machine.call("number_key", word):
+                if (failure := machine.failure()).verdict == layout.REDO:
+                    words = (self.keys.numbering().number_here(key),)
+                    break
+                self._serve("key", failure)
+        if words:
+            width = machine.context.key_width
+            words_at(machine.context.key_words, width)[:] = (*words, *[0] * (width - len(words)))
+        return _ANSWERED
+
+
+def _parts(value: Any) -> object:
+    if isinstance(value, np.ndarray):
+        return contents(value) if value.dtype.hasobject else value.tobytes().hex()
+    own = contents(own_attributes(value)) if not isinstance(value, np.generic) else []
+    return own, contents(value) if isinstance(value, list | dict | set) else []
+
+
+def _drained(answer: Iterable[Any], are_chances: bool) -> tuple[list[Any], Exception | None]:
+    """A search may never come to the error in a generator, so it is kept until one does."""
+    row: list[Any] = []
+    try:
+        for item in answer:
+            if are_chances:
+                event, probability = item
+                row += event, as_float(probability)
+            else:
+                row.append(item)
+    except Exception as error:
+        return row, error
+    return row, None

@@ -1,0 +1,110 @@
+"""A table's serial numbers while compiled code gives them out. See `runtime/stores.py`."""
+
+from collections.abc import Hashable, Iterator
+from contextlib import contextmanager
+from typing import Any
+
+from gamesearch._portable.keys import ArrayKey, KeyNumbers
+from gamesearch._portable.shape import Block, Fields, Number, Shape
+from gamesearch.jit.objects.decoding import Decoder
+from gamesearch.jit.objects.encoding import Encoder
+from gamesearch.jit.objects.heap import Region, View, words_at
+from gamesearch.jit.objects.machine import Store
+from gamesearch.jit.objects.program import Program
+from gamesearch.jit.objects.runtime import layout, stores
+
+_ADOPTED_BYTES = 1 << 34
+
+
+class KeyStore(Store):
+    """All the threads on one table share it."""
+
+    def __init__(self, program: Program, numbers: KeyNumbers) -> None:
+        """It takes over the keys that Python has numbered so far."""
+        super().__init__()
+        self.program = program
+        self._older_chunks: list[Region] = []
+        self._context = View(layout.Context)
+        self._kept: dict[int, Any] = {}
+        numbers.reclaim()
+        self.fields.older = self._adopted(numbers.older, self._older_chunks)
+        self.fields.recent = self._adopted(numbers.recent, self.chunks)
+        self.fields.serial, self.fields.serials_left = numbers.serial, numbers.serials_left
+        numbers.hand_over(self)
+
+    def _adopted(self, numbered: dict[Hashable, int], chunks: list[Region]) -> int:
+        if not numbered:
+            return 0
+        chunks.append(region := Region(_ADOPTED_BYTES))
+        cursor = View(layout.Store)
+        cursor.top = region.start
+        encoder = Encoder(self.program, region, cursor, self._kept)
+        table = View(layout.Dict, encoder.encode(dict.fromkeys(map(_compiled_form, numbered))))
+        words_at(table.entries, 3 * table.used)[2::3] = list(numbered.values())
+        return table.address
+
+    @contextmanager
+    def locked(self) -> Iterator[None]:
+        try:
+            self.program.entries["lock"](self._context.address, self.fields.address, 0)
+            yield
+        finally:
+            self.fields.lock = 0
+
+    def add_room(self) -> None:
+        with self.locked():
+            super().add_room()
+
+    def grant(self, numbers: KeyNumbers, key: int) -> None:
+        """Give it more serials. `key` is the word of the key that found none left."""
+        sample = _python_form(Decoder(self.program).decode(key))
+        with self.locked():
+            if self.fields.serials_left == 0:
+                serials, is_new_generation = numbers.next_serials(sample)
+                self.fields.serial, self.fields.serials_left = serials.start, len(serials)
+                if is_new_generation:
+                    self.fields.older, self.fields.recent = self.fields.recent, 0
+                    self.fields.top = self.fields.limit = 0
+                    self._older_chunks, self.chunks = self.chunks, []
+
+    def generations(self) -> tuple[dict[Hashable, int], dict[Hashable, int]]:
+        with self.locked():
+            decoder = Decoder(self.program, as_keys=True)
+            older, recent = (
+                {_python_form(key): serial for key, serial in decoder.entries(table)}
+                if table
+                else {}
+                for table in (self.fields.older, self.fields.recent)
+            )
+        return older, recent
+
+    def give_up_serials(self) -> tuple[int, int]:
+        with self.locked():
+            left, self.fields.serials_left = self.fields.serials_left, 0
+            return self.fields.serial, left
+
+
+def _compiled_form(key: Any) -> Any:
+    if isinstance(key, ArrayKey):
+        return stores.ARRAY_MARK, key.dtype, key.dimensions, key.data
+    is_plain = type(key) is not tuple or not any(isinstance(each, tuple | ArrayKey) for each in key)
+    return key if is_plain else tuple(map(_compiled_form, key))
+
+
+def _python_form(key: Any) -> Any:
+    if type(key) is not tuple:
+        return key
+    if len(key) == 4 and key[0] is stores.ARRAY_MARK:
+        return ArrayKey(*key[1:])
+    return tuple(map(_python_form, key)) if tuple in map(type, key) else key
+
+
+def compiled_shape(shape: Shape | None) -> object:
+    """As `stores.write_key` reads it."""
+    if isinstance(shape, Number):
+        return ("int", "float", "bool").index(shape.kind)
+    if isinstance(shape, Fields):
+        return tuple(map(compiled_shape, shape.items))
+    if isinstance(shape, Block):
+        return [None if shape.is_bytes else shape.dtype, shape.dimensions]
+    return None

@@ -1,0 +1,130 @@
+"""A game on the object route, as the kernels see it. They are compiled once for all such games."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from gamesearch._portable.primitives import Words
+from gamesearch._portable.record import Floats, Ints, Record, in_python
+from gamesearch._portable.rules import MEMBERS
+from gamesearch.jit.native import call_address, float_at, key_at, word_at
+from gamesearch.jit.objects.fallback import Fallback
+from gamesearch.jit.objects.runtime import layout
+
+QUESTIONS = (*MEMBERS, "number_move")
+OUTCOME, TO_MOVE, MOVES, PLAY, KEY, EVALUATE = map(QUESTIONS.index, MEMBERS[:6])
+PRIORITY, CANDIDATES, BOUNDS, NOISY_MOVES, CHANCES, NUMBER_MOVE = range(6, 12)
+
+_TOP, _PIN, _FIRST, _SECOND, _KEY_WORDS = (
+    layout.Context.FIELDS[name][0]
+    for name in ("top", "pin", "first_number", "second_number", "key_words")
+)
+_LENGTH, _AT = (8 * layout.Tuple.FIELDS[name][0] for name in ("length", "at"))
+_NONE = layout.NONE
+
+
+class ObjectRules(Record):
+    """One thread's. A state or a move is one word, which only the compiled rules look into."""
+
+    context: Ints
+    numbers: Floats
+    """The context again, as floats."""
+    addresses: Ints
+    answer: int
+
+    estimating: bool
+    has_chances: bool
+    has_priority: bool
+    has_bounds: bool
+    has_noisy_moves: bool
+
+    keyed = False
+    fallback: Fallback
+
+    def ask(self, question: int, first: int, second: int) -> int:
+        answer = call_address(self.addresses[question], self.context, first, second)
+        if answer == 0:
+            self.redo(question, first, second)
+            return self.answer
+        return answer
+
+    @in_python
+    def redo(self, question: int, first: int, second: int) -> None:
+        self.answer = self.fallback.finish(QUESTIONS[question], first, second)
+
+    @in_python
+    def raise_deferred(self, row: int) -> None:
+        raise self.fallback.deferred.pop(row)
+
+    def number(self, question: int, state: int, move: int) -> float:
+        self.ask(question, state, move)
+        number: float = self.numbers[_FIRST]
+        return number
+
+    def item(self, row: int, place: int) -> int:
+        """A row from a generator that raised an error ends with 0."""
+        item = word_at(word_at(row + _AT) + 8 * place)
+        if item == 0:
+            self.raise_deferred(row)
+        return item
+
+    def items(self, question: int, state: int) -> Iterator[int]:
+        row = self.ask(question, state, 0)
+        for place in range(word_at(row + _LENGTH)):
+            yield self.item(row, place)
+
+    def outcome(self, state: int) -> float | None:
+        if self.ask(OUTCOME, state, 0) == _NONE:
+            return None
+        outcome: float = self.numbers[_FIRST]
+        return outcome
+
+    def to_move(self, state: int) -> float:
+        return self.number(TO_MOVE, state, 0)
+
+    def moves(self, state: int) -> Iterator[int]:
+        return self.items(MOVES, state)
+
+    def play(self, state: int, move: int) -> int:
+        return self.ask(PLAY, state, move)
+
+    def key(self, state: int) -> Words:
+        self.ask(KEY, state, 0)
+        return key_at(self.context[_KEY_WORDS])
+
+    def evaluate(self, state: int) -> float:
+        return self.number(EVALUATE, state, 0) if self.estimating else 0.0
+
+    def priority(self, state: int, move: int) -> float:
+        return self.number(PRIORITY, state, move)
+
+    def candidates(self, state: int) -> Iterator[int]:
+        return self.items(CANDIDATES, state)
+
+    def bounds(self, state: int) -> tuple[float, float]:
+        return self.number(BOUNDS, state, 0), self.numbers[_SECOND]
+
+    def noisy_moves(self, state: int) -> Iterator[int]:
+        return self.items(NOISY_MOVES, state)
+
+    def chances(self, state: int) -> Iterator[tuple[int, float]]:
+        row = self.ask(CHANCES, state, 0)
+        for place in range(0, word_at(row + _LENGTH), 2):
+            yield self.item(row, place), float_at(self.item(row, place + 1) + 8)
+
+    def number_move(self, history: Any, move: int) -> int:
+        return self.ask(NUMBER_MOVE, move, 0) >> 1
+
+    def mark(self) -> int:
+        top: int = self.context[_TOP]
+        return top
+
+    def release(self, mark: int) -> None:
+        """A pin is the address of the oldest object that it serves, and that of the pin before."""
+        pin = self.context[_PIN]
+        while pin >= mark and word_at(pin) >= mark:
+            pin = word_at(pin + 8)
+        self.context[_PIN], self.context[_TOP] = pin, max(mark, pin + 16)
+
+
+class KeyedObjectRules(ObjectRules):
+    keyed = True

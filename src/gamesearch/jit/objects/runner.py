@@ -1,0 +1,135 @@
+"""Running kernels on the object route."""
+
+import ctypes
+from array import array
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from functools import cache, partial
+from typing import Any
+
+from gamesearch._portable.keys import width_of
+from gamesearch._portable.primitives import Words, clock
+from gamesearch._portable.record import Record
+from gamesearch._portable.rules import MEMBERS, Rules
+from gamesearch._portable.runner import RECURSION, AnyRecord, Kernel
+from gamesearch._portable.shape import INT, Fields, Number, Shape
+from gamesearch.errors import GameWarning, warn
+from gamesearch.jit.fingerprint import Fingerprint
+from gamesearch.jit.handover import Unsuitable
+from gamesearch.jit.kernels import CompiledKernel, Kernels
+from gamesearch.jit.layout import Layout
+from gamesearch.jit.objects import refusals
+from gamesearch.jit.objects.decoding import NoPythonForm
+from gamesearch.jit.objects.fallback import Fallback
+from gamesearch.jit.objects.game import CompiledGame
+from gamesearch.jit.objects.key_store import compiled_shape
+from gamesearch.jit.objects.machine import Machine
+from gamesearch.jit.objects.rules import QUESTIONS, KeyedObjectRules, ObjectRules
+from gamesearch.jit.twins import new_twin
+
+_FLAGS = ("estimating", "has_chances", "has_priority", "has_bounds", "has_noisy_moves")
+_WORDS = Layout(INT, INT, INT)
+_NOTICEABLE_SECONDS = 0.2
+
+
+@dataclass(frozen=True)
+class _Reference(Number):
+    """The shape of a state or a move in one thread's arena."""
+
+    machine: Machine
+
+    def pack(self, value: Any) -> Words:
+        return (self.machine.encode(value),)
+
+    def unpack(self, words: Iterator[int]) -> Any:
+        try:
+            return self.machine.decode(next(words))
+        except NoPythonForm as error:
+            raise Unsuitable(f"A state or a move holds {error}") from None
+
+
+class ObjectRunner:
+    route = "object"
+    key_shape: Shape | None = None
+
+    def __init__(self, game: CompiledGame, rules: Rules[Any, Any], state: object) -> None:
+        self._game, self._rules, self._state = game, rules, state
+        self._program = game.program_for(state)
+        self._threads: dict[int, Any] = {}
+        self._started, self._has_warned = clock(), False
+
+    def new(self, kind: type[AnyRecord], *arguments: Any) -> AnyRecord:
+        record: AnyRecord = new_twin(kind, _WORDS, *arguments)
+        return record
+
+    def prepare(self, kernel: Kernel, record: Record) -> Callable[..., Any]:
+        twin: Any = record
+        self._game.try_out(self._members(_names_in(kernel, twin._kind)), self._state)
+        if id(twin) not in self._threads:
+            self._threads[id(twin)] = self._rules_for(twin)
+        self._kernel(kernel, twin)
+        self._started = clock()
+        return partial(self._run, kernel, twin)
+
+    def _members(self, names: frozenset[str]) -> frozenset[str]:
+        rules = self._rules
+        is_used = {
+            "evaluate": rules.estimating,
+            "key": rules.keyed,
+            "noisy_moves": rules.has_noisy_moves,
+        }
+        return frozenset(name for name in MEMBERS if name in names and is_used.get(name, True))
+
+    def try_out_all(self) -> None:
+        self._game.try_out(self._members(frozenset(MEMBERS)), self._state)
+
+    def _rules_for(self, record: Any) -> Any:
+        machine = Machine(self._program)
+        reference = _Reference("int", machine)
+        record._layout = Layout(reference, reference, INT)
+        game = new_twin(KeyedObjectRules if self._rules.keyed else ObjectRules, _WORDS)
+        context = machine.context.memory()
+        game.context, game.numbers = context.cast("q"), context.cast("d")
+        game.addresses = array("q", map(self._program.addresses.__getitem__, QUESTIONS))
+        for flag in _FLAGS:
+            setattr(game, flag, getattr(self._rules, flag))
+        game.fallback = Fallback(machine, self._game.rules)
+        game.fallback.keys = getattr(record, "slots", record)
+        game.fallback.history = getattr(record, "history", None)
+        return game
+
+    def _kernel(self, kernel: Kernel, record: Any) -> CompiledKernel:
+        game = self._threads[id(record)]
+        width = width_of(game.fallback.keys.shape) if game.keyed else 1
+        return _kernels(game._kind, width).get(kernel, record._kind)
+
+    def _run(self, kernel: Kernel, record: Any, *arguments: Any) -> Any:
+        game = self._threads[id(record)]
+        fallback, machine = game.fallback, game.fallback.machine
+        machine.reset()
+        fallback.deferred.clear()
+        if game.keyed:  # A table may have been cleared or reshaped since the last call.
+            shape = fallback.keys.shape
+            machine.use_keys(compiled_shape(shape), width_of(shape))
+        try:
+            with RECURSION.room():
+                return self._kernel(kernel, record)(record, ctypes.addressof(game), arguments)
+        finally:
+            self._warn_if_slow(fallback)
+
+    def _warn_if_slow(self, fallback: Fallback) -> None:
+        limit = max(_NOTICEABLE_SECONDS, (clock() - self._started) / 4)
+        if fallback.seconds > limit and not self._has_warned:
+            self._has_warned = True
+            (question, failure), calls = fallback.causes.most_common(1)[0]
+            warn(refusals.often_python(self._game.rules, question, failure, calls), GameWarning)
+
+
+@cache
+def _kernels(kind: type[ObjectRules], key_width: int) -> Kernels:
+    return Kernels(kind, Layout(INT, INT, Fields((INT,) * key_width)))
+
+
+@cache
+def _names_in(kernel: Kernel, kind: type) -> frozenset[str]:
+    return frozenset(Fingerprint(kernel, kind).names)
