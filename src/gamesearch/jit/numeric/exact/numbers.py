@@ -90,15 +90,14 @@ def truncated(code: Code, number: Scalar) -> Value:
 
 
 def from_c(name: str, code: Code, *arguments: Value) -> Value:
-    """The C function that Python calls. All its special cases involve an infinity or a NaN."""
+    """The C function that Python calls. Where Python raises, C gives an infinity or a NaN."""
     numbers = [rounded(code, argument) for argument in arguments]
     function = code.declare(name, DOUBLE, numbers)
     # LLVM would swap some calls for others that round differently.
     for attribute in ("nobuiltin", "readnone", "nounwind"):
         function.attributes.add(attribute)
     result = code.builder.call(function, numbers)
-    for number in (*numbers, result):
-        code.fail_if(code.builder.fcmp_unordered("==", size_of(code, number), DOUBLE(math.inf)))
+    code.fail_if(code.builder.fcmp_unordered("==", size_of(code, result), DOUBLE(math.inf)))
     return real(result)
 
 
@@ -165,7 +164,8 @@ def _divided(code: Code, left: Value, right: Value) -> tuple[Value, Value]:
 
 
 def _true_divide(code: Code, left: Value, right: Value) -> Value:
-    top, bottom = unrounded(code, left), unrounded(code, right)
+    convert = rounded if float in (type_of(left), type_of(right)) else unrounded
+    top, bottom = convert(code, left), convert(code, right)
     code.fail_if(code.builder.fcmp_ordered("==", bottom, DOUBLE(0)))
     return real(code.builder.fdiv(top, bottom))
 
