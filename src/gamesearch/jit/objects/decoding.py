@@ -6,8 +6,7 @@ from collections import OrderedDict
 from types import MethodType
 from typing import TYPE_CHECKING, Any
 
-from gamesearch.jit.objects import set_tables
-from gamesearch.jit.objects.arrays import conversion
+from gamesearch.jit.objects import array_conversion, set_tables
 from gamesearch.jit.objects.encoding import originals
 from gamesearch.jit.objects.heap import View, word_at, words_at
 from gamesearch.jit.objects.runtime import layout
@@ -37,6 +36,8 @@ class Decoder:
         self._program, self._as_keys = program, as_keys
         self.objects: dict[int, Any] = {}
         """By address."""
+        self.buffers: dict[int, Any] = {}
+        """The items of each array that owns some, by its address."""
 
     def decode(self, word: int) -> Any:
         if word & 1:
@@ -77,7 +78,7 @@ class Decoder:
             case layout.SLICE:
                 return slice(*self._each(address + 8, 3))
             case layout.ARRAY | layout.SCALAR:
-                return conversion.decode(self, address, info.kind)
+                return array_conversion.decode(self, address, info.kind)
             case layout.OPAQUE:
                 return ctypes.cast(word_at(address + 8), ctypes.py_object).value
             case layout.FUNCTION:

@@ -10,9 +10,10 @@ from itertools import count
 from types import FunctionType, MethodType
 from typing import TYPE_CHECKING, Any
 
+import numpy as np
+
 from gamesearch.errors import LimitError
-from gamesearch.jit.objects import set_tables
-from gamesearch.jit.objects.arrays import conversion
+from gamesearch.jit.objects import array_conversion, set_tables
 from gamesearch.jit.objects.heap import Region, View, words_at
 from gamesearch.jit.objects.runtime import hashing, layout
 from gamesearch.jit.objects.translation.classes import ClassInfo, own_attributes
@@ -51,6 +52,8 @@ class Encoder:
         self.words: dict[int, int] = {}
         """By the `id` of each object so far."""
         self.alive: list[object] = []
+        self.buffers: dict[int, int] = {}
+        """By the `id` of each array that owns items, the address of a flat array of them."""
         self.tables: list[int] = []
         """The addresses of its dicts and sets."""
         self.strangers: set[object] = set()
@@ -105,11 +108,13 @@ class Encoder:
         world = self._program.world
         if id(value) in world.functions or isinstance(value, MethodType):
             return self._function(value)
+        if isinstance(value, np.str_):
+            return self.encode(str(value))
         info = world.known_class(type(value))
         if info is None or info.layout in (layout.FUNCTION, layout.CLASS):
             return self.opaque(value)
         if info.layout in (layout.ARRAY, layout.SCALAR):
-            return conversion.encode(self, value, info.header)
+            return array_conversion.encode(self, value, info.header)
         if info.layout == layout.FLOAT:
             return self.leaf(value, [info.header, *struct.unpack("q", struct.pack("d", value))])
         if info.layout == layout.INT:

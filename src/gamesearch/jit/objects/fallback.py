@@ -12,8 +12,7 @@ from gamesearch._portable.primitives import as_float, clock
 from gamesearch._portable.rules import Rules
 from gamesearch._portable.shape import Shape
 from gamesearch.errors import LimitError
-from gamesearch.jit.objects import refusals
-from gamesearch.jit.objects.arrays import conversion
+from gamesearch.jit.objects import array_conversion, refusals
 from gamesearch.jit.objects.decoding import Decoder, NoPythonForm
 from gamesearch.jit.objects.encoding import Encoder
 from gamesearch.jit.objects.heap import words_at
@@ -112,6 +111,7 @@ class Fallback:
             raise refusals.changed_state(self.rules)
         encoder = machine.encoder()
         encoder.words |= {id(each): address for address, each in decoder.objects.items()}
+        encoder.buffers |= {id(items): address for address, items in decoder.buffers.items()}
         self._write_back(encoder, changed, question, failure)
         if question == "key":
             return self._key(answer, encoder)
@@ -147,7 +147,7 @@ class Fallback:
                 failure = failure._replace(reason=memory.CHANGES_A_CONSTANT)
                 raise refusals.refusal(self.rules, question, failure)
             if isinstance(value, np.ndarray):
-                conversion.rewrite(encoder, value, address)
+                array_conversion.rewrite(encoder, value, address)
             elif not encoder.rewrite(value, address):
                 raise NoPythonForm(f"a {type(value).__name__} that has gained an attribute")
         self._encoded(None, encoder)

@@ -20,6 +20,7 @@ from gamesearch.jit.objects.runtime.layout import (
     OPAQUE,
     RANGE,
     SCALAR,
+    SCALAR_CLASSES,
     SET,
     SLICE,
     TEXT,
@@ -280,6 +281,8 @@ def _keep_each(row: Values, count: int, stride: int, memo: Dict, whole: bool) ->
 
 
 def _lasting_array(array: Array) -> Array:
+    if array.dtype >= SCALAR_CLASSES:
+        raise GiveUp("a key or a move holds an array of strings or objects", array)
     owner: Array = array.base
     made: Array = _shell(array, Array.WORDS)
     base: Array = made if owner is array else _shell(owner, Array.WORDS)

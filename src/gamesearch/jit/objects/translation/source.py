@@ -80,6 +80,7 @@ def generated(text: str, **names: Any) -> FunctionType:
     tree = ast.parse(text)
     definition = tree.body[0]
     assert isinstance(definition, ast.FunctionDef)
+    names["__name__"] = _GENERATED
     exec(compile(tree, _GENERATED, "exec"), names)
     function: FunctionType = names.pop(definition.name)
     vars(function)["definition"] = definition

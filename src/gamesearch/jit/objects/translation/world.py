@@ -442,6 +442,8 @@ class World:
             hooks = filter(None, (self.find(kind, hook) for hook in _COPY_HOOKS))
             if not found and any(map(_is_users_function, hooks)):
                 return _NO_FORM
+        if kind is np.ndarray and number == layout.HASH:
+            return None
         if found is None or (info.number < layout.FIRST_ERROR and not found.is_stand_in):
             return ABSENT
         is_objects = found.owner is object or found.value is vars(object).get(name, ABSENT)

@@ -1,0 +1,1 @@
+"""The part of NumPy that board games use, on top of `arrays/`."""
