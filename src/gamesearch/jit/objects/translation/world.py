@@ -184,7 +184,7 @@ class World:
         title = self.shared_symbol(function) if is_shared else self._title(function.__name__)
         routine = Routine(f'@"{title}"', outline.node, function, outline.class_name, known)  # type: ignore[arg-type]
         self._routines[key] = routine
-        if package == "arrays" or function.__module__.startswith(f"{PACKAGE}library.numpy"):
+        if package == "arrays" or str(function.__module__).startswith(f"{PACKAGE}library.numpy"):
             self.units.add("arrays")
         if function.__dict__.get("makes_text"):
             self.makes_text()
