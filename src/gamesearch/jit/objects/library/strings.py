@@ -291,7 +291,8 @@ class StrMethods(_Searching):
     @makes_text
     def format(self: Value, /, *args: Value, **kwargs: Value) -> Value:
         first, *fields = StrMethods.split(self, "{")
-        parts, unnumbered = [first], 0
+        parts = [first]
+        unnumbered: int = 0
         for field in fields:
             inside, end, after = StrMethods.partition(field, "}")
             name, _, spec = StrMethods.partition(inside, ":")
