@@ -89,6 +89,10 @@ class EnumClassMethods:
         return True
 
 
+def unlisted_member() -> Value:
+    raise GiveUp("it asks an enum for a value that none of its members has")
+
+
 def _members(kind: Class) -> Value:
     if kind.members is None:
         raise GiveUp(UNSUPPORTED, kind)

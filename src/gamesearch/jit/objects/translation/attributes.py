@@ -108,7 +108,7 @@ class Attributes(Operators):
             return Known(self.world.members_of(kind)[1])
         found = self.world.find(kind, name, after)
         if found is None or isinstance(found.value, DynamicClassAttribute):
-            own = self.world.watch(partial(getattr, kind, name, ABSENT))
+            own = self.world.once(_class_attribute, self.world, kind, name)
             return self._absent(name, optional) if own is ABSENT else Known(own)
         if isinstance(found.value, classmethod):
             return Method(found.value.__func__, Known(kind))
@@ -203,6 +203,11 @@ class Attributes(Operators):
             self.run(values.set_slot, receiver, Known(info.slots.index(name)), value)
         else:
             self.give_up(f"it gives a {info.kind.__name__} the new attribute `{name}`")
+
+
+def _class_attribute(world: Any, kind: type, name: str) -> Any:
+    """Each reading may make a new object, such as a bound method, and the world must close."""
+    return world.watch(partial(getattr, kind, name, ABSENT))
 
 
 def _has_own_setter(value: Any) -> bool:

@@ -19,7 +19,7 @@ from typing import Any
 import numpy as np
 
 from gamesearch.jit.objects.library import functional
-from gamesearch.jit.objects.library.objects import new_object, new_tuple, set_plainly
+from gamesearch.jit.objects.library.objects import new_object, new_tuple, set_plainly, unlisted_member
 from gamesearch.jit.objects.runtime import values
 from gamesearch.jit.objects.translation.classes import is_cached_function
 from gamesearch.jit.objects.translation.source import generated
@@ -91,10 +91,10 @@ def member_finder(kind: type[enum.Enum]) -> FunctionType:
     text = (
         "def find(value):\n"
         "    member = value if isinstance(value, kind) else members.get(value)\n"
-        f"    if member is None: {'raise ValueError' if is_closed else 'return kind._create_(value)'}\n"
+        f"    if member is None: {'raise ValueError' if is_closed else 'return other()'}\n"
         "    return member"
     )
-    return generated(text, kind=kind, members=members)
+    return generated(text, kind=kind, members=members, other=unlisted_member)
 
 
 def enum_members(kind: type[enum.Enum]) -> list[enum.Enum]:
