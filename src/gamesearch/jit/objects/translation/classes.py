@@ -94,6 +94,8 @@ def is_written_in_c(kind: type) -> bool:
 
 def describe(kind: type, number: int) -> ClassInfo | None:
     """`None` if the class has no compiled form."""
+    if issubclass(kind, type):  # Every class is of the one built-in class `type` here.
+        return None
     is_error = issubclass(kind, BaseException)
     is_ours = kind in METHODS or kind.__module__.startswith(PACKAGE + "library")
     is_abstract = kind.__module__ in ("abc", "collections.abc", "typing", "enum")
