@@ -1,20 +1,25 @@
 """A long run. Each batch has a process of its own, so that a crash or a hang is a finding too."""
 
 import argparse
+import gc
 import multiprocessing
 import sys
 import traceback
+from contextlib import nullcontext
+from itertools import cycle
 
 from compiled import Compiled
 
+from fuzzing.hurry import unoptimised
 from fuzzing.judge import Score, define, fuzz_numbers, fuzz_objects
 
-BATCH = 100
-NUMERIC_EVERY = 10
-_SECONDS_FOR_A_BATCH = 180
+# The fuzzer, the number of its programs, and whether LLVM optimises them.
+_HURRIED = (fuzz_objects, 500, False)
+ROUND = (*[_HURRIED] * 4, (fuzz_numbers, 100, False), *[_HURRIED] * 4, (fuzz_objects, 100, True))
+_SECONDS_FOR_A_BATCH = 120
 
 
-def run_apart(fuzz, seed, count):
+def run_apart(fuzz, seed, count, optimise):
     forks = multiprocessing.get_context("fork")
     running = forks.Array("c", 1 << 16, lock=False)
     receiver, sender = forks.Pipe(duplex=False)
@@ -23,8 +28,10 @@ def run_apart(fuzz, seed, count):
         running.value = text.encode(errors="replace")[: len(running) - 1]
 
     def work():
+        gc.disable()  # The process is short-lived, and this saves much of its time.
         try:
-            sender.send(fuzz(seed, count, announce))
+            with nullcontext() if optimise else unoptimised():
+                sender.send(fuzz(seed, count, announce))
         except Exception:
             sender.send(Score(disagreements=[f"{running.value.decode()}\n{traceback.format_exc()}"]))
 
@@ -45,6 +52,7 @@ def run_apart(fuzz, seed, count):
 def report(score, most_reasons):
     counts = score.counts
     print(f"{counts['programs']:,} programs, {counts['compared']:,} calls compared.")
+    print(f"{counts['optimised']:,} of the programs went through LLVM's optimiser.")
     print(
         f"{counts['numeric programs']:,} programs and {counts['numeric calls']:,} calls "
         "also ran on the numeric route."
@@ -66,13 +74,15 @@ def main():
     parser.add_argument("--reasons", type=int, default=15, help="how many give-ups to list")
     options = parser.parse_args()
     Compiled([define("def function(): pass", {})])  # The batches inherit the loaded runtime.
-    total = Score()
-    for number, done in enumerate(range(0, options.programs, BATCH), 1):
-        fuzz = fuzz_objects if number % NUMERIC_EVERY else fuzz_numbers
-        seed = options.seed * 1_000_000 + number
-        score = run_apart(fuzz, seed, min(BATCH, options.programs - done))
+    total, left = Score(), options.programs
+    for seed, (fuzz, count, optimise) in enumerate(cycle(ROUND), options.seed * 1_000_000):
+        if left <= 0:
+            break
+        count, left = min(count, left), left - count
+        score = run_apart(fuzz, seed, count, optimise)
+        total.counts["optimised"] += score.counts["programs"] * optimise
         for disagreement in score.disagreements:
-            print(f"--- {fuzz.__name__}({seed})\n{disagreement}\n", flush=True)
+            print(f"--- {fuzz.__name__}({seed}, {count})\n{disagreement}\n", flush=True)
         total.add(score)
         print(f"{total.counts['programs']:,} programs so far", file=sys.stderr)
     report(total, options.reasons)
