@@ -91,6 +91,7 @@ class Program:
             "slot_names": encoder.encode(in_dict if info.slots or info.has_dict else ()),
             "ancestors": 0 if is_vague else encoder.encode(ancestors),
             "specials": encoder.place(specials),
+            "origin": id(kind),
             "wraps": int(info.wraps),
             "is_error": int(issubclass(kind, BaseException)),
             "members": encoder.encode(

@@ -214,6 +214,8 @@ class Class(Object):
     is_error: int
     members: Value
     """An enum's members, as a tuple and then as a dict by name."""
+    origin: int
+    """Its `id` in Python."""
 
 
 class Array(Object):

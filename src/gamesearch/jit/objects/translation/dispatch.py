@@ -106,7 +106,7 @@ class Writer:
                 else None
             )
         if name == "__class__":
-            return out.call(Known(type), Arguments((_RECEIVER,)))
+            return self._used(out.call(Known(type), Arguments((_RECEIVER,))))
         return self._used(out.member(info, _RECEIVER, name, self.job == "find"))
 
     def _used(self, member: Operand) -> Operand:

@@ -40,7 +40,9 @@ class Intrinsics(Calls):
             is_fixed = function in stand_ins.NUMPY_FACTS or all(map(is_plain, given))
             if len(constants) == len(given) and is_fixed:
                 with suppress(TypeError, ValueError, OverflowError):
-                    return Known(function(*constants))
+                    made = function(*constants)
+                    if made == made:  # Each NaN is an object of its own, which containers can tell.
+                        return Known(made)
         if function is typing.cast and len(given) == 2:
             return given[1]
         if function is super:

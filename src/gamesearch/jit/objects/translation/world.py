@@ -407,6 +407,12 @@ class World:
     def _give_homes_to_attributes(self) -> None:
         """An attribute that is set only from outside its class might belong to any."""
         for job, name, _, _ in self._dispatchers:
+            for info in self.classes if job in ("set", "put") else ():
+                # An object may hide its class's default with a value of its own.
+                default = info.has_dict and name not in info.slots and self.find(info.kind, name)
+                is_plain = default and not hasattr(type(default.value), "__get__")
+                if is_plain and not issubclass(info.kind, enum.Enum):
+                    info.slots.append(name)
             if job in ("set", "put") and not any(
                 name in info.slots or hasattr(info.kind, name) for info in self.classes
             ):
