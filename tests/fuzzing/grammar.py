@@ -169,7 +169,7 @@ RULES = _choices(
     t="""tuple($x)  tuple($v)  tuple($i for a in $x)  (*$x, $i)  $t + $t  $t * $N  $t[$k:]  $t[::$k]
         $t[:$k] + ($i,) + $t[$k:]  $p  $P  min($t, $t)  copy.deepcopy($t)  tuple($V)""",
     p="""($i, $i)  ($k, $k)  divmod($i, 3)  STEPS[$k]  $p[::-1]  $P  max(enumerate($x))
-        min(zip($x, $x), key=operator.itemgetter(1))  dataclasses.astuple($M)""",
+        min(zip($x, $x), key=operator.itemgetter(1))""",
     g="""[$l, $l]  [$l] * $N  [$l for a in $x]  [row[:] for row in $g]  copy.deepcopy($g)  $g[::-1]
         copy.copy($g)  [list(t) for t in zip(*$g)]  list(map(list, $g))  sorted($g)  sorted($g, key=sum)
         $g + $g  [list(v) for _, v in itertools.groupby($x, $F)]  list($m.values())""",

@@ -95,6 +95,14 @@ class CounterMethods:
     def __isub__(self: Value, other: Value) -> Value:
         return _positive(_tally(self, _counter(other), -1))
 
+    def __or__(self: Value, other: Value) -> Value:
+        keys = [*self, *_counter(other)]
+        return _positive(collections.Counter({key: max(self[key], other[key]) for key in keys}))
+
+    def __and__(self: Value, other: Value) -> Value:
+        other = _counter(other)
+        return _positive(collections.Counter({key: min(other[key], self[key]) for key in self}))
+
     def __pos__(self: Value) -> Value:
         return _positive(self.copy())
 
@@ -199,6 +207,20 @@ class DequeMethods(_Row):
 
     def __setitem__(self, index: int, item: Value) -> None:
         self._row[index] = item
+
+    def __delitem__(self, index: int) -> None:
+        sequences.pop(self._row, index)
+        self._changes += 1
+
+    def __iadd__(self, items: Value) -> Value:
+        DequeMethods.extend(self, items)
+        return self
+
+    def insert(self, index: int, item: Value, /) -> None:
+        if len(self._row) == self.maxlen:
+            raise IndexError
+        containers.ListMethods.insert(self._row, index, item)
+        self._changes += 1
 
     def __eq__(self, other: Value) -> Value:
         return self._row == other._row if isinstance(other, collections.deque) else NotImplemented

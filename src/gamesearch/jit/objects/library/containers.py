@@ -3,7 +3,7 @@
 from collections import abc
 
 from gamesearch.jit.objects.library.objects import new_tuple
-from gamesearch.jit.objects.runtime import dicts, items, iteration, sequences, sets
+from gamesearch.jit.objects.runtime import comparing, dicts, items, iteration, sequences, sets
 from gamesearch.jit.objects.runtime.layout import (
     AND,
     DICT,
@@ -23,7 +23,7 @@ from gamesearch.jit.objects.runtime.layout import (
     Value,
 )
 from gamesearch.jit.objects.runtime.primitives import MISSING, GiveUp, methods_of, stands_for
-from gamesearch.jit.objects.runtime.values import UNSUPPORTED, is_exactly, kind_of
+from gamesearch.jit.objects.runtime.values import UNSUPPORTED, is_exactly, is_int, kind_of
 
 
 def index_of(self: Tuple, item: Value, start: int = 0, stop: int = 1 << 61, /) -> int:
@@ -88,7 +88,14 @@ class RangeMethods:
     step = property(lambda self: _range(self).step)
 
     def index(self: Value, item: Value, /) -> int:
-        return index_of(tuple(self), item)  # type: ignore[arg-type]
+        if not is_int(item):
+            return index_of(tuple(self), item)  # type: ignore[arg-type]
+        if item not in self:
+            raise ValueError
+        return (item - _range(self).start) // _range(self).step
+
+    def count(self: Value, item: Value, /) -> int:
+        return item in self if is_int(item) else sequences.count(tuple(self), item)
 
 
 def _range(value: Value) -> Range:
@@ -147,7 +154,7 @@ class DictMethods:
         dicts.pop(self, key)
 
     def __reversed__(self: Value, /) -> Value:
-        return reversed(list(self))
+        return _backwards(self, KEYS)
 
     def keys(self: Value, /) -> Value:
         return KeysView(self)
@@ -175,6 +182,19 @@ class DictMethods:
         return made
 
 
+def _backwards(table: Dict, part: int) -> Value:
+    return _entries_backwards(table, part, table.version)
+
+
+def _entries_backwards(table: Dict, part: int, version: int) -> Value:
+    for number in range(table.used - 1, -2, -1):
+        if table.version != version:
+            raise GiveUp("it changes a dict or a set while it loops over it")
+        entry = table.entries + 3 * number
+        if number >= 0 and entry[1] is not MISSING:
+            yield (entry[1], entry[2]) if part == ITEMS else entry[part]
+
+
 class _View:
     def __init__(self, table: Value) -> None:
         self._table = table
@@ -182,9 +202,6 @@ class _View:
     def __len__(self) -> int:
         table: Dict = self._table
         return table.length
-
-    def __reversed__(self: Value) -> Value:
-        return reversed(list(self))
 
     def __copy__(self) -> Value:
         raise GiveUp(UNSUPPORTED, self)
@@ -198,6 +215,9 @@ class ValuesView(_View):
 
     def __iter__(self) -> Value:
         return iteration.new_cursor(self._table, VALUES)
+
+    def __reversed__(self) -> Value:
+        return _backwards(self._table, VALUES)
 
 
 class _SetLikeView(_View):
@@ -213,12 +233,24 @@ class ItemsView(_SetLikeView):
     def __iter__(self) -> Value:
         return iteration.new_cursor(self._table, ITEMS)
 
+    def __reversed__(self) -> Value:
+        return _backwards(self._table, ITEMS)
+
+    def __contains__(self, pair: Value) -> bool:
+        if not isinstance(pair, tuple) or len(pair) != 2:
+            return False
+        value = dicts.get(self._table, pair[0], MISSING)
+        return value is not MISSING and comparing.same(value, pair[1])
+
 
 class KeysView(_SetLikeView):
     stands_for = abc.KeysView
 
     def __iter__(self) -> Value:
         return iteration.new_cursor(self._table, KEYS)
+
+    def __reversed__(self) -> Value:
+        return _backwards(self._table, KEYS)
 
     def __contains__(self, key: Value) -> bool:
         return dicts.get(self._table, key, MISSING) is not MISSING
@@ -231,6 +263,12 @@ class KeysView(_SetLikeView):
 
     def __or__(self, other: Value) -> Value:
         return sets.combine_in_place(OR, self._as_set(), other)
+
+    def __ror__(self, other: Value) -> Value:
+        return sets.combine_in_place(OR, sets.set_of(other), self)
+
+    def __xor__(self, other: Value) -> Value:
+        return sets.combine_in_place(XOR, self._as_set(), other)
 
     def __and__(self: Value, other: Value) -> Value:
         if is_exactly(other, SET) and len(self) <= len(other):
@@ -278,6 +316,8 @@ class FrozenSetMethods:
         return sets.is_subset(self, other if sets.is_set(other) else set(other))
 
     def issuperset(self: Value, other: Value, /) -> bool:
+        if sets.is_set(other):
+            return sets.is_subset(other, self)
         return all(sets.contains(self, key) for key in other)
 
     def isdisjoint(self: Value, other: Value, /) -> bool:

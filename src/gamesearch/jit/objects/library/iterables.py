@@ -37,9 +37,24 @@ def _extreme(relation: int, first: Value, more: Value, key: Value, default: Valu
         item_key = item if key is None else key(item)
         if best is MISSING or comparing.test(relation, item_key, best_key):
             best, best_key = item, item_key
+    return found(best, default)
+
+
+@inline
+def found(best: Value, default: Value) -> Value:
     if best is MISSING and default is MISSING:
         raise ValueError
     return default if best is MISSING else best
+
+
+@inline
+def least_so_far(best: Value, item: Value) -> Value:
+    return item if best is MISSING else comparing.smaller(best, item)
+
+
+@inline
+def greatest_so_far(best: Value, item: Value) -> Value:
+    return item if best is MISSING else comparing.larger(best, item)
 
 
 @stands_for(min)
@@ -78,7 +93,7 @@ def _backwards(items: Value, length: int) -> Value:
 
 @stands_for(enumerate)
 def numbered(iterable: Value, start: int = 0) -> Value:
-    return _numbered(iter(iterable), start)
+    return _numbered(iter(iterable), sequences.first_count(start))
 
 
 def _numbered(items: Value, start: int) -> Value:

@@ -6,8 +6,19 @@ import sys
 
 from gamesearch import bits
 from gamesearch.jit.objects.library import makes_text
-from gamesearch.jit.objects.runtime import arithmetic, calls, formatting, ints, text
-from gamesearch.jit.objects.runtime.layout import ARRAY, DIVIDE, FLOAT, POW, SCALAR, TO_INT, Value
+from gamesearch.jit.objects.runtime import arithmetic, calls, formatting, ints, memory, text
+from gamesearch.jit.objects.runtime.layout import (
+    ARRAY,
+    BYTES,
+    DIVIDE,
+    FLOAT,
+    OPAQUE,
+    POW,
+    SCALAR,
+    TO_INT,
+    Object,
+    Value,
+)
 from gamesearch.jit.objects.runtime.primitives import (
     MISSING,
     GiveUp,
@@ -20,6 +31,7 @@ from gamesearch.jit.objects.runtime.primitives import (
 from gamesearch.jit.objects.runtime.values import (
     UNSUPPORTED,
     as_float,
+    both_small,
     float_in,
     is_a,
     is_bool,
@@ -32,6 +44,7 @@ from gamesearch.jit.objects.runtime.values import (
     whole_number,
 )
 
+_INTS, _FLOATS, _OTHERS = range(3)
 _COMPENSATES = sys.version_info >= (3, 12)
 _COMPENSATES_INTS = sys.version_info >= (3, 14)
 
@@ -56,6 +69,8 @@ def float_of(value: Value = 0, /) -> Value:
     if is_text(value):
         if value == "inf" or value == "-inf":
             return math.inf if value == "inf" else -math.inf
+        if value == "nan":
+            return c_math("copysign", math.nan, 1.0)
         if not value.isdigit():
             raise GiveUp("it reads a float from a string")
         value = int(value)
@@ -70,9 +85,11 @@ def rounded(number: Value, ndigits: Value = None) -> Value:
     if is_a(number, SCALAR) or not (is_int(plain(number)) or is_a(number, FLOAT)):
         return number.__round__() if ndigits is None else number.__round__(ndigits)
     if not is_a(number, FLOAT):
-        if ndigits is not None and whole_number(ndigits) < 0:
-            raise GiveUp("it rounds an int to tens or hundreds")
-        return plain(number)
+        if ndigits is None or whole_number(ndigits) >= 0:
+            return plain(number)
+        unit = 10 ** -whole_number(ndigits)
+        count, rest = divmod(plain(number), unit)
+        return unit * (count + (2 * rest + (count & 1) > unit))
     if ndigits is None:
         return ints.truncate(machine("rint", float_in(number)))
     return formatting.rounded(float_in(number), ndigits)
@@ -110,33 +127,87 @@ def power(base: Value, exp: Value, mod: Value = None) -> Value:
 
 @stands_for(sum)
 def total_of(iterable: Value, /, start: Value = 0) -> Value:
-    if is_text(start):
+    running = start_sum(start)
+    for item in iterable:
+        running = add_to_sum(running, item)
+    return end_sum(running)
+
+
+class _Sum(Object):
+    """Neumaier's sum, for as long as Python uses it: over one run of floats after one of ints.
+
+    A running sum is one of these unless it is a small int, or Python does not compensate at all.
+    """
+
+    total: Value
+    error: float
+    stage: int
+
+
+@inline
+def start_sum(start: Value = 0) -> Value:
+    return start if is_small(start) else _start_sum(start)
+
+
+def _start_sum(start: Value) -> Value:
+    if is_text(plain(start)) or is_a(start, BYTES) or isinstance(start, bytearray):
         raise GiveUp(UNSUPPORTED, start)
-    if _COMPENSATES:
-        return _compensated_total(iterable, start)
-    for item in iterable:
-        start = start + item
-    return start
+    if not _COMPENSATES:
+        return start
+    made: _Sum = memory.new(OPAQUE, _Sum.WORDS)
+    made.total, made.error = start, 0.0
+    made.stage = _FLOATS if is_exactly(start, FLOAT) else _INTS if _is_word(start) else _OTHERS
+    return made
 
 
-def _compensated_total(iterable: Value, total: Value) -> Value:
-    """Neumaier's sum, for as long as Python uses it: over one run of floats after one of ints."""
-    error, stage = 0.0, 1 if is_exactly(total, FLOAT) else 0 if _is_word(total) else 2
-    for item in iterable:
-        is_float = is_exactly(item, FLOAT)
-        if stage == 1 and (is_float or (_COMPENSATES_INTS and is_int(plain(item)))):
-            before, number = float_in(total), as_float(item)
-            after = before + number
-            is_larger = machine("abs", before) >= machine("abs", number)
-            error += before - after + number if is_larger else number - after + before
-            total = after
-            continue
-        if stage == 1 and not _is_word(plain(item)):
-            total, stage = _corrected(total, error), 2
-        total = total + item
-        if stage == 0 and not (_is_word(total) and (_is_word(item) or is_bool(item))):
-            stage = 1 if is_exactly(total, FLOAT) else 2
-    return _corrected(total, error) if stage == 1 else total
+@inline
+def add_to_sum(running: Value, item: Value) -> Value:
+    if is_bool(item) and is_small(running):
+        item = plain(item)
+    if not _COMPENSATES:
+        return running + item
+    if both_small(running, item) and is_small(total := running + item):
+        return total
+    return _add_to_sum(_start_sum(running) if is_small(running) else running, item)
+
+
+def _add_to_sum(running: _Sum, item: Value) -> Value:
+    is_float = is_exactly(item, FLOAT)
+    if running.stage == _FLOATS and (is_float or (_COMPENSATES_INTS and is_int(plain(item)))):
+        before, number = float_in(running.total), as_float(item)
+        after = before + number
+        is_larger = machine("abs", before) >= machine("abs", number)
+        running.error += before - after + number if is_larger else number - after + before
+        running.total = after
+        return running
+    if running.stage == _FLOATS and not _is_word(plain(item)):
+        running.total, running.stage = _corrected(running.total, running.error), _OTHERS
+    total = running.total = running.total + item
+    if running.stage == _INTS and not (_is_word(total) and (_is_word(item) or is_bool(item))):
+        running.stage = _FLOATS if is_exactly(total, FLOAT) else _OTHERS
+    return running
+
+
+@inline
+def end_sum(running: _Sum) -> Value:
+    if not _COMPENSATES or is_small(running):
+        return running
+    return _corrected(running.total, running.error) if running.stage == _FLOATS else running.total
+
+
+@stands_for(math.fsum)
+def exact_total(seq: Value, /) -> float:
+    """The sum in units of the smallest power of two that is needed."""
+    total: Value = 0
+    places = 0
+    for item in seq:
+        number = as_float(item)
+        if not (number == 0 or 1e-100 < machine("abs", number) < 1e100):
+            raise GiveUp("it takes the `fsum` of very large or very small numbers")
+        while machine("floor", number * c_math("exp2", places)) != number * c_math("exp2", places):
+            total, places = total << 8, places + 8
+        total += ints.truncate(number * c_math("exp2", places))
+    return ints.to_float(total) * c_math("exp2", -places)
 
 
 @inline
@@ -203,9 +274,9 @@ class FloatMethods:
         return arithmetic.is_finite(self) and machine("floor", self) == float_in(self)
 
 
-def _checked(result: float, number: float) -> float:
+def _checked(result: float) -> float:
     """Python raises an error for most results that are not finite."""
-    if not (arithmetic.is_finite(result) and arithmetic.is_finite(number)):
+    if not arithmetic.is_finite(result):
         raise GiveUp("a function of `math` meets an infinity or a NaN")
     return result
 
@@ -219,7 +290,7 @@ def root(x: float, /) -> float:
 
 def _from_c(name: str) -> Value:
     def function(x: float, /) -> float:
-        return _checked(c_math(name, x), x)
+        return _checked(c_math(name, x))
 
     return function
 
@@ -230,7 +301,7 @@ for _name in ("exp", "log2", "log10", "log1p", "sin", "cos", "tan", "tanh", "ata
 
 @stands_for(math.log)
 def logarithm(x: Value, base: Value = MISSING, /) -> float:
-    result = _checked(c_math("log", x), x)
+    result = _checked(c_math("log", x))
     return result if base is MISSING else arithmetic.of_floats(DIVIDE, result, logarithm(base))
 
 
@@ -241,7 +312,7 @@ def float_power(x: float, y: float, /) -> float:
 
 @stands_for(math.atan2)
 def angle(y: float, x: float, /) -> float:
-    return _checked(c_math("atan2", y, x), x + y)
+    return _checked(c_math("atan2", y, x))
 
 
 @stands_for(math.copysign)

@@ -157,6 +157,8 @@ def _has_affix(string: Value, affixes: Value, at_end: bool) -> bool:
 
 def _stripped(string: Value, characters: Value, left: bool, right: bool) -> Value:
     start, stop = 0, len(string)
+    if not (characters is None or is_text(plain(characters))):
+        raise GiveUp(UNSUPPORTED, characters)
     while left and start < stop and _is_among(string[start], characters):
         start += 1
     while right and start < stop and _is_among(string[stop - 1], characters):
@@ -193,6 +195,10 @@ class StrMethods(_Searching):
 
     def capitalize(self: Value, /) -> Value:
         return _with_case_swapped(self[:1], _LOWER) + _with_case_swapped(self[1:], _UPPER)
+
+    def title(self: Value, /) -> Value:
+        starts = [not self[max(at - 1, 0) : at].isalpha() for at in range(len(self))]
+        return "".join([each.upper() if starts[at] else each.lower() for at, each in enumerate(self)])
 
     def isupper(self: Value, /) -> bool:
         return _categories(self) & (_LOWER | _UPPER) == _UPPER
@@ -266,6 +272,20 @@ class StrMethods(_Searching):
     def partition(self: Value, sep: Value, /) -> Value:
         parts = StrMethods.split(self, text.finished(text.argument(sep)), 1)
         return (parts[0], plain(sep), parts[1]) if len(parts) == 2 else (self, "", "")
+
+    def rsplit(self: Value, /, sep: Value = None, maxsplit: int = -1) -> Value:
+        mirrored = None if sep is None else text.finished(text.argument(sep))[::-1]
+        return [part[::-1] for part in StrMethods.split(self[::-1], mirrored, maxsplit)[::-1]]
+
+    def rpartition(self: Value, sep: Value, /) -> Value:
+        parts = StrMethods.rsplit(self, text.finished(text.argument(sep)), 1)
+        return (parts[0], plain(sep), parts[1]) if len(parts) == 2 else ("", "", self)
+
+    def splitlines(self: Value, /) -> Value:
+        if any(each in "\r\v\f\x1c\x1d\x1e\x85\u2028\u2029" for each in self):
+            raise GiveUp("it splits lines that end in something other than a line feed")
+        lines = StrMethods.split(self, "\n")
+        return lines if lines[-1] else lines[:-1]
 
     def replace(self: Value, old: Value, new: Value, count: int = -1, /) -> Value:
         if text.argument(old).length == 0:

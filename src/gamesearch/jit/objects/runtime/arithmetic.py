@@ -219,8 +219,9 @@ def unary(operation: int, value: Value) -> Value:
         return 0 - value if operation == NEG or (operation == ABS and value < 0) else value
     if not is_a(value, FLOAT) or operation == INVERT:
         raise GiveUp(UNSUPPORTED, value)
-    number = float_in(value)
-    return -number if operation == NEG else machine("abs", number) if operation == ABS else number
+    if operation == POS:
+        return value
+    return -float_in(value) if operation == NEG else machine("abs", float_in(value))
 
 
 def _in_place(operation: int, first: Value, second: Value) -> Value:
@@ -326,7 +327,7 @@ def _of_ints(operation: int, first: Value, second: Value) -> Value:
         return ints.divide(first, second)[operation - FLOOR_DIVIDE]
     if operation == DIVIDE:
         if not (fits_float(first) and fits_float(second)):
-            raise GiveUp("it divides ints of more than 53 bits with /")
+            return ints.ratio(first, second)
         return of_floats(DIVIDE, as_float(first), as_float(second))
     if operation == POW:
         if second < 0:
@@ -366,7 +367,7 @@ def of_floats(operation: int, first: float, second: float) -> float:
 def _float_division(operation: int, first: float, second: float) -> float:
     if operation == POW:
         result = c_math("pow", first, second)
-        if not (is_finite(result) and is_finite(first) and is_finite(second)):
+        if is_finite(first) and is_finite(second) and not is_finite(result):
             raise GiveUp("a power is infinite or complex")
         return result
     if operation > POW:

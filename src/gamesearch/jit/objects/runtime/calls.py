@@ -11,6 +11,7 @@ from gamesearch.jit.objects.runtime.layout import (
     LIST,
     NEW,
     SET,
+    TUPLE,
     Cell,
     Class,
     Dict,
@@ -179,15 +180,15 @@ def throw(error: Value) -> Value:
     return reraise()
 
 
-def catches(kind: Value) -> bool:
+def catches(kind: Class) -> bool:
     """Whether `except kind` takes the exception in flight."""
     error = context.error
-    if values.is_sequence(kind):
-        for each in kind:  # noqa: SIM110
+    if values.is_a(kind, TUPLE):
+        for each in kind:  # type: ignore[attr-defined]  # noqa: SIM110
             if catches(each):
                 return True
         return False
-    if not values.is_a(kind, CLASS):
+    if not values.is_a(kind, CLASS) or not kind.is_error:
         raise GiveUp(values.UNSUPPORTED, kind)
     return values.descends(error if values.is_a(error, CLASS) else values.class_of(error), kind)
 

@@ -3,6 +3,7 @@
 from gamesearch.jit.objects.runtime import arithmetic, calls, ints, sequences, text
 from gamesearch.jit.objects.runtime.layout import (
     DICT,
+    FIRST_OWN_CLASS,
     FLOAT,
     FORMAT,
     INT,
@@ -19,6 +20,7 @@ from gamesearch.jit.objects.runtime.layout import (
 from gamesearch.jit.objects.runtime.primitives import MISSING, GiveUp, inline, machine
 from gamesearch.jit.objects.runtime.values import (
     as_float,
+    class_number,
     float_in,
     is_a,
     is_bool,
@@ -77,6 +79,8 @@ def rounded(number: float, decimals: int) -> float:
 
 
 def _float_text(number: float) -> Value:
+    if not arithmetic.is_finite(number):
+        return "inf" if number > 0 else "-inf" if number < 0 else "nan"
     if number == 0 or 1e-4 <= machine("abs", number) < 1e15:
         for decimals in range(1, 22):
             written = _fixed(number, decimals)
@@ -95,12 +99,14 @@ def _checked(answer: Value) -> Value:
 def str_of(value: Value) -> Value:
     if special(value, STR) is not MISSING:
         return _checked(calls.call(special(value, STR), (value,), MISSING))
-    return unwrapped(value) if is_text(unwrapped(value)) else repr_of(value)
+    return value if is_text(value) else repr_of(value)
 
 
 def repr_of(value: Value) -> Value:
     if special(value, REPR) is not MISSING:
         return _checked(calls.call(special(value, REPR), (value,), MISSING))
+    if class_number(value) >= FIRST_OWN_CLASS:  # Its methods for text may have been left out.
+        raise GiveUp(_NO_TEXT, value)
     return built_in_repr(value)
 
 
@@ -244,11 +250,13 @@ def _converted(value: Value, spec: Value, style: Value) -> Value:
 
 
 def parse_int(string: Value, base: int) -> Value:
-    source = text.argument(string)
+    source, string = text.argument(string), unwrapped(string)
     if not 2 <= base <= 36 or source.length > 4000:
         raise GiveUp("it reads an int in a way that has no compiled form")
     sign = text.code_at(source, 0) if source.length else 0
     start = 1 if sign == 43 or sign == 45 else 0
+    if (base == 2 or base == 16) and string[start : start + 2] == ("0b" if base == 2 else "0x"):
+        start += 2
     number: Value = 0
     is_valid = start < source.length
     for place in range(start, source.length):

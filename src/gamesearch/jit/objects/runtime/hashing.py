@@ -3,6 +3,7 @@
 from gamesearch.jit.objects.runtime import calls, ints, memory, text
 from gamesearch.jit.objects.runtime.layout import (
     BYTES,
+    CLASS,
     FLOAT,
     FROZENSET,
     HASH,
@@ -12,6 +13,7 @@ from gamesearch.jit.objects.runtime.layout import (
     TEXT,
     TUPLE,
     Bytes,
+    Class,
     HalfWords,
     Instance,
     Set,
@@ -98,6 +100,8 @@ def _of_object(value: Value) -> int:
         return context.none_hash
     if kind == INSTANCE:
         return of_identity(value)
+    if kind == CLASS:
+        return _of_class(value)
     raise GiveUp("it hashes a value that has no compiled hash", value)
 
 
@@ -111,7 +115,17 @@ def identity_of(instance: Instance) -> int:
 def of_identity(instance: Instance) -> int:
     if instance.origin == 0:
         return identity_of(instance)
-    return _valid(machine("funnel_right", instance.origin, instance.origin, 4))
+    return _of_address(instance.origin)
+
+
+@inline
+def _of_class(kind: Class) -> int:
+    return _of_address(kind.origin)
+
+
+@inline
+def _of_address(origin: int) -> int:
+    return _valid(machine("funnel_right", origin, origin, 4))
 
 
 def of_int(number: Value) -> int:

@@ -249,6 +249,19 @@ def to_float(number: Value) -> float:
     return -result if is_negative(number) else result
 
 
+def ratio(dividend: Value, divisor: Value) -> float:
+    """`dividend / divisor`, rounded only once."""
+    scale = 60 - bit_length(dividend) + bit_length(divisor)
+    if not -900 < scale < 900:
+        raise GiveUp("a quotient of ints is near the limits of a float")
+    quotient, rest = divide(
+        shift_left(magnitude(dividend), max(scale, 0)),
+        shift_left(magnitude(divisor), max(-scale, 0)),
+    )
+    size: float = machine("to_float", small(quotient) | (1 if rest else 0)) * c_math("exp2", -scale)
+    return -size if is_negative(dividend) != is_negative(divisor) else size
+
+
 def truncate(number: float) -> Value:
     if -4e18 < number < 4e18:
         return machine("to_int", number)

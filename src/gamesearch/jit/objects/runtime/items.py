@@ -30,12 +30,15 @@ from gamesearch.jit.objects.runtime.values import (
     UNSUPPORTED,
     as_index,
     is_a,
+    is_bool,
     is_exactly,
+    is_int,
     is_sequence,
     is_short_text,
     is_small,
     is_text,
     kind_of,
+    plain,
     small,
     special,
     unwrapped,
@@ -194,9 +197,10 @@ def contains(container: Value, item: Value) -> bool:
         return sets.contains(container, item)
     if kind == TEXT:
         return text.contains(container, item)
-    if kind == RANGE and is_small(item):
+    if kind == RANGE and (is_int(item) or is_bool(item)):
         numbers: Range = container
-        return in_range(small(item), numbers.start, numbers.length, numbers.step)
+        item = plain(item)
+        return is_small(item) and in_range(small(item), numbers.start, numbers.length, numbers.step)
     if kind == BYTES:
         part = item if is_a(item, BYTES) else text.bytes_of((item,))
         return text.find(container, part, 0, length_of(container)) >= 0

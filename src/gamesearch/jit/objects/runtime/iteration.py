@@ -106,7 +106,7 @@ def advance(iterator: Iterator) -> Value:
     memory.writing(iterator)
     if iterator.entry:
         if position == RUNNING:
-            raise GiveUp("a generator resumes itself")
+            raise GiveUp("it resumes an iterator that is running, or has raised an error")
         return enter(iterator.entry, iterator, MISSING)
     iterator.position = position + 1
     item = _item_at(iterator, position)  # type: ignore[arg-type]

@@ -1,21 +1,23 @@
 """Expressions, and the loops that comprehensions and some calls are fused into."""
 
 import ast
-import collections
 import re
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import Any
 
+from gamesearch.jit.objects.library import iterables, numbers
 from gamesearch.jit.objects.runtime import (
     dicts,
     formatting,
     items,
     iteration,
+    layout,
     sequences,
     sets,
     text,
 )
+from gamesearch.jit.objects.runtime.primitives import MISSING
 from gamesearch.jit.objects.translation.frame import NOTHING
 from gamesearch.jit.objects.translation.intrinsics import Intrinsics
 from gamesearch.jit.objects.translation.operands import (
@@ -32,9 +34,13 @@ from gamesearch.jit.objects.translation.source import codes_in
 
 Body = Callable[[Operand], None]
 
-# These use up their first argument before they do anything else, so a list will do for it.
-_EAGER = (list, tuple, set, frozenset, dict, sorted, sum, min, max, collections.Counter)
-_EAGER += (collections.deque,)  # type: ignore[assignment]
+# The functions that a stream is fused into: how many arguments they may have, and which keywords.
+_CONSUMERS: dict[object, tuple[int, tuple[str, ...]]] = {
+    **dict.fromkeys((list, tuple, set, frozenset, dict, any, all), (1, ())),
+    **dict.fromkeys((min, max), (1, ("default",))),
+    sorted: (1, ("key", "reverse")),
+    sum: (2, ()),
+}
 
 
 class Expressions(Intrinsics):
@@ -154,11 +160,6 @@ class Expressions(Intrinsics):
         spec = self.evaluate(node.format_spec) if node.format_spec else Known("")
         return self.run(formatting.format_of, value, spec)
 
-    def visit_BinOp(self, node: ast.BinOp) -> Operand:
-        if isinstance(node.op, ast.Mod) and isinstance(getattr(node.left, "value", None), str):
-            self.world.makes_text()
-        return super().visit_BinOp(node)
-
     # Calls.
 
     def visit_Call(self, node: ast.Call) -> Operand:
@@ -170,9 +171,8 @@ class Expressions(Intrinsics):
         if isinstance(node.func, ast.Attribute):
             holder, name = self.evaluate(node.func.value), self.mangled(node.func.attr)
             if is_plain(holder) and name == "join" and self._has_fusable_argument(node):
-                return self.call_method(
-                    holder, name, self.arguments(node, self._listed(node.args[0]))
-                )
+                listed = self._listed(self.stream(node.args[0]))
+                return self.call_method(holder, name, self.arguments(node, listed))
             callee = self.static_attribute(holder, name)
             if callee is None:
                 return self.call_method(holder, name, self.arguments(node))
@@ -181,16 +181,11 @@ class Expressions(Intrinsics):
         function = callee.value if isinstance(callee, Known) else None
         if fusing and (stream := self._fused(function, node)):
             return stream
-        if self._has_fusable_argument(node):
-            if any(function is eager for eager in _EAGER) and len(node.args) <= (
-                2 if function is sum else 1
-            ):
-                listed = self._listed(node.args[0])
-                if (function is list or function is tuple) and not node.keywords:
-                    return listed if function is list else self.run(sequences.frozen, listed)
-                return self.call(callee, self.arguments(node, listed))
-            if (function is any or function is all) and len(node.args) == 1 and not node.keywords:
-                return self._quantified(self.stream(node.args[0]), function is any)
+        if any(function is each for each in _CONSUMERS) and self._has_fusable_argument(node):
+            most, keywords = _CONSUMERS[function]
+            if len(node.args) <= most and all(each.arg in keywords for each in node.keywords):
+                stream = self.stream(node.args[0])
+                return self._consumed(function, stream, self.arguments(node, NOTHING))
         if function is getattr and len(node.args) > 1:
             arguments = self.arguments(node)
             self.name_pattern = _pattern_of(node.args[1])
@@ -217,8 +212,43 @@ class Expressions(Intrinsics):
         is_shadowed = node.id in home.__globals__ or node.id in home.__code__.co_freevars
         return not (is_shadowed or self.scope.holder_of(node.id))
 
-    def _listed(self, node: ast.expr) -> Operand:
-        stream = self.stream(node)
+    def _consumed(self, function: Any, stream: Stream, arguments: Arguments) -> Operand:
+        """Each item is dealt with before the next is made, since either step may raise an error."""
+        if function in (any, all):
+            return self._quantified(stream, function is any)
+        if function in (min, max):
+            default = dict(arguments.keywords).get("default", Known(MISSING))
+            pick = iterables.least_so_far if function is min else iterables.greatest_so_far
+            return self.run(iterables.found, self._reduced(stream, pick, Known(MISSING)), default)
+        if function is sum:
+            start = self.run(numbers.start_sum, *arguments.positional[1:])
+            return self.run(numbers.end_sum, self._reduced(stream, numbers.add_to_sum, start))
+        if function is dict:
+            table = self.value(self.run(dicts.empty))
+            stream.each(lambda item: _discard(self.run(dicts.set_item, table, *self._pair(item))))
+            return table
+        if function in (set, frozenset):
+            kind = Known(layout.SET if function is set else layout.FROZENSET)
+            members = self.value(self.run(sets.empty, kind))
+            stream.each(lambda item: _discard(self.run(sets.add, members, item)))
+            return members
+        listed = self._listed(stream)
+        if function is sorted:
+            return self.call(Known(sorted), Arguments((listed,), arguments.keywords))
+        return listed if function is list else self.run(sequences.frozen, listed)
+
+    def _reduced(self, stream: Stream, step: Callable[..., Any], start: Operand) -> Operand:
+        kept = self.keep(start)
+        stream.each(lambda item: self.write(kept, self.run(step, self.read(kept), item)))
+        return self.read(kept)
+
+    def _pair(self, item: Operand) -> tuple[Operand, ...]:
+        if isinstance(item, Pack) and len(item.items) == 2:
+            return item.items
+        row = self.run(iteration.unpack, self.run(sequences.as_sequence, item), Known(2))
+        return tuple(self.run(iteration.item_of, row, Known(place)) for place in range(2))
+
+    def _listed(self, stream: Stream) -> Operand:
         made = self.value(self.run(sequences.empty_list))
         stream.each(lambda item: _discard(self.run(sequences.push, made, item)))
         return made
@@ -313,13 +343,14 @@ class Expressions(Intrinsics):
         if function is reversed and len(nodes) == 1 and (bounds := self.range_bounds(nodes[0])):
             return self._range(*bounds).backwards
         if function is enumerate and len(nodes) <= 2:
-            inner = self.stream(nodes[0])
-            number = self._counter(self.evaluate(nodes[1]) if nodes[1:] else Known(0), Known(1))
+            inner = self.argument_stream(nodes[0])
+            start = self.evaluate(nodes[1]) if nodes[1:] else Known(0)
+            number = self._counter(self.run(sequences.first_count, start), Known(1))
             return Stream(lambda body: inner.each(lambda item: body(Pack((number(), item)))))
         if function is map and len(nodes) == 2:
             callee = self.evaluate(nodes[0])
             kept = None if isinstance(callee, Known) else self.keep(callee)
-            inner = self.stream(nodes[1])
+            inner = self.argument_stream(nodes[1])
 
             def mapped(item: Operand) -> Operand:
                 with self._as_in_a_generator():
@@ -328,7 +359,7 @@ class Expressions(Intrinsics):
             return Stream(lambda body: inner.each(lambda item: body(mapped(item))))
         if function is not zip:
             return None
-        leader = self.stream(nodes[0])
+        leader = self.argument_stream(nodes[0])
         others = [self._cursor(self.evaluate(each)) for each in nodes[1:]]
 
         def each(body: Body) -> None:
@@ -338,6 +369,11 @@ class Expressions(Intrinsics):
             self.assigned = assigned
 
         return Stream(each)
+
+    def argument_stream(self, node: ast.expr) -> Stream:
+        """Python makes a real set of a literal here, whose order may not be the constant's."""
+        is_set = isinstance(node, ast.Set)
+        return self.stream_of(self.evaluate(node)) if is_set else self.stream(node)
 
     @contextmanager
     def _as_in_a_generator(self) -> Iterator[None]:

@@ -126,7 +126,8 @@ class Translator(Patterns):
         self._leave_at(iteration.RUNNING)
         head, start, failed = code.block, code.label(), code.label()
         code.block = failed
-        self._leave_at(iteration.FINISHED)
+        if not self.is_runtime:  # Python's `map` and its like would go on after an error.
+            self._leave_at(iteration.FINISHED)
         self.run(iteration.generator_failed)
         code.jump(self.exit)
         code.block, self.handler = start, failed

@@ -72,7 +72,11 @@ class Operators(Frame):
             are_classes = kind is ast.BitOr and all(map(_is_class, (left.value, right.value)))
             if (are_numbers and not is_huge) or are_classes:
                 with suppress(ArithmeticError, TypeError, ValueError):
-                    return Known(python(left.value, right.value))
+                    result = python(left.value, right.value)
+                    if result == result:  # Containers can tell one NaN from another.
+                        return Known(result)
+        if kind is ast.Mod and isinstance(left, Known) and isinstance(left.value, str):
+            self.world.makes_text()
         if self.is_runtime and issubclass(self.kind(left), Pointer):
             size = int(POINTEES[self.kind(left)][0].replace("double", "i64")[1:]) // 8
             offset = self._on_machine(ast.Mult, right, Known(size))
@@ -112,7 +116,8 @@ class Operators(Frame):
             return self.tested(lambda yes, no: self.test(node.operand, no, yes))
         python, compiled = _UNARY[type(node.op)]
         operand = self.evaluate(node.operand)
-        if isinstance(operand, Known) and type(operand.value) in (int, float):
+        is_constant = isinstance(operand, Known) and type(operand.value) in (int, float)
+        if isinstance(operand, Known) and is_constant and operand.value == operand.value:
             with suppress(TypeError):
                 return Known(python(operand.value))
         if not self._are_machine_numbers(operand):

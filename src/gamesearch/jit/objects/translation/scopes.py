@@ -43,7 +43,9 @@ def own_nodes(nodes: Iterable[ast.AST]) -> Iterator[ast.AST]:
         yield node
         if isinstance(node, ast.comprehension):
             yield from own_nodes([node.iter, *node.ifs])
-        elif not isinstance(node, ast.FunctionDef | ast.Lambda | ast.ClassDef):
+        elif isinstance(node, ast.FunctionDef | ast.Lambda):
+            yield from own_nodes(filter(None, (*node.args.defaults, *node.args.kw_defaults)))
+        elif not isinstance(node, ast.ClassDef):
             yield from own_nodes(ast.iter_child_nodes(node))
 
 
@@ -74,4 +76,5 @@ def declared(nodes: Iterable[ast.AST], kind: type[ast.Global | ast.Nonlocal]) ->
 
 def mentioned_names(node: ast.AST) -> list[str]:
     names = [each.id for each in ast.walk(node) if isinstance(each, ast.Name)]
+    names += sorted(declared(ast.walk(node), ast.Nonlocal))
     return list(dict.fromkeys(names))

@@ -32,6 +32,7 @@ class _Loop:
 class _Finally:
     body: list[ast.stmt]
     handler: str
+    handling: Variable | None
 
 
 class Statements(Expressions):
@@ -77,7 +78,7 @@ class Statements(Expressions):
             case ast.Yield(value):
                 self.give(self.evaluate(value) if value else NOTHING)
             case ast.YieldFrom(source):
-                self.stream(source).each(self.give)
+                self.argument_stream(source).each(self.give)
             case value:
                 self.evaluate(value)
 
@@ -244,15 +245,15 @@ class Statements(Expressions):
 
     def _unwind(self, to_loop: bool) -> _Loop | None:
         """Run the `finally` blocks on the way out of the loop, or of the function."""
-        state, found = (self.enclosing, self.handler), None
+        state, found = (self.enclosing, self.handler, self.handling), None
         while self.enclosing and not found:
             self.enclosing, inner = self.enclosing[:-1], self.enclosing[-1]
             if isinstance(inner, _Finally):
-                self.handler = inner.handler
+                self.handler, self.handling = inner.handler, inner.handling
                 self.execute(inner.body)
             elif to_loop:
                 found = inner
-        self.enclosing, self.handler = state
+        self.enclosing, self.handler, self.handling = state
         return found
 
     def visit_Break(self, node: ast.Break | ast.Continue) -> None:
@@ -271,7 +272,7 @@ class Statements(Expressions):
     # Exceptions.
 
     def throw(self, error: Operand) -> None:
-        if isinstance(error, Known) and error.value in layout.ERRORS:
+        if isinstance(error, Known) and any(error.value is each for each in layout.ERRORS):
             number = Known(layout.FIRST_ERROR + layout.ERRORS.index(error.value))
             self.set_field(
                 Known(context), "error", self.item(self.field(Known(context), "classes"), number)
@@ -323,7 +324,7 @@ class Statements(Expressions):
     def _with_finally(self, node: ast.Try) -> None:
         outer, enclosing, assigned = self.handler, self.enclosing, set(self.assigned)
         failed = self.handler = self.code.label()
-        self.enclosing = (*enclosing, _Finally(node.finalbody, outer))
+        self.enclosing = (*enclosing, _Finally(node.finalbody, outer, self.handling))
         self._with_handlers(node)
         self.handler, self.enclosing = outer, enclosing
         after = set(self.assigned)
@@ -333,7 +334,9 @@ class Statements(Expressions):
             if not self.is_runtime:
                 self.code.leave_if(self.convert(self.run(calls.is_abandoned), bool), outer)
             error = self.field(Known(context), "error")
+            handling, self.handling = self.handling, self.keep(error)
             self.execute(node.finalbody)
+            self.handling = handling
             self.set_field(Known(context), "error", error)
             self.code.jump(outer)
         self.assigned = after
@@ -378,9 +381,12 @@ class Statements(Expressions):
         outer, self.handling = self.handling, self.keep(self.run(calls.caught))
         if handler.name:
             self.bind(handler.name, self.read(self.handling))
-        self.execute(handler.body)
-        if handler.name and self.code.block:
-            self.bind(handler.name, Known(MISSING))
+            # The name is unbound however the block is left.
+            name = ast.Name(handler.name, ast.Store())
+            unbind = ast.copy_location(ast.Assign([name], ast.Constant(MISSING)), handler)
+            self._with_finally(ast.Try(handler.body, [], [], [ast.fix_missing_locations(unbind)]))
+        else:
+            self.execute(handler.body)
         self.handling = outer
 
 
