@@ -26,7 +26,9 @@ def run_apart(fuzz, seed, count):
         try:
             sender.send(fuzz(seed, count, announce))
         except Exception:
-            sender.send(Score(disagreements=[f"{running.value.decode()}\n{traceback.format_exc()}"]))
+            sender.send(
+                Score(disagreements=[f"{running.value.decode()}\n{traceback.format_exc()}"])
+            )
 
     process = forks.Process(target=work)
     process.start()

@@ -64,7 +64,9 @@ class Program:
             words_at(self._code.address_of("constants"), len(words))[:] = words
         self.has_loose_text = encoder.has_loose_text
         self.constant_words |= encoder.words
-        self.constant_objects |= {encoder.words[id(each)]: each for each in encoder.alive}
+        self.constant_objects |= {
+            encoder.words[id(each)]: each for each in encoder.alive if id(each) in encoder.words
+        }
 
     def entry_of(self, routine: Routine) -> int:
         return self._code.address_of(self.world.adapters[routine].strip('@"'))

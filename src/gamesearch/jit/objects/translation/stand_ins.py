@@ -19,7 +19,12 @@ from typing import Any
 import numpy as np
 
 from gamesearch.jit.objects.library import functional
-from gamesearch.jit.objects.library.objects import new_object, new_tuple, set_plainly, unlisted_member
+from gamesearch.jit.objects.library.objects import (
+    new_object,
+    new_tuple,
+    set_plainly,
+    unlisted_member,
+)
 from gamesearch.jit.objects.runtime import values
 from gamesearch.jit.objects.translation.classes import is_cached_function
 from gamesearch.jit.objects.translation.source import generated
