@@ -83,7 +83,7 @@ class Writer:
             return self._test(info)
         if self.job in ("set", "put"):
             is_settable = info.has_dict or name in info.slots or self.world.find(info.kind, name)
-            if info.number < layout.FIRST_OWN_CLASS or not is_settable:
+            if info.number < layout.FIRST_ERROR or not is_settable:
                 return None
             return out.set_member(info, _RECEIVER, name, Register("%a1"), self.job == "put")
         if info.number == layout.CLASS:
