@@ -122,7 +122,8 @@ def _compare(compiled, function, source, make_arguments, score):
         if not is_error:
             reason, _, line = str(gave_up).rpartition(", line ")
             score.reasons[reason] += 1
-            at = source.splitlines()[int(line) - 1].strip() if line.isdigit() else source
+            lines = {str(number): text for number, text in enumerate(source.splitlines(), 1)}
+            at = lines.get(line, " ".join(lines.values())).strip()
             score.note_example(reason, f"{at}  # {make_arguments()}")
         return True
     score.counts["compared"] += 1

@@ -5,7 +5,7 @@ from typing import Any
 
 from gamesearch.jit.objects.library import as_built_in, containers
 from gamesearch.jit.objects.runtime import dicts, iteration, sequences
-from gamesearch.jit.objects.runtime.layout import BYTES, DICT, SLICE, Value
+from gamesearch.jit.objects.runtime.layout import BYTES, DICT, INSTANCE, SLICE, Value
 from gamesearch.jit.objects.runtime.primitives import MISSING, GiveUp, methods_of
 from gamesearch.jit.objects.runtime.values import (
     UNSUPPORTED,
@@ -136,7 +136,7 @@ def _counter(value: Value) -> Value:
 
 def _tally(counts: Value, source: Value, sign: int) -> Value:
     if not is_a(source, DICT):
-        if isinstance(source, collections.abc.Mapping):
+        if is_a(source, INSTANCE) and isinstance(source, collections.abc.Mapping):
             raise GiveUp(UNSUPPORTED, source)
         for key in () if source is None else source:
             counts[key] = dicts.get(counts, key, 0) + sign

@@ -8,7 +8,7 @@ import operator
 from gamesearch.jit.objects.runtime import copying, sequences, stores
 from gamesearch.jit.objects.runtime.layout import LIST, Value
 from gamesearch.jit.objects.runtime.primitives import MISSING, GiveUp, stands_for
-from gamesearch.jit.objects.runtime.values import UNSUPPORTED, is_exactly
+from gamesearch.jit.objects.runtime.values import UNSUPPORTED, is_exactly, is_sequence
 
 
 def cached(function: Value, args: Value, kwargs: Value) -> Value:
@@ -146,12 +146,18 @@ def make_heap(heap: Value, /) -> None:
 
 @stands_for(heapq.nsmallest)
 def smallest(n: int, iterable: Value, key: Value = None) -> Value:
-    return sorted(iterable, key=key)[:n] if n > 0 else []
+    return sorted(iterable, key=key)[:n] if n > 0 else _none_of(iterable)
 
 
 @stands_for(heapq.nlargest)
 def largest(n: int, iterable: Value, key: Value = None) -> Value:
-    return sorted(iterable, key=key, reverse=True)[:n] if n > 0 else []
+    return sorted(iterable, key=key, reverse=True)[:n] if n > 0 else _none_of(iterable)
+
+
+def _none_of(iterable: Value) -> Value:
+    if not is_sequence(iterable):
+        raise GiveUp(UNSUPPORTED, iterable)
+    return []
 
 
 def _bisected(row: Value, item: Value, low: int, end: Value, key: Value, to_right: bool) -> int:
