@@ -1,28 +1,27 @@
-"""All that one program reaches: its functions, classes and constants."""
+"""All that one program reaches: its functions, and through them its classes and constants."""
 
 import ast
 import enum
 import importlib
 import pkgutil
 from collections import deque
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from functools import cache, partial
 from types import FunctionType, MethodType, ModuleType
-from typing import Any, NamedTuple, TypeVar
-
-import numpy as np
+from typing import Any, NamedTuple
 
 from gamesearch.jit.fingerprint import is_foreign
 from gamesearch.jit.objects import library
 from gamesearch.jit.objects.library import functional
 from gamesearch.jit.objects.runtime import layout
-from gamesearch.jit.objects.runtime.primitives import METHODS, SUBSTITUTES, Word
+from gamesearch.jit.objects.runtime.primitives import SUBSTITUTES, Word
 from gamesearch.jit.objects.translation import classes, ir, stand_ins
-from gamesearch.jit.objects.translation.classes import ClassInfo, Found
+from gamesearch.jit.objects.translation.classes import ClassInfo
+from gamesearch.jit.objects.translation.constants import Constants
 from gamesearch.jit.objects.translation.dispatch import Dispatcher, Writer
 from gamesearch.jit.objects.translation.frame import ABSENT
 from gamesearch.jit.objects.translation.functions import SharedName, Translator
-from gamesearch.jit.objects.translation.operands import Known, Operand, immediate
+from gamesearch.jit.objects.translation.operands import Known, Operand
 from gamesearch.jit.objects.translation.routines import PACKAGE, UNITS, Routine, package_of
 from gamesearch.jit.objects.translation.scopes import bound_names
 from gamesearch.jit.objects.translation.source import (
@@ -30,17 +29,11 @@ from gamesearch.jit.objects.translation.source import (
     definition_of,
     is_generated,
 )
-from gamesearch.jit.watchlist import Watchlist
+from gamesearch.jit.objects.translation.specials import special_method
 
-_Made = TypeVar("_Made")
-
+_TEXT = (layout.STR, layout.REPR, layout.FORMAT)
 # The parts of the standard library whose own source is translated.
 _TRANSLATED = ("enum", "functools", "heapq", "collections.abc", "_collections_abc")
-_TEXT = (layout.STR, layout.REPR, layout.FORMAT)
-_COPY_HOOKS = ("__reduce_ex__", "__reduce__", "__getstate__", "__setstate__", "__getnewargs_ex__")
-_NO_FORM = type(
-    "NoCompiledForm", (), {"__slots__": (), "__getattribute__": object.__getattribute__}
-)()
 
 
 class Site(NamedTuple):
@@ -50,89 +43,24 @@ class Site(NamedTuple):
     line: int
 
 
-class World:
+class World(Constants):
     def __init__(self, unit: str = "") -> None:
         """`unit` names the package to compile for all games. Without it, that code is imported."""
         _load_stand_ins()
-        self.unit = unit
+        super().__init__(unit)
         self.module = ir.Module()
-        self.watchlist = Watchlist()
         self.shared_names: set[tuple[int, str]] = set()
         """The variables that closures share, by the `id` of their scope's node."""
         self.sites: list[Site] = []
-        self.constants: list[object] = []
-        self.objects: dict[int, object] = {}
-        """The constants and all their parts, by `id`."""
         self.functions: dict[int, tuple[Routine, tuple[object, ...]]] = {}
         """For each constant that can be called: its code, and its defaults."""
         self.adapters: dict[Routine, str] = {}
         self.untranslated: dict[str, object] = {}
         """The functions with no compiled form, by the reason that is given on reaching one."""
-        self.units = {"runtime"}
-        self.classes = [
-            ClassInfo(kind, number, _layout_of(number))
-            for number, kind in enumerate(classes.BUILT_IN)
-        ]
-        for info in self.classes[layout.FIRST_ERROR :]:
-            info.slots.append("args")
-        self._infos: dict[type, ClassInfo | None] = {info.kind: info for info in self.classes}
-        self._places: dict[int, int] = {}
         self._site_numbers: dict[Site, int] = {}
-        self._made: dict[tuple[object, ...], tuple[Any, object]] = {}
         self._routines: dict[tuple[object, ...], Routine] = {}
         self._dispatchers: dict[Dispatcher, str] = {}
         self._waiting: deque[Routine] = deque()
-        self._sampled: dict[int, object] = {}
-        self._classes_escape = self._makes_text = False
-
-    def once(self, make: Callable[..., _Made], *arguments: Any) -> _Made:
-        """`make(*arguments)`, remembered for these very objects."""
-        key = make, *(each if isinstance(each, str) else id(each) for each in arguments)
-        if key not in self._made:
-            self._made[key] = make(*arguments), arguments
-        made: _Made = self._made[key][0]
-        return made
-
-    # What the code was built on. Nothing is folded into it that is not watched.
-
-    def watch(self, read: Callable[[], object]) -> Any:
-        return self.watchlist.watch(read)
-
-    def watch_contents(self, container: Any) -> None:
-        self.watchlist.watch_contents(container)
-
-    def own_attribute(self, value: object, name: str) -> Any:
-        def read() -> object:
-            return classes.own_attributes(value).get(name, ABSENT)
-
-        if type(value).__dictoffset__ and not hasattr(type(value), name):
-            return self.once(self._attribute, value, name)
-        return self.watch(read)
-
-    def _attribute(self, value: object, name: str) -> Any:
-        return self.watch(lambda: vars(value).get(name, ABSENT))
-
-    def find(self, kind: type, name: str, after: type | None = None) -> Found | None:
-        """A class's attribute, with a stand-in for what has no source."""
-        return self.once(self._find, kind, name, after)
-
-    def _find(self, kind: type, name: str, after: type | None) -> Found | None:
-        bases = kind.__mro__
-        for base in bases[bases.index(after) + 1 if after in bases else 0 :]:
-            for methods in METHODS[base].__mro__[:-1] if base in METHODS else ():
-                if name in vars(methods) and name not in _NOT_METHODS and vars(methods)[name]:
-                    return Found(vars(methods)[name], base, is_stand_in=True)
-            read = partial(vars(base).get, name, ABSENT)
-            value = read() if classes.is_library_class(base) else self.watch(read)
-            if value is not ABSENT or name == stand_ins.REPLACE:
-                if stand_in := stand_ins.for_method(kind, base, name):
-                    return Found(stand_in, base)
-            if value is not ABSENT:
-                is_replaced = base in METHODS and callable(value)
-                return Found(
-                    _NO_FORM if is_replaced and isinstance(value, FunctionType) else value, base
-                )
-        return None
 
     # Functions.
 
@@ -260,78 +188,6 @@ class World:
             self._site_numbers[site] = len(self.sites)
         return self._site_numbers[site]
 
-    def dispatcher(
-        self, job: str, name: str, kind: object = None, shape: tuple[Any, ...] = ()
-    ) -> str:
-        assert not self.unit, f"shared code asks for `.{name}`"
-        dispatcher = Dispatcher(job, name, kind, shape)
-        return self._dispatchers.setdefault(dispatcher, f'@"{job}.{len(self._dispatchers)}"')
-
-    # Classes and constants.
-
-    def class_info(self, kind: type) -> ClassInfo | None:
-        if kind not in self._infos:
-            info = self._infos[kind] = classes.describe(kind, len(self.classes))
-            if info:
-                self.classes.append(info)
-                if issubclass(kind, enum.Enum):
-                    for member in self.once(stand_ins.enum_members, kind):
-                        self._meet(member, self.objects)
-        if kind in classes.NUMPY:
-            self.units.add("arrays")
-        return self._infos[kind]
-
-    def known_class(self, kind: type) -> ClassInfo | None:
-        """As `class_info`, once the world is closed."""
-        if kind in classes.NUMPY and "arrays" not in self.units:
-            return None
-        return self._infos.get(kind)
-
-    def classes_in_use(self) -> Iterator[ClassInfo]:
-        return (info for info in self.classes if self.known_class(info.kind))
-
-    def classes_escape(self) -> None:
-        """Any class may now be a value, and so be called."""
-        self._classes_escape = True
-
-    def makes_text(self) -> None:
-        self._makes_text = True
-
-    def may_be_a_value(self, info: ClassInfo) -> bool:
-        is_own = info.number >= layout.FIRST_OWN_CLASS and not classes.is_library_class(info.kind)
-        return id(info.kind) in self.objects or (self._classes_escape and is_own)
-
-    def constant(self, value: object) -> int:
-        """Its place in the table of constants."""
-        assert not self.unit, f"shared code needs the constant {value!r}"
-        if id(value) not in self._places:
-            self._places[id(value)] = len(self.constants)
-            self.constants.append(value)
-            self._meet(value, self.objects)
-        return self._places[id(value)]
-
-    def sample(self, value: object) -> None:
-        """Learn the classes, and their attributes, from a state or a move."""
-        self._meet(value, self._sampled)
-
-    def _meet(self, root: object, seen: dict[int, object]) -> None:
-        pending = [root]
-        while pending:
-            value = pending.pop()
-            if id(value) in seen or id(value) in self.objects or immediate(value) is not None:
-                continue
-            is_code = (callable(value) and not self.class_info(type(value))) or isinstance(
-                value, type | FunctionType
-            )
-            if is_code and seen is not self.objects:
-                if not isinstance(value, MethodType):
-                    self._meet(value, self.objects)
-                    continue
-            seen[id(value)] = value
-            pending += reversed(
-                self._parts_of_code(value) if is_code else self._parts(value, seen is self.objects)
-            )
-
     def _parts_of_code(self, value: Any) -> list[object]:
         if isinstance(value, type) and self.class_info(value):
             return []
@@ -347,28 +203,12 @@ class World:
         self.adapter(routine)
         return [routine.signature, defaults]
 
-    def _parts(self, value: Any, is_constant: bool) -> list[object]:
-        info = self.class_info(type(value))
-        if info is None:
-            return []
-        parts: list[object] = []
-        if info.number >= layout.FIRST_OWN_CLASS:
-            attributes = classes.own_attributes(value)
-            info.learn(list(attributes))
-            parts += attributes.values()
-            if is_constant and not isinstance(value, enum.Enum):
-                self.watchlist.watch_copy(partial(classes.own_attributes, value))
-        if isinstance(value, dict):
-            parts += [*dict.keys(value), *dict.values(value)]
-        elif isinstance(value, list | tuple | set | frozenset):
-            parts += value
-        elif isinstance(value, np.ndarray) and value.dtype.hasobject:
-            parts += value.flat
-        elif isinstance(value, slice):
-            parts += value.start, value.stop, value.step
-        if is_constant and isinstance(value, list | set | dict | np.ndarray):
-            self.watch_contents(value)
-        return parts
+    def dispatcher(
+        self, job: str, name: str, kind: object = None, shape: tuple[Any, ...] = ()
+    ) -> str:
+        assert not self.unit, f"shared code asks for `.{name}`"
+        dispatcher = Dispatcher(job, name, kind, shape)
+        return self._dispatchers.setdefault(dispatcher, f'@"{job}.{len(self._dispatchers)}"')
 
     # Closing the world.
 
@@ -421,72 +261,15 @@ class World:
                         info.slots.append(name)
 
     def _fill_specials(self, info: ClassInfo) -> None:
-        for number, name in enumerate(layout.SPECIALS):
+        for number in range(len(layout.SPECIALS)):
             if number not in info.specials and (number != layout.NEW or self.may_be_a_value(info)):
                 is_wanted = self._makes_text or number not in _TEXT
-                method = self._special(info, number, name) if is_wanted else ABSENT
+                method = special_method(self, info, number) if is_wanted else ABSENT
                 if method is not ABSENT:
                     info.specials[number] = method
                     self._meet(method, self.objects)
         if issubclass(info.kind, enum.Enum):
             self._meet(self.members_of(info.kind), self.objects)
-
-    def members_of(self, kind: type[enum.Enum]) -> Any:
-        return self.once(_members_of, kind)
-
-    def _special(self, info: ClassInfo, number: int, name: str) -> object:
-        """`ABSENT` leaves it to the runtime. Anything that is not a function makes it give up."""
-        kind = info.kind
-        if number == layout.NEW:
-            return self.once(stand_ins.constructor, kind)
-        if kind is type and not any(issubclass(each.kind, enum.Enum) for each in self.classes):
-            return ABSENT
-        found = self.find(kind, name)
-        if number in (layout.COPY, layout.DEEP_COPY):
-            if issubclass(kind, enum.Enum):
-                return ABSENT
-            hooks = filter(None, (self.find(kind, hook) for hook in _COPY_HOOKS))
-            if not found and any(map(_is_users_function, hooks)):
-                return _NO_FORM
-        if kind is np.ndarray and number == layout.HASH:
-            return None
-        if found is None or (info.number < layout.FIRST_ERROR and not found.is_stand_in):
-            return ABSENT
-        is_objects = found.owner is object or found.value is vars(object).get(name, ABSENT)
-        if found.owner in _SERVED or (is_objects and number != layout.REPR):
-            return ABSENT
-        if found.is_stand_in and found.value is library.as_built_in:
-            return ABSENT
-        return (
-            found.value
-            if isinstance(found.value, FunctionType | None)
-            or classes.is_cached_function(found.value)
-            else _NO_FORM
-        )
-
-
-_SERVED = (list, tuple, dict, set, frozenset, int, float, str)
-_NOT_METHODS = (
-    "__module__",
-    "__doc__",
-    "__dict__",
-    "__weakref__",
-    "__annotations__",
-    "contents",
-    "rebuild",
-)
-
-
-def _is_users_function(found: Found) -> bool:
-    return isinstance(found.value, FunctionType) and not is_foreign(found.value)
-
-
-def _members_of(kind: type[enum.Enum]) -> object:
-    return tuple(kind), dict(kind.__members__)
-
-
-def _layout_of(number: int) -> int:
-    return layout.INSTANCE if number >= layout.FIRST_ERROR else min(number, layout.SCALAR)
 
 
 @cache
