@@ -55,7 +55,7 @@ def _load_unit(unit: str) -> Linked:
         for function in _functions_of(unit):
             world.routine(function)
         world.close()
-        disk.store(name, code := _compile(str(world.module)))
+        disk.store(name, code := _compile(str(world.module), unit == "arrays"))
     linked = Linked(code)
     for function in _functions_of(unit):
         symbol = World.shared_symbol(function)
@@ -84,7 +84,8 @@ def _digest_of_sources() -> str:
     return hashlib.sha256(b"".join(map(Path.read_bytes, paths))).hexdigest()
 
 
-def _compile(text: str) -> ObjectCode:
+def _compile(text: str, vectorise: bool = False) -> ObjectCode:
+    """Most loops over a game's lists are too short to gain by vector instructions."""
     new_engine()  # It starts LLVM.
     machine = llvm.Target.from_triple(llvm.get_process_triple()).create_target_machine(
         llvm.get_host_cpu_name(),
@@ -98,7 +99,7 @@ def _compile(text: str) -> ObjectCode:
     module.triple, module.data_layout = machine.triple, str(machine.target_data)
     module.verify()
     tuning = llvm.create_pipeline_tuning_options(2)
-    tuning.loop_unrolling = False
+    tuning.loop_unrolling, tuning.loop_vectorization = False, vectorise
     builder = llvm.create_pass_builder(machine, tuning)
     builder.getModulePassManager().run(module, builder)
     outside = [function.name for function in module.functions if function.is_declaration]

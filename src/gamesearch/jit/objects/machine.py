@@ -49,7 +49,7 @@ class Machine:
         context.next_identity = next(_machines) % (1 << 22) << 40
         context.none_hash, (context.secret0, context.secret1) = hash(None), _SECRETS
         context.text_hashes = ctypes.addressof(self._text_hashes)
-        context.key_shape = layout.NONE
+        context.key_shape, context.empty_row = layout.NONE, program.empty_row
         context.moves, context.memos = self.moves.fields.address, self.memos.fields.address
         numbers_at = context.address + 8 * layout.Context.FIELDS["first_number"][0]
         self.numbers = (ctypes.c_double * 2).from_address(numbers_at)

@@ -55,6 +55,7 @@ class Program:
         encoder = self._encoder = Encoder(self, self.region, cursor, self._kept)
         records = [encoder.reserve(layout.Class.WORDS) for _ in world.classes]
         self.classes = encoder.place(records)
+        self.empty_row = encoder.place([0] * layout.Tuple.WORDS)
         for info, record in zip(world.classes, records, strict=True):
             self.constant_words[id(info.kind)], self.constant_objects[record] = record, info.kind
         for info, record in zip(world.classes, records, strict=True):

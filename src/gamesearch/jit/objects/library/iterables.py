@@ -14,7 +14,7 @@ from gamesearch.jit.objects.runtime.values import UNSUPPORTED, as_index, kind_of
 
 @stands_for(any)
 def any_of(iterable: Value, /) -> bool:
-    for item in iterable:  # noqa: SIM110
+    for item in iterable:
         if item:
             return True
     return False
@@ -22,7 +22,7 @@ def any_of(iterable: Value, /) -> bool:
 
 @stands_for(all)
 def all_of(iterable: Value, /) -> bool:
-    for item in iterable:  # noqa: SIM110
+    for item in iterable:
         if not item:
             return False
     return True

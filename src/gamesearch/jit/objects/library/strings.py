@@ -198,7 +198,9 @@ class StrMethods(_Searching):
 
     def title(self: Value, /) -> Value:
         starts = [not self[max(at - 1, 0) : at].isalpha() for at in range(len(self))]
-        return "".join([each.upper() if starts[at] else each.lower() for at, each in enumerate(self)])
+        return "".join(
+            [each.upper() if starts[at] else each.lower() for at, each in enumerate(self)]
+        )
 
     def isupper(self: Value, /) -> bool:
         return _categories(self) & (_LOWER | _UPPER) == _UPPER

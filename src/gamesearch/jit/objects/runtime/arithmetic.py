@@ -10,6 +10,7 @@ from gamesearch.jit.objects.runtime import (
     ints,
     sequences,
     sets,
+    shortcuts,
     text,
 )
 from gamesearch.jit.objects.runtime.layout import (
@@ -79,6 +80,21 @@ _EXACT_IN_FLOAT = 1 << 53
 
 @inline
 def _slowly(operation: int, first: Value, second: Value, in_place: bool) -> Value:
+    if operation == ADD:
+        return shortcuts.add(first, second, in_place)
+    if operation == SUB:
+        return shortcuts.subtract(first, second, in_place)
+    if operation == MUL:
+        return shortcuts.multiply(first, second, in_place)
+    if operation == LEFT:
+        return shortcuts.shift_left(first, second, in_place)
+    if AND <= operation <= XOR:
+        return shortcuts.bitwise(operation, first, second, in_place)
+    return general(operation, first, second, in_place)
+
+
+@inline
+def general(operation: int, first: Value, second: Value, in_place: bool) -> Value:
     return _in_place(operation, first, second) if in_place else binary(operation, first, second)
 
 

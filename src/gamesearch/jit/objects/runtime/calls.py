@@ -184,7 +184,7 @@ def catches(kind: Class) -> bool:
     """Whether `except kind` takes the exception in flight."""
     error = context.error
     if values.is_a(kind, TUPLE):
-        for each in kind:  # type: ignore[attr-defined]  # noqa: SIM110
+        for each in kind:  # type: ignore[attr-defined]
             if catches(each):
                 return True
         return False

@@ -2,7 +2,16 @@
 
 import operator
 
-from gamesearch.jit.objects.runtime import arithmetic, calls, dicts, ints, sequences, sets, text
+from gamesearch.jit.objects.runtime import (
+    arithmetic,
+    calls,
+    dicts,
+    ints,
+    sequences,
+    sets,
+    shortcuts,
+    text,
+)
 from gamesearch.jit.objects.runtime.layout import (
     BYTES,
     DICT,
@@ -48,6 +57,7 @@ from gamesearch.jit.objects.runtime.primitives import (
     inline,
     machine,
     raw,
+    shallow,
     stands_for,
 )
 from gamesearch.jit.objects.runtime.values import (
@@ -83,7 +93,16 @@ def truth(value: Sized = False, /) -> bool:  # type: ignore[assignment]
     return value.length != 0 if is_sequence(value) else _truth_of_object(value)
 
 
+@shallow
 def _truth_of_object(value: Sized) -> bool:
+    if value.header >> 8 <= RANGE:
+        return value.length != 0
+    return _truth_by_class(value)
+
+
+def _truth_by_class(value: Sized) -> bool:
+    if shortcuts.small_or_self(value) is not value:
+        return raw(shortcuts.small_or_self(value)) != 1
     method = special(value, TRUTH)
     if method is not MISSING:
         answer = calls.call(method, (value,), MISSING)
@@ -105,16 +124,16 @@ def _words_decide(first: Value, second: Value) -> bool:
     """Whether they are equal just if their words are. A bool may equal an int, so it is no such."""
     if both_small(first, second):
         return True
-    return _is_unique(first) and _is_unique(second)
+    return is_unique(first) and is_unique(second)
 
 
 @inline
-def _is_unique(value: Value) -> bool:
+def is_unique(value: Value) -> bool:
     return (raw(value) & 5 != 0) | (raw(value) == NONE)
 
 
 @inline
-def _holds(relation: int, first: int, second: int) -> bool:
+def holds(relation: int, first: int, second: int) -> bool:
     if relation == EQ or relation == NE:
         return (first == second) == (relation == EQ)
     if relation == LT or relation == GE:
@@ -124,28 +143,41 @@ def _holds(relation: int, first: int, second: int) -> bool:
 
 @inline
 def _is_easy(relation: int, first: Value, second: Value) -> bool:
-    if relation == EQ or relation == NE:
-        return machine("likely", _words_decide(first, second))
-    return both_small(first, second)
+    is_equality = relation == EQ or relation == NE
+    return machine(
+        "likely", _words_decide(first, second) if is_equality else both_small(first, second)
+    )
 
 
 @inline
 def test(relation: int, first: Value, second: Value) -> bool:
     """A comparison whose result is only tested for its truth."""
     if _is_easy(relation, first, second):
-        return _holds(relation, raw(first), raw(second))
-    return _slow_test(relation, first, second)
+        return holds(relation, raw(first), raw(second))
+    return shortcuts.test(relation, first, second)
 
 
-def _slow_test(relation: int, first: Value, second: Value) -> bool:
+def general_test(relation: int, first: Value, second: Value) -> bool:
     return truth(_rich(relation, first, second))
 
 
 @inline
 def compare(relation: int, first: Value, second: Value) -> Value:
     if _is_easy(relation, first, second):
-        return _holds(relation, raw(first), raw(second))
+        return holds(relation, raw(first), raw(second))
+    return _compare_objects(relation, first, second)
+
+
+@shallow
+def _compare_objects(relation: int, first: Value, second: Value) -> Value:
+    if _gives_a_bool(first) and _gives_a_bool(second):
+        return shortcuts.test(relation, first, second)
     return _rich(relation, first, second)
+
+
+@inline
+def _gives_a_bool(value: Value) -> bool:
+    return not is_object(value) or is_exactly(value, FLOAT) or is_exactly(value, TEXT)
 
 
 @inline
@@ -156,14 +188,26 @@ def same(first: Value, second: Value) -> bool:
     return not machine("likely", _words_decide(first, second)) and _equal_objects(first, second)
 
 
+@inline
+def same_key(first: Tuple, second: Tuple) -> bool:
+    """`same`, for two values with one hash: most often two tuples of the same words."""
+    if first is not second and is_exactly(first, TUPLE) and is_exactly(second, TUPLE):
+        place = first.length if first.length == second.length else -1
+        while place > 0 and first.at[place - 1] is second.at[place - 1]:
+            place -= 1
+        if place == 0:
+            return True
+    return same(first, second)
+
+
 def _equal_objects(first: Tuple, second: Tuple) -> bool:
     if is_exactly(first, TUPLE) and is_exactly(second, TUPLE):
-        return first.length == second.length and _first_difference(first, second) == first.length
-    return _slow_test(EQ, first, second)
+        return first.length == second.length and first_difference(first, second) == first.length
+    return shortcuts.test(EQ, first, second)
 
 
 @inline
-def _first_difference(first: Tuple, second: Tuple) -> int:
+def first_difference(first: Tuple, second: Tuple) -> int:
     place = 0
     while place < min(first.length, second.length) and same(first.at[place], second.at[place]):
         place += 1
@@ -224,7 +268,7 @@ def built_in(relation: int, first: Value, second: Value) -> Value:
         if kind <= TUPLE:
             return _of_sequences(relation, first, second)
         if kind == TEXT or kind == BYTES:
-            return _holds(relation, text.compare(first, second, is_equality), 0)
+            return holds(relation, text.compare(first, second, is_equality), 0)
         if kind == DICT and is_equality:
             return dicts.equal(first, second) == (relation == EQ)
         if kind == RANGE and is_equality:
@@ -249,7 +293,7 @@ def _one_identity(first: Instance, second: Instance) -> bool:
 
 def _of_numbers(relation: int, first: Value, second: Value) -> bool:
     if is_int(first) and is_int(second):
-        return _holds(relation, ints.compare(first, second), 0)
+        return holds(relation, ints.compare(first, second), 0)
     if is_int(first):
         first, second, relation = second, first, _mirror(relation)
     left = float_in(first)
@@ -258,32 +302,36 @@ def _of_numbers(relation: int, first: Value, second: Value) -> bool:
     elif arithmetic.fits_float(second):
         right = machine("to_float", small(second))
     elif arithmetic.is_finite(left):
-        return _holds(relation, ints.compare(ints.truncate(left), second), 0)
+        return holds(relation, ints.compare(ints.truncate(left), second), 0)
     else:
         right = 0.0
     if left != left or right != right:
         context.met_partial_order |= sequences.PARTIAL_ORDER
         return relation == NE
-    return _holds(relation, -1 if left < right else 1 if left > right else 0, 0)
+    return holds(relation, -1 if left < right else 1 if left > right else 0, 0)
 
 
 def _of_sequences(relation: int, first: Tuple, second: Tuple) -> Value:
     is_equality = relation == EQ or relation == NE
     if is_equality and first.length != second.length and not is_a(first, TUPLE):
         return relation == NE
-    place = _first_difference(first, second)
+    place = first_difference(first, second)
     if place >= min(first.length, second.length):
-        return _holds(relation, first.length, second.length)
+        return holds(relation, first.length, second.length)
     return relation == NE if is_equality else compare(relation, first.at[place], second.at[place])
 
 
 @inline
 def identical(first: Value, second: Value) -> bool:
     if is_a(first, INSTANCE) or is_a(second, INSTANCE):
-        return first is second or (
-            is_a(first, INSTANCE) and is_a(second, INSTANCE) and _one_identity(first, second)
-        )
+        return identical_objects(first, second)
     return _identical_values(first, second)
+
+
+@inline
+def identical_objects(first: Value, second: Value) -> bool:
+    are_instances = is_a(first, INSTANCE) and is_a(second, INSTANCE)
+    return first is second or (are_instances and _one_identity(first, second))
 
 
 def _identical_values(first: Value, second: Value) -> bool:

@@ -180,7 +180,7 @@ def _deep_object(value: Value, memo: Dict) -> Value:
 
 @inline
 def _is_flat(row: Tuple) -> bool:
-    for place in range(row.length):  # noqa: SIM110
+    for place in range(row.length):
         if is_object(row.at[place]):
             return False
     return True

@@ -57,14 +57,14 @@ def entry_of(table: Dict, key: Value, code: int) -> Values:
     place = _home(table, code)
     while table.index[place]:
         entry = table.entries + 3 * (table.index[place] - 1)
-        if raw(entry[0]) == code and entry[1] is not MISSING and comparing.same(entry[1], key):
+        if raw(entry[0]) == code and entry[1] is not MISSING and comparing.same_key(entry[1], key):
             return entry
         place = place + 1 & 2 * table.room - 1
     return MISSING
 
 
 def get(table: Dict, key: Value, default: Value = None, /) -> Value:
-    entry = entry_of(table, key, hashing.hash_of(key))
+    entry = entry_of(table, key, hashing.key_hash(key))
     return default if entry is MISSING else entry[2]
 
 
@@ -114,7 +114,7 @@ def _put(table: Dict, code: int, key: Value, value: Value) -> None:
 
 def set_item(table: Dict, key: Value, value: Value, /) -> None:
     memory.writing(table)
-    _put(table, hashing.hash_of(key), key, value)
+    _put(table, hashing.key_hash(key), key, value)
 
 
 @inline
@@ -125,7 +125,7 @@ def remove(table: Dict, entry: Values) -> None:
 
 
 def pop(table: Dict, key: Value, default: Value = MISSING, /) -> Value:
-    entry = entry_of(table, key, hashing.hash_of(key))
+    entry = entry_of(table, key, hashing.key_hash(key))
     if entry is MISSING:
         if default is MISSING:
             raise KeyError
@@ -183,7 +183,7 @@ def update(table: Dict, source: Dict) -> None:
         if not is_a(source, INSTANCE) or special(source, ITER) is MISSING or _has_keys(source):
             raise GiveUp(UNSUPPORTED, source)
     for key, value in source:  # type: ignore[attr-defined]
-        _put(table, hashing.hash_of(key), key, value)
+        _put(table, hashing.key_hash(key), key, value)
 
 
 @inline

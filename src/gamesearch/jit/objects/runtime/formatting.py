@@ -10,6 +10,7 @@ from gamesearch.jit.objects.runtime.layout import (
     LIST,
     REPR,
     SET,
+    SHORT_TEXT,
     STR,
     TEXT,
     TUPLE,
@@ -17,7 +18,7 @@ from gamesearch.jit.objects.runtime.layout import (
     Tuple,
     Value,
 )
-from gamesearch.jit.objects.runtime.primitives import MISSING, GiveUp, inline, machine
+from gamesearch.jit.objects.runtime.primitives import MISSING, GiveUp, context, inline, machine, raw
 from gamesearch.jit.objects.runtime.values import (
     as_float,
     class_number,
@@ -26,6 +27,7 @@ from gamesearch.jit.objects.runtime.values import (
     is_bool,
     is_exactly,
     is_int,
+    is_short_text,
     is_small,
     is_text,
     kind_of,
@@ -37,13 +39,15 @@ from gamesearch.jit.objects.runtime.values import (
 )
 
 _NO_TEXT = "it turns a value into text in a way that has no compiled form"
+NO_SPEC = ""
 _LONGEST_NUMBER = 400
 
 
 def digits(number: Value, base: int) -> Value:
     """The digits of an int's size."""
     if is_small(number) and 0 <= small(number) < min(base, 10):
-        return text.finished(text.expanded(text.character(48 + small(number))))
+        context.made_text = 1
+        return text.character(48 + small(number))
     number = ints.magnitude(number)
     length = max(ints.bit_length(number), 1)
     if length > 8000:
@@ -158,7 +162,15 @@ def _number_at(spec: Text, start: int) -> int:
     return start
 
 
+@inline
+def field(value: Value, spec: Value) -> Value:
+    """A part of an f-string."""
+    return value if spec is NO_SPEC and is_short_text(value) else format_of(value, spec)
+
+
 def format_of(value: Value, spec: Value) -> Value:
+    if spec is NO_SPEC and is_small(value) and small(value) >= 0:
+        return digits(value, 10)
     if special(value, FORMAT) is not MISSING:
         return _checked(calls.call(special(value, FORMAT), (value, spec), MISSING))
     return str_of(value) if spec == "" else built_in_format(value, spec)
@@ -250,6 +262,8 @@ def _converted(value: Value, spec: Value, style: Value) -> Value:
 
 
 def parse_int(string: Value, base: int) -> Value:
+    if raw(string) & 255 == 8 | SHORT_TEXT and 48 <= raw(string) >> 8 <= 57 and base == 10:
+        return (raw(string) >> 8) - 48
     source, string = text.argument(string), unwrapped(string)
     if not 2 <= base <= 36 or source.length > 4000:
         raise GiveUp("it reads an int in a way that has no compiled form")

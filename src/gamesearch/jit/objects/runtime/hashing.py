@@ -1,6 +1,6 @@
 """CPython's own hashes. They decide the order of a set, and so the order of moves."""
 
-from gamesearch.jit.objects.runtime import calls, ints, memory, text
+from gamesearch.jit.objects.runtime import calls, ints, memory, shortcuts, text
 from gamesearch.jit.objects.runtime.layout import (
     BYTES,
     CLASS,
@@ -20,6 +20,7 @@ from gamesearch.jit.objects.runtime.layout import (
     Text,
     Tuple,
     Value,
+    Words,
 )
 from gamesearch.jit.objects.runtime.primitives import (
     MISSING,
@@ -30,9 +31,11 @@ from gamesearch.jit.objects.runtime.primitives import (
     inline,
     machine,
     raw,
+    shallow,
     stands_for,
 )
 from gamesearch.jit.objects.runtime.values import (
+    both_small,
     float_in,
     is_exactly,
     is_int,
@@ -54,15 +57,15 @@ _PRIME_1, _PRIME_2, _PRIME_5 = 11400714785074694791, 14029467366897019727, 28701
 
 @inline
 def hash_of(value: Value) -> int:
-    if is_small(value) and machine("below", small(value), _MODULUS):
-        return small(value)
+    if is_small(value) and machine("below", small(value) + _MODULUS - 1, 2 * _MODULUS - 1):
+        return _valid(small(value))
     if is_short_text(value):
-        known = context.text_hashes + 2 * (raw(value) * GOLDEN >> 54 & TEXT_HASHES - 1)
+        known = _known(value)
         if machine("unlikely", known[0] != raw(value)):
             known[1] = _of_text(text.expanded(value))
             known[0] = raw(value)
         return known[1]
-    return _of_object(value)
+    return of_tuple(value) if is_exactly(value, TUPLE) else _of_object(value)
 
 
 @stands_for(hash)
@@ -76,8 +79,8 @@ def _valid(code: int) -> int:
 
 
 def _of_object(value: Value) -> int:
-    if is_exactly(value, TUPLE):
-        return of_tuple(value)
+    if shortcuts.small_or_self(value) is not value:
+        return hash_of(shortcuts.small_or_self(value))
     method = special(value, HASH)
     if method is not MISSING:
         code = plain(calls.call(method, (value,), MISSING))
@@ -154,14 +157,52 @@ def of_float(number: float) -> int:
     return _valid(-code) if bits < 0 else code
 
 
+@shallow
 def of_tuple(items: Tuple) -> int:
-    """xxHash."""
+    """xxHash. This part makes no calls: it does small ints, and strings that it has met."""
     code = _PRIME_5
     for place in range(items.length):
-        code += hash_of(items.at[place]) * _PRIME_2
-        code = _turned(code, 31) * _PRIME_1
-    code += items.length ^ _PRIME_5 ^ 3527539
+        item = items.at[place]
+        if is_small(item) and machine("below", small(item) + 1, _MODULUS):
+            code = _mixed(code, _valid(small(item)))
+        elif is_short_text(item) and _known(item)[0] == raw(item):
+            code = _mixed(code, _known(item)[1])
+        else:
+            return _rest_of_tuple(items, place, code)
+    return _ended(code, items.length)
+
+
+def _rest_of_tuple(items: Tuple, start: int, code: int) -> int:
+    for place in range(start, items.length):
+        code = _mixed(code, hash_of(items.at[place]))
+    return _ended(code, items.length)
+
+
+@inline
+def _mixed(code: int, item: int) -> int:
+    return _turned(code + item * _PRIME_2, 31) * _PRIME_1
+
+
+@inline
+def _ended(code: int, length: int) -> int:
+    code += length ^ _PRIME_5 ^ 3527539
     return 1546275796 if code == -1 else code
+
+
+@inline
+def _known(string: Value) -> Words:
+    """Where a short string and its hash would be remembered."""
+    return context.text_hashes + 2 * (raw(string) * GOLDEN >> 54 & TEXT_HASHES - 1)
+
+
+@inline
+def key_hash(key: Tuple) -> int:
+    """`hash_of`, with a square of a board done in place."""
+    if is_exactly(key, TUPLE) and key.length == 2 and both_small(key.at[0], key.at[1]):
+        row, column = small(key.at[0]), small(key.at[1])
+        if machine("below", row + (1 << 30) | column + (1 << 30), 1 << 31):
+            return _ended(_mixed(_mixed(_PRIME_5, _valid(row)), _valid(column)), 2)
+    return hash_of(key)
 
 
 def _of_frozenset(members: Set) -> int:

@@ -2,7 +2,16 @@
 
 import operator
 
-from gamesearch.jit.objects.runtime import calls, comparing, dicts, memory, sequences, sets, text
+from gamesearch.jit.objects.runtime import (
+    calls,
+    comparing,
+    dicts,
+    memory,
+    sequences,
+    sets,
+    shortcuts,
+    text,
+)
 from gamesearch.jit.objects.runtime.layout import (
     BYTES,
     CONTAINS,
@@ -68,10 +77,10 @@ def _length(container: Sized) -> int:
 def get(container: Tuple, index: Value) -> Value:
     if is_sequence(container) and is_small(index):
         return container.at[sequences.place_of(small(index), container.length)]
-    return _get(container, index)
+    return shortcuts.get(container, index)
 
 
-def _get(container: Value, index: Value) -> Value:
+def general_get(container: Value, index: Value) -> Value:
     if is_text(container) and is_small(index):
         place = sequences.place_of(small(index), text.length_of(container))
         return text.character_at(container, place)
@@ -115,7 +124,7 @@ def get_slice(container: Value, start: Value, stop: Value, step: Value) -> Value
         return sequences.get_slice(container, start, stop, step)
     if is_text(container):
         return text.get_slice(container, start, stop, step)
-    return _get(container, new_slice(start, stop, step))
+    return general_get(container, new_slice(start, stop, step))
 
 
 def _slice_of(container: Value, start: Value, stop: Value, step: Value) -> Value:
@@ -141,10 +150,10 @@ def put(container: Tuple, index: Value, item: Value) -> None:
         memory.writing(container)
         container.at[place] = item
     else:
-        _put(container, index, item)
+        shortcuts.put(container, index, item)
 
 
-def _put(container: Value, index: Value, item: Value) -> None:
+def general_put(container: Value, index: Value, item: Value) -> None:
     method = special(container, SET_ITEM)
     if method is not MISSING:
         calls.call(method, (container, index, item), MISSING)
@@ -204,7 +213,7 @@ def contains(container: Value, item: Value) -> bool:
     if kind == BYTES:
         part = item if is_a(item, BYTES) else text.bytes_of((item,))
         return text.find(container, part, 0, length_of(container)) >= 0
-    for each in container:  # noqa: SIM110
+    for each in container:
         if comparing.same(each, item):
             return True
     return False

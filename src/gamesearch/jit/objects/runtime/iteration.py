@@ -31,17 +31,21 @@ from gamesearch.jit.objects.runtime.primitives import (
     inline,
     machine,
     raw,
+    shallow,
     stands_for,
 )
 from gamesearch.jit.objects.runtime.values import (
     UNSUPPORTED,
     is_a,
+    is_exactly,
     is_sequence,
+    is_text,
     kind_of,
     special,
     unwrapped,
 )
 
+_LONGEST_LISTED = 144
 RUNNING, FINISHED = -2, -1
 """Positions of a generator."""
 _STOP_ITERATION = FIRST_ERROR + ERRORS.index(StopIteration)
@@ -50,7 +54,23 @@ _STOP_ITERATION = FIRST_ERROR + ERRORS.index(StopIteration)
 @inline
 def loop_source(source: Value) -> Value:
     """What `step` takes: a list or a tuple as it is, or else an iterator."""
-    return source if is_sequence(source) else iterator_of(source)
+    return source if is_sequence(source) else _loop_source(source)
+
+
+@shallow
+def _loop_source(source: Range) -> Value:
+    """To list a short row that cannot change is quicker than to ask for each item."""
+    if is_exactly(source, RANGE) and source.length <= _LONGEST_LISTED:
+        made = sequences.new_tuple(source.length)
+        for place in range(source.length):
+            made.at[place] = source.start + place * source.step
+        return made
+    if is_text(source) and text.length_of(source) <= _LONGEST_LISTED:
+        made = sequences.new_tuple(text.length_of(source))
+        for place in range(made.length):
+            made.at[place] = text.character_at(source, place)
+        return made
+    return iterator_of(source)
 
 
 @inline
@@ -63,6 +83,24 @@ def step(source: Tuple, position: int) -> Value:
         machine("assume", item is not MISSING)
         return item
     return advance(source)
+
+
+@inline
+def row_in(source: Value) -> Value:
+    return source if is_sequence(source) else context.empty_row
+
+
+@inline
+def iterator_in(source: Value) -> Value:
+    return MISSING if is_sequence(source) else source
+
+
+@inline
+def step_either(row: Tuple, iterator: Value, position: int) -> Value:
+    """As `step`, with the source told apart before the loop. One of the two is empty."""
+    if position < row.length:
+        return item_of(row, position)
+    return MISSING if machine("likely", iterator is MISSING) else advance(iterator)
 
 
 def new_cursor(source: Value, part: int) -> Cursor:

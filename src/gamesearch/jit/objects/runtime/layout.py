@@ -284,6 +284,7 @@ class Context(Struct):
     constants: int
     constants_end: int
     classes: Values
+    empty_row: Value
     next_identity: int
     none_hash: int
     secret0: int

@@ -33,6 +33,7 @@ from gamesearch.jit.objects.runtime.primitives import (
     inline,
     machine,
     raw,
+    shallow,
     tagged,
 )
 
@@ -63,7 +64,7 @@ class Saved(Struct):
 @inline
 def allocate(words: int) -> Address:
     start = context.top
-    if machine("below", (context.limit - start) >> 3, words):
+    if machine("unlikely", machine("below", (context.limit - start) >> 3, words)):
         context.verdict = OUT_OF_MEMORY
         raise GiveUp
     context.top = start + 8 * words
@@ -249,6 +250,7 @@ def end_call_and_free() -> None:
         context.top = context.floor
 
 
+@shallow
 def check_depth(depth: int) -> None:
     if depth > _DEEPEST or machine("stack") < context.stack_floor:
         raise GiveUp("it recurses thousands of calls deep")

@@ -34,6 +34,12 @@ def inline(function: _Marked) -> _Marked:
     return function
 
 
+def shallow(function: _Marked) -> _Marked:
+    """Mark a function that need not check the depth, as all that it calls does."""
+    vars(function)["shallow"] = True
+    return function
+
+
 def stands_for(*originals: object) -> Callable[[_Marked], _Marked]:
     def register(substitute: _Marked) -> _Marked:
         for original in originals:

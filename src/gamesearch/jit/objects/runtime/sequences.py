@@ -196,7 +196,6 @@ def find(items: Tuple, wanted: Value, start: int, stop: int) -> int:
 def count(items: Tuple, wanted: Value, /) -> int:
     found = 0
     if is_small(wanted) or is_short_text(wanted):
-        # With no call in it, this loop can use vector instructions.
         doubts = 0
         for place in range(items.length):
             word = raw(items.at[place])

@@ -72,7 +72,7 @@ def _probe(members: Set, key: Value, code: int, to_add: bool) -> Values:
                 if raw(entry[1]) == 0:
                     return deleted if to_add and deleted is not MISSING else entry
                 deleted = entry
-            elif key is not MISSING and raw(entry[1]) == code and comparing.same(entry[0], key):
+            elif key is not MISSING and raw(entry[1]) == code and comparing.same_key(entry[0], key):
                 return entry
         perturbation = machine("shift_down", perturbation, 5)
         place = 5 * place + 1 + perturbation & mask
@@ -83,7 +83,7 @@ def _has(members: Set, key: Value, code: int) -> bool:
 
 
 def contains(members: Set, key: Value, /) -> bool:
-    return _probe(members, key, hashing.hash_of(key), False)[0] is not MISSING
+    return _probe(members, key, hashing.key_hash(key), False)[0] is not MISSING
 
 
 def _spread(members: Set, entries: Values, size: int) -> None:
@@ -126,7 +126,7 @@ def _add(members: Set, key: Value, code: int) -> None:
 
 def add(members: Set, key: Value, /) -> None:
     memory.writing(members)
-    _add(members, key, hashing.hash_of(key))
+    _add(members, key, hashing.key_hash(key))
 
 
 def _discard(members: Set, key: Value, code: int) -> bool:
@@ -141,7 +141,7 @@ def _discard(members: Set, key: Value, code: int) -> bool:
 
 def discard(members: Set, key: Value) -> bool:
     memory.writing(members)
-    return _discard(members, key, hashing.hash_of(key))
+    return _discard(members, key, hashing.key_hash(key))
 
 
 def pop(members: Set, /) -> Value:
@@ -174,7 +174,7 @@ def update(members: Set, source: Set) -> None:
         if is_exactly(source, DICT):
             _expect(members, source.length)
         for key in source:  # type: ignore[attr-defined]
-            _add(members, key, hashing.hash_of(key))
+            _add(members, key, hashing.key_hash(key))
     elif source is not members and source.length:
         _expect(members, source.length)
         members.version += 1

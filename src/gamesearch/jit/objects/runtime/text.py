@@ -145,11 +145,18 @@ def _wideness(string: Text) -> int:
     return 0 if is_short_text(string) else string.is_wide
 
 
+@inline
+def joined_words(first: Value, second: Value) -> Value:
+    """Two short strings."""
+    before, after = raw(first) & 56, raw(second) & 56
+    if before + after > 56:
+        return concatenate(first, second)
+    context.made_text = 1
+    return tagged(raw(first) + after | (raw(second) & ~255) << before)
+
+
 def concatenate(first: Value, second: Value) -> Value:
     before, after = length_of(first), length_of(second)
-    if is_short_text(first) and is_short_text(second) and before + after < 8:
-        context.made_text = 1
-        return tagged(raw(first) + (after << 3) | (raw(second) & ~255) << 8 * before)
     made = new_text(kind_of(first), before + after, _wideness(first) | _wideness(second))
     _write(made, 0, first)
     _write(made, before, second)
@@ -258,7 +265,7 @@ def count(string: Text, part: Text, start: int, stop: int) -> int:
 def contains(string: Value, part: Value) -> bool:
     source = expanded(string)
     if raw(part) & 255 == 1 << 3 | SHORT_TEXT and not source.is_wide:
-        for place in range(source.length):  # noqa: SIM110
+        for place in range(source.length):
             if source.at[place] == raw(part) >> 8:
                 return True
         return False

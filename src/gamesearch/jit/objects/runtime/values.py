@@ -1,6 +1,6 @@
 """Telling what a word is, and making numbers into words and back."""
 
-from gamesearch.jit.objects.runtime import calls, ints, memory
+from gamesearch.jit.objects import runtime  # Its other modules import names from this one.
 from gamesearch.jit.objects.runtime.layout import (
     BOOL,
     CLASS,
@@ -13,6 +13,7 @@ from gamesearch.jit.objects.runtime.layout import (
     NONE,
     NONE_TYPE,
     OPAQUE,
+    SCALAR,
     SHORT_TEXT,
     TEXT,
     TO_FLOAT,
@@ -141,7 +142,7 @@ def slots_of(value: Value) -> Values:
 
 @inline
 def new_with_slots(header: int, slots: int, words: int) -> Value:
-    made: Object = address(memory.zeroed(slots + words) + 8 * slots)
+    made: Object = address(runtime.memory.zeroed(slots + words) + 8 * slots)
     made.header = header
     return made
 
@@ -153,7 +154,7 @@ def new_instance(header: int, slots: int) -> Value:
 
 @inline
 def set_slot(owner: Value, slot: int, value: Value) -> None:
-    memory.writing(owner)
+    runtime.memory.writing(owner)
     slots_of(owner)[-1 - slot] = value
 
 
@@ -175,7 +176,7 @@ def plain(value: Value) -> Value:
 
 @inline
 def new_float(number: float) -> Value:
-    made: Float = memory.new(FLOAT, Float.WORDS)
+    made: Float = runtime.memory.new(FLOAT, Float.WORDS)
     made.number = number
     return made
 
@@ -191,7 +192,8 @@ def as_index(value: Value) -> int:
 
 
 def _small_index(value: Value) -> int:
-    value = whole_number(value)
+    value = runtime.shortcuts.small_or_self(value) if class_number(value) > SCALAR else value
+    value = value if is_small(value) else whole_number(value)
     if not is_small(value):
         raise GiveUp("an index or a count has more than 63 bits")
     return small(value)
@@ -204,7 +206,7 @@ def whole_number(value: Value) -> Value:
         return number
     method = special(value, INDEX)
     if method is not MISSING:
-        number = calls.call(method, (value,), MISSING)
+        number = runtime.calls.call(method, (value,), MISSING)
     if not is_int(number):
         raise GiveUp(UNSUPPORTED, value)
     return number
@@ -219,14 +221,16 @@ def _real_number(value: Value) -> float:
     if is_a(value, FLOAT):
         return float_in(value)
     method = special(value, TO_FLOAT)
-    number = unwrapped(value) if method is MISSING else calls.call(method, (value,), MISSING)
-    return float_in(number) if is_a(number, FLOAT) else ints.to_float(whole_number(value))
+    number = (
+        unwrapped(value) if method is MISSING else runtime.calls.call(method, (value,), MISSING)
+    )
+    return float_in(number) if is_a(number, FLOAT) else runtime.ints.to_float(whole_number(value))
 
 
 def is_instance(value: Value, kind: Class) -> bool:
     """For a class that is not known until the rules run."""
     if is_a(kind, TUPLE):
-        for each in kind:  # type: ignore[attr-defined]  # noqa: SIM110
+        for each in kind:  # type: ignore[attr-defined]
             if is_instance(value, each):
                 return True
         return False
@@ -241,7 +245,7 @@ def concrete(kind: Class) -> Class:
 
 
 def descends(kind: Class, ancestor: Value) -> bool:
-    for each in kind.ancestors:  # noqa: SIM110
+    for each in kind.ancestors:
         if each is ancestor:
             return True
     return False

@@ -3,11 +3,12 @@
 import ast
 import enum
 import inspect
+from dataclasses import replace
 from functools import partial
 from types import FunctionType, MethodType
 from typing import Any
 
-from gamesearch.jit.objects.runtime import calls, dicts, items, layout, sequences
+from gamesearch.jit.objects.runtime import calls, dicts, items, layout, sequences, shortcuts
 from gamesearch.jit.objects.runtime.primitives import MISSING, SUBSTITUTES
 from gamesearch.jit.objects.translation.attributes import Attributes
 from gamesearch.jit.objects.translation.classes import is_cached_function
@@ -118,8 +119,8 @@ class Calls(Attributes):
 
     def call_routine(self, routine: Routine, bound: dict[str, Operand], *closure: str) -> Operand:
         words = [self.word(bound[name], routine.kind_of(name)) for name in routine.passed]
-        word = self.call_symbol(routine.symbol, [*closure, *words], routine.can_fail)
-        return self.from_word(word, routine.kind_of("return"))
+        word = self.call_symbol(routine.symbol, [*closure, *words], routine)
+        return replace(self.from_word(word, routine.kind_of("return")), odds=routine.odds)
 
     def _bound(self, function: FunctionType, arguments: Arguments) -> dict[str, Operand] | None:
         """The operand for each parameter, or `None` if the arguments do not fit."""
@@ -185,7 +186,11 @@ class Calls(Attributes):
             is_fixed = type(container.value) in (tuple, str) and type(index.value) is int
             if is_fixed and 0 <= index.value < len(container.value):
                 return Known(container.value[index.value])
-        return self.run(items.get, container, index)
+        if isinstance(index, Pack) and len(index.items) == 2:
+            return self.run(shortcuts.get_pair, container, *index.items, Known(True))
+        return self.run(
+            shortcuts.get_character if self.expects_text else items.get, container, index
+        )
 
 
 def _name_of(function: object) -> str:

@@ -15,6 +15,7 @@ from gamesearch.jit.objects.runtime import (
     layout,
     sequences,
     sets,
+    shortcuts,
     text,
 )
 from gamesearch.jit.objects.runtime.primitives import MISSING
@@ -135,17 +136,37 @@ class Expressions(Intrinsics):
         ]
 
     def visit_Subscript(self, node: ast.Subscript) -> Operand:
-        container = self.evaluate(node.value)
+        match node:
+            case ast.Subscript(ast.Subscript(rows, row), ast.Name() | ast.Constant() as column):
+                if not (self.is_runtime or isinstance(row, ast.Slice)):
+                    # An array then need not make a view of the row.
+                    return self.run(shortcuts.get_nested, *map(self.evaluate, (rows, row, column)))
+        container = self._only_looked_up(node.value)
         if isinstance(node.slice, ast.Slice):
             return self.run(items.get_slice, container, *self._slice_parts(node.slice))
         return self.subscript(container, self.evaluate(node.slice))
+
+    def _only_looked_up(self, node: ast.expr) -> Operand:
+        """A literal table of constants need not be made afresh for each look-up."""
+        if not isinstance(node, ast.Dict) or not all(node.keys):
+            return self.evaluate(node)
+        nodes = zip(node.keys, node.values, strict=True)
+        pairs: list[Any] = [
+            (self.evaluate(key), self.evaluate(value)) for key, value in nodes if key
+        ]
+        if all(is_plain(key) and isinstance(value, Known) for key, value in pairs):
+            return Known({key.value: value.value for key, value in pairs})
+        made = self.value(self.run(dicts.empty))
+        for pair in pairs:
+            self.run(dicts.set_item, made, *pair)
+        return made
 
     def visit_JoinedStr(self, node: ast.JoinedStr) -> Operand:
         parts = [self.evaluate(part) for part in node.values] or [Known("")]
         if len(parts) == 1:
             return parts[0]
         if len(parts) == 2:
-            return self.run(text.concatenate, *parts)
+            return self.run(shortcuts.add, *parts, Known(False))
         return self.run(text.join, Known(""), Pack(tuple(parts)))
 
     def visit_FormattedValue(self, node: ast.FormattedValue) -> Operand:
@@ -158,7 +179,7 @@ class Expressions(Intrinsics):
                 formatting.str_of if node.conversion == ord("s") else formatting.repr_of, value
             )
         spec = self.evaluate(node.format_spec) if node.format_spec else Known("")
-        return self.run(formatting.format_of, value, spec)
+        return self.run(formatting.field, value, spec)
 
     # Calls.
 
@@ -169,7 +190,8 @@ class Expressions(Intrinsics):
 
     def _call_or_stream(self, node: ast.Call, fusing: bool) -> Operand | Stream:
         if isinstance(node.func, ast.Attribute):
-            holder, name = self.evaluate(node.func.value), self.mangled(node.func.attr)
+            name = self.mangled(node.func.attr)
+            holder = (self._only_looked_up if name == "get" else self.evaluate)(node.func.value)
             if is_plain(holder) and name == "join" and self._has_fusable_argument(node):
                 listed = self._listed(self.stream(node.args[0]))
                 return self.call_method(holder, name, self.arguments(node, listed))
@@ -253,6 +275,13 @@ class Expressions(Intrinsics):
         stream.each(lambda item: _discard(self.run(sequences.push, made, item)))
         return made
 
+    def _summed(self, stream: Stream) -> Operand:
+        total = self.keep(Known(0))
+        stream.each(
+            lambda item: self.write(total, self.run(shortcuts.sum_step, self.read(total), item))
+        )
+        return self.run(numbers.finished_sum, self.read(total))
+
     def _quantified(self, stream: Stream, is_any: bool) -> Operand:
         def emit_test(yes: str, no: str) -> None:
             def body(item: Operand) -> None:
@@ -308,11 +337,14 @@ class Expressions(Intrinsics):
 
     def _cursor(self, source: Operand) -> Callable[[str], Operand]:
         """A function that emits a step, which goes to a label at the end."""
-        kept = self.keep(self.run(iteration.loop_source, source))
+        source = self.run(iteration.loop_source, source)
+        kept = [
+            self.keep(self.run(part, source)) for part in (iteration.row_in, iteration.iterator_in)
+        ]
         position = self._counter(Known(0), Known(1))
 
         def next_item(done: str) -> Operand:
-            item = self.run(iteration.step, self.read(kept), position())
+            item = self.run(iteration.step_either, *map(self.read, kept), position())
             self.code.leave_if(self.is_missing(item), done)
             return item
 

@@ -40,6 +40,7 @@ class Frame:
     def __init__(self, world: "World", routine: Routine) -> None:
         self.world, self.routine = world, routine
         self.is_runtime = routine.is_runtime
+        self.expects_text = world.has_text_board and not self.is_runtime
         self.code = ir.Code()
         self.scope = Scope(routine.node, None)
         self.assigned: set[Variable] = set()
@@ -50,7 +51,7 @@ class Frame:
         self.line = 0
         self.depth = "%depth" if routine.is_inline else self.code.emit("add i64 %depth, 1")
         self.site = self.code.slot()
-        self.generator_slots = 0
+        self.lasting_slots: list[str] = []
         self._failures: dict[tuple[int, str], str] = {}
 
     # What the later layers provide.
@@ -119,13 +120,18 @@ class Frame:
         """Call a function of the runtime."""
         return self.call(Known(function), Arguments(operands))
 
-    def call_symbol(self, symbol: str, words: Iterable[str], can_fail: bool = True) -> str:
+    def call_symbol(self, symbol: str, words: Iterable[str], callee: Routine | None = None) -> str:
         given = ", ".join(["ptr %context", f"i64 {self.depth}", *(f"i64 {w}" for w in words)])
-        outcome = self.code.emit(f"call {ir.OUTCOME} {symbol}({given})")
-        if can_fail:
-            failed = self.code.emit(f"extractvalue {ir.OUTCOME} {outcome}, 1")
+        emit = self.code.emit
+        if callee and callee.is_inline:
+            word = emit(f"call i64 {symbol}(ptr %callee_failed, {given})")
+            failed = emit("load i1, ptr %callee_failed") if callee.can_fail else ""
+        else:
+            outcome = emit(f"call {ir.OUTCOME} {symbol}({given})")
+            word, failed = (emit(f"extractvalue {ir.OUTCOME} {outcome}, {at}") for at in (0, 1))
+        if failed:
             self.code.leave_if(failed, self.failure(), unlikely=True)
-        return self.code.emit(f"extractvalue {ir.OUTCOME} {outcome}, 0")
+        return word
 
     # Conversions.
 
@@ -277,12 +283,8 @@ class Frame:
 
     def lasting_slot(self) -> str:
         """A slot that keeps its word across a `yield`."""
-        if not self.routine.is_generator:
-            return self.code.slot()
-        place, number = self.code.register(), layout.Iterator.WORDS + self.generator_slots
-        self.code.prologue.append(f"{place} = getelementptr inbounds i64, ptr %frame, i64 {number}")
-        self.generator_slots += 1
-        return place
+        self.lasting_slots.append(self.code.slot())
+        return self.lasting_slots[-1]
 
     def keep(self, operand: Operand, kind: Kind = object) -> Variable:
         """A nameless variable."""

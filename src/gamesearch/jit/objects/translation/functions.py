@@ -45,17 +45,18 @@ class Translator(Patterns):
         if can_fail and not self.is_runtime:
             self.run(calls.note_site, Register(self.code.load(self.site), int))
         self.code.fail()
-        heading = f"define {linkage} {ir.OUTCOME} {symbol}({ir.parameter_list(count)})"
-        self.world.module.definitions[symbol] = self.code.definition(
-            f"{heading} nounwind {attributes}"
-        )
+        is_inline = attributes == "alwaysinline"
+        result, flag = ("i64", "ptr %flag, ") if is_inline else (ir.OUTCOME, "")
+        heading = f"define {linkage} {result} {symbol}({flag}{ir.parameter_list(count)})"
+        definition = self.code.definition(f"{heading} nounwind {attributes}", is_inline)
+        self.world.module.definitions[symbol] = definition
 
     def _body(self, words: list[str]) -> None:
         routine = self.routine
-        if not routine.is_inline and routine.home is not memory.check_depth:
+        if not routine.is_inline and not (routine.is_runtime and "shallow" in vars(routine.home)):
             deep, shallow = self.code.label(), self.code.label()
             is_deep = self.code.emit(f"icmp sgt i64 %depth, {memory.SHALLOW}")
-            self.code.branch(is_deep, deep, shallow, unlikely=True)
+            self.code.branch(is_deep, deep, shallow, odds=-1)
             self.code.block = deep
             self.run(memory.check_depth, Register("%depth", int))
             self.code.start(shallow)
@@ -112,36 +113,41 @@ class Translator(Patterns):
         self.set_field(Register("%a0", layout.Iterator), "position", Known(position))
 
     def give(self, item: Operand) -> None:
-        word = self.convert(item)
+        self.code.store(self.convert(item), self._yielded)
         self._resumes.append(self.code.label())
         self._leave_at(len(self._resumes))
-        self.code.succeed(word)
+        self.code.jump(self._suspend)
         self.code.block = self._resumes[-1]
 
     def _generator(self, linkage: str, count: int) -> None:
-        code, symbol = self.code, self.routine.symbol
-        code.prologue.append("%frame = inttoptr i64 %a0 to ptr")
+        code, symbol, frame = self.code, self.routine.symbol, Register("%a0", layout.Words)
         arguments = [self.lasting_slot() for _ in range(count)]
         position = self.field(Register("%a0", layout.Iterator), "position")
         self._leave_at(iteration.RUNNING)
+        self._yielded, self._suspend = code.slot(), code.label()
         head, start, failed = code.block, code.label(), code.label()
         code.block = failed
-        if not self.is_runtime:  # Python's `map` and its like would go on after an error.
-            self._leave_at(iteration.FINISHED)
+        self._leave_at(iteration.FINISHED)
         self.run(iteration.generator_failed)
         code.jump(self.exit)
         code.block, self.handler = start, failed
         self._body(list(map(code.load, arguments)))
+
+        places = list(enumerate(self.lasting_slots, layout.Iterator.WORDS))
+        code.block = self._suspend
+        for place, slot in places:
+            self.set_item(frame, Known(place), Register(code.load(slot), int))
+        code.succeed(code.load(self._yielded))
         code.block = head
+        for place, slot in places:
+            code.store(self.item(frame, Known(place)).name, slot)
         code.switch(position.name, start, dict(enumerate(self._resumes, 1)))
         resume = f'{symbol[:-1]}.resume"'
         self.close("internal", resume, 2)
 
         maker = self.world.blank_translator()
         entry = Register(maker.code.emit(f"ptrtoint ptr {resume} to i64"), int)
-        made = maker.run(
-            iteration.new_generator, entry, Known(layout.Iterator.WORDS + self.generator_slots)
-        )
+        made = maker.run(iteration.new_generator, entry, Known(layout.Iterator.WORDS + len(places)))
         for place in range(count):
             words = Register(maker.convert(made), layout.Words)
             maker.set_item(words, Known(layout.Iterator.WORDS + place), Register(f"%a{place}", int))

@@ -32,14 +32,13 @@ def _overflows(name: str) -> Instruction:
 
 
 INSTRUCTIONS = {
-    "likely": Instruction((bool,), bool, "call i1 @llvm.expect.i1(i1 {0}, i1 true)"),
-    "unlikely": Instruction((bool,), bool, "call i1 @llvm.expect.i1(i1 {0}, i1 false)"),
     "assume": Instruction((bool,), None, "call void @llvm.assume(i1 {0})"),
     "below": Instruction((int, int), bool, "icmp ult i64 {0}, {1}"),
     "shift_down": Instruction((int, int), int, "lshr i64 {0}, {1}"),
     "divide_unsigned": Instruction((int, int), int, "udiv i64 {0}, {1}"),
     "funnel_left": _intrinsic("fshl", int, 3),
     "funnel_right": _intrinsic("fshr", int, 3),
+    "swap_bytes": _intrinsic("bswap", int, 1),
     "ones": _intrinsic("ctpop", int, 1),
     "leading_zeros": _intrinsic("ctlz", int, 1, ", i1 false"),
     "trailing_zeros": _intrinsic("cttz", int, 1, ", i1 false"),

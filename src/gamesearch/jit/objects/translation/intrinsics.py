@@ -146,10 +146,13 @@ class Intrinsics(Calls):
             numbers = ", ".join(f"double {self.convert(each, float)}" for each in given)
             # LLVM's own simplifications may round differently.
             return Register(emit(f"call double @{name}({numbers}) nobuiltin"), float)
+        if name in ("likely", "unlikely"):
+            return Register(self.convert(given[0], bool), bool, 1 if name == "likely" else -1)
         instruction = instructions.INSTRUCTIONS[name]
         operands = [self.convert(*pair) for pair in zip(given, instruction.operands, strict=True)]
         result = instructions.emit(instruction, operands, self.code, self.world.module)
-        return Register(result, instruction.result) if instruction.result else NOTHING
+        odds = -name.endswith("_overflows")
+        return Register(result, instruction.result, odds) if instruction.result else NOTHING
 
     def made_as(self, kind: type, *items: Operand) -> Operand:
         """The body of the "new" dispatcher."""

@@ -5,7 +5,14 @@ from itertools import count
 OUTCOME = "{i64, i1}"
 """What every function returns: a word, and whether it failed."""
 
-_UNLIKELY = ", !prof !0"
+_RETURN = (
+    f"%half = insertvalue {OUTCOME} poison, i64 %word, 0",
+    f"%outcome = insertvalue {OUTCOME} %half, i1 %failed, 1",
+    f"ret {OUTCOME} %outcome",
+)
+# LLVM does not see through a pair at a join, so a function that is always inlined sets a flag.
+_INLINE_RETURN = ("store i1 %failed, ptr %flag", "ret i64 %word")
+_WEIGHTS = {0: "", -1: ", !prof !0", 1: ', !prof !{!"branch_weights", i32 50, i32 1}'}
 # Loads of these cannot be changed by stores to the others, which lets LLVM keep them in registers.
 _APART = ("header", "length", "at", "item")
 _METADATA = [
@@ -25,11 +32,12 @@ def parameter_list(count: int) -> str:
 
 
 class Code:
-    """The body of one function. Values pass between blocks through slots, never through phis."""
+    """The body of one function. Values pass between blocks through slots."""
 
     def __init__(self) -> None:
-        self.prologue: list[str] = []
+        self.prologue = ["%callee_failed = alloca i1"]
         self._numbers = count()
+        self._exits: list[tuple[str, str, str]] = []
         self._blocks: dict[str, list[str]] = {}
         self.first = self.label()
         self.block: str | None = self.first
@@ -66,12 +74,13 @@ class Code:
         self.jump(label)
         self.block = label
 
-    def branch(self, condition: str, yes: str, no: str, *, unlikely: bool = False) -> None:
-        self.end(f"br i1 {condition}, label %{yes}, label %{no}{_UNLIKELY if unlikely else ''}")
+    def branch(self, condition: str, yes: str, no: str, odds: int = 0) -> None:
+        """`odds` is 1 if the condition is nearly always true, and -1 if nearly never."""
+        self.end(f"br i1 {condition}, label %{yes}, label %{no}{_WEIGHTS[odds]}")
 
     def leave_if(self, condition: str, label: str, *, unlikely: bool = False) -> None:
         rest = self.label()
-        self.branch(condition, label, rest, unlikely=unlikely)
+        self.branch(condition, label, rest, -unlikely)
         self.block = rest
 
     def switch(self, word: str, default: str, cases: dict[int, str]) -> None:
@@ -90,16 +99,29 @@ class Code:
         self.do(f"store i64 {word}, ptr {place}")
 
     def succeed(self, word: str) -> None:
-        outcome = self.emit(f"insertvalue {OUTCOME} zeroinitializer, i64 {word}, 0")
-        self.end(f"ret {OUTCOME} {outcome}")
+        self._leave(word, "false")
 
     def fail(self) -> None:
-        self.end(f"ret {OUTCOME} {{i64 0, i1 true}}")
+        self._leave("poison", "true")
 
-    def definition(self, heading: str) -> str:
+    def _leave(self, word: str, has_failed: str) -> None:
+        self.do("br label %leave")
+        self._exits.append((word, has_failed, str(self.block)))
+        self.block = None
+
+    def definition(self, heading: str, is_inline: bool = False) -> str:
         lines = [f"{heading} {{", *self.prologue, f"br label %{self.first}"]
         for label, instructions in self._blocks.items():
             lines += [f"{label}:", *(instructions or ["unreachable"])]
+        if self._exits:
+            words = ", ".join(f"[{word}, %{block}]" for word, _, block in self._exits)
+            flags = ", ".join(f"[{flag}, %{block}]" for _, flag, block in self._exits)
+            lines += [
+                "leave:",
+                f"%word = phi i64 {words}",
+                f"%failed = phi i1 {flags}",
+            ]
+            lines += _INLINE_RETURN if is_inline else _RETURN
         return "\n".join([*lines, "}"])
 
 

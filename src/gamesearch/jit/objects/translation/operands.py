@@ -16,6 +16,8 @@ Kind: TypeAlias = type
 class Register:
     name: str
     kind: Kind = object
+    odds: int = 0
+    """For a bool: 1 if it is likely to be true, and -1 if it is not."""
 
 
 @dataclass(frozen=True, eq=False)

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from typing import Any
 
-from gamesearch.jit.objects.runtime import arithmetic, comparing, items, layout
+from gamesearch.jit.objects.runtime import arithmetic, comparing, items, layout, shortcuts
 from gamesearch.jit.objects.runtime.layout import Pointer
 from gamesearch.jit.objects.translation.frame import POINTEES, Frame
 from gamesearch.jit.objects.translation.operands import (
@@ -84,6 +84,8 @@ class Operators(Frame):
             return Register(moved.name, self.kind(left))
         if self._are_machine_numbers(left, right):
             return self._on_machine(kind, left, right)
+        if kind is ast.Add and self.expects_text:
+            compiled = shortcuts.add_text
         return self.run(compiled, left, right, Known(in_place))
 
     def _are_machine_numbers(self, *operands: Operand) -> bool:
@@ -166,7 +168,7 @@ class Operators(Frame):
         if isinstance(operand, Known) and is_plain(operand):
             self.code.jump(yes if operand.value else no)
         else:
-            self.code.branch(self.convert(operand, bool), yes, no)
+            self.code.branch(self.convert(operand, bool), yes, no, getattr(operand, "odds", 0))
 
     def tested(self, emit_test: Callable[[str, str], None]) -> Operand:
         """The outcome of a test as a bool."""
@@ -215,7 +217,7 @@ class Operators(Frame):
         if kind in (ast.Is, ast.IsNot):
             return self._negated(self._identity(left, right), kind is ast.IsNot)
         if kind in (ast.In, ast.NotIn):
-            return self._negated(self.run(items.contains, right, left), kind is ast.NotIn)
+            return self._negated(self.run(shortcuts.contains, right, left), kind is ast.NotIn)
         _, relation, on_ints, on_floats = _RELATIONS[kind]
         if self._are_machine_numbers(left, right):
             common = float if float in (self.kind(left), self.kind(right)) else int
@@ -262,7 +264,7 @@ class Operators(Frame):
         container = self.only_read(node)
         parts = parts_of(container)
         if parts is None:
-            return self.run(items.contains, container, item)
+            return self.run(shortcuts.contains, container, item)
         wanted = item if all(map(parts_of, parts)) else self._settled(item)
 
         def emit_test(yes: str, no: str) -> None:

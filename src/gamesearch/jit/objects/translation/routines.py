@@ -32,6 +32,8 @@ class Routine:
     captured: list[str] | None = None
     """For an inner function, the names of its cells. It takes itself as its first argument."""
     can_fail: bool = True
+    odds: int = 0
+    """Those of the bool that it returns."""
 
     @cached_property
     def is_runtime(self) -> bool:

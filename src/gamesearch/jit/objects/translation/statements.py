@@ -266,6 +266,8 @@ class Statements(Expressions):
     def visit_Return(self, node: ast.Return) -> None:
         value = self.evaluate(node.value) if node.value else NOTHING
         word = self.word(value, self.routine.kind_of("return"))
+        if self.routine.is_inline:
+            self.routine.odds = getattr(value, "odds", 0)
         self._unwind(to_loop=False)
         self.finish(word)
 

@@ -69,6 +69,8 @@ class World:
         self.untranslated: dict[str, object] = {}
         """The functions with no compiled form, by the reason that is given on reaching one."""
         self.units = {"runtime"}
+        self.has_text_board = False
+        """Whether a state holds a long string. It changes only what is inlined."""
         self.classes = [
             ClassInfo(kind, number, _layout_of(number))
             for number, kind in enumerate(classes.BUILT_IN)
@@ -313,6 +315,7 @@ class World:
     def sample(self, value: object) -> None:
         """Learn the classes, and their attributes, from a state or a move."""
         self._meet(value, self._sampled)
+        self.has_text_board = str in map(type, self._sampled.values())
 
     def _meet(self, root: object, seen: dict[int, object]) -> None:
         pending = [root]

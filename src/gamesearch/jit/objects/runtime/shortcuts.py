@@ -1,0 +1,415 @@
+"""The second line: cases that are too bulky to inline, and too common for the general code.
+
+Each function handles a few exact types with no calls of its own, and passes all else on.
+"""
+
+from gamesearch.jit.objects.runtime import (
+    arithmetic,
+    comparing,
+    dicts,
+    ints,
+    items,
+    memory,
+    sequences,
+    sets,
+    text,
+)
+from gamesearch.jit.objects.runtime.layout import (
+    ADD,
+    AND,
+    ARRAY,
+    CONTIGUOUS,
+    DICT,
+    EQ,
+    FLOAT,
+    FROZENSET,
+    INSTANCE,
+    INT,
+    LEFT,
+    LIST,
+    MUL,
+    NE,
+    OR,
+    READ_ONLY,
+    SCALAR,
+    SET,
+    SUB,
+    TEXT,
+    TUPLE,
+    Array,
+    Object,
+    Scalar,
+    Text,
+    Tuple,
+    Value,
+    Words,
+)
+from gamesearch.jit.objects.runtime.primitives import (
+    MISSING,
+    address,
+    bits_of,
+    float_of,
+    inline,
+    machine,
+    raw,
+    shallow,
+    tagged,
+)
+from gamesearch.jit.objects.runtime.values import (
+    both_small,
+    class_of,
+    float_in,
+    is_a,
+    is_bool,
+    is_exactly,
+    is_object,
+    is_sequence,
+    is_short_text,
+    small,
+)
+
+_INT64, _FLOAT64, _OBJECT = 7, 10, 11
+"""As in `arrays/dtypes.py`."""
+
+
+@inline
+def _is_int64(value: Object) -> bool:
+    return is_object(value) and value.header == SCALAR + _INT64 << 8 | SCALAR
+
+
+@inline
+def _bits(scalar: Scalar) -> int:
+    return scalar.bits
+
+
+@inline
+def _new_scalar(word: int, dtype: int) -> Value:
+    made: Scalar = memory.allocate(Scalar.WORDS)
+    made.header, made.bits = SCALAR + dtype << 8 | SCALAR, word
+    return made
+
+
+@inline
+def small_or_self(value: Object) -> Value:
+    """A bool, or a NumPy int of up to 62 bits, as the int that it equals."""
+    if is_bool(value):
+        return 1 if value is True else 0
+    if is_a(value, SCALAR) and value.header >> 8 <= SCALAR + _INT64:
+        return _bits(value) if machine("below", _bits(value) + (1 << 61), 1 << 62) else value
+    return value
+
+
+# Arithmetic.
+
+
+@inline
+def _of_numbers(operation: int, first: Value, second: Value) -> Value:
+    """A sum, difference or product, or `MISSING`."""
+    if is_exactly(first, FLOAT) or is_exactly(second, FLOAT):
+        if _is_real(first) and _is_real(second):
+            return arithmetic.of_floats(operation, _real(first), _real(second))
+        return MISSING
+    is_numpy = is_object(first) or is_object(second)
+    if is_numpy and not (_is_int64(first) or _is_int64(second)):
+        return MISSING
+    left, right = small_or_self(first), small_or_self(second)
+    if not both_small(left, right):
+        return MISSING
+    x, y = small(left), small(right)
+    if not machine("below", x + (1 << 30) | y + (1 << 30), 1 << 31):
+        return MISSING
+    result = x + y if operation == ADD else x - y if operation == SUB else x * y
+    return _new_scalar(result, _INT64) if is_numpy else result
+
+
+@inline
+def _is_real(value: Value) -> bool:
+    return raw(value) & 1 != 0 or is_exactly(value, FLOAT)
+
+
+@inline
+def _real(value: Value) -> float:
+    return machine("to_float", small(value)) if raw(value) & 1 else float_in(value)
+
+
+@shallow
+def add(first: Object, second: Object, in_place: bool) -> Value:
+    if is_short_text(first) and is_short_text(second):
+        return text.joined_words(first, second)
+    return _add(first, second, in_place)
+
+
+@shallow
+def _add(first: Object, second: Object, in_place: bool) -> Value:
+    if is_object(first) and is_object(second) and first.header == second.header:
+        if is_exactly(first, TUPLE) or (is_exactly(first, LIST) and not in_place):
+            return sequences.concatenate(first, second)
+        if is_exactly(first, LIST):
+            sequences.extend(first, second)
+            return first
+    result = _of_numbers(ADD, first, second)
+    return arithmetic.general(ADD, first, second, in_place) if result is MISSING else result
+
+
+@shallow
+def subtract(first: Value, second: Value, in_place: bool) -> Value:
+    result = _of_numbers(SUB, first, second)
+    return arithmetic.general(SUB, first, second, in_place) if result is MISSING else result
+
+
+@shallow
+def multiply(first: Value, second: Value, in_place: bool) -> Value:
+    if (is_exactly(first, LIST) or is_exactly(first, TUPLE)) and raw(second) & 1 and not in_place:
+        return sequences.repeat(first, small(second))
+    result = _of_numbers(MUL, first, second)
+    return arithmetic.general(MUL, first, second, in_place) if result is MISSING else result
+
+
+@inline
+def _has_two_words(value: Value) -> bool:
+    return raw(value) & 1 != 0 or (is_a(value, INT) and ints.limb_count(value) <= 2)
+
+
+@inline
+def _from_two_words(low: int, high: int) -> Value:
+    if high == low >> 63 and low << 1 >> 1 == low:
+        return low
+    made: Words = address(raw(memory.new(INT, 4)))
+    made[1], made[2], made[3] = 1 if high == low >> 63 else 2, low, high
+    return made
+
+
+@inline
+def _bits_of(operation: int, x: int, y: int) -> int:
+    return x & y if operation == AND else x | y if operation == OR else x ^ y
+
+
+@shallow
+def bitwise(operation: int, first: Value, second: Value, in_place: bool) -> Value:
+    """A bitboard of up to 127 bits."""
+    if _has_two_words(first) and _has_two_words(second):
+        low = _bits_of(operation, ints.limb(first, 0), ints.limb(second, 0))
+        return _from_two_words(low, _bits_of(operation, ints.limb(first, 1), ints.limb(second, 1)))
+    if _is_plain_set(first) and _is_plain_set(second) and not in_place:
+        return sets.combine(operation, first, second)
+    return arithmetic.general(operation, first, second, in_place)
+
+
+@shallow
+def shift_left(first: Value, second: Value, in_place: bool) -> Value:
+    if both_small(first, second) and first is tagged(3) and machine("below", small(second), 127):
+        bit = 1 << (small(second) & 63)
+        return _from_two_words(bit, 0) if small(second) < 64 else _from_two_words(0, bit)
+    return arithmetic.general(LEFT, first, second, in_place)
+
+
+# Comparisons.
+
+
+@inline
+def _by_identity(value: Value) -> bool:
+    """Whether nothing but itself can equal it, unless the other says so."""
+    if not is_a(value, INSTANCE):
+        return value is None
+    kind = class_of(value)
+    return kind.specials[EQ] is MISSING and kind.specials[NE] is MISSING and not kind.wraps
+
+
+@inline
+def _is_plain(value: Object) -> bool:
+    return not is_object(value) or value.header >> 8 <= INT
+
+
+@inline
+def _is_float64(value: Object) -> bool:
+    return is_object(value) and value.header == SCALAR + _FLOAT64 << 8 | SCALAR
+
+
+@shallow
+def test(relation: int, first: Object, second: Object) -> bool:
+    is_equality = relation == EQ or relation == NE
+    if is_exactly(first, TUPLE) and is_exactly(second, TUPLE):
+        return _test_tuples(relation, first, second)
+    if is_short_text(first) and is_short_text(second):
+        return comparing.holds(relation, _in_order(first), _in_order(second))
+    left, right = small_or_self(first), small_or_self(second)
+    if both_small(left, right):
+        return comparing.holds(relation, raw(left), raw(right))
+    is_float = is_exactly(first, FLOAT) or _is_float64(first)
+    if is_float and (
+        is_exactly(second, FLOAT) or _is_float64(second) or arithmetic.fits_float(right)
+    ):
+        x = float_of(_bits(first))
+        y: float = (
+            float_of(_bits(second)) if right is second and is_object(second) else _real(right)
+        )
+        if x == x and y == y:
+            return comparing.holds(relation, (x > y) - (x < y), 0)
+    elif is_equality and _by_identity(first) and (_by_identity(second) or _is_plain(second)):
+        return comparing.identical_objects(first, second) == (relation == EQ)
+    elif is_equality and _is_plain(first) and _by_identity(second):
+        return relation == NE
+    elif _is_plain_set(first) and _is_plain_set(second):
+        return sets.compare(relation, first, second)
+    return comparing.general_test(relation, first, second)
+
+
+@inline
+def _in_order(string: Value) -> int:
+    """A number that sorts as a short string does."""
+    characters: int = machine("swap_bytes", raw(string) & ~255)
+    return characters << 3 | raw(string) >> 3 & 7
+
+
+def _test_tuples(relation: int, first: Tuple, second: Tuple) -> bool:
+    place = comparing.first_difference(first, second)
+    if place >= min(first.length, second.length):
+        return comparing.holds(relation, first.length, second.length)
+    if relation == EQ or relation == NE:
+        return relation == NE
+    return comparing.test(relation, first.at[place], second.at[place])
+
+
+# Subscripts.
+
+
+@shallow
+def get(container: Text, index: Value) -> Value:
+    if raw(index) & 1:
+        place = small(index)
+        if is_exactly(container, TEXT) and not container.is_wide:
+            if machine("below", place, container.length):
+                return text.character(container.at[place])
+        elif is_short_text(container) and machine("below", place, text.length_of(container)):
+            return text.character_at(container, place)
+    return _get(container, index)
+
+
+@shallow
+def _get(container: Value, index: Value) -> Value:
+    if is_exactly(container, DICT):
+        return dicts.get_item(container, index)
+    if is_a(container, ARRAY):
+        if is_exactly(index, TUPLE) and len(index) == 2:
+            return get_pair(container, index[0], index[1], True)
+        if raw(_index(index)) & 1:
+            return _along_first_axis(container, small(_index(index)), index)
+    elif is_sequence(container) and raw(_index(index)) & 1:
+        return items.get(container, _index(index))
+    return items.general_get(container, index)
+
+
+@inline
+def _index(value: Value) -> Value:
+    """A bool means something else to an array."""
+    return small_or_self(value) if _is_int64(value) else value
+
+
+@inline
+def _item(array: Array, offset: int) -> Value:
+    word = array.at[offset]
+    return tagged(word) if array.dtype >= _OBJECT else _new_scalar(word, array.dtype)
+
+
+@inline
+def _along_first_axis(array: Array, index: int, given: Value) -> Value:
+    if array.ndim == 1:
+        return _item(array, sequences.place_of(index, array.length3) * array.stride3)
+    if array.ndim != 2:
+        return items.general_get(array, given)
+    offset = sequences.place_of(index, array.length2) * array.stride2
+    row: Array = memory.duplicate(raw(array), Array.WORDS)
+    row.at, row.ndim, row.size, row.length2, row.stride2 = array.at + offset, 1, array.length3, 1, 0
+    row.flags = array.flags & ~CONTIGUOUS | (
+        CONTIGUOUS if array.stride3 == 1 or row.size < 2 else 0
+    )
+    return row
+
+
+@inline
+def _offset(array: Array, first: Value, second: Value) -> int:
+    down = sequences.place_of(small(first), array.length2) * array.stride2
+    return down + sequences.place_of(small(second), array.length3) * array.stride3
+
+
+@inline
+def _is_cell(array: Array, first: Value, second: Value) -> bool:
+    return is_a(array, ARRAY) and array.ndim == 2 and both_small(first, second)
+
+
+@shallow
+def get_pair(container: Value, first: Value, second: Value, as_tuple: bool) -> Value:
+    """`container[first, second]`, or else `container[first][second]`."""
+    if _is_cell(container, _index(first), _index(second)):
+        return _item(container, _offset(container, _index(first), _index(second)))
+    if not as_tuple:
+        return items.get(items.get(container, first), second)
+    if is_exactly(container, DICT):
+        return dicts.get_item(container, (first, second))
+    return items.general_get(container, (first, second))
+
+
+@inline
+def get_nested(container: Value, first: Value, second: Value) -> Value:
+    if is_sequence(container):
+        return items.get(items.get(container, first), second)
+    return get_pair(container, first, second, False)
+
+
+@shallow
+def put(container: Array, index: Value, item: Value) -> None:
+    is_wide = is_a(container, ARRAY) and (container.dtype == _INT64 or container.dtype == _FLOAT64)
+    if is_wide and raw(item) & 1 and container.ndim == 1 and raw(index) & 1:
+        if container.flags & READ_ONLY == 0:
+            offset = sequences.place_of(small(index), container.length3) * container.stride3
+            memory.writing(container.base)
+            is_float = container.dtype == _FLOAT64
+            container.at[offset] = bits_of(_real(item)) if is_float else small(item)
+            return
+    items.general_put(container, index, item)
+
+
+@shallow
+def contains(container: Tuple, item: Value) -> bool:
+    is_row = is_exactly(container, LIST) or is_exactly(container, TUPLE)
+    if is_row and comparing.is_unique(item):
+        for place in range(container.length):
+            each = container.at[place]
+            if each is item:
+                return True
+            if not comparing.is_unique(each):
+                return items.contains(container, item)
+        return False
+    return _contains(container, item)
+
+
+@shallow
+def _contains(container: Value, item: Value) -> bool:
+    if is_exactly(container, DICT):
+        return dicts.get(container, item, MISSING) is not MISSING
+    if _is_plain_set(container) and not is_a(item, SET):
+        return sets.contains(container, item)
+    return items.contains(container, item)
+
+
+@inline
+def _is_plain_set(value: Value) -> bool:
+    return is_exactly(value, SET) or is_exactly(value, FROZENSET)
+
+
+# For a game whose board is a string, these are inlined in place of the usual operators.
+
+
+@inline
+def get_character(container: Text, index: Value) -> Value:
+    if is_exactly(container, TEXT) and raw(index) & 1 and not container.is_wide:
+        if machine("below", small(index), container.length):
+            return text.character(container.at[small(index)])
+    return items.get(container, index)
+
+
+@inline
+def add_text(first: Value, second: Value, in_place: bool) -> Value:
+    if is_short_text(first) and is_short_text(second):
+        return text.joined_words(first, second)
+    return arithmetic.add(first, second, in_place)
