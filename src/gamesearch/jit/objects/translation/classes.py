@@ -21,8 +21,11 @@ from gamesearch.jit.objects.translation.source import codes_in
 class Iterator:
     """Stands for the classes of all generators and built-in iterators."""
 
-    def __iter__(self) -> Any: ...
-    def __next__(self) -> Any: ...
+    def __iter__(self) -> Any:
+        return self
+
+    def __next__(self) -> Any:
+        return next(self)
 
 
 class Opaque:
