@@ -3,6 +3,7 @@
 import argparse
 import gc
 import multiprocessing
+import resource
 import sys
 import traceback
 from contextlib import nullcontext
@@ -17,6 +18,7 @@ from fuzzing.judge import Score, define, fuzz_numbers, fuzz_objects
 _HURRIED = (fuzz_objects, 500, False)
 ROUND = (*[_HURRIED] * 4, (fuzz_numbers, 100, False), *[_HURRIED] * 4, (fuzz_objects, 100, True))
 _SECONDS_FOR_A_BATCH = 120
+_ADDRESS_SPACE = 8 << 30  # Most of it is the arena, which is hardly touched.
 
 
 def run_apart(fuzz, seed, count, optimise):
@@ -28,6 +30,7 @@ def run_apart(fuzz, seed, count, optimise):
         running.value = text.encode(errors="replace")[: len(running) - 1]
 
     def work():
+        resource.setrlimit(resource.RLIMIT_AS, (_ADDRESS_SPACE, _ADDRESS_SPACE))
         gc.disable()  # The process is short-lived, and this saves much of its time.
         try:
             with nullcontext() if optimise else unoptimised():

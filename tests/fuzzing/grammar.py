@@ -231,8 +231,10 @@ SIMPLE = _choices(
         a, b = b, $i  a, b = $p  a, b, k = $x  a, *row = $x  *other, a, b = $x  (a, b), s = $p, $s
         k, row[k] = $k, $i  row[$k], row[$k] = $i, $i  $l[$k] = $i  row[$k] = $i  row[$k] += $i
         $g[$k][$k] = $i  grid[$k][$k] -= $i  grid[$k] = $l  row[$k:$k] = $x  row[::$k] = $x  row[:] = $x
-        del row[$k]  del row[$k:]  del row[::$k]  row += $x  row *= $N  $l.append($i)  row.append($i)
-        row.extend($x)  row.insert($i, $i)  row.remove($i)  row.reverse()  row.sort()  other.clear()
+        del row[$k]  del row[$k:]  del row[::$k]  row += $e  row += $t
+        row *= $N  $l.append($i)  row.append($i)
+        row.extend($l)  row.extend(itertools.islice($x, 20))
+        row.insert($i, $i)  row.remove($i)  row.reverse()  row.sort()  other.clear()
         row.sort(key=$F, reverse=$b)  grid.append($l)  words.append($s)  heapq.heappush(row, $i)
         heapq.heapify(row)  bisect.insort(row, $i)  d[$h] = $i  d[$k] += $i  del d[$k]  d.update($d)
         d.update(zip($x, $x), x=$i)  d |= $d  d.pop($h)  d.clear()  groups[$h].append($i)

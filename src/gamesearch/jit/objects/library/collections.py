@@ -44,7 +44,7 @@ class DefaultDictMethods:
 
 @methods_of(collections.OrderedDict)
 class OrderedDictMethods(containers.DictMethods):
-    __iter__ = __setitem__ = __delitem__ = __reversed__ = as_built_in  # type: ignore[assignment]
+    __iter__ = __setitem__ = __delitem__ = as_built_in  # type: ignore[assignment]
 
     def copy(self: Value, /) -> Value:
         return collections.OrderedDict(self)

@@ -7,7 +7,7 @@ import itertools
 import operator
 
 from gamesearch.jit.objects.runtime import calls, comparing, iteration, sequences
-from gamesearch.jit.objects.runtime.layout import BYTES, GET_ITEM, GT, LT, RANGE, REVERSED, Value
+from gamesearch.jit.objects.runtime.layout import BYTES, DICT, GET_ITEM, GT, LT, RANGE, REVERSED, Value
 from gamesearch.jit.objects.runtime.primitives import MISSING, GiveUp, inline, stands_for
 from gamesearch.jit.objects.runtime.values import UNSUPPORTED, as_index, kind_of, special
 
@@ -79,7 +79,7 @@ def backwards(items: Value, /) -> Value:
     if special(items, REVERSED) is not MISSING:
         return calls.call(special(items, REVERSED), (items,), MISSING)
     kind = kind_of(items)
-    if kind > BYTES and kind != RANGE and special(items, GET_ITEM) is MISSING:
+    if kind == DICT or (kind > BYTES and kind != RANGE and special(items, GET_ITEM) is MISSING):
         return items.__reversed__()
     return _backwards(items, len(items))
 

@@ -1,0 +1,367 @@
+"""Corners of the language on the object route. Each case runs compiled, and as in Python."""
+
+# Much of this code is odd on purpose.
+# ruff: noqa: B012, B023, B905, C400, C401, C402, F821, F841, SIM105, SIM107, UP031
+
+import copy
+import enum
+import heapq
+import math
+from collections import Counter, deque
+from dataclasses import dataclass
+from functools import cmp_to_key
+from typing import NamedTuple
+
+import pytest
+from compiled import Compiled, GaveUp, in_python
+
+CASES, LEFT_TO_PYTHON = {}, {}
+TEMPLATE = "%s and %r"
+
+
+def case(*arguments, among=CASES):
+    def register(function):
+        among[function] = arguments
+        return function
+
+    return register
+
+
+def left_to_python(*arguments):
+    return case(*arguments, among=LEFT_TO_PYTHON)
+
+
+@pytest.fixture(scope="module")
+def compiled():
+    return Compiled([*CASES, *LEFT_TO_PYTHON])
+
+
+class Point(NamedTuple):
+    x: int
+    y: int
+
+
+class Right(enum.Flag):
+    SHORT = 1
+    LONG = 2
+
+
+@dataclass
+class Move:
+    to: int
+
+
+class Piece:
+    has_moved = False
+
+    def __init__(self, place):
+        self.place = place
+
+    def moved(self):
+        return self.__class__(self.place + 1)
+
+
+class King(Piece):
+    pass
+
+
+def noted(log, item):
+    log.append(item)
+    return item
+
+
+# Classes.
+
+
+@case(3)
+def records_are_made(n):
+    return Point(n, 1), Move(n)
+
+
+@case(3)
+def an_objects_class_is_called(n):
+    return [piece.moved() for piece in (Piece(n), King(n))]
+
+
+@case(1)
+def flags_combine(n):
+    return Right(n) | Right.LONG, Right(n) & Right.LONG, ~Right(n), Right.SHORT in Right(n)
+
+
+@case(3)
+def an_object_hides_a_default_of_its_class(n):
+    first, second = Piece(n), King(n)
+    second.has_moved = True
+    return first.has_moved, second.has_moved
+
+
+@case(3)
+def classes_are_keys(n):
+    return {Piece: 1, King: 100}[type(King(n))], list({King, Piece, int})
+
+
+# Order of evaluation.
+
+
+@case([1, 2, 3])
+def later_arguments_come_before_a_generators_items(row):
+    log = []
+    sum((noted(log, item) for item in row), noted(log, 10))
+    min((noted(log, item) for item in row), default=noted(log, 20))
+    sorted((noted(log, item) for item in row), reverse=noted(log, True))
+    return log
+
+
+@case([1, 2, 3])
+def a_key_is_taken_before_the_next_item(row):
+    log = []
+    max((noted(log, item) for item in row), key=lambda item: noted(log, -item))
+    return log
+
+
+@case([(1, 2, 3)])
+def a_bad_pair_is_met_before_the_next_is_made(rows):
+    return dict(rows[place] for place in range(2))
+
+
+@case([1, 2])
+def a_generator_takes_only_its_first_iterable_at_once(row):
+    scale = 1
+    items = (scale * item for item in row)
+    row.append(3)
+    row, scale = [], 10
+    return list(items), list(items)
+
+
+@case([0, 0, 0])
+def targets_are_assigned_from_the_left(row):
+    place = 0
+    place, row[place] = 2, 7
+    row[place], place = 8, 1
+    return row
+
+
+@case(3)
+def a_default_may_bind_a_name(n):
+    def inner(step=(kept := n + 1)):
+        return step
+
+    return inner(), kept
+
+
+@case(3)
+def closures_share_a_loops_variable(n):
+    late = [lambda: item for item in range(n)]
+    early = [lambda item=item: item for item in range(n)]
+    return [each() for each in late + early]
+
+
+# Exceptions.
+
+
+@case(3)
+def built_in_errors_are_raised_and_caught(n):
+    try:
+        raise ValueError(n, "taken")
+    except ValueError as error:
+        return error.args
+
+
+@case([])
+def a_bare_raise_in_finally_raises_the_error_in_flight(row):
+    try:
+        return 1 // len(row)
+    except ZeroDivisionError:
+        try:
+            return row[0]
+        finally:
+            raise
+
+
+@case(4)
+def finally_overrides_the_way_out(n):
+    log = []
+    for item in range(n):
+        try:
+            try:
+                if item == 1:
+                    break
+                return log[item + 5]
+            finally:
+                log.append(item)
+        finally:
+            continue
+    return log
+
+
+@case([1, 0, 2])
+def a_generator_that_raised_is_finished(row):
+    items = (6 // item for item in row)
+    try:
+        list(items)
+    except ZeroDivisionError:
+        pass
+    return list(items)
+
+
+@left_to_python([])
+def the_name_of_an_error_is_unbound_by_break(row):
+    for _ in range(1):
+        try:
+            row.pop()
+        except IndexError as error:
+            break
+    return type(error)
+
+
+@left_to_python([1, 0, 2])
+def map_goes_on_after_an_error(row):
+    items = map(lambda item: 6 // item, row)  # noqa: C417
+    try:
+        list(items)
+    except ZeroDivisionError:
+        pass
+    return list(items)
+
+
+@left_to_python([])
+def only_errors_can_be_caught(row):
+    try:
+        return row[0]
+    except Piece:
+        return None
+    except IndexError:
+        return 1
+
+
+@left_to_python([[]])
+def an_unhashable_item_is_met_before_the_next_is_made(rows):
+    try:
+        return set(rows[place] for place in range(2))
+    except IndexError:
+        return None
+
+
+# Numbers.
+
+
+@case(math.nan)
+def containers_tell_one_nan_from_another(x):
+    first, second = ([float("nan"), math.inf - math.inf] for _ in range(2))
+    return x in [x], +x in [x], -x in [x], first[0] in second, first[1] in second
+
+
+@case(2**64 + 1, 3)
+def large_ints_are_divided_with_one_rounding(a, b):
+    return a / b, b / a, 0 / -a, (2**53 + 1) / (b - 2)
+
+
+@case(math.inf)
+def infinities_have_text_and_limits(x):
+    return f"{x} {-x}", x**2, math.tanh(x), math.exp(-x)
+
+
+@case(2**60)
+def a_long_range_is_not_searched(n):
+    numbers = range(-n, n)
+    return True in numbers, 2**70 in numbers, numbers.index(n - 1), numbers.count(5)
+
+
+@left_to_python(2**62 - 1)
+def enumerate_counts_past_a_word(n):
+    return list(enumerate("ab", n))
+
+
+@left_to_python(b"")
+def bytes_cannot_be_summed(start):
+    return sum([b"a"], start)
+
+
+# Containers and text.
+
+
+@case()
+def a_set_literal_has_two_orders():
+    looped = [item for item in {0, 8, 16, 1, 32}]  # noqa: C416
+    return looped, list(enumerate({0, 8, 16, 1, 32})), list(zip({0, 8, 16, 1, 32}, "abcde"))
+
+
+@case([3, 1, 4, 1, 5, 9, 2, 6])
+def ties_fall_as_in_python_when_a_comparison_never_gives_0(row):
+    return sorted(row, key=cmp_to_key(lambda a, b: 1 if a % 2 > b % 2 else -1))
+
+
+@left_to_python(list(range(70)))
+def a_long_sort_needs_a_strict_order(row):
+    return sorted(row, key=cmp_to_key(lambda a, b: 1 if a % 2 > b % 2 else -1))
+
+
+@case({1, 2}, [2, 1, 3, 4])
+def an_intersection_stops_when_it_is_full(members, row):
+    items = iter(row)
+    return members.intersection(items), list(items)
+
+
+@case({"a": 1, "b": 2})
+def a_reversed_view_is_live(table):
+    values = reversed(table.values())
+    table["a"] = 5
+    return list(values), ("a", 5) in table.items(), ["a", 5] in table.items()
+
+
+@case([1, 2, 1])
+def collections_take_generators(row):
+    counts, queue = Counter(item for item in row), deque((item for item in row), maxlen=2)
+    return counts | Counter([3]), counts & Counter([1]), queue
+
+
+@case([[0]] * 2)
+def a_deep_copy_keeps_aliases_and_cycles(grid):
+    grid.append(grid)
+    made = copy.deepcopy(grid)
+    made[0].append(1)
+    return made[1], made[2] is made, grid[0]
+
+
+@case("a b,c")
+def strings_are_formatted_and_cut(text):
+    cut = text.rsplit(",", 1), text.rpartition(" "), f"{text}\n\n".splitlines(), text.title()
+    return cut, "{}-{:>3}".format(*text[:2]), TEMPLATE % (Point(1, 2), Move(3))
+
+
+@left_to_python("")
+def strip_checks_its_argument(text):
+    return text.strip(3)
+
+
+@left_to_python(3)
+def nsmallest_checks_its_argument(n):
+    return heapq.nsmallest(0, n)
+
+
+RAISING = (
+    a_bad_pair_is_met_before_the_next_is_made,
+    a_bare_raise_in_finally_raises_the_error_in_flight,
+)
+
+
+@pytest.mark.parametrize("function", CASES, ids=lambda function: function.__name__)
+def test_it_runs_compiled(compiled, function):
+    answer = in_python(function, *copy.deepcopy(CASES[function]))
+    assert isinstance(answer, type) == (function in RAISING)
+    compiled.check(function, *copy.deepcopy(CASES[function]))
+
+
+@pytest.mark.parametrize("function", LEFT_TO_PYTHON, ids=lambda function: function.__name__)
+def test_it_is_left_to_python(compiled, function):
+    with pytest.raises(GaveUp):
+        compiled(function, *LEFT_TO_PYTHON[function])
+
+
+def test_a_template_from_outside_does_not_pass_over_repr():
+    def filled(template, x):
+        return template % (Point(x, x),)
+
+    # Nothing else in this program makes text, so `Point.__repr__` is not compiled.
+    with pytest.raises(GaveUp):
+        Compiled([filled])(filled, "%s", 1)
