@@ -242,7 +242,7 @@ class World:
 
     def adapter(self, routine: Routine) -> str:
         if routine not in self.adapters:
-            symbol = self.adapters[routine] = f'@"entry.{len(self.adapters)}"'
+            symbol = self.adapters[routine] = f'@"entry-{len(self.adapters)}"'
             self.blank_translator().adapt(routine, symbol)
         return self.adapters[routine]
 
@@ -265,7 +265,7 @@ class World:
     ) -> str:
         assert not self.unit, f"shared code asks for `.{name}`"
         dispatcher = Dispatcher(job, name, kind, shape)
-        return self._dispatchers.setdefault(dispatcher, f'@"{job}.{len(self._dispatchers)}"')
+        return self._dispatchers.setdefault(dispatcher, f'@"{job}-{len(self._dispatchers)}"')
 
     # Classes and constants.
 
