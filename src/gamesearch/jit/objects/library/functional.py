@@ -6,9 +6,9 @@ import heapq
 import operator
 
 from gamesearch.jit.objects.runtime import copying, sequences, stores
-from gamesearch.jit.objects.runtime.layout import LIST, Value
+from gamesearch.jit.objects.runtime.layout import LIST, RANGE, Value
 from gamesearch.jit.objects.runtime.primitives import MISSING, GiveUp, stands_for
-from gamesearch.jit.objects.runtime.values import UNSUPPORTED, is_exactly, is_sequence
+from gamesearch.jit.objects.runtime.values import UNSUPPORTED, is_exactly, kind_of
 
 
 def cached(function: Value, args: Value, kwargs: Value) -> Value:
@@ -155,7 +155,7 @@ def largest(n: int, iterable: Value, key: Value = None) -> Value:
 
 
 def _none_of(iterable: Value) -> Value:
-    if not is_sequence(iterable):
+    if kind_of(iterable) > RANGE:
         raise GiveUp(UNSUPPORTED, iterable)
     return []
 

@@ -286,7 +286,7 @@ def sliced(iterable: Value, first: Value, stop: Value = MISSING, step: Value = N
     if stop is MISSING:
         first, stop = None, first
     start, stride = 0 if first is None else as_index(first), 1 if step is None else as_index(step)
-    end = 1 << 61 if stop is None else as_index(stop)
+    end = 1 << 60 if stop is None else as_index(stop)
     if start < 0 or end < 0 or stride < 1:
         raise ValueError
     return _sliced(iter(iterable), start, end, stride)
