@@ -127,7 +127,8 @@ RULES = _choices(
         +$f  abs($f)  float($n)  float($s)  round($f, $k)  min($f, $f)  max($f, $n)  divmod($f, $n)[$b]
         sum([$f, $n, $f, $n])  sum(a / 10 for a in $x)  sum(($n for a in $x), $n)  math.sqrt($n)
         math.exp($k)  math.log($n)  math.log2($n)  math.tanh($n)  math.copysign($n, $n)  math.fabs($n)
-        math.hypot($k, $N)  math.dist($p, $p)  math.pow($n, $k)  math.atan2($n, $n)  math.fsum($t)""",
+        math.hypot($k, $N)  math.dist($p, $p)  math.pow($n, $k)  math.atan2($n, $n)  math.fsum($t)
+        math.fmod($n, $n)  math.degrees($n)  math.radians($n)  math.erf($n)""",
     n="$i  $i  $f  $f  $b",
     b="""$i < $i  $i == $i  $i != $k  $i >= $i  $n <= $n  $n == $n  $n > $n  $i < $i <= $i  $k == $k != $n
         $o == $o  $o != $o  $h == $h  $s < $s  $s == $s  $y <= $y  $l == $l  $l < $l  $t >= $t  $p == $p
@@ -139,7 +140,9 @@ RULES = _choices(
         $i in range($k, $i, $k)  $h in {1, 'x', (0, 1)}  $p in STEPS  $i in CORNERS  $i in $d.values()
         ($h, $i) in $d.items()  $f in [f, $f]  any($x)  all($v)  any($b for a in $x)  all($b for b in $x)
         $e.issubset($x)  $e.issuperset($x)  $e.isdisjoint($x)  $d.keys() == $e  $s.startswith($s)
-        $s.endswith(($s, $s))  $s.startswith($s, $k)  $s.isdigit()  $s.isalpha()  $s.isupper()
+        $s.endswith(($s, $s))  $s.startswith($s, $k)  $s.isdigit()  $s.endswith($s, $k, $k)
+        $d.keys() <= $z  $e <= $d.keys()  OrderedDict($d) == OrderedDict($d)  $e in {frozenset($e)}
+        $s.isalpha()  $s.isupper()
         $s.islower()  $s.isspace()  $s.isalnum()  isinstance($o, int)  isinstance($o, (str, tuple))
         isinstance($o, Piece | Point)  type($o) is int  type($o) == type($o)  hasattr($o, 'x')
         callable($o)  math.isnan($n)  math.isinf($n)  math.isclose($n, $n)  $f.is_integer()""",
@@ -221,7 +224,7 @@ RULES = _choices(
     M="Move($i, $i)  Move(*$p)  dataclasses.replace($M, end=$i)  max($M, $M)  copy.copy($M)",
     B="Board($l, $i)  copy.deepcopy($B)  copy.copy($B)  dataclasses.replace($B, turn=$i)",
     V="Vector($i, $i)  $V + $V  $k * $V  -$V  copy.copy($V)  min($V, $V)  sum([$V, $V], $V)",
-    K="Piece($i)  King($i)  $K.at_home()  King.at_home()  copy.deepcopy($K)  type($K)($i)",
+    K="Piece($i)  King($i)  $K.at_home()  King.at_home()  copy.deepcopy($K)  type($K)($i)  $K.__class__($i)",
 )
 
 SIMPLE = _choices(

@@ -49,6 +49,15 @@ class OrderedDictMethods(containers.DictMethods):
     def copy(self: Value, /) -> Value:
         return collections.OrderedDict(self)
 
+    def __eq__(self: Value, other: Value) -> Value:
+        if not is_a(other, DICT):
+            return NotImplemented
+        is_ordered = isinstance(other, collections.OrderedDict)
+        return dicts.equal(self, other) and (not is_ordered or list(self) == list(other))
+
+    def __ne__(self: Value, other: Value) -> Value:
+        return not OrderedDictMethods.__eq__(self, other) if is_a(other, DICT) else NotImplemented
+
     def popitem(self: Value, /, last: bool = True) -> Value:
         return dicts.pop_item(self, last)
 
@@ -84,10 +93,10 @@ class CounterMethods:
         return _counter(other) <= self
 
     def __add__(self: Value, other: Value) -> Value:
-        return _positive(_tally(self.copy(), _counter(other), 1))
+        return _positive(_tally(_as_numbers(self), _counter(other), 1))
 
     def __sub__(self: Value, other: Value) -> Value:
-        return _positive(_tally(self.copy(), _counter(other), -1))
+        return _positive(_tally(_as_numbers(self), _counter(other), -1))
 
     def __iadd__(self: Value, other: Value) -> Value:
         return _positive(_tally(self, _counter(other), 1))
@@ -132,6 +141,11 @@ def _counter(value: Value) -> Value:
     if not isinstance(value, collections.Counter):
         raise GiveUp(UNSUPPORTED, value)
     return value
+
+
+def _as_numbers(counts: Value) -> Value:
+    """Python adds 0 to a count that the other operand lacks, which makes an int of a bool."""
+    return collections.Counter({key: count + 0 for key, count in counts.items()})
 
 
 def _tally(counts: Value, source: Value, sign: int) -> Value:
@@ -326,6 +340,15 @@ class ByteArrayMethods(_Row):
 
     def append(self, item: Value, /) -> None:
         sequences.append(self._row, _byte(item))
+
+    def extend(self, items: Value, /) -> None:
+        sequences.extend(self._row, [_byte(item) for item in items])
+
+    def pop(self, index: int = -1, /) -> Value:
+        return sequences.pop(self._row, index)
+
+    def find(self, item: Value, /) -> Value:
+        return sequences.find(self._row, _byte(item), 0, len(self._row))
 
     def copy(self) -> Value:
         return bytearray(self._row)

@@ -226,6 +226,16 @@ class _SetLikeView(_View):
             return NotImplemented
         return len(self) == len(other) and all(item in other for item in self)
 
+    def __le__(self: Value, other: Value) -> Value:
+        if not (sets.is_set(other) or isinstance(other, abc.Set)):
+            return NotImplemented
+        return len(self) <= len(other) and all(item in other for item in self)
+
+    def __ge__(self: Value, other: Value) -> Value:
+        if not (sets.is_set(other) or isinstance(other, abc.Set)):
+            return NotImplemented
+        return len(self) >= len(other) and all(item in self for item in other)
+
 
 class ItemsView(_SetLikeView):
     stands_for = abc.ItemsView
@@ -297,13 +307,17 @@ class FrozenSetMethods:
                 sets.update(made, other)
         return made
 
-    def intersection(self: Value, first: Value, /, *others: Value) -> Value:
+    def intersection(self: Value, first: Value = MISSING, /, *others: Value) -> Value:
+        if first is MISSING:
+            return sets.made_of(kind_of(self), self)
         made = sets.intersection(self, first)
         for other in others:
             made = sets.intersection(made, other)
         return made
 
-    def difference(self: Value, first: Value, /, *others: Value) -> Value:
+    def difference(self: Value, first: Value = MISSING, /, *others: Value) -> Value:
+        if first is MISSING:
+            return sets.made_of(kind_of(self), self)
         made = sets.difference(self, first)
         for other in others:
             sets.subtract(made, other)

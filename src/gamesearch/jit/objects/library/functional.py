@@ -5,39 +5,65 @@ import functools
 import heapq
 import operator
 
-from gamesearch.jit.objects.runtime import copying, sequences, stores
+from gamesearch.jit.objects.runtime import arithmetic, copying, dicts, sequences, stores
 from gamesearch.jit.objects.runtime.layout import LIST, RANGE, Value
 from gamesearch.jit.objects.runtime.primitives import MISSING, GiveUp, stands_for
-from gamesearch.jit.objects.runtime.values import UNSUPPORTED, is_exactly, kind_of
+from gamesearch.jit.objects.runtime.values import (
+    UNSUPPORTED,
+    class_number,
+    is_exactly,
+    is_int,
+    is_text,
+    kind_of,
+)
 
 
-def cached(function: Value, args: Value, kwargs: Value) -> Value:
+def cached(function: Value, args: Value, kwargs: Value, typed: bool) -> Value:
     """A call of a function under `functools.cache`. Each thread of a search has its own memo."""
-    key = (
-        (copying.identity(function), args, *kwargs.items())
-        if kwargs
-        else (copying.identity(function), args)
-    )
+    key = copying.identity(function), _key_of(args, kwargs, typed)
     answer = stores.recall(key)
     return stores.remember(key, function(*args, **kwargs)) if answer is MISSING else answer
 
 
+def _key_of(args: Value, kwargs: Value, typed: bool) -> Value:
+    """As in Python, a lone int or string is its own key, so 1 and 1.0 are then kept apart."""
+    if kwargs or typed:
+        classes = [class_number(each) for each in (*args, *kwargs.values()) if typed]
+        return args, tuple(kwargs.items()), tuple(classes)
+    return args[0] if len(args) == 1 and (is_int(args[0]) or is_text(args[0])) else (args,)
+
+
 @stands_for(functools.cache)
 def with_memo(function: Value, /) -> Value:
+    return _with_memo(function, None)
+
+
+def _with_memo(function: Value, most: Value) -> Value:
     """For an inner function, whose memo lasts no longer than the call that defines it."""
     memo = {}
 
-    def remembering(*args: Value) -> Value:
-        if args not in memo:
-            memo[args] = function(*args)
-        return memo[args]
+    def remembering(*args: Value, **kwargs: Value) -> Value:
+        key = _key_of(args, kwargs, False)
+        answer = dicts.get(memo, key, MISSING)
+        if answer is MISSING:
+            answer = function(*args, **kwargs)
+            memo.setdefault(key, answer)
+        elif most is not None:
+            memo[key] = dicts.pop(memo, key)
+        if most is not None and len(memo) > max(most, 0):
+            dicts.pop_item(memo, False)
+        return answer
 
     return remembering
 
 
 @stands_for(functools.lru_cache)
 def with_bounded_memo(maxsize: Value = 128) -> Value:
-    return with_memo(maxsize) if callable(maxsize) else with_memo
+    if callable(maxsize):
+        return _with_memo(maxsize, 128)
+    if not (maxsize is None or is_int(maxsize)):
+        raise GiveUp(UNSUPPORTED, maxsize)
+    return lambda function: _with_memo(function, maxsize)
 
 
 @stands_for(functools.wraps)
@@ -81,6 +107,32 @@ class _Compared:
 @stands_for(operator.itemgetter)
 def item_getter(first: Value, /, *more: Value) -> Value:
     return lambda row: tuple([row[each] for each in (first, *more)]) if more else row[first]
+
+
+def _operator(function: Value, in_place: bool) -> Value:
+    def apply(first: Value, second: Value, /) -> Value:
+        return function(first, second, in_place)
+
+    return apply
+
+
+for _name, _function in {
+    "add": arithmetic.add,
+    "sub": arithmetic.subtract,
+    "mul": arithmetic.multiply,
+    "truediv": arithmetic.divide,
+    "floordiv": arithmetic.floor_divide,
+    "mod": arithmetic.modulo,
+    "pow": arithmetic.power,
+    "lshift": arithmetic.shift_left,
+    "rshift": arithmetic.shift_right,
+    "and": arithmetic.bit_and,
+    "or": arithmetic.bit_or,
+    "xor": arithmetic.bit_xor,
+    "matmul": arithmetic.matrix_multiply,
+}.items():
+    stands_for(getattr(operator, f"__{_name}__"))(_operator(_function, False))
+    stands_for(getattr(operator, f"__i{_name}__"))(_operator(_function, True))
 
 
 @stands_for(operator.not_)

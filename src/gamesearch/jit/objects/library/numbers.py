@@ -230,6 +230,11 @@ def binary(number: Value, /) -> Value:
     return _in_base(number, "0b", 2)
 
 
+@stands_for(oct)
+def octal(number: Value, /) -> Value:
+    return _in_base(number, "0o", 8)
+
+
 @stands_for(hex)
 def hexadecimal(number: Value, /) -> Value:
     return _in_base(number, "0x", 16)
@@ -295,8 +300,26 @@ def _from_c(name: str) -> Value:
     return function
 
 
-for _name in ("exp", "log2", "log10", "log1p", "sin", "cos", "tan", "tanh", "atan", "asin", "acos"):
+for _name in (
+    *("exp", "expm1", "log2", "log10", "log1p", "erf", "sin", "cos", "tan"),
+    *("sinh", "cosh", "tanh", "atan", "asin", "acos"),
+):
     stands_for(getattr(math, _name))(_from_c(_name))
+
+
+@stands_for(math.degrees)
+def in_degrees(x: float, /) -> float:
+    return x * (180 / math.pi)
+
+
+@stands_for(math.radians)
+def in_radians(x: float, /) -> float:
+    return x * (math.pi / 180)
+
+
+@stands_for(math.fmod)
+def remainder(x: float, y: float, /) -> float:
+    return _checked(c_math("fmod", x, y))
 
 
 @stands_for(math.log)

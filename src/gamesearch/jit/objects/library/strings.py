@@ -21,6 +21,7 @@ from gamesearch.jit.objects.runtime.primitives import (
 from gamesearch.jit.objects.runtime.values import UNSUPPORTED, is_a, is_int, is_text, plain
 
 _LOWER, _UPPER, _DIGIT, _SPACE, _OTHER = 1, 2, 4, 8, 16
+_WIDE_SPACES = "".join(filter(str.isspace, map(chr, range(128, 0x3001))))
 
 
 @stands_for(str)
@@ -168,7 +169,8 @@ def _stripped(string: Value, characters: Value, left: bool, right: bool) -> Valu
 
 def _is_among(character: Value, characters: Value) -> bool:
     if characters is None:
-        return _category(ord(character)) == _SPACE
+        code: int = ord(character)
+        return _category(code) == _SPACE if code < 128 else character in _WIDE_SPACES
     return text.contains(text.argument(characters), character)
 
 
@@ -220,11 +222,11 @@ class StrMethods(_Searching):
     def isspace(self: Value, /) -> bool:
         return _categories(self) == _SPACE
 
-    def startswith(self: Value, prefix: Value, start: int = 0, /) -> bool:
-        return start <= len(self) and _has_affix(self[start:] if start else self, prefix, False)
+    def startswith(self: Value, prefix: Value, start: Value = None, end: Value = None, /) -> bool:
+        return _has_affix(self[start:end], prefix, False) and _start(self, start) <= _stop(self, end)
 
-    def endswith(self: Value, suffix: Value, /) -> bool:
-        return _has_affix(self, suffix, True)
+    def endswith(self: Value, suffix: Value, start: Value = None, end: Value = None, /) -> bool:
+        return _has_affix(self[start:end], suffix, True) and _start(self, start) <= _stop(self, end)
 
     def removeprefix(self: Value, prefix: Value, /) -> Value:
         return self[text.argument(prefix).length :] if _has_affix(self, (prefix,), False) else self
@@ -289,7 +291,9 @@ class StrMethods(_Searching):
 
     def replace(self: Value, old: Value, new: Value, count: int = -1, /) -> Value:
         if text.argument(old).length == 0:
-            raise GiveUp("it replaces an empty string")
+            gaps = len(self) + 1 if count < 0 else count
+            parts = ["", *self, ""][: gaps + 1]
+            return text.join(text.finished(text.argument(new)), parts) + self[gaps:]
         return text.join(text.finished(text.argument(new)), StrMethods.split(self, old, count))
 
     def translate(self: Value, table: Value, /) -> Value:

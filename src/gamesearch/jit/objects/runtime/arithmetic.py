@@ -82,7 +82,6 @@ def _slowly(operation: int, first: Value, second: Value, in_place: bool) -> Valu
     return _in_place(operation, first, second) if in_place else binary(operation, first, second)
 
 
-@stands_for(operator.add)
 @inline
 def add(first: Value, second: Value, in_place: bool = False) -> Value:
     if both_small(first, second) and not machine("add_overflows", raw(first), raw(second) - 1):
@@ -90,7 +89,6 @@ def add(first: Value, second: Value, in_place: bool = False) -> Value:
     return _slowly(ADD, first, second, in_place)
 
 
-@stands_for(operator.sub)
 @inline
 def subtract(first: Value, second: Value, in_place: bool = False) -> Value:
     if both_small(first, second) and not machine("sub_overflows", raw(first), raw(second) - 1):
@@ -98,7 +96,6 @@ def subtract(first: Value, second: Value, in_place: bool = False) -> Value:
     return _slowly(SUB, first, second, in_place)
 
 
-@stands_for(operator.mul)
 @inline
 def multiply(first: Value, second: Value, in_place: bool = False) -> Value:
     if both_small(first, second) and not machine("mul_overflows", small(first), raw(second) - 1):
@@ -106,7 +103,6 @@ def multiply(first: Value, second: Value, in_place: bool = False) -> Value:
     return _slowly(MUL, first, second, in_place)
 
 
-@stands_for(operator.floordiv)
 @inline
 def floor_divide(first: Value, second: Value, in_place: bool = False) -> Value:
     if both_small(first, second) and small(second) > 0:
@@ -114,7 +110,6 @@ def floor_divide(first: Value, second: Value, in_place: bool = False) -> Value:
     return _slowly(FLOOR_DIVIDE, first, second, in_place)
 
 
-@stands_for(operator.mod)
 @inline
 def modulo(first: Value, second: Value, in_place: bool = False) -> Value:
     if both_small(first, second) and small(second) > 0:
@@ -122,7 +117,6 @@ def modulo(first: Value, second: Value, in_place: bool = False) -> Value:
     return _slowly(MOD, first, second, in_place)
 
 
-@stands_for(operator.lshift)
 @inline
 def shift_left(first: Value, second: Value, in_place: bool = False) -> Value:
     if both_small(first, second) and machine("below", small(second), 63):
@@ -132,7 +126,6 @@ def shift_left(first: Value, second: Value, in_place: bool = False) -> Value:
     return _slowly(LEFT, first, second, in_place)
 
 
-@stands_for(operator.rshift)
 @inline
 def shift_right(first: Value, second: Value, in_place: bool = False) -> Value:
     if both_small(first, second) and small(second) >= 0:
@@ -140,7 +133,6 @@ def shift_right(first: Value, second: Value, in_place: bool = False) -> Value:
     return _slowly(RIGHT, first, second, in_place)
 
 
-@stands_for(operator.and_)
 @inline
 def bit_and(first: Value, second: Value, in_place: bool = False) -> Value:
     if both_small(first, second):
@@ -148,7 +140,6 @@ def bit_and(first: Value, second: Value, in_place: bool = False) -> Value:
     return _slowly(AND, first, second, in_place)
 
 
-@stands_for(operator.or_)
 @inline
 def bit_or(first: Value, second: Value, in_place: bool = False) -> Value:
     if both_small(first, second):
@@ -156,7 +147,6 @@ def bit_or(first: Value, second: Value, in_place: bool = False) -> Value:
     return _slowly(OR, first, second, in_place)
 
 
-@stands_for(operator.xor)
 @inline
 def bit_xor(first: Value, second: Value, in_place: bool = False) -> Value:
     if both_small(first, second):
@@ -164,13 +154,11 @@ def bit_xor(first: Value, second: Value, in_place: bool = False) -> Value:
     return _slowly(XOR, first, second, in_place)
 
 
-@stands_for(operator.truediv)
 @inline
 def divide(first: Value, second: Value, in_place: bool = False) -> Value:
     return _slowly(DIVIDE, first, second, in_place)
 
 
-@stands_for(operator.pow)
 @inline
 def power(first: Value, second: Value, in_place: bool = False) -> Value:
     if raw(second) == 5 and is_small(first):  # A square.
@@ -178,7 +166,6 @@ def power(first: Value, second: Value, in_place: bool = False) -> Value:
     return _slowly(POW, first, second, in_place)
 
 
-@stands_for(operator.matmul)
 @inline
 def matrix_multiply(first: Value, second: Value, in_place: bool = False) -> Value:
     return _slowly(MATMUL, first, second, in_place)

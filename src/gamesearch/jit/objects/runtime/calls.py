@@ -79,8 +79,10 @@ def _bind(function: Function, arguments: Tuple, keywords: Dict) -> Tuple:
     for place in range(names.length):
         value: Value = MISSING
         if keywords is not MISSING and place >= only_positional:
-            value = dicts.pop(keywords, names.at[place], NotImplemented)
-        is_named = value is not MISSING and value is not NotImplemented
+            value = dicts.get(keywords, names.at[place], MISSING)
+        is_named = value is not MISSING
+        if is_named:
+            dicts.pop(keywords, names.at[place])
         if place < min(positional, arguments.length):
             if is_named:
                 raise GiveUp(_WRONG_ARGUMENTS)

@@ -22,6 +22,7 @@ from gamesearch.jit.objects.runtime.layout import (
     SCALAR,
     SCALAR_CLASSES,
     SET,
+    SET_ITEM,
     SLICE,
     TEXT,
     TUPLE,
@@ -92,6 +93,8 @@ def _is_atomic(value: Value, kind: int) -> bool:
     if kind == INSTANCE:
         return class_of(value).members is not None
     if kind == OPAQUE or kind == ITERATOR or kind == SLICE or kind == ARRAY:
+        raise GiveUp(_NO_COPY, value)
+    if kind == DICT and special(value, SET_ITEM) is not MISSING:  # Python fills the copy by that.
         raise GiveUp(_NO_COPY, value)
     if kind == FUNCTION:
         function: Function = value

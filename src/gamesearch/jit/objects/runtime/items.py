@@ -194,7 +194,7 @@ def contains(container: Value, item: Value) -> bool:
     if kind == DICT:
         return dicts.get(container, item, MISSING) is not MISSING
     if kind == SET or kind == FROZENSET:
-        return sets.contains(container, item)
+        return sets.contains(container, sets.frozenset_of(item) if is_exactly(item, SET) else item)
     if kind == TEXT:
         return text.contains(container, item)
     if kind == RANGE and (is_int(item) or is_bool(item)):

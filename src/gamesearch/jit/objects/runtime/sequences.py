@@ -31,6 +31,8 @@ from gamesearch.jit.objects.runtime.values import (
     is_short_text,
     is_small,
     kind_of,
+    small,
+    whole_number,
 )
 
 PARTIAL_ORDER, OWN_ORDER = 1, 2
@@ -265,12 +267,17 @@ def range_of(first: int, stop: Value = MISSING, step: int = 1, /) -> Range:
     return new_range(0, first, 1) if stop is MISSING else new_range(first, as_index(stop), step)
 
 
+def _far(bound: Value) -> int:
+    """A slice may end anywhere, even at `sys.maxsize`."""
+    return as_index(max(min(whole_number(bound), _LARGEST_BOUND), -_LARGEST_BOUND))
+
+
 @inline
 def clamped(bound: Value, length: int, step: int, default: int) -> int:
     """One end of a slice."""
     if bound is None:
         return default
-    place, lowest = as_index(bound), 0 if step > 0 else -1
+    place, lowest = small(bound) if is_small(bound) else _far(bound), 0 if step > 0 else -1
     return max(place + length, lowest) if place < 0 else min(place, length + lowest)
 
 

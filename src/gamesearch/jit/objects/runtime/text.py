@@ -199,6 +199,8 @@ def part_of(string: Text, start: int, stop: int) -> Value:
 
 
 def get_slice(string: Value, start: Value, stop: Value, step: Value) -> Value:
+    if start is None and stop is None and step is None:
+        return string
     length = length_of(string)
     if step is None:
         first = sequences.clamped(start, length, 1, 0)

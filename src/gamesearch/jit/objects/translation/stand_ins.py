@@ -41,7 +41,9 @@ _MOST_FLAG_BITS = 12
 def for_callable(function: Any) -> FunctionType | None:
     if is_cached_function(function):
         names = {"cached": functional.cached, "inner": function.__wrapped__}
-        return generated("def cache(*args, **kwargs): return cached(inner, args, kwargs)", **names)
+        typed = bool(function.cache_parameters()["typed"])
+        text = f"def cache(*args, **kwargs): return cached(inner, args, kwargs, {typed})"
+        return generated(text, **names)
     if isinstance(function, partial):
         text = "def call(*args, **kwargs): return inner(*first, *args, **{**named, **kwargs})"
         return generated(text, inner=function.func, first=function.args, named=function.keywords)

@@ -173,6 +173,8 @@ class Statements(Expressions):
                 case ast.Name(name):
                     self.look_up(name)
                     self.bind(name, Known(MISSING))
+                case ast.Tuple(inner) | ast.List(inner):
+                    self.visit_Delete(ast.Delete(inner))
                 case _:
                     self.give_up(f"it uses `del {ast.unparse(target)}`")
 

@@ -174,6 +174,8 @@ class World:
         is_fixed = (
             isinstance(first, Known) and _is_worth_fixing(first.value) and package not in UNITS
         )
+        # A parameter that is declared as a struct has fields in memory, and no attributes.
+        is_fixed = is_fixed and outline.kind_of(name) is object
         known = (
             {name: first} if is_fixed and name and not self.once(_rebinds, outline, name) else {}
         )
