@@ -1,15 +1,19 @@
 """Corners of the language on the object route. Each case runs compiled, and as in Python."""
 
 # Much of this code is odd on purpose.
-# ruff: noqa: B012, B023, B905, C400, C401, C402, F821, F841, SIM105, SIM107, UP031
+# ruff: noqa: B012, B023, B905, C401, F821, F841, SIM105
 
 import copy
 import enum
 import heapq
 import math
-from collections import Counter, deque
+import operator
+import re
+import sys
+from collections import Counter, OrderedDict, deque
 from dataclasses import dataclass
-from functools import cmp_to_key
+from functools import cmp_to_key, lru_cache
+from itertools import count, islice
 from typing import NamedTuple
 
 import pytest
@@ -98,6 +102,72 @@ def an_object_hides_a_default_of_its_class(n):
 @case(3)
 def classes_are_keys(n):
     return {Piece: 1, King: 100}[type(King(n))], list({King, Piece, int})
+
+
+@case()
+def a_constant_class_is_tested():
+    return issubclass(King, Piece), issubclass(Piece, King)
+
+
+class Row(NamedTuple):
+    length: int
+    at: int
+
+
+ROW = Row(9, 4)
+
+
+@case(4)
+def fields_may_share_the_runtimes_names(n):
+    return ROW.index(n), ROW.count(n)
+
+
+@case([2, 5])
+def an_iterators_methods_are_called_by_name(row):
+    return iter(row).__next__(), list(heapq.merge(row, [1, 3]))
+
+
+@left_to_python([1])
+def an_iterator_is_asked_what_it_has(row):
+    return hasattr((item for item in row), "send")
+
+
+class Doubling(dict):
+    def __setitem__(self, key, value):
+        super().__setitem__(key, 2 * value)
+
+
+@left_to_python(1)
+def a_copy_is_filled_by_its_own_setitem(n):
+    return dict(copy.copy(Doubling(a=n)))
+
+
+# Calls.
+
+
+@lru_cache(typed=True)
+def typed(value):
+    return value
+
+
+@case(1)
+def memos_tell_apart_what_python_does(n):
+    @lru_cache(maxsize=2)
+    def inner(value):
+        return noted(log, value)
+
+    log = []
+    return [inner(each) for each in (n, 1.0, True, 2, 3, n)], log, typed(1.0), typed(True)
+
+
+@case(1)
+def not_implemented_is_a_keywords_value(n):
+    return (lambda first, second=2: second)(n, second=NotImplemented)
+
+
+@left_to_python([1])
+def operators_take_two_arguments(row):
+    return operator.add(row, row, True)
 
 
 # Order of evaluation.
@@ -329,6 +399,29 @@ def strings_are_formatted_and_cut(text):
     return cut, "{}-{:>3}".format(*text[:2]), TEMPLATE % (Point(1, 2), Move(3))
 
 
+@case(2)
+def an_ordered_dict_is_reversed_and_compared(n):
+    table = OrderedDict({n: 0, 5: 1})
+    return list(reversed(table)), table == OrderedDict({5: 1, n: 0}), table == {5: 1, n: 0}
+
+
+@case([1, 2, 3])
+def slices_need_no_end(row):
+    return row[1 : sys.maxsize], list(islice(row, 1, None))
+
+
+@left_to_python([1, 2, 3])
+def a_zip_that_has_ended_still_takes_items(row):
+    items = iter(row)
+    pairs = zip(items, "a")
+    return list(pairs), list(pairs), list(items)
+
+
+@left_to_python(True)
+def a_count_may_start_with_a_bool(start):
+    return next(count(start, 2))
+
+
 @left_to_python("")
 def strip_checks_its_argument(text):
     return text.strip(3)
@@ -356,6 +449,14 @@ def test_it_runs_compiled(compiled, function):
 def test_it_is_left_to_python(compiled, function):
     with pytest.raises(GaveUp):
         compiled(function, *LEFT_TO_PYTHON[function])
+
+
+def test_no_two_functions_have_one_symbol(compiled):
+    """Users' functions are numbered too, and may be called `get` or `call`."""
+    world = compiled._machine.program.world
+    made = [*world._dispatchers.values(), *world.adapters.values()]
+    assert made
+    assert not [symbol for symbol in made if re.fullmatch(r'@"\w+\.\d+"', symbol)]
 
 
 def test_a_template_from_outside_does_not_pass_over_repr():

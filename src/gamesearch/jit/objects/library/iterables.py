@@ -7,9 +7,27 @@ import itertools
 import operator
 
 from gamesearch.jit.objects.runtime import calls, comparing, iteration, sequences
-from gamesearch.jit.objects.runtime.layout import BYTES, DICT, GET_ITEM, GT, LT, RANGE, REVERSED, Value
+from gamesearch.jit.objects.runtime.layout import (
+    BYTES,
+    DICT,
+    FLOAT,
+    GET_ITEM,
+    GT,
+    LT,
+    RANGE,
+    REVERSED,
+    Value,
+)
 from gamesearch.jit.objects.runtime.primitives import MISSING, GiveUp, inline, stands_for
-from gamesearch.jit.objects.runtime.values import UNSUPPORTED, as_index, kind_of, special
+from gamesearch.jit.objects.runtime.values import (
+    UNSUPPORTED,
+    as_index,
+    is_exactly,
+    is_int,
+    is_sequence,
+    kind_of,
+    special,
+)
 
 
 @stands_for(any)
@@ -114,6 +132,9 @@ def _zipped(sources: Value, strict: bool) -> Value:
             if item is MISSING:
                 if strict and (place or _any_left(sources[1:], position)):
                     raise ValueError
+                if not all(map(is_sequence, sources[:place])):
+                    yield MISSING  # The end, but Python would take more from those if asked again.
+                    raise GiveUp("it goes on with a `zip` that has ended")
                 return
         position += 1
         yield row
@@ -248,7 +269,10 @@ def _orders(chosen: Value, rest: Value, size: int) -> Value:
 
 @stands_for(itertools.count)
 def counting(start: Value = 0, step: Value = 1) -> Value:
-    return _counting(start + 0 if isinstance(start, bool) else start, step, start + step)
+    for number in (start, step):
+        if not (is_int(number) or is_exactly(number, FLOAT)):
+            raise GiveUp(UNSUPPORTED, number)
+    return _counting(start, step, start + step)
 
 
 def _counting(number: Value, step: Value, following: Value) -> Value:

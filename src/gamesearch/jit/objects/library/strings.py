@@ -96,7 +96,7 @@ def _part(string: Value, part: Value) -> Text:
 def _start(string: Value, bound: Value) -> int:
     """Unlike the start of a slice, it may lie past the end."""
     place: int = 0 if bound is None else bound
-    return max(place + len(string), 0) if place < 0 else place
+    return max(place + len(string), 0) if place < 0 else min(place, len(string) + 1)
 
 
 @inline

@@ -100,11 +100,10 @@ class Writer:
             or self.world.find(info.kind, "__getattr__")
         )
         if not (is_everyones or (is_there and name != "__class__")):
-            return (
-                out.give_up(values.UNSUPPORTED, _RECEIVER)
-                if info.number == layout.FUNCTION
-                else None
-            )
+            # The real thing may have attributes that its stand-in lacks.
+            is_vague = info.number in (layout.FUNCTION, layout.ITERATOR)
+            is_vague = is_vague or (self.job == "find" and hasattr(info.kind, "stands_for"))
+            return out.give_up(values.UNSUPPORTED, _RECEIVER) if is_vague else None
         if name == "__class__":
             return self._used(out.call(Known(type), Arguments((_RECEIVER,))))
         return self._used(out.member(info, _RECEIVER, name, self.job == "find"))
