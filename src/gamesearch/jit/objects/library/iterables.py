@@ -7,9 +7,27 @@ import itertools
 import operator
 
 from gamesearch.jit.objects.runtime import calls, comparing, iteration, sequences
-from gamesearch.jit.objects.runtime.layout import BYTES, GET_ITEM, GT, LT, RANGE, REVERSED, Value
+from gamesearch.jit.objects.runtime.layout import (
+    BYTES,
+    DICT,
+    FLOAT,
+    GET_ITEM,
+    GT,
+    LT,
+    RANGE,
+    REVERSED,
+    Value,
+)
 from gamesearch.jit.objects.runtime.primitives import MISSING, GiveUp, inline, stands_for
-from gamesearch.jit.objects.runtime.values import UNSUPPORTED, as_index, kind_of, special
+from gamesearch.jit.objects.runtime.values import (
+    UNSUPPORTED,
+    as_index,
+    is_exactly,
+    is_int,
+    is_sequence,
+    kind_of,
+    special,
+)
 
 
 @stands_for(any)
@@ -79,7 +97,7 @@ def backwards(items: Value, /) -> Value:
     if special(items, REVERSED) is not MISSING:
         return calls.call(special(items, REVERSED), (items,), MISSING)
     kind = kind_of(items)
-    if kind > BYTES and kind != RANGE and special(items, GET_ITEM) is MISSING:
+    if kind == DICT or (kind > BYTES and kind != RANGE and special(items, GET_ITEM) is MISSING):
         return items.__reversed__()
     return _backwards(items, len(items))
 
@@ -114,6 +132,9 @@ def _zipped(sources: Value, strict: bool) -> Value:
             if item is MISSING:
                 if strict and (place or _any_left(sources[1:], position)):
                     raise ValueError
+                if not all(map(is_sequence, sources[:place])):
+                    yield MISSING  # The end, but Python would take more from those if asked again.
+                    raise GiveUp("it goes on with a `zip` that has ended")
                 return
         position += 1
         yield row
@@ -248,7 +269,10 @@ def _orders(chosen: Value, rest: Value, size: int) -> Value:
 
 @stands_for(itertools.count)
 def counting(start: Value = 0, step: Value = 1) -> Value:
-    return _counting(start + 0 if isinstance(start, bool) else start, step, start + step)
+    for number in (start, step):
+        if not (is_int(number) or is_exactly(number, FLOAT)):
+            raise GiveUp(UNSUPPORTED, number)
+    return _counting(start, step, start + step)
 
 
 def _counting(number: Value, step: Value, following: Value) -> Value:
@@ -286,7 +310,7 @@ def sliced(iterable: Value, first: Value, stop: Value = MISSING, step: Value = N
     if stop is MISSING:
         first, stop = None, first
     start, stride = 0 if first is None else as_index(first), 1 if step is None else as_index(step)
-    end = 1 << 61 if stop is None else as_index(stop)
+    end = 1 << 60 if stop is None else as_index(stop)
     if start < 0 or end < 0 or stride < 1:
         raise ValueError
     return _sliced(iter(iterable), start, end, stride)

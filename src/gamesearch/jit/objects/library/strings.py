@@ -21,6 +21,7 @@ from gamesearch.jit.objects.runtime.primitives import (
 from gamesearch.jit.objects.runtime.values import UNSUPPORTED, is_a, is_int, is_text, plain
 
 _LOWER, _UPPER, _DIGIT, _SPACE, _OTHER = 1, 2, 4, 8, 16
+_WIDE_SPACES = "".join(filter(str.isspace, map(chr, range(128, 0x3001))))
 
 
 @stands_for(str)
@@ -95,7 +96,7 @@ def _part(string: Value, part: Value) -> Text:
 def _start(string: Value, bound: Value) -> int:
     """Unlike the start of a slice, it may lie past the end."""
     place: int = 0 if bound is None else bound
-    return max(place + len(string), 0) if place < 0 else place
+    return max(place + len(string), 0) if place < 0 else min(place, len(string) + 1)
 
 
 @inline
@@ -168,7 +169,8 @@ def _stripped(string: Value, characters: Value, left: bool, right: bool) -> Valu
 
 def _is_among(character: Value, characters: Value) -> bool:
     if characters is None:
-        return _category(ord(character)) == _SPACE
+        code: int = ord(character)
+        return _category(code) == _SPACE if code < 128 else character in _WIDE_SPACES
     return text.contains(text.argument(characters), character)
 
 
@@ -222,11 +224,11 @@ class StrMethods(_Searching):
     def isspace(self: Value, /) -> bool:
         return _categories(self) == _SPACE
 
-    def startswith(self: Value, prefix: Value, start: int = 0, /) -> bool:
-        return start <= len(self) and _has_affix(self[start:] if start else self, prefix, False)
+    def startswith(self: Value, prefix: Value, start: Value = None, end: Value = None, /) -> bool:
+        return _has_affix(self[start:end], prefix, False) and _start(self, start) <= _stop(self, end)
 
-    def endswith(self: Value, suffix: Value, /) -> bool:
-        return _has_affix(self, suffix, True)
+    def endswith(self: Value, suffix: Value, start: Value = None, end: Value = None, /) -> bool:
+        return _has_affix(self[start:end], suffix, True) and _start(self, start) <= _stop(self, end)
 
     def removeprefix(self: Value, prefix: Value, /) -> Value:
         return self[text.argument(prefix).length :] if _has_affix(self, (prefix,), False) else self
@@ -291,7 +293,9 @@ class StrMethods(_Searching):
 
     def replace(self: Value, old: Value, new: Value, count: int = -1, /) -> Value:
         if text.argument(old).length == 0:
-            raise GiveUp("it replaces an empty string")
+            gaps = len(self) + 1 if count < 0 else count
+            parts = ["", *self, ""][: gaps + 1]
+            return text.join(text.finished(text.argument(new)), parts) + self[gaps:]
         return text.join(text.finished(text.argument(new)), StrMethods.split(self, old, count))
 
     def translate(self: Value, table: Value, /) -> Value:

@@ -176,6 +176,8 @@ class World:
         is_fixed = (
             isinstance(first, Known) and _is_worth_fixing(first.value) and package not in UNITS
         )
+        # A parameter that is declared as a struct has fields in memory, and no attributes.
+        is_fixed = is_fixed and outline.kind_of(name) is object
         known = (
             {name: first} if is_fixed and name and not self.once(_rebinds, outline, name) else {}
         )
@@ -244,7 +246,7 @@ class World:
 
     def adapter(self, routine: Routine) -> str:
         if routine not in self.adapters:
-            symbol = self.adapters[routine] = f'@"entry.{len(self.adapters)}"'
+            symbol = self.adapters[routine] = f'@"entry-{len(self.adapters)}"'
             self.blank_translator().adapt(routine, symbol)
         return self.adapters[routine]
 
@@ -267,7 +269,7 @@ class World:
     ) -> str:
         assert not self.unit, f"shared code asks for `.{name}`"
         dispatcher = Dispatcher(job, name, kind, shape)
-        return self._dispatchers.setdefault(dispatcher, f'@"{job}.{len(self._dispatchers)}"')
+        return self._dispatchers.setdefault(dispatcher, f'@"{job}-{len(self._dispatchers)}"')
 
     # Classes and constants.
 
