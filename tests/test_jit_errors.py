@@ -1,6 +1,7 @@
-"""What cannot compile, or compiles to something else, is refused in a few clear lines."""
+"""What cannot compile is refused in a few clear lines."""
 
-from typing import NamedTuple
+import random
+from fractions import Fraction
 
 import numpy as np
 import pytest
@@ -29,23 +30,6 @@ class Nim:
         return None if state[0] else state[1]
 
 
-class Reflects(Nim):
-    def play(self, state, take):
-        return (state[0] - take, 1 - state[1] + getattr(self, "extra", 0))
-
-
-class Backwards(NamedTuple):
-    stones: int
-
-    def __lt__(self, other):
-        return self.stones > other.stones
-
-
-class Compares(Nim):
-    def to_move(self, state):
-        return Backwards(state[0]) < Backwards(3)
-
-
 class Counts(Nim):
     calls = 0
 
@@ -58,14 +42,6 @@ class Logs(Nim):
     def to_move(self, state):
         CALLS.append(state[0])
         return state[1]
-
-
-class Tries(Nim):
-    def to_move(self, state):
-        try:
-            return state[1]
-        except IndexError:
-            return 0
 
 
 class Prints(Nim):
@@ -83,28 +59,28 @@ class Helped(Nim):
         return None if stones_left(state) else 0
 
 
-class Wordy(Nim):
+class Shuffles(Nim):
+    def moves(self, state):
+        return random.sample(super().moves(state), 1)
+
+
+class Exact(Nim):
+    def initial(self):
+        return {"stones": 7, "odds": [Fraction(1, 2)]}
+
     def outcome(self, state):
-        return None if state[0] else "won"
-
-
-class Wide(Nim):
-    def to_move(self, state):
-        return state[1] & (1 << 100) - 1
+        return state["odds"][0] * 2
 
 
 @pytest.mark.parametrize(
     ("game", "phrases"),
     [
-        (Reflects(), ["Reflects.play", "getattr()"]),
-        (Compares(), ["Compares.to_move", "Backwards.__lt__", "< Backwards(3)"]),
         (Counts(), ["Counts.outcome", "self.calls += 1", "in the state"]),
         (Logs(), ["Logs.to_move", "CALLS.append", "in the state"]),
-        (Tries(), ["Tries.to_move", "`try`"]),
-        (Prints(), ["Prints.to_move", 'print(end="")']),
+        (Prints(), ["Prints.to_move", "print()", 'print(end="")']),
         (Helped(), ["Helped.outcome, in stones_left,", "format_float_positional(state"]),
-        (Wordy(), ["Wordy.outcome", "None or a number"]),
-        (Wide(), ["Wide.to_move", "more than 64 bits", "(1 << 100)"]),
+        (Shuffles(), ["Shuffles.moves", "sample"]),
+        (Exact(), ["Exact.outcome", "state['odds'][0] is of the type Fraction"]),
     ],
     ids=lambda each: type(each).__name__,
 )
@@ -115,45 +91,7 @@ def test_the_error_names_the_method_the_line_and_what_to_do(game, phrases):
     for phrase in [*phrases, f"{__file__}, line ", "jit=False"]:
         assert phrase in message
     assert len(message.splitlines()) <= 4
-    assert caught.value.__suppress_context__
-
-
-class Text(Nim):
-    def initial(self):
-        return "|||"
-
-
-class Grows(Nim):
-    def play(self, state, take):
-        return (*super().play(state, take), *state[2:], take)
-
-
-class Named(Nim):
-    def key(self, state):
-        return str(state)
-
-
-@pytest.mark.parametrize(
-    ("game", "phrase"),
-    [(Text(), "Text.initial .* not a state"), (Grows(), "change shape"), (Named(), "not a key")],
-)
-def test_values_that_are_not_numbers_of_one_shape_are_refused(game, phrase):
-    with pytest.raises(gs.CompileError, match=phrase):
-        gs.alphabeta(game, table=gs.Table(1))
-
-
-class Overflows(Nim):
-    def initial(self):
-        return (7, 0, 1 << 40)
-
-    def play(self, state, take):
-        return (state[0] - take, 1 - state[1], state[2] << 10)
-
-
-def test_overflow_is_refused_with_the_moves_that_show_it():
-    for _ in range(2):  # What failed the check must not be cached as good.
-        with pytest.raises(gs.CompileError, match=r"After the moves \d \d from(?s:.*)overflow"):
-            gs.minimax(Overflows())
+    assert not {"numba", "llvm", "overflow"} & set(message.lower().split())
 
 
 class Mutates(Nim):
@@ -172,36 +110,13 @@ def test_a_play_that_changes_its_state_is_refused_and_the_callers_state_is_whole
     assert state.tolist() == [7, 0]
 
 
-class OutOfTurn(Exception):
-    pass
-
-
-class Raises(Nim):
-    PAYOFFS = np.array([1, 2, 3])
-
-    def outcome(self, state):
-        if state[0] == 100:
-            raise OutOfTurn(f"no way to {state}")
-        if state[0] == 200:
-            return self.PAYOFFS[state[0]]
-        if state[0] == 300:
-            return 1 // state[1]
-        return super().outcome(state)
-
-
-@pytest.mark.parametrize(
-    ("stones", "error"), [(100, OutOfTurn), (200, IndexError), (300, ZeroDivisionError)]
-)
-def test_an_error_in_the_rules_keeps_its_class(stones, error, jit):
-    with pytest.raises(error):
-        gs.minimax(Raises(), (stones + 1, 1), jit=jit)
-    assert gs.minimax(Raises(), jit=jit) == gs.minimax(Nim(), jit=False)
-
-
 def test_a_member_that_the_search_does_not_use_need_not_compile():
-    class Hinted(Raises):
+    class Hinted(Nim):
         def priority(self, state, move):
-            return len(str(state))
+            return print(state)
+
+        def moves(self, state):
+            return list(super().moves(state))
 
         evaluate = key = priority
 

@@ -33,7 +33,7 @@ _ENTRIES = {
     "chances": entries.ask_chances,
 }
 _SAMPLES = 20
-_TRIAL_PLIES = 24
+_TRIAL_GAMES, _TRIAL_PLIES = 4, 24
 
 
 class CompiledGame:
@@ -74,20 +74,22 @@ class CompiledGame:
         return self.program
 
     def try_out(self, members: frozenset[str], state: object) -> None:
-        """Raise an error if Python had to answer every question to one of these, in a short game."""
+        """Raise an error if Python had to answer every question to one of these, in short games."""
         if members <= self._passed:
             return
         trial = _Trial(self.program, self.rules)
-        try:
-            trial.play(members, state)
-        except (CompileError, LimitError, Unsuitable):
-            raise
-        except Exception:  # It is the rules' own error, which the search may never come to.
-            pass
-        for member, (failure, position, culprit) in trial.failures.items():
-            if not trial.compiled[member]:
-                world = self.program.world
-                raise refusals.always_python(self.rules, world, member, failure, position, culprit)
+        for seed in range(_TRIAL_GAMES):
+            try:
+                # The state in hand may be just the rare kind that needs Python.
+                trial.play(members, self.rules.game.initial() if seed % 2 else state, seed)
+            except (CompileError, LimitError, Unsuitable):
+                raise
+            except Exception:  # It is the rules' own error, which the search may never come to.
+                pass
+            if not trial.always_python():
+                break
+        else:
+            raise refusals.always_python(self.rules, self.program.world, *trial.always_python()[0])
         self._passed |= members
 
 
@@ -96,7 +98,8 @@ class _Trial(Fallback):
         super().__init__(Machine(program), rules)
         self.compiled: Counter[str] = Counter()
         self.failures: dict[str, tuple[Failure, object, object]] = {}
-        self._numbers = KeyNumbers(budget=1 << 30)
+        numbers = KeyNumbers(budget=1 << 30)
+        self.keys = SimpleNamespace(shape=None, numbering=lambda: numbers)
         self.machine.use_keys(None, 1)
 
     def _redo(self, question: str, first: int, second: int, failure: Failure) -> int:
@@ -106,17 +109,20 @@ class _Trial(Fallback):
             culprit = decoder.decode(failure.culprit or layout.NONE)
         answer = super()._redo(question, first, second, failure)
         self.compiled[question] -= 1
-        self.failures.setdefault(question, (failure, state, culprit))
+        if answer not in self.deferred:
+            self.failures.setdefault(question, (failure, state, culprit))
         return answer
+
+    def always_python(self) -> list[tuple[str, Failure, object, object]]:
+        return [(name, *case) for name, case in self.failures.items() if not self.compiled[name]]
 
     def ask(self, question: str, first: int, second: int = 0) -> int:
         answer = super().ask(question, first, second)
         self.compiled[question] += 1
         return answer
 
-    def play(self, members: frozenset[str], root: object) -> None:
-        self.keys = SimpleNamespace(shape=None, numbering=lambda numbers=self._numbers: numbers)
-        choose, state = random.Random(0).choice, self.machine.encode(root)
+    def play(self, members: frozenset[str], root: object, seed: int) -> None:
+        choose, state = random.Random(seed).choice, self.machine.encode(root)
         for _ in range(_TRIAL_PLIES):
             if self.ask("outcome", state) != layout.NONE:
                 return

@@ -225,7 +225,9 @@ class StrMethods(_Searching):
         return _categories(self) == _SPACE
 
     def startswith(self: Value, prefix: Value, start: Value = None, end: Value = None, /) -> bool:
-        return _has_affix(self[start:end], prefix, False) and _start(self, start) <= _stop(self, end)
+        return _has_affix(self[start:end], prefix, False) and _start(self, start) <= _stop(
+            self, end
+        )
 
     def endswith(self: Value, suffix: Value, start: Value = None, end: Value = None, /) -> bool:
         return _has_affix(self[start:end], suffix, True) and _start(self, start) <= _stop(self, end)
