@@ -186,6 +186,7 @@ class Encoder:
         attributes = own_attributes(value) if info.number >= layout.FIRST_ERROR else {}
         if isinstance(value, BaseException) or not attributes.keys() <= set(info.slots):
             return self.opaque(value)
+        info.note_order(attributes)
         address = self._start(value, len(info.slots), STRUCTS[info.layout].WORDS)
         if info.layout <= layout.TUPLE:
             at = self.place([self.encode(item) for item in value])

@@ -226,6 +226,16 @@ class _SetLikeView(_View):
             return NotImplemented
         return len(self) == len(other) and all(item in other for item in self)
 
+    def __le__(self: Value, other: Value) -> Value:
+        if not (sets.is_set(other) or isinstance(other, abc.Set)):
+            return NotImplemented
+        return len(self) <= len(other) and all(item in other for item in self)
+
+    def __ge__(self: Value, other: Value) -> Value:
+        if not (sets.is_set(other) or isinstance(other, abc.Set)):
+            return NotImplemented
+        return len(self) >= len(other) and all(item in self for item in other)
+
 
 class ItemsView(_SetLikeView):
     stands_for = abc.ItemsView
@@ -283,6 +293,13 @@ class KeysView(_SetLikeView):
         return sets.set_of(self._table if is_exactly(self._table, DICT) else self)
 
 
+def _holds(members: Value, key: Value) -> bool:
+    """Unlike `in`, these methods do not take a set for a frozenset."""
+    if is_exactly(key, SET):
+        raise GiveUp(UNSUPPORTED, key)
+    return sets.contains(members, key)
+
+
 @methods_of(frozenset)
 class FrozenSetMethods:
     __contains__ = sets.contains
@@ -297,13 +314,17 @@ class FrozenSetMethods:
                 sets.update(made, other)
         return made
 
-    def intersection(self: Value, first: Value, /, *others: Value) -> Value:
+    def intersection(self: Value, first: Value = MISSING, /, *others: Value) -> Value:
+        if first is MISSING:
+            return sets.made_of(kind_of(self), self)
         made = sets.intersection(self, first)
         for other in others:
             made = sets.intersection(made, other)
         return made
 
-    def difference(self: Value, first: Value, /, *others: Value) -> Value:
+    def difference(self: Value, first: Value = MISSING, /, *others: Value) -> Value:
+        if first is MISSING:
+            return sets.made_of(kind_of(self), self)
         made = sets.difference(self, first)
         for other in others:
             sets.subtract(made, other)
@@ -318,10 +339,10 @@ class FrozenSetMethods:
     def issuperset(self: Value, other: Value, /) -> bool:
         if sets.is_set(other):
             return sets.is_subset(other, self)
-        return all(sets.contains(self, key) for key in other)
+        return all(_holds(self, key) for key in other)
 
     def isdisjoint(self: Value, other: Value, /) -> bool:
-        return not any(sets.contains(self, key) for key in other)
+        return not any(_holds(self, key) for key in other)
 
 
 @methods_of(set)

@@ -1,12 +1,17 @@
 """What all objects, classes and exceptions have."""
 
-import types
-
-from gamesearch.jit.objects.runtime import calls, copying, hashing, ints, sequences, values
+from gamesearch.jit.objects.runtime import (
+    calls,
+    formatting,
+    hashing,
+    ints,
+    memory,
+    sequences,
+    values,
+)
 from gamesearch.jit.objects.runtime.layout import (
     CALL,
     CLASS,
-    DICT,
     ERRORS,
     FUNCTION,
     INSTANCE,
@@ -31,8 +36,18 @@ def new_tuple(kind: Class, items: Value = (), /) -> Value:
     return calls.tuple_of_class(kind.instance_header, kind.slots, sequences.as_sequence(items))
 
 
+def new_wrapper(kind: Class, plain: Value) -> Value:
+    """An object of a subclass of int, float or str."""
+    if not issubclass(kind, type(plain)) or not kind.wraps or kind.members is not None:
+        raise GiveUp(UNSUPPORTED, kind)
+    made = values.new_instance(kind.instance_header, kind.slots)
+    values.set_slot(made, 0, plain)
+    return made
+
+
 def set_plainly(self: Value, name: Value, value: Value, /) -> None:
-    values.set_slot(self, _slot_of(self, name), value)
+    """`object.__setattr__`, as a value. The translator emits a direct call itself."""
+    set_plainly(self, name, value)
 
 
 @methods_of(object)
@@ -51,20 +66,15 @@ class ObjectMethods:
 
 # Each of these classes has an `__init__` of its own, and they all do the same.
 @methods_of(BaseException, Exception, ArithmeticError, LookupError, RuntimeError, TypeError)
-@methods_of(NotImplementedError, *ERRORS)
+@methods_of(NotImplementedError, AttributeError, OverflowError, RecursionError, *ERRORS)
 class ErrorMethods:
     def __init__(self, /, *args: Value) -> None:
         self.args = args
 
-
-@methods_of(types.SimpleNamespace)
-class NamespaceMethods:
-    def __eq__(self, other: Value, /) -> Value:
-        return (
-            vars(self) == vars(other)
-            if isinstance(other, types.SimpleNamespace)
-            else NotImplemented
-        )
+    def __str__(self, /) -> Value:
+        if isinstance(self, KeyError) and len(self.args) == 1:
+            return repr(self.args[0])
+        return formatting.str_of(self.args[0] if len(self.args) == 1 else self.args or "")
 
 
 @methods_of(type)
@@ -89,6 +99,19 @@ class EnumClassMethods:
         return True
 
 
+def lacking(name: Value, known: Value) -> Value:
+    """`getattr` with a name that was not among those that it tried."""
+    if not values.is_text(name) or name in known or name[:2] == "__":
+        raise GiveUp("it names an attribute that has no compiled form")
+    return MISSING
+
+
+def about_to_change(owner: Value) -> None:
+    """Before giving up: if Python changed a constant, the compiled rules would not see it."""
+    if values.is_object(owner) and memory.is_constant(owner):
+        memory.refuse_change()
+
+
 def unlisted_member() -> Value:
     raise GiveUp("it asks an enum for a value that none of its members has")
 
@@ -109,80 +132,8 @@ def is_callable(value: Value, /) -> bool:
 
 @stands_for(issubclass)
 def is_subclass(kind: Class, ancestor: Class, /) -> bool:
+    if values.is_exactly(ancestor, TUPLE):
+        return any(is_subclass(kind, each) for each in ancestor)
     if not (values.is_a(kind, CLASS) and values.is_a(ancestor, CLASS)) or kind.ancestors is MISSING:
         raise GiveUp(UNSUPPORTED, kind)
     return values.descends(kind, values.concrete(ancestor))
-
-
-def _slot_of(owner: Value, name: Value) -> int:
-    slot = sequences.find(values.class_of(owner).slot_names, name, 0, 1 << 30)
-    if slot < 0:
-        raise GiveUp("it gives an object a new attribute", owner)
-    return slot
-
-
-@stands_for(vars)
-def attributes_of(owner: Value, /) -> Value:
-    if values.class_of(owner).slot_names is None:
-        raise GiveUp(UNSUPPORTED, owner)
-    return Attributes(owner)
-
-
-def replace_attributes(owner: Value, attributes: Value) -> None:
-    """`owner.__dict__ = attributes`."""
-    if not values.is_exactly(attributes, DICT):
-        raise GiveUp(UNSUPPORTED, attributes)
-    for name in vars(owner).copy():
-        set_plainly(owner, name, MISSING)
-    vars(owner).update(attributes)
-
-
-class Attributes:
-    """An object's `__dict__`."""
-
-    stands_for = dict
-
-    def __init__(self, owner: Value) -> None:
-        self._owner = owner
-
-    def copy(self) -> Value:
-        slots, found = values.slots_of(self._owner), {}
-        for slot, name in enumerate(values.class_of(self._owner).slot_names):
-            if name is not None and slots[-1 - slot] is not MISSING:
-                found[name] = slots[-1 - slot]
-        return found
-
-    __copy__ = copy
-
-    def __deepcopy__(self, memo: Value) -> Value:
-        return copying.deepcopy(self.copy(), memo)
-
-    def update(self, other: Value = (), /, **named: Value) -> None:
-        for name, value in dict(
-            other.copy() if isinstance(other, Attributes) else other, **named
-        ).items():
-            set_plainly(self._owner, name, value)
-
-    def items(self) -> Value:
-        return self.copy().items()
-
-    def values(self) -> Value:
-        return self.copy().values()
-
-    def get(self, name: Value, default: Value = None, /) -> Value:
-        return self.copy().get(name, default)
-
-    def __iter__(self) -> Value:
-        return iter(self.copy())
-
-    def __len__(self) -> int:
-        return len(self.copy())
-
-    def __getitem__(self, name: Value) -> Value:
-        return self.copy()[name]
-
-    def __setitem__(self, name: Value, value: Value) -> None:
-        set_plainly(self._owner, name, value)
-
-    def __eq__(self, other: Value) -> Value:
-        return self.copy() == (other.copy() if isinstance(other, Attributes) else other)

@@ -1,5 +1,7 @@
 """The methods of strings and bytes."""
 
+import array
+
 from gamesearch.jit.objects.library import makes_text
 from gamesearch.jit.objects.runtime import formatting, sequences, text
 from gamesearch.jit.objects.runtime.layout import (
@@ -21,6 +23,7 @@ from gamesearch.jit.objects.runtime.primitives import (
 from gamesearch.jit.objects.runtime.values import UNSUPPORTED, is_a, is_int, is_text, plain
 
 _LOWER, _UPPER, _DIGIT, _SPACE, _OTHER = 1, 2, 4, 8, 16
+_WIDE_SPACES = "".join(filter(str.isspace, map(chr, range(128, 0x3001))))
 
 
 @stands_for(str)
@@ -50,7 +53,7 @@ def bytes_of(source: Value = 0, /) -> Value:
         if source < 0:
             raise ValueError
         return text.bytes_of([0] * source)
-    if is_a(source, ARRAY):
+    if is_a(source, ARRAY) or isinstance(source, array.array):
         return source.tobytes()
     if is_text(plain(source)) or is_a(source, SCALAR) or hasattr(source, "__bytes__"):
         raise GiveUp(UNSUPPORTED, source)
@@ -95,7 +98,7 @@ def _part(string: Value, part: Value) -> Text:
 def _start(string: Value, bound: Value) -> int:
     """Unlike the start of a slice, it may lie past the end."""
     place: int = 0 if bound is None else bound
-    return max(place + len(string), 0) if place < 0 else place
+    return max(place + len(string), 0) if place < 0 else min(place, len(string) + 1)
 
 
 @inline
@@ -168,7 +171,8 @@ def _stripped(string: Value, characters: Value, left: bool, right: bool) -> Valu
 
 def _is_among(character: Value, characters: Value) -> bool:
     if characters is None:
-        return _category(ord(character)) == _SPACE
+        code: int = ord(character)
+        return _category(code) == _SPACE if code < 128 else character in _WIDE_SPACES
     return text.contains(text.argument(characters), character)
 
 
@@ -198,7 +202,9 @@ class StrMethods(_Searching):
 
     def title(self: Value, /) -> Value:
         starts = [not self[max(at - 1, 0) : at].isalpha() for at in range(len(self))]
-        return "".join([each.upper() if starts[at] else each.lower() for at, each in enumerate(self)])
+        return "".join(
+            [each.upper() if starts[at] else each.lower() for at, each in enumerate(self)]
+        )
 
     def isupper(self: Value, /) -> bool:
         return _categories(self) & (_LOWER | _UPPER) == _UPPER
@@ -220,11 +226,13 @@ class StrMethods(_Searching):
     def isspace(self: Value, /) -> bool:
         return _categories(self) == _SPACE
 
-    def startswith(self: Value, prefix: Value, start: int = 0, /) -> bool:
-        return start <= len(self) and _has_affix(self[start:] if start else self, prefix, False)
+    def startswith(self: Value, prefix: Value, start: Value = None, end: Value = None, /) -> bool:
+        return _has_affix(self[start:end], prefix, False) and _start(self, start) <= _stop(
+            self, end
+        )
 
-    def endswith(self: Value, suffix: Value, /) -> bool:
-        return _has_affix(self, suffix, True)
+    def endswith(self: Value, suffix: Value, start: Value = None, end: Value = None, /) -> bool:
+        return _has_affix(self[start:end], suffix, True) and _start(self, start) <= _stop(self, end)
 
     def removeprefix(self: Value, prefix: Value, /) -> Value:
         return self[text.argument(prefix).length :] if _has_affix(self, (prefix,), False) else self
@@ -289,7 +297,9 @@ class StrMethods(_Searching):
 
     def replace(self: Value, old: Value, new: Value, count: int = -1, /) -> Value:
         if text.argument(old).length == 0:
-            raise GiveUp("it replaces an empty string")
+            gaps = len(self) + 1 if count < 0 else count
+            parts = ["", *self, ""][: gaps + 1]
+            return text.join(text.finished(text.argument(new)), parts) + self[gaps:]
         return text.join(text.finished(text.argument(new)), StrMethods.split(self, old, count))
 
     def translate(self: Value, table: Value, /) -> Value:

@@ -10,6 +10,7 @@ from gamesearch.jit.objects.runtime import (
     ints,
     sequences,
     sets,
+    shortcuts,
     text,
 )
 from gamesearch.jit.objects.runtime.layout import (
@@ -65,6 +66,7 @@ from gamesearch.jit.objects.runtime.values import (
     is_bool,
     is_exactly,
     is_int,
+    is_outranked,
     is_sequence,
     is_small,
     is_text,
@@ -79,10 +81,24 @@ _EXACT_IN_FLOAT = 1 << 53
 
 @inline
 def _slowly(operation: int, first: Value, second: Value, in_place: bool) -> Value:
+    if operation == ADD:
+        return shortcuts.add(first, second, in_place)
+    if operation == SUB:
+        return shortcuts.subtract(first, second, in_place)
+    if operation == MUL:
+        return shortcuts.multiply(first, second, in_place)
+    if operation == LEFT:
+        return shortcuts.shift_left(first, second, in_place)
+    if AND <= operation <= XOR:
+        return shortcuts.bitwise(operation, first, second, in_place)
+    return general(operation, first, second, in_place)
+
+
+@inline
+def general(operation: int, first: Value, second: Value, in_place: bool) -> Value:
     return _in_place(operation, first, second) if in_place else binary(operation, first, second)
 
 
-@stands_for(operator.add)
 @inline
 def add(first: Value, second: Value, in_place: bool = False) -> Value:
     if both_small(first, second) and not machine("add_overflows", raw(first), raw(second) - 1):
@@ -90,7 +106,6 @@ def add(first: Value, second: Value, in_place: bool = False) -> Value:
     return _slowly(ADD, first, second, in_place)
 
 
-@stands_for(operator.sub)
 @inline
 def subtract(first: Value, second: Value, in_place: bool = False) -> Value:
     if both_small(first, second) and not machine("sub_overflows", raw(first), raw(second) - 1):
@@ -98,7 +113,6 @@ def subtract(first: Value, second: Value, in_place: bool = False) -> Value:
     return _slowly(SUB, first, second, in_place)
 
 
-@stands_for(operator.mul)
 @inline
 def multiply(first: Value, second: Value, in_place: bool = False) -> Value:
     if both_small(first, second) and not machine("mul_overflows", small(first), raw(second) - 1):
@@ -106,7 +120,6 @@ def multiply(first: Value, second: Value, in_place: bool = False) -> Value:
     return _slowly(MUL, first, second, in_place)
 
 
-@stands_for(operator.floordiv)
 @inline
 def floor_divide(first: Value, second: Value, in_place: bool = False) -> Value:
     if both_small(first, second) and small(second) > 0:
@@ -114,7 +127,6 @@ def floor_divide(first: Value, second: Value, in_place: bool = False) -> Value:
     return _slowly(FLOOR_DIVIDE, first, second, in_place)
 
 
-@stands_for(operator.mod)
 @inline
 def modulo(first: Value, second: Value, in_place: bool = False) -> Value:
     if both_small(first, second) and small(second) > 0:
@@ -122,7 +134,6 @@ def modulo(first: Value, second: Value, in_place: bool = False) -> Value:
     return _slowly(MOD, first, second, in_place)
 
 
-@stands_for(operator.lshift)
 @inline
 def shift_left(first: Value, second: Value, in_place: bool = False) -> Value:
     if both_small(first, second) and machine("below", small(second), 63):
@@ -132,7 +143,6 @@ def shift_left(first: Value, second: Value, in_place: bool = False) -> Value:
     return _slowly(LEFT, first, second, in_place)
 
 
-@stands_for(operator.rshift)
 @inline
 def shift_right(first: Value, second: Value, in_place: bool = False) -> Value:
     if both_small(first, second) and small(second) >= 0:
@@ -140,7 +150,6 @@ def shift_right(first: Value, second: Value, in_place: bool = False) -> Value:
     return _slowly(RIGHT, first, second, in_place)
 
 
-@stands_for(operator.and_)
 @inline
 def bit_and(first: Value, second: Value, in_place: bool = False) -> Value:
     if both_small(first, second):
@@ -148,7 +157,6 @@ def bit_and(first: Value, second: Value, in_place: bool = False) -> Value:
     return _slowly(AND, first, second, in_place)
 
 
-@stands_for(operator.or_)
 @inline
 def bit_or(first: Value, second: Value, in_place: bool = False) -> Value:
     if both_small(first, second):
@@ -156,7 +164,6 @@ def bit_or(first: Value, second: Value, in_place: bool = False) -> Value:
     return _slowly(OR, first, second, in_place)
 
 
-@stands_for(operator.xor)
 @inline
 def bit_xor(first: Value, second: Value, in_place: bool = False) -> Value:
     if both_small(first, second):
@@ -164,13 +171,11 @@ def bit_xor(first: Value, second: Value, in_place: bool = False) -> Value:
     return _slowly(XOR, first, second, in_place)
 
 
-@stands_for(operator.truediv)
 @inline
 def divide(first: Value, second: Value, in_place: bool = False) -> Value:
     return _slowly(DIVIDE, first, second, in_place)
 
 
-@stands_for(operator.pow)
 @inline
 def power(first: Value, second: Value, in_place: bool = False) -> Value:
     if raw(second) == 5 and is_small(first):  # A square.
@@ -178,7 +183,6 @@ def power(first: Value, second: Value, in_place: bool = False) -> Value:
     return _slowly(POW, first, second, in_place)
 
 
-@stands_for(operator.matmul)
 @inline
 def matrix_multiply(first: Value, second: Value, in_place: bool = False) -> Value:
     return _slowly(MATMUL, first, second, in_place)
@@ -276,7 +280,7 @@ def _by_methods(method: Value, reflected: Value, first: Value, second: Value) ->
         result = calls.call(method, (first, second), MISSING)
         if result is not NotImplemented:
             return result
-    if reflected is not MISSING and not is_same_class:
+    if reflected is not MISSING and not (is_same_class or is_outranked(first, second)):
         return calls.call(reflected, (second, first), MISSING)
     return NotImplemented
 

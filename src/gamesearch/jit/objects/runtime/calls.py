@@ -79,8 +79,10 @@ def _bind(function: Function, arguments: Tuple, keywords: Dict) -> Tuple:
     for place in range(names.length):
         value: Value = MISSING
         if keywords is not MISSING and place >= only_positional:
-            value = dicts.pop(keywords, names.at[place], NotImplemented)
-        is_named = value is not MISSING and value is not NotImplemented
+            value = dicts.get(keywords, names.at[place], MISSING)
+        is_named = value is not MISSING
+        if is_named:
+            dicts.pop(keywords, names.at[place])
         if place < min(positional, arguments.length):
             if is_named:
                 raise GiveUp(_WRONG_ARGUMENTS)
@@ -101,7 +103,7 @@ def _bind(function: Function, arguments: Tuple, keywords: Dict) -> Tuple:
 
 def add_keywords(keywords: Dict, more: Dict) -> None:
     if not values.is_exactly(more, DICT):
-        raise GiveUp(values.UNSUPPORTED, more)
+        more = {**more}
     length = keywords.length + more.length
     dicts.update(keywords, more)
     for name in more:  # type: ignore[attr-defined]
@@ -184,7 +186,7 @@ def catches(kind: Class) -> bool:
     """Whether `except kind` takes the exception in flight."""
     error = context.error
     if values.is_a(kind, TUPLE):
-        for each in kind:  # type: ignore[attr-defined]  # noqa: SIM110
+        for each in kind:  # type: ignore[attr-defined]
             if catches(each):
                 return True
         return False

@@ -22,6 +22,7 @@ from gamesearch.jit.objects.runtime.layout import (
     SCALAR,
     SCALAR_CLASSES,
     SET,
+    SET_ITEM,
     SLICE,
     TEXT,
     TUPLE,
@@ -93,6 +94,8 @@ def _is_atomic(value: Value, kind: int) -> bool:
         return class_of(value).members is not None
     if kind == OPAQUE or kind == ITERATOR or kind == SLICE or kind == ARRAY:
         raise GiveUp(_NO_COPY, value)
+    if kind == DICT and special(value, SET_ITEM) is not MISSING:  # Python fills the copy by that.
+        raise GiveUp(_NO_COPY, value)
     if kind == FUNCTION:
         function: Function = value
         if function.entry == 0:
@@ -152,6 +155,9 @@ def _remember(memo: Dict, value: Value, made: Value) -> None:
 def _deep_object(value: Value, memo: Dict) -> Value:
     kind, method = kind_of(value), special(value, DEEP_COPY)
     if method is MISSING:
+        function: Function = value
+        if kind == FUNCTION and function.entry == 0:
+            return calls.bound_method(function.captured[0], _deep(function.captured[1], memo))
         if _is_atomic(value, kind):
             return value
         if is_exactly(value, TUPLE) and _is_flat(value):
@@ -180,7 +186,7 @@ def _deep_object(value: Value, memo: Dict) -> Value:
 
 @inline
 def _is_flat(row: Tuple) -> bool:
-    for place in range(row.length):  # noqa: SIM110
+    for place in range(row.length):
         if is_object(row.at[place]):
             return False
     return True

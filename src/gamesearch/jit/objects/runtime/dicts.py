@@ -3,10 +3,8 @@
 from gamesearch.jit.objects.runtime import calls, comparing, hashing, memory
 from gamesearch.jit.objects.runtime.layout import (
     DICT,
-    FIRST_OWN_CLASS,
-    GET_ITEM,
-    INSTANCE,
     ITER,
+    KEYS_OF,
     NO_ITEM,
     Dict,
     Value,
@@ -22,9 +20,7 @@ from gamesearch.jit.objects.runtime.primitives import (
 )
 from gamesearch.jit.objects.runtime.values import (
     UNSUPPORTED,
-    class_number,
     is_a,
-    is_sequence,
     special,
 )
 
@@ -57,14 +53,14 @@ def entry_of(table: Dict, key: Value, code: int) -> Values:
     place = _home(table, code)
     while table.index[place]:
         entry = table.entries + 3 * (table.index[place] - 1)
-        if raw(entry[0]) == code and entry[1] is not MISSING and comparing.same(entry[1], key):
+        if raw(entry[0]) == code and entry[1] is not MISSING and comparing.same_key(entry[1], key):
             return entry
         place = place + 1 & 2 * table.room - 1
     return MISSING
 
 
 def get(table: Dict, key: Value, default: Value = None, /) -> Value:
-    entry = entry_of(table, key, hashing.hash_of(key))
+    entry = entry_of(table, key, hashing.key_hash(key))
     return default if entry is MISSING else entry[2]
 
 
@@ -114,7 +110,7 @@ def _put(table: Dict, code: int, key: Value, value: Value) -> None:
 
 def set_item(table: Dict, key: Value, value: Value, /) -> None:
     memory.writing(table)
-    _put(table, hashing.hash_of(key), key, value)
+    _put(table, hashing.key_hash(key), key, value)
 
 
 @inline
@@ -125,7 +121,7 @@ def remove(table: Dict, entry: Values) -> None:
 
 
 def pop(table: Dict, key: Value, default: Value = MISSING, /) -> Value:
-    entry = entry_of(table, key, hashing.hash_of(key))
+    entry = entry_of(table, key, hashing.key_hash(key))
     if entry is MISSING:
         if default is MISSING:
             raise KeyError
@@ -179,17 +175,14 @@ def update(table: Dict, source: Dict) -> None:
             if entry[1] is not MISSING:
                 _put(table, raw(entry[0]), entry[1], entry[2])
         return
-    if class_number(source) >= FIRST_OWN_CLASS and not is_sequence(source):
-        if not is_a(source, INSTANCE) or special(source, ITER) is MISSING or _has_keys(source):
-            raise GiveUp(UNSUPPORTED, source)
+    if special(source, KEYS_OF) is not MISSING:
+        for key in list(calls.call(special(source, KEYS_OF), (source,), MISSING)):
+            _put(table, hashing.hash_of(key), key, source[key])
+        return
+    if is_a(source, DICT):
+        raise GiveUp(UNSUPPORTED, source)
     for key, value in source:  # type: ignore[attr-defined]
-        _put(table, hashing.hash_of(key), key, value)
-
-
-@inline
-def _has_keys(source: Value) -> bool:
-    """A mapping needs items by key, and a view or any other row of pairs does not."""
-    return special(source, GET_ITEM) is not MISSING
+        _put(table, hashing.key_hash(key), key, value)
 
 
 def equal(first: Dict, second: Dict) -> bool:
@@ -206,6 +199,6 @@ def equal(first: Dict, second: Dict) -> bool:
 
 def merge(table: Dict, source: Value) -> None:
     """`**source` in a display."""
-    if not is_a(source, DICT):
+    if not is_a(source, DICT) and special(source, KEYS_OF) is MISSING:
         raise GiveUp(UNSUPPORTED, source)
     update(table, source)

@@ -1,11 +1,16 @@
 """What compiled code knows of a class: its number, its layout and its slots."""
 
+import collections
+import contextlib
 import dataclasses
 import dis
 import enum
+import fractions
 import functools
+import inspect
 import sys
 import types
+import typing
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
@@ -21,8 +26,11 @@ from gamesearch.jit.objects.translation.source import codes_in
 class Iterator:
     """Stands for the classes of all generators and built-in iterators."""
 
-    def __iter__(self) -> Any: ...
-    def __next__(self) -> Any: ...
+    def __iter__(self) -> Any:
+        return self
+
+    def __next__(self) -> Any:
+        return next(self)
 
 
 class Opaque:
@@ -38,11 +46,17 @@ BUILT_IN: tuple[type, ...] = (
 )
 """In the order of their numbers."""
 NUMPY = (np.ndarray, *(dtype.type for dtype in DTYPES))
-WRAPPED = "<value>"
+WRAPPED, ORDER = "<value>", "<order>"
+"""Slots that come first: the plain int, float or str; the order of the `__dict__`."""
 
 _LAYOUTS = {list: layout.LIST, tuple: layout.TUPLE, dict: layout.DICT, set: layout.SET}
 # Compiled code reads a list or a tuple in these ways without asking its class.
 _INLINE = ("__getitem__", "__setitem__", "__len__", "__iter__", "__bool__")
+# Classes of the standard library that are translated from their source.
+_TRANSLATED = (
+    *(collections.UserDict, collections.UserList, collections.ChainMap, fractions.Fraction),
+    *(contextlib.suppress, contextlib.nullcontext),
+)
 _CACHED_FUNCTION = type(functools.cache(len))
 _HEAP_TYPE, _IMMUTABLE_TYPE = 1 << 9, 1 << 8
 
@@ -67,8 +81,44 @@ class ClassInfo:
     def learn(self, names: list[str]) -> None:
         """Make room for an object's attributes. The first object also decides their order."""
         ordered = [*self.slots, *names] if self.is_sampled else [*names, *self.slots]
-        self.slots = sorted(dict.fromkeys(ordered), key=lambda name: name != WRAPPED)
+        self.slots = sorted(
+            dict.fromkeys(ordered), key=lambda name: (name != WRAPPED, name != ORDER)
+        )
         self.is_sampled = True
+
+    def add_slot(self, name: str) -> None:
+        if name not in self.slots:
+            self.slots.insert(self.wraps if name == ORDER else len(self.slots), name)
+
+    def is_in_dict(self, name: str) -> bool:
+        """Whether a slot is for an entry of the object's `__dict__`."""
+        bases = self.kind.__mro__
+        is_member = isinstance(
+            inspect.getattr_static(self.kind, name, None), types.MemberDescriptorType
+        )
+        is_ours = any(name in _slot_names(METHODS[base]) for base in bases if base in METHODS)
+        return self.has_dict and not (is_member or is_ours or name in (WRAPPED, ORDER))
+
+    @functools.cached_property
+    def names_in_dict(self) -> tuple[str | None, ...]:
+        """For each slot, once the world is closed."""
+        is_read = ORDER in self.slots
+        return tuple(name if is_read and self.is_in_dict(name) else None for name in self.slots)
+
+    def note_order(self, attributes: dict[str, Any]) -> None:
+        if ORDER in self.slots:
+            order, names = 0, self.names_in_dict
+            for name in filter(names.__contains__, attributes):
+                order = order * (len(names) + 1) + names.index(name) + 1
+            attributes[ORDER] = order
+
+    def in_order(self, slots: dict[str, Any]) -> dict[str, Any]:
+        """The reverse of `note_order`."""
+        order, names = slots.pop(ORDER, 0), []
+        while order:
+            order, digit = divmod(order, len(self.slots) + 1)
+            names.insert(0, self.slots[digit - 1])
+        return {name: slots[name] for name in (*names, *slots)}
 
     @property
     def header(self) -> int:
@@ -80,8 +130,21 @@ class ClassInfo:
 
     @property
     def has_dict(self) -> bool:
-        is_own = self.number >= layout.FIRST_OWN_CLASS and self.kind not in METHODS
-        return is_own and bool(self.kind.__dictoffset__)
+        return self.kind is types.SimpleNamespace or (
+            self.is_users and bool(self.kind.__dictoffset__)
+        )
+
+    @functools.cached_property
+    def is_users(self) -> bool:
+        """Whether it is written in Python, and neither has a stand-in nor is one."""
+        kind = self.kind
+        return not (is_written_in_c(kind) or kind in METHODS or kind.__module__.startswith(PACKAGE))
+
+    @property
+    def is_vague(self) -> bool:
+        """Whether it stands for other classes."""
+        is_many = self.number in (layout.FUNCTION, layout.ITERATOR, layout.CLASS, layout.OPAQUE)
+        return is_many or hasattr(self.kind, "stands_for")
 
 
 def is_cached_function(value: object) -> bool:
@@ -98,12 +161,11 @@ def describe(kind: type, number: int) -> ClassInfo | None:
         return None
     is_error = issubclass(kind, BaseException)
     is_ours = kind in METHODS or kind.__module__.startswith(PACKAGE + "library")
-    is_abstract = kind.__module__ in ("abc", "collections.abc", "typing", "enum")
-    is_data = (
-        kind is types.SimpleNamespace
-        or hasattr(kind, "_fields")
-        or hasattr(kind, "__dataclass_fields__")
+    is_abstract = kind.__module__ in ("abc", "collections.abc", "enum") or kind in (
+        typing.Generic,
+        typing.Protocol,
     )
+    is_data = kind in _TRANSLATED or hasattr(kind, "_fields") or dataclasses.is_dataclass(kind)
     if not (is_error or is_ours or is_abstract or is_data) and is_library_class(kind):
         return None
     shape, slots = layout.INSTANCE, []
@@ -111,11 +173,11 @@ def describe(kind: type, number: int) -> ClassInfo | None:
         if base in _LAYOUTS:
             shape = _LAYOUTS[base]
         elif base in (int, float, str):
-            if not issubclass(kind, enum.Enum):
-                return None
             slots.insert(0, WRAPPED)
+        elif base is not kind and hasattr(METHODS.get(base), "make"):
+            return None
         elif is_written_in_c(base) and base not in METHODS:
-            if not (is_error or base is types.SimpleNamespace or base.__module__ == "typing"):
+            if not (is_error or base.__module__ == "typing"):
                 return None
         elif base not in METHODS and "__getattribute__" in vars(base):
             return None
@@ -144,19 +206,29 @@ def is_library_class(kind: type) -> bool:
 
 def _slot_names(kind: type) -> list[str]:
     """The attributes that a class's own code may give its objects."""
-    names = (
-        [each.name for each in dataclasses.fields(kind)] if dataclasses.is_dataclass(kind) else []
-    )
+    names = [*vars(kind).get("SLOTS", ())] if kind.__module__.startswith(PACKAGE) else []
+    if dataclasses.is_dataclass(kind):
+        names += [each.name for each in dataclasses.fields(kind)]
     for name, member in vars(kind).items():
         if isinstance(member, types.MemberDescriptorType | functools.cached_property):
             names.append(name)
-        for part in ("__func__", "fget", "fset", "func", "__wrapped__", "__code__"):
-            inner = getattr(member, part, None) if _is_method(member) else None
-            code = getattr(inner, "__code__", inner)
-            if isinstance(code, types.CodeType) and kind.__module__ != "enum":
-                steps = (step for each in codes_in(code) for step in dis.get_instructions(each))
-                names += [step.argval for step in steps if step.opname == "STORE_ATTR"]
+        if _is_method(member):
+            for part in ("__func__", "fget", "fset", "func", "__wrapped__", "__code__"):
+                inner = getattr(member, part, None)
+                code = getattr(inner, "__code__", inner)
+                if isinstance(code, types.CodeType) and kind.__module__ != "enum":
+                    names += _stored_names(code)
+        elif hasattr(type(member), "__get__") and not is_library_class(type(member)):
+            # A descriptor keeps its value under its own name, or under one that it holds.
+            texts = [each for each in own_attributes(member).values() if isinstance(each, str)]
+            names += [name, *filter(str.isidentifier, texts)]
     return names
+
+
+@functools.lru_cache(maxsize=4096)
+def _stored_names(code: types.CodeType) -> list[str]:
+    steps = (step for each in codes_in(code) for step in dis.get_instructions(each))
+    return [step.argval for step in steps if step.opname == "STORE_ATTR"]
 
 
 def _is_method(member: object) -> bool:
@@ -172,11 +244,12 @@ def own_attributes(value: Any) -> dict[str, Any]:
         if contents := getattr(METHODS.get(base), "contents", None):
             found |= contents(value)
         elif base in (int, float, str):
-            found[WRAPPED] = str.__str__(value) if base is str else base(value)
+            found[WRAPPED] = getattr(base, f"__{base.__name__}__")(value)
         elif "__slots__" in vars(base):
             for name, member in vars(base).items():
-                if isinstance(member, types.MemberDescriptorType) and hasattr(value, name):
-                    found[name] = member.__get__(value)
+                if isinstance(member, types.MemberDescriptorType):
+                    with contextlib.suppress(AttributeError):
+                        found[name] = member.__get__(value)
     if isinstance(value, enum.Enum):
         found.pop("__objclass__", None)
     return found

@@ -1,7 +1,10 @@
 """The classes and the constants of a program."""
 
+import abc
 import enum
+import inspect
 from collections.abc import Iterator
+from contextlib import suppress
 from functools import partial
 from types import FunctionType, MethodType
 from typing import Any
@@ -23,6 +26,8 @@ class Constants(Lookup):
         self.objects: dict[int, object] = {}
         """The constants and all their parts, by `id`."""
         self.units = {"runtime"}
+        self.has_text_board = False
+        """Whether a state holds a long string. It changes only what is inlined."""
         self.classes = [
             ClassInfo(kind, number, _layout_of(number))
             for number, kind in enumerate(classes.BUILT_IN)
@@ -32,7 +37,9 @@ class Constants(Lookup):
         self._infos: dict[type, ClassInfo | None] = {info.kind: info for info in self.classes}
         self._places: dict[int, int] = {}
         self._sampled: dict[int, object] = {}
-        self._classes_escape = self._makes_text = False
+        self._holders: list[object] = []
+        """The constants that have attributes."""
+        self._classes_escape = self._makes_text = self._reads_dicts = False
 
     def _parts_of_code(self, value: Any) -> list[object]:
         """Translate something that can be called, and give the constants that go with it."""
@@ -66,9 +73,43 @@ class Constants(Lookup):
     def makes_text(self) -> None:
         self._makes_text = True
 
+    def reads_dicts(self) -> None:
+        self._reads_dicts = True
+
     def may_be_a_value(self, info: ClassInfo) -> bool:
-        is_own = info.number >= layout.FIRST_OWN_CLASS and not classes.is_library_class(info.kind)
-        return id(info.kind) in self.objects or (self._classes_escape and is_own)
+        return id(info.kind) in self.objects or (self._classes_escape and info.is_users)
+
+    def ancestors_of(self, info: ClassInfo) -> tuple[type, ...] | None:
+        """`None` for a class whose heirs might not name it, as when they register with it."""
+        kind = info.kind
+        if info.is_vague or kind.__module__ in ("collections.abc", "typing"):
+            return None
+        if has_own_test(kind):
+            return None
+        if isinstance(kind, abc.ABCMeta):
+            self.once(self.watch, abc.get_cache_token)
+            strangers = (each.kind for each in self.classes if kind not in each.kind.__mro__)
+            if vars(kind).get("_is_protocol") or any(issubclass(each, kind) for each in strangers):
+                return None
+        return tuple(base for base in kind.__mro__ if self.known_class(base))
+
+    def fill_cached_property(self, holder: object, name: str) -> None:
+        """Have Python work it out now, as it would at the first use."""
+        with suppress(Exception):
+            getattr(holder, name)
+        for each in list(self._holders):  # It may have used others.
+            attributes = classes.own_attributes(each)
+            if info := self.class_info(type(each)):
+                info.learn(list(attributes))
+            for part in attributes.values():
+                self._meet(part, self.objects)
+
+    def _watch_holders(self) -> None:
+        for holder in self._holders:
+            if not isinstance(holder, enum.Enum):
+                self.watchlist.watch_copy(partial(classes.own_attributes, holder))
+            elif _added_to_member(holder):
+                self.watchlist.watch_copy(partial(_added_to_member, holder))
 
     def constant(self, value: object) -> int:
         """Its place in the table of constants."""
@@ -82,6 +123,7 @@ class Constants(Lookup):
     def sample(self, value: object) -> None:
         """Learn the classes, and their attributes, from a state or a move."""
         self._meet(value, self._sampled)
+        self.has_text_board = str in map(type, self._sampled.values())
 
     def _meet(self, root: object, seen: dict[int, object]) -> None:
         pending = [root]
@@ -92,10 +134,13 @@ class Constants(Lookup):
             is_code = (callable(value) and not self.class_info(type(value))) or isinstance(
                 value, type | FunctionType
             )
+            if isinstance(value, MethodType):  # Its object is a constant only if it is.
+                seen[id(value)] = value
+                pending += value.__self__, value.__func__
+                continue
             if is_code and seen is not self.objects:
-                if not isinstance(value, MethodType):
-                    self._meet(value, self.objects)
-                    continue
+                self._meet(value, self.objects)
+                continue
             seen[id(value)] = value
             pending += reversed(
                 self._parts_of_code(value) if is_code else self._parts(value, seen is self.objects)
@@ -110,8 +155,8 @@ class Constants(Lookup):
             attributes = classes.own_attributes(value)
             info.learn(list(attributes))
             parts += attributes.values()
-            if is_constant and not isinstance(value, enum.Enum):
-                self.watchlist.watch_copy(partial(classes.own_attributes, value))
+            if is_constant:
+                self._holders.append(value)
         if isinstance(value, dict):
             parts += [*dict.keys(value), *dict.values(value)]
         elif isinstance(value, list | tuple | set | frozenset):
@@ -126,6 +171,20 @@ class Constants(Lookup):
 
     def members_of(self, kind: type[enum.Enum]) -> Any:
         return self.once(_members_of, kind)
+
+
+def has_own_test(kind: type) -> bool:
+    """Whether its metaclass decides what is an instance of it."""
+    metaclasses: tuple[type, ...] = inspect.getmro(type(kind))
+    return any(
+        "__instancecheck__" in vars(each) and not classes.is_library_class(each)
+        for each in metaclasses
+    )
+
+
+def _added_to_member(member: enum.Enum) -> dict[str, object]:
+    """The rest of its attributes are `enum`'s own."""
+    return {name: each for name, each in vars(member).items() if not name.endswith("_")}
 
 
 def _members_of(kind: type[enum.Enum]) -> object:

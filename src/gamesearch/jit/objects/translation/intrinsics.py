@@ -1,4 +1,4 @@
-"""The calls that the translator emits itself: primitives, and those that name a class or attribute."""
+"""Calls that the translator emits itself: primitives, and those that name classes or attributes."""
 
 import dataclasses
 import operator
@@ -7,6 +7,7 @@ from contextlib import suppress
 from types import UnionType
 from typing import Any
 
+from gamesearch.jit.objects.library import records
 from gamesearch.jit.objects.runtime import calls, layout, primitives, sequences, values
 from gamesearch.jit.objects.runtime.primitives import MISSING
 from gamesearch.jit.objects.translation import instructions, stand_ins
@@ -15,6 +16,7 @@ from gamesearch.jit.objects.translation.frame import NOTHING
 from gamesearch.jit.objects.translation.operands import (
     Arguments,
     Known,
+    Method,
     Operand,
     Register,
     Super,
@@ -30,7 +32,9 @@ class Intrinsics(Calls):
     def intrinsic(self, function: Any, arguments: Arguments) -> Operand | None:
         given = arguments.positional
         if function is dataclasses.replace and len(given) == 1 and not arguments.spread:
-            return self.call_method(given[0], stand_ins.REPLACE, Arguments((), arguments.keywords))
+            return self.call_method(given[0], records.REPLACE, Arguments((), arguments.keywords))
+        if isinstance(function, type) and arguments.keywords:
+            self._make_room(function, [name for name, _ in arguments.keywords])
         if not arguments.are_simple:
             return None
         if self.is_runtime and (result := self._primitive(function, given)):
@@ -55,6 +59,17 @@ class Intrinsics(Calls):
             self.world.classes_escape()
         return self._by_name(function, given) if given else None
 
+    def _make_room(self, kind: type, keywords: list[str]) -> None:
+        """Keywords that `__init__` takes with `**` usually become attributes."""
+        info = self.world.class_info(kind)
+        if info and info.has_dict and (init := self.world.find(kind, "__init__")):
+            function = self.world.plain_function(init.value)
+            outline = function and self.world.outline(function)
+            if outline and outline.node.args.kwarg:
+                for name in keywords:
+                    if name not in outline.named:
+                        info.add_slot(name)
+
     def _by_name(self, function: Any, given: tuple[Operand, ...]) -> Operand | None:
         first = given[0]
         if isinstance(first, Known) and isinstance(first.value, type):
@@ -68,28 +83,31 @@ class Intrinsics(Calls):
                 symbol = self.world.dispatcher("new", "", first.value)
                 return Register(self.call_symbol(symbol, [self.convert(given[1])]))
         name = given[1].value if len(given) > 1 and isinstance(given[1], Known) else None
-        if function is getattr and 2 <= len(given) <= 3 and not isinstance(name, str):
-            symbol = self.world.dispatcher("named", self.name_pattern)
-            found: Operand = Register(self.call_symbol(symbol, list(map(self.convert, given[:2]))))
-            return self._or_default(found, given[2:])
-        if function is setattr and len(given) == 3 and not isinstance(name, str):
-            self.call_symbol(
-                self.world.dispatcher("set named", ".*"), list(map(self.convert, given))
-            )
+        is_setter = function is setattr or function is stand_ins.set_plainly
+        if is_setter and len(given) == 3:
+            if isinstance(name, str):
+                self.set_attribute(first, name, given[2], plainly=function is not setattr)
+            else:
+                job = "set named" if function is setattr else "put named"
+                self.call_symbol(self.world.dispatcher(job, ".*"), list(map(self.convert, given)))
             return NOTHING
-        if not isinstance(name, str):
+        if function is delattr and len(given) == 2 and isinstance(name, str):
+            self.delete_attribute(first, name)
+            return NOTHING
+        is_getter = function is getattr and 2 <= len(given) <= 3
+        if not (is_getter or (function is hasattr and len(given) == 2)):
             return None
-        if function is getattr and len(given) <= 3:
-            return self._or_default(
-                self.attribute(first, name, optional=len(given) == 3), given[2:]
-            )
-        if function is hasattr and len(given) == 2:
-            is_absent = self.is_missing(self.attribute(first, name, optional=True))
-            return Register(self.code.emit(f"xor i1 {is_absent}, true"), bool)
-        if (function is setattr or function is stand_ins.set_plainly) and len(given) == 3:
-            self.set_attribute(first, name, given[2], plainly=function is not setattr)
-            return NOTHING
-        return None
+        if isinstance(name, str):
+            found = self.attribute(first, name, optional=not is_getter or len(given) == 3)
+        else:
+            symbol = self.world.dispatcher("named", self.name_pattern if is_getter else ".*")
+            found = Register(self.call_symbol(symbol, list(map(self.convert, given[:2]))))
+        if is_getter:
+            is_there = isinstance(name, str) and len(given) == 2
+            return found if is_there else self._or_default(found, given[2:])
+        if isinstance(found, Known | Method):
+            return Known(isinstance(found, Method) or found.value is not MISSING)
+        return Register(self.code.emit(f"xor i1 {self.is_missing(found)}, true"), bool)
 
     name_pattern = ".*"
     """What the last f-string or sum of strings may give, for `getattr` to choose among."""
@@ -101,7 +119,10 @@ class Intrinsics(Calls):
         self.code.leave_if(self.is_missing(found), absent)
         ends: list[tuple[str | None, Operand]] = [(self.code.block, found)]
         self.code.block = absent
-        other = default[0] if default else self.give_up("there is no such attribute")
+        if default or not self.world.known_class(AttributeError):
+            other = default[0] if default else self.give_up("there is no such attribute")
+        else:
+            other = self.run(calls.throw, Known(AttributeError))
         return self.merge([*ends, (self.code.block, other)])
 
     def _super(self, given: tuple[Operand, ...]) -> Operand:
@@ -146,10 +167,13 @@ class Intrinsics(Calls):
             numbers = ", ".join(f"double {self.convert(each, float)}" for each in given)
             # LLVM's own simplifications may round differently.
             return Register(emit(f"call double @{name}({numbers}) nobuiltin"), float)
+        if name in ("likely", "unlikely"):
+            return Register(self.convert(given[0], bool), bool, 1 if name == "likely" else -1)
         instruction = instructions.INSTRUCTIONS[name]
         operands = [self.convert(*pair) for pair in zip(given, instruction.operands, strict=True)]
         result = instructions.emit(instruction, operands, self.code, self.world.module)
-        return Register(result, instruction.result) if instruction.result else NOTHING
+        odds = -name.endswith("_overflows")
+        return Register(result, instruction.result, odds) if instruction.result else NOTHING
 
     def made_as(self, kind: type, *items: Operand) -> Operand:
         """The body of the "new" dispatcher."""

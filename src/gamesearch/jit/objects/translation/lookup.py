@@ -25,6 +25,8 @@ _NOT_METHODS = (
     "__annotations__",
     "contents",
     "rebuild",
+    "make",
+    "SLOTS",
 )
 
 
@@ -70,12 +72,10 @@ class Lookup:
                     return Found(vars(methods)[name], base, is_stand_in=True)
             read = partial(vars(base).get, name, ABSENT)
             value = read() if classes.is_library_class(base) else self.watch(read)
-            if value is not ABSENT or name == stand_ins.REPLACE:
-                if stand_in := stand_ins.for_method(kind, base, name):
-                    return Found(stand_in, base)
+            is_offered = value is not ABSENT or name in stand_ins.OF_DATACLASSES
+            if is_offered and (stand_in := stand_ins.for_method(kind, base, name)):
+                return Found(stand_in, base)
             if value is not ABSENT:
-                is_replaced = base in METHODS and callable(value)
-                return Found(
-                    NO_FORM if is_replaced and isinstance(value, FunctionType) else value, base
-                )
+                is_replaced = base in METHODS and isinstance(value, FunctionType)
+                return Found(NO_FORM if is_replaced else value, base)
         return None

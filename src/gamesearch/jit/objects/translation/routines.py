@@ -32,6 +32,8 @@ class Routine:
     captured: list[str] | None = None
     """For an inner function, the names of its cells. It takes itself as its first argument."""
     can_fail: bool = True
+    odds: int = 0
+    """Those of the bool that it returns."""
 
     @cached_property
     def is_runtime(self) -> bool:
@@ -40,6 +42,11 @@ class Routine:
     @property
     def is_inline(self) -> bool:
         return self.is_runtime and self.captured is None and "inline" in vars(self.home)
+
+    @property
+    def is_context(self) -> bool:
+        """Whether it is the generator of a `contextmanager`, which is always run to its end."""
+        return self.captured is None and "is_context" in vars(self.home)
 
     @cached_property
     def body(self) -> list[ast.stmt]:

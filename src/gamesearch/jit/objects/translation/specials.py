@@ -1,7 +1,8 @@
 """The special methods of a class, as the runtime finds them in its record."""
 
+import collections
 import enum
-from types import FunctionType
+from types import FunctionType, MemberDescriptorType, SimpleNamespace
 
 import numpy as np
 
@@ -13,9 +14,18 @@ from gamesearch.jit.objects.translation.classes import ClassInfo, Found
 from gamesearch.jit.objects.translation.constants import Constants
 from gamesearch.jit.objects.translation.frame import ABSENT
 from gamesearch.jit.objects.translation.lookup import NO_FORM
+from gamesearch.jit.objects.translation.source import is_generated
 
 _SERVED = (list, tuple, dict, set, frozenset, int, float, str)
-_COPY_HOOKS = ("__reduce_ex__", "__reduce__", "__getstate__", "__setstate__", "__getnewargs_ex__")
+# The methods that `copy` calls, if a class has them.
+_COPY_STEPS = ("__new__", "__getnewargs__", "__getstate__", "__setstate__", "__getattr__")
+_COPY_HOOKS = ("__reduce_ex__", "__reduce__", "__getnewargs_ex__")
+_FILLERS = {layout.LIST: ("append", "extend"), layout.DICT: ("__setitem__", "__iter__", "items")}
+# These are copied by a call of the class, which for a subclass may do anything.
+_CALLED_TO_COPY = (
+    *(collections.defaultdict, collections.Counter, collections.OrderedDict, collections.deque),
+    *(bytearray, SimpleNamespace),
+)
 
 
 def special_method(world: Constants, info: ClassInfo, number: int) -> object:
@@ -29,14 +39,20 @@ def special_method(world: Constants, info: ClassInfo, number: int) -> object:
     if number in (layout.COPY, layout.DEEP_COPY):
         if issubclass(kind, enum.Enum):
             return ABSENT
-        hooks = filter(None, (world.find(kind, hook) for hook in _COPY_HOOKS))
-        if not found and any(map(_is_users_function, hooks)):
-            return NO_FORM
+        if not found:
+            return _copier(world, info, number == layout.DEEP_COPY)
+    if number == layout.KEYS_OF and not found and world.find(kind, "__getattr__"):
+        return NO_FORM
     if kind is np.ndarray and number == layout.HASH:
         return None
     if found is None or (info.number < layout.FIRST_ERROR and not found.is_stand_in):
         return ABSENT
     is_objects = found.owner is object or found.value is vars(object).get(name, ABSENT)
+    if is_objects and found.owner is not object and issubclass(kind, _SERVED):
+        return NO_FORM
+    bases = (base for base in _SERVED if issubclass(kind, base))
+    if found.value and any(found.value is vars(base).get(name) for base in bases):
+        return ABSENT
     if found.owner in _SERVED or (is_objects and number != layout.REPR):
         return ABSENT
     if found.is_stand_in and found.value is library.as_built_in:
@@ -48,5 +64,30 @@ def special_method(world: Constants, info: ClassInfo, number: int) -> object:
     )
 
 
-def _is_users_function(found: Found) -> bool:
-    return isinstance(found.value, FunctionType) and not is_foreign(found.value)
+def _copier(world: Constants, info: ClassInfo, is_deep: bool) -> object:
+    kind = info.kind
+
+    def has_own(*names: str) -> bool:
+        return any(_is_users(world.find(kind, name)) for name in names)
+
+    if issubclass(kind, BaseException) or (info.is_users and issubclass(kind, _CALLED_TO_COPY)):
+        return NO_FORM
+    if not info.is_users:
+        return ABSENT
+    if has_own(*_COPY_HOOKS, *_FILLERS.get(info.layout, ())):
+        return NO_FORM
+    if not has_own(*_COPY_STEPS):
+        return ABSENT
+    has_members = any(isinstance(getattr(kind, n, None), MemberDescriptorType) for n in info.slots)
+    if has_members or info.layout not in (layout.INSTANCE, layout.TUPLE):
+        return NO_FORM
+    return world.once(stand_ins.copier, kind, is_deep, has_own("__getstate__"))
+
+
+def _is_users(found: Found | None) -> bool:
+    if found is None or found.is_stand_in or classes.is_library_class(found.owner):
+        return False
+    function = getattr(found.value, "__func__", found.value)
+    return not (
+        isinstance(function, FunctionType) and (is_foreign(function) or is_generated(function))
+    )

@@ -19,7 +19,7 @@ from gamesearch.jit.objects.translation.operands import (
 from gamesearch.jit.objects.translation.operators import parts_of
 from gamesearch.jit.objects.translation.scopes import Variable, own_nodes
 
-_NAMES = {ast.With: "with", ast.ClassDef: "class", ast.TryStar: "except*"}
+_NAMES = {ast.ClassDef: "class", ast.TryStar: "except*"}
 
 
 @dataclass
@@ -170,9 +170,13 @@ class Statements(Expressions):
             match target:
                 case ast.Subscript(container, index):
                     self.run(items.delete, self.evaluate(container), self.evaluate(index))
+                case ast.Attribute(holder, name):
+                    self.delete_attribute(self.evaluate(holder), self.mangled(name))
                 case ast.Name(name):
                     self.look_up(name)
                     self.bind(name, Known(MISSING))
+                case ast.Tuple(inner) | ast.List(inner):
+                    self.visit_Delete(ast.Delete(inner))
                 case _:
                     self.give_up(f"it uses `del {ast.unparse(target)}`")
 
@@ -266,6 +270,8 @@ class Statements(Expressions):
     def visit_Return(self, node: ast.Return) -> None:
         value = self.evaluate(node.value) if node.value else NOTHING
         word = self.word(value, self.routine.kind_of("return"))
+        if self.routine.is_inline:
+            self.routine.odds = getattr(value, "odds", 0)
         self._unwind(to_loop=False)
         self.finish(word)
 
@@ -311,9 +317,14 @@ class Statements(Expressions):
             self.throw(Known(AssertionError))
             self.code.block, self.assigned = passed, assigned
 
-    def visit_Try(self, node: ast.Try) -> None:
+    def may_be_dropped_in(self, node: ast.stmt) -> bool:
         yields = any(isinstance(each, ast.Yield | ast.YieldFrom) for each in own_nodes([node]))
-        if yields and (node.finalbody or any(map(_catches_all, node.handlers))):
+        return yields and not self.routine.is_context
+
+    def visit_Try(self, node: ast.Try) -> None:
+        if self.may_be_dropped_in(node) and (
+            node.finalbody or any(map(_catches_all, node.handlers))
+        ):
             # Python would run that code when it drops the generator.
             self.give_up("it yields inside `try` with a `finally` or a bare `except`")
         elif node.finalbody:

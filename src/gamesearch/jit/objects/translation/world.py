@@ -15,7 +15,7 @@ from gamesearch.jit.objects import library
 from gamesearch.jit.objects.library import functional
 from gamesearch.jit.objects.runtime import layout
 from gamesearch.jit.objects.runtime.primitives import SUBSTITUTES, Word
-from gamesearch.jit.objects.translation import classes, ir, stand_ins
+from gamesearch.jit.objects.translation import classes, ir, stand_ins, wrappers
 from gamesearch.jit.objects.translation.classes import ClassInfo
 from gamesearch.jit.objects.translation.constants import Constants
 from gamesearch.jit.objects.translation.dispatch import Dispatcher, Writer
@@ -33,7 +33,10 @@ from gamesearch.jit.objects.translation.specials import special_method
 
 _TEXT = (layout.STR, layout.REPR, layout.FORMAT)
 # The parts of the standard library whose own source is translated.
-_TRANSLATED = ("enum", "functools", "heapq", "collections.abc", "_collections_abc")
+_TRANSLATED = (
+    *("enum", "functools", "heapq", "contextlib", "fractions", "numbers"),
+    *("collections", "collections.abc", "_collections_abc"),
+)
 
 
 class Site(NamedTuple):
@@ -71,6 +74,7 @@ class World(Constants):
         if not isinstance(function, FunctionType):
             return self.once(stand_ins.for_callable, function)
         if not package_of(function):
+            function = self.once(wrappers.for_function, function) or function
             if is_foreign(function) and function.__globals__.get("__name__") not in _TRANSLATED:
                 return None
             self.once(self._watch_function, function)
@@ -79,6 +83,8 @@ class World(Constants):
     def _watch_function(self, function: FunctionType) -> None:
         for name in ("__code__", "__defaults__", "__kwdefaults__"):
             self.watch(partial(getattr, function, name))
+        for table in filter(None, (function.__kwdefaults__, vars(function).get("dispatches_on"))):
+            self.watch_contents(table)
 
     def no_compiled_form(self, function: Any) -> str:
         name = getattr(function, "__qualname__", None) or getattr(function, "__name__", None)
@@ -96,21 +102,20 @@ class World(Constants):
         return self.once(_outline, function)
 
     def routine(self, function: FunctionType, first: Operand | None = None) -> Routine:
-        """A function is compiled apart for a first argument that is a game, a class or a function."""
+        """It is compiled apart for a first argument that is a game, a class or a function."""
         outline, package = self.outline(function), package_of(function)
         name = outline.parameters[0] if outline.positional else ""
-        is_fixed = (
-            isinstance(first, Known) and _is_worth_fixing(first.value) and package not in UNITS
-        )
-        known = (
-            {name: first} if is_fixed and name and not self.once(_rebinds, outline, name) else {}
-        )
-        key = id(function), *(_identity(each.value) for each in known.values())  # type: ignore[union-attr]
+        known: dict[str, Known] = {}
+        if isinstance(first, Known) and name and package not in UNITS:
+            is_fixed = _is_worth_fixing(first.value) and not self.once(_rebinds, outline, name)
+            # A parameter that is declared as a struct has fields in memory, and no attributes.
+            known = {name: first} if is_fixed and outline.kind_of(name) is object else {}
+        key = id(function), *(_identity(each.value) for each in known.values())
         if key in self._routines:
             return self._routines[key]
         is_shared = package in UNITS and not outline.is_inline
         title = self.shared_symbol(function) if is_shared else self._title(function.__name__)
-        routine = Routine(f'@"{title}"', outline.node, function, outline.class_name, known)  # type: ignore[arg-type]
+        routine = Routine(f'@"{title}"', outline.node, function, outline.class_name, known)
         self._routines[key] = routine
         if package == "arrays" or str(function.__module__).startswith(f"{PACKAGE}library.numpy"):
             self.units.add("arrays")
@@ -170,7 +175,7 @@ class World(Constants):
 
     def adapter(self, routine: Routine) -> str:
         if routine not in self.adapters:
-            symbol = self.adapters[routine] = f'@"entry.{len(self.adapters)}"'
+            symbol = self.adapters[routine] = f'@"entry-{len(self.adapters)}"'
             self.blank_translator().adapt(routine, symbol)
         return self.adapters[routine]
 
@@ -188,11 +193,12 @@ class World(Constants):
             self._site_numbers[site] = len(self.sites)
         return self._site_numbers[site]
 
+    def attribute_names(self) -> list[str]:
+        return [each.name for each in self._dispatchers if each.job in ("get", "find", "call")]
+
     def _parts_of_code(self, value: Any) -> list[object]:
         if isinstance(value, type) and self.class_info(value):
             return []
-        if isinstance(value, MethodType):
-            return [value.__func__, value.__self__]
         function = self.plain_function(value)
         if function is None:
             self.no_compiled_form(value)
@@ -208,7 +214,7 @@ class World(Constants):
     ) -> str:
         assert not self.unit, f"shared code asks for `.{name}`"
         dispatcher = Dispatcher(job, name, kind, shape)
-        return self._dispatchers.setdefault(dispatcher, f'@"{job}.{len(self._dispatchers)}"')
+        return self._dispatchers.setdefault(dispatcher, f'@"{job}-{len(self._dispatchers)}"')
 
     # Closing the world.
 
@@ -226,6 +232,7 @@ class World(Constants):
             self._give_homes_to_attributes()
             for dispatcher, symbol in list(self._dispatchers.items()):
                 Writer(self.blank_translator(), dispatcher).write(symbol)
+        self._watch_holders()
         if not self.unit:
             size = len(self.constants)
             self.module.declarations["@constants"] = (
@@ -234,7 +241,13 @@ class World(Constants):
 
     def _extent(self) -> object:
         slots = sum(len(info.slots) for info in self.classes)
-        flags = self._classes_escape, self._makes_text, len(self.units), len(self._waiting)
+        flags = (
+            self._classes_escape,
+            self._makes_text,
+            self._reads_dicts,
+            len(self.units),
+            len(self._waiting),
+        )
         return (
             len(self._routines),
             len(self._dispatchers),
@@ -246,6 +259,9 @@ class World(Constants):
 
     def _give_homes_to_attributes(self) -> None:
         """An attribute that is set only from outside its class might belong to any."""
+        for info in self.classes if self._reads_dicts else ():
+            if info.has_dict:
+                info.add_slot(classes.ORDER)
         for job, name, _, _ in self._dispatchers:
             for info in self.classes if job in ("set", "put") else ():
                 # An object may hide its class's default with a value of its own.
