@@ -3,6 +3,7 @@
 import abc
 import ast
 import re
+import sys
 from collections.abc import Callable
 from types import FunctionType
 from typing import TYPE_CHECKING, Any, NamedTuple
@@ -10,7 +11,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from gamesearch.jit.objects.library import objects, records
 from gamesearch.jit.objects.runtime import layout, values
 from gamesearch.jit.objects.runtime.primitives import MISSING
-from gamesearch.jit.objects.translation.classes import ClassInfo
+from gamesearch.jit.objects.translation.classes import ClassInfo, is_written_in_c
 from gamesearch.jit.objects.translation.constants import has_own_test
 from gamesearch.jit.objects.translation.operands import Arguments, Known, Operand, Register
 from gamesearch.jit.objects.translation.routines import package_of
@@ -55,7 +56,9 @@ class Writer:
             count += self.shape[0] + len(self.shape[1:]) if self.shape else 0
             number = self.out.convert(self.out.run(values.class_number, _RECEIVER), int)
             self._switch(number, self._case, self._otherwise)
-        self.out.close("internal", symbol, count, "inlinehint")
+        # One that tries every name calls so many others that inlining them takes minutes.
+        is_huge = self.job.endswith("named") and self.name == ".*"
+        self.out.close("internal", symbol, count, "noinline optnone" if is_huge else "inlinehint")
 
     def _return(self, result: Operand) -> None:
         self.code.succeed(self.out.word(result, bool if self.job == "test" else object))
@@ -159,7 +162,7 @@ class Writer:
 
         def case(info: ClassInfo) -> Operand | None:
             if self.name in ("__name__", "__qualname__") and not (info.is_vague or self.kind):
-                return self._used(Known(getattr(info.kind, self.name)))
+                return self._used(Known(sys.intern(getattr(info.kind, self.name))))
             if not (info.is_users and self.world.may_be_a_value(info)):
                 return None
             is_optional = self.job == "find"
@@ -196,23 +199,21 @@ class Writer:
             return self.out.give_up(values.UNSUPPORTED, _RECEIVER)
         return Known(True) if is_one else None
 
-    def _names(self) -> list[str]:
-        """Those that the program's classes have, or that a `__getattr__` may pass on."""
+    def _names(self, with_built_ins: bool) -> list[str]:
+        """Those that the program's own classes have."""
         names: list[str] = []
         for info in self.world.classes_in_use():
             if info.is_users or info.has_dict:
                 names += info.slots
                 for base in info.kind.__mro__[:-1]:
-                    own = vars(base).items()
+                    own = vars(base).items() if with_built_ins or not is_written_in_c(base) else ()
                     names += [
                         n for n, each in own if self.job == "named" or hasattr(each, "__set__")
                     ]
-                if self.job == "named" and self.world.find(info.kind, "__getattr__"):
-                    names += self.world.attribute_names()
         return list(dict.fromkeys(names))
 
     def _by_name(self) -> None:
-        out, given, names = self.out, Register("%a1"), self._names()
+        out, given, names = self.out, Register("%a1"), self._names(with_built_ins=False)
         for name in names:
             is_hidden = name.startswith(("__", "<", "_abc")) and name not in _ASKED_BY_COPY
             if re.fullmatch(self.name, name) and not is_hidden:
@@ -226,7 +227,7 @@ class Writer:
                     self._return(Known(None))
                 self.code.block = other
         if self.job == "named":
-            known = Known(self.world.once(_set_of, " ".join(names)))
+            known = Known(self.world.once(_set_of, " ".join(self._names(with_built_ins=True))))
             number = out.convert(out.run(values.class_number, _RECEIVER), int)
             self._switch(number, lambda info: self._of_unknown_name(info, known), self._no_name)
         else:

@@ -193,9 +193,6 @@ class World(Constants):
             self._site_numbers[site] = len(self.sites)
         return self._site_numbers[site]
 
-    def attribute_names(self) -> list[str]:
-        return [each.name for each in self._dispatchers if each.job in ("get", "find", "call")]
-
     def _parts_of_code(self, value: Any) -> list[object]:
         if isinstance(value, type) and self.class_info(value):
             return []
