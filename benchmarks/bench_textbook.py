@@ -7,6 +7,7 @@ import sys
 import time
 from functools import partial
 
+import natural
 import pytest
 from easyai_games import TunedTicTacToe, Wrapped, negamax
 
@@ -14,6 +15,10 @@ import gamesearch as gs
 from gamesearch.games import ConnectFour, TicTacToe
 
 GAME = TicTacToe()
+IMPORTS = (
+    "import gamesearch as gs, natural; from gamesearch.games import *; "
+    "reversi, kalah = (natural.load(n).Game() for n in ('reversi_class_deepcopy', 'kalah_class_copy'))"
+)
 VARIANTS = {
     "minimax": gs.minimax,
     "negamax": gs.negamax,
@@ -76,8 +81,9 @@ def test_python_beside_easyai(figures, label, game, depth, tuned):
 
 def test_start(figures, tmp_path):
     def seconds(call):
-        code = f"import gamesearch as gs; from gamesearch.games import *; assert gs.{call}.line"
-        settings = os.environ | {"GAMESEARCH_CACHE_DIR": str(tmp_path)}
+        code = f"{IMPORTS}; assert gs.{call}.line"
+        tests = os.path.dirname(natural.__path__[0])
+        settings = os.environ | {"GAMESEARCH_CACHE_DIR": str(tmp_path), "PYTHONPATH": tests}
         started = time.perf_counter()
         subprocess.run([sys.executable, "-c", code], env=settings, check=True)
         return time.perf_counter() - started
@@ -88,6 +94,8 @@ def test_start(figures, tmp_path):
             "solve(ConnectFour(4, 4))",
             "search(Othello(), depth=2)",
             "search(Gomoku(), depth=1)",
+            "search(reversi, depth=1, jit=True)",
+            "search(kalah, depth=1, jit=True)",
         ):
             yield {
                 "a whole process": f"`{call}`",

@@ -21,9 +21,11 @@ def test_code_on_the_page_runs(page, tmp_path, monkeypatch):
     module = ModuleType("page")
     monkeypatch.setitem(sys.modules, "page", module)
     runner = doctest.DocTestRunner(optionflags=doctest.ELLIPSIS | doctest.NORMALIZE_WHITESPACE)
-    for kind, code in BLOCK.findall(page.read_text("utf-8")):
+    for number, (kind, code) in enumerate(BLOCK.findall(page.read_text("utf-8"))):
         if kind == "python":
-            exec(compile(code, page.name, "exec"), vars(module))
+            path = tmp_path / f"block{number}.py"  # The compiler reads the source.
+            path.write_text(code, "utf-8")
+            exec(compile(code, str(path), "exec"), vars(module))
         else:
             session = doctest.DocTestParser().get_doctest(code, {}, page.name, page.name, 0)
             session.globs = vars(module)

@@ -1,7 +1,7 @@
-"""Helpers that give the same answer in Python and compiled.
+"""Arithmetic within 64 bits, which keeps a bitboard on the fastest compiled route.
 
-Compiled ints are signed and 64 bits wide, so a bitboard with bit 63 set is a negative number.
-`&`, `|`, `^` and `~` agree on both paths as they stand. For shifts and arithmetic that can reach
+That route's ints are signed words, so a bitboard with bit 63 set is a negative number.
+`&`, `|`, `^` and `~` stay within a word as they stand. For shifts and arithmetic that can reach
 bit 63, use the helpers here, and pass a constant such as `0xFF00000000000000` through `wrap`.
 """
 
