@@ -124,7 +124,8 @@ def fields_may_share_the_runtimes_names(n):
 
 @case([2, 5])
 def an_iterators_methods_are_called_by_name(row):
-    return iter(row).__next__(), list(heapq.merge(row, [1, 3]))
+    items = iter(row)
+    return items.__next__(), list(items.__iter__())
 
 
 @left_to_python([1])

@@ -57,6 +57,7 @@ def run_apart(fuzz, seed, count, optimise):
 def report(score, most_reasons):
     counts = score.counts
     print(f"{counts['programs']:,} programs, {counts['compared']:,} calls compared.")
+    print(f"{counts['too large']:,} calls were passed over as too long or too large.")
     print(f"{counts['optimised']:,} of the programs went through LLVM's optimiser.")
     print(
         f"{counts['numeric programs']:,} programs and {counts['numeric calls']:,} calls "

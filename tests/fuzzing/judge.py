@@ -4,6 +4,7 @@ import enum
 import itertools
 import linecache
 import sys
+import tracemalloc
 import warnings
 from collections import Counter, deque
 from dataclasses import dataclass, field
@@ -16,7 +17,7 @@ from fuzzing import surroundings
 from fuzzing.writer import Writer
 
 INPUTS = 10
-_MOST_LINES, _LONGEST, _MOST_BITS = 3000, 300, 3000
+_MOST_LINES, _MOST_BYTES = 3000, 20_000
 _SAMPLES = (
     "Board([]), Vector(0, 0), Piece(0), King(0), Point(0), Move(0), Colour.RED, Rank.PAWN, Mark.X, "
     "Right.LONG, deque(), Counter(), defaultdict(list)"
@@ -82,18 +83,19 @@ class _TooLarge(BaseException):
 
 
 def stays_small(function, arguments):
-    """Whether Python gets through the call in few steps, and with no huge variable."""
+    """Whether Python gets through the call in few steps, and with little memory."""
     lines, fits = 0, True
 
     def watch(frame, event, argument):
         nonlocal lines, fits
         lines += 1
-        if lines > _MOST_LINES or any(map(_is_large, frame.f_locals.values())):
+        if lines > _MOST_LINES or tracemalloc.get_traced_memory()[0] > _MOST_BYTES:
             fits = False
             raise _TooLarge
         return watch
 
     before = sys.gettrace()
+    tracemalloc.start()
     sys.settrace(watch)
     try:
         in_python(function, *arguments)
@@ -101,13 +103,8 @@ def stays_small(function, arguments):
         pass
     finally:
         sys.settrace(before)
+        tracemalloc.stop()
     return fits
-
-
-def _is_large(value):
-    if type(value) is int:
-        return value.bit_length() > _MOST_BITS
-    return type(value) in (list, tuple, str, bytes, deque) and len(value) > _LONGEST
 
 
 def _compare(compiled, function, source, make_arguments, score):
