@@ -32,7 +32,7 @@ from gamesearch.jit.objects.runtime.values import (
 
 @stands_for(any)
 def any_of(iterable: Value, /) -> bool:
-    for item in iterable:  # noqa: SIM110
+    for item in iterable:
         if item:
             return True
     return False
@@ -40,7 +40,7 @@ def any_of(iterable: Value, /) -> bool:
 
 @stands_for(all)
 def all_of(iterable: Value, /) -> bool:
-    for item in iterable:  # noqa: SIM110
+    for item in iterable:
         if not item:
             return False
     return True
