@@ -245,6 +245,8 @@ def concrete(kind: Class) -> Class:
 
 
 def descends(kind: Class, ancestor: Value) -> bool:
+    if kind.ancestors is MISSING:
+        return False
     for each in kind.ancestors:
         if each is ancestor:
             return True
