@@ -380,6 +380,11 @@ def a_reversed_view_is_live(table):
     return list(values), ("a", 5) in table.items(), ["a", 5] in table.items()
 
 
+@case({1: 2})
+def a_view_is_compared_from_the_right(table):
+    return {1} == table.keys(), set() <= table.keys(), table == table.values()
+
+
 @case([1, 2, 1])
 def collections_take_generators(row):
     counts, queue = Counter(item for item in row), deque((item for item in row), maxlen=2)

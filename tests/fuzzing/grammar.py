@@ -5,7 +5,7 @@
     d dict       m defaultdict of lists      u Counter   q deque      e set       z mixed set
     h hashable   o anything   x iterable     v iterator  F function   X error class
     C Colour     R Rank       G Right        P Point     M Move       B Board     V Vector
-    K Piece
+    K Piece      O anything, or a view, an iterator, a function or a class
 
 Comprehensions and lambdas bind the names of ordinary variables, so no rule needs a context.
 Only `N` may give a size, and `+` before a factor keeps it from being a sequence.
@@ -244,6 +244,18 @@ RULES = _choices(
     K="""Piece($i)  King($i)  $K.at_home()  King.at_home()  copy.deepcopy($K)  type($K)($i)
         $K.__class__($i)""",
 )
+
+# Some of these cannot be handed back to Python, so only their truth is taken.
+RULES["O"] = _choices(
+    O="""$o  $o  $d.keys()  $d.values()  $d.items()  $v  $F  $q  $u  $m  $y  $r  Piece  Colour  int
+        slice($k)  NotImplemented  IllegalError($i)  vars($K)  bytearray($N)  $C  $R  $G  $M  $P"""
+)["O"]
+RULES["b"] += _choices(
+    b="""$O == $O  $O != $O  $O < $O  $O >= $O  $O is $O  $O in [$O]  $h in $O  not $O  len($O) > 1
+        isinstance($O, (dict, Piece))  callable($O)  bool($O - $O)  bool($O | $O)  bool($O + $O)
+        bool($O & $O)  bool($O[$k])  bool(list($O))  bool(copy.copy($O))  bool(copy.deepcopy([$O]))
+        bool({$O})  bool(reversed($O))  bool(dict($O))  hasattr($O, 'count')  bool(-$O)"""
+)["b"]
 
 SIMPLE = _choices(
     S="""a = $i  b = $i  a += $i  b -= $i  a ^= $i  a //= $i  a <<= $N  b %= $i  k = $k  f = $f

@@ -39,6 +39,8 @@ class Writer:
     def _expression(self, kind, depth):
         if kind != "N" and self._chance(_ILL_TYPED):
             kind = self._pick("oinsl")
+        if kind == "O":
+            return self._fill(self._pick(RULES[kind]), 0)
         if depth > 0 and kind in RULES and self._chance(0.3 if kind in "kN" else 0.6):
             rule = self._pick(RULES[kind])
             return self._fill(rule, depth if _HOLE.fullmatch(rule) else depth - 1)
