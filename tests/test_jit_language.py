@@ -133,6 +133,11 @@ def an_iterator_is_asked_what_it_has(row):
     return hasattr((item for item in row), "send")
 
 
+@left_to_python(7)
+def a_number_has_no_vars(n):
+    return len(vars(n))
+
+
 class Doubling(dict):
     def __setitem__(self, key, value):
         super().__setitem__(key, 2 * value)

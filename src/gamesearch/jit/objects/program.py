@@ -3,6 +3,7 @@
 import ctypes
 import enum
 from collections.abc import Callable, Iterable
+from types import SimpleNamespace
 from typing import Any
 
 from gamesearch.jit.objects.encoding import Encoder
@@ -96,6 +97,7 @@ class Program:
             "specials": encoder.place(specials),
             "origin": id(kind),
             "wraps": int(info.wraps),
+            "has_dict": int(info.has_dict or kind is SimpleNamespace),
             "is_error": int(issubclass(kind, BaseException)),
             "members": encoder.encode(
                 world.members_of(kind) if issubclass(kind, enum.Enum) else None

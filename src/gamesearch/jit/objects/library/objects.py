@@ -123,7 +123,7 @@ def _slot_of(owner: Value, name: Value) -> int:
 
 @stands_for(vars)
 def attributes_of(owner: Value, /) -> Value:
-    if values.class_of(owner).slot_names is None:
+    if not values.class_of(owner).has_dict:
         raise GiveUp(UNSUPPORTED, owner)
     return Attributes(owner)
 

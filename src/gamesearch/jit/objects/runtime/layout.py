@@ -212,6 +212,7 @@ class Class(Object):
     wraps: int
     """Whether it extends int, float or str. The plain value is then in the first slot."""
     is_error: int
+    has_dict: int
     members: Value
     """An enum's members, as a tuple and then as a dict by name."""
     origin: int
