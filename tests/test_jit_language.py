@@ -45,6 +45,10 @@ class Point(NamedTuple):
     y: int
 
 
+class Side(enum.Enum):
+    WHITE = 1
+
+
 class Right(enum.Flag):
     SHORT = 1
     LONG = 2
@@ -288,6 +292,14 @@ def the_name_of_an_error_is_unbound_by_break(row):
         except IndexError as error:
             break
     return type(error)
+
+
+@left_to_python(7)
+def an_enums_error_has_a_message(n):
+    try:
+        return Side(n)
+    except ValueError as error:
+        return error.args
 
 
 @left_to_python([1, 0, 2])

@@ -15,9 +15,9 @@ from fuzzing.hurry import unoptimised
 from fuzzing.judge import Score, define, fuzz_numbers, fuzz_objects
 
 # The fuzzer, the number of its programs, and whether LLVM optimises them.
-_HURRIED = (fuzz_objects, 500, False)
-ROUND = (*[_HURRIED] * 4, (fuzz_numbers, 100, False), *[_HURRIED] * 4, (fuzz_objects, 100, True))
-_SECONDS_FOR_A_BATCH = 120
+_HURRIED = (fuzz_objects, 1000, False)
+ROUND = (_HURRIED, (fuzz_numbers, 200, False), *[_HURRIED] * 5, (fuzz_objects, 100, True))
+_SECONDS_FOR_A_BATCH = 300
 _ADDRESS_SPACE = 8 << 30  # Most of it is the arena, which is hardly touched.
 
 

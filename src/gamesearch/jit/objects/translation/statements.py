@@ -18,6 +18,7 @@ from gamesearch.jit.objects.translation.operands import (
 )
 from gamesearch.jit.objects.translation.operators import parts_of
 from gamesearch.jit.objects.translation.scopes import Variable, own_nodes
+from gamesearch.jit.objects.translation.source import is_generated
 
 _NAMES = {ast.With: "with", ast.ClassDef: "class", ast.TryStar: "except*"}
 
@@ -300,7 +301,12 @@ class Statements(Expressions):
             self.give_up("")
             return
         if isinstance(error, Known) and isinstance(error.value, type) and not self.is_runtime:
-            error = self.call(error, Arguments())
+            # A stand-in's error lacks Python's message, so it must have no `args` to be read.
+            if not is_generated(self.routine.home):
+                error = self.call(error, Arguments())
+            elif error.value not in layout.ERRORS:
+                self.give_up(f"it raises {error.value.__name__}")
+                return
         if node.cause:
             self.evaluate(node.cause)
         self.throw(error)
