@@ -45,6 +45,10 @@ class Point(NamedTuple):
     y: int
 
 
+class Side(enum.Enum):
+    WHITE = 1
+
+
 class Right(enum.Flag):
     SHORT = 1
     LONG = 2
@@ -124,12 +128,18 @@ def fields_may_share_the_runtimes_names(n):
 
 @case([2, 5])
 def an_iterators_methods_are_called_by_name(row):
-    return iter(row).__next__(), list(heapq.merge(row, [1, 3]))
+    items = iter(row)
+    return items.__next__(), list(items.__iter__())
 
 
 @left_to_python([1])
 def an_iterator_is_asked_what_it_has(row):
     return hasattr((item for item in row), "send")
+
+
+@left_to_python(7)
+def a_number_has_no_vars(n):
+    return len(vars(n))
 
 
 class Doubling(dict):
@@ -284,6 +294,14 @@ def the_name_of_an_error_is_unbound_by_break(row):
     return type(error)
 
 
+@left_to_python(7)
+def an_enums_error_has_a_message(n):
+    try:
+        return Side(n)
+    except ValueError as error:
+        return error.args
+
+
 @left_to_python([1, 0, 2])
 def map_goes_on_after_an_error(row):
     items = map(lambda item: 6 // item, row)  # noqa: C417
@@ -377,6 +395,11 @@ def a_reversed_view_is_live(table):
     values = reversed(table.values())
     table["a"] = 5
     return list(values), ("a", 5) in table.items(), ["a", 5] in table.items()
+
+
+@case({1: 2})
+def a_view_is_compared_from_the_right(table):
+    return {1} == table.keys(), set() <= table.keys(), table == table.values()
 
 
 @case([1, 2, 1])
