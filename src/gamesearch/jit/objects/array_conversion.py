@@ -32,18 +32,21 @@ def _words_of(encoder: "Encoder", items: Any, code: int) -> list[int] | bytes:
 def _owner_of(array: Any) -> Any:
     """The array whose memory it shares, in the order of that memory."""
     owner = array
-    while isinstance(owner.base, np.ndarray):
-        owner = owner.base
+    # `sliding_window_view` puts a plain object between a view and its base.
+    while isinstance(base := getattr(owner.base, "base", None), np.ndarray) or isinstance(
+        base := owner.base, np.ndarray
+    ):
+        owner = base
     is_whole = owner.flags.c_contiguous or owner.flags.f_contiguous
     return owner if is_whole and owner.dtype == array.dtype else None
 
 
 def encode(encoder: "Encoder", value: Any, header: int) -> int:
     code = _code_of(value.dtype)
-    if code is None or value.ndim > _MOST_AXES:
+    if code is None or code == STRING or value.ndim > _MOST_AXES:
         return encoder.opaque(value)
     if isinstance(value, np.generic):
-        bits = np.frombuffer(_words_of(encoder, np.asarray(value), code), np.int64)  # type: ignore[arg-type]
+        bits = np.frombuffer(_words_of(encoder, np.asarray(value), code), np.int64)
         return encoder.leaf(value, [header, bits.item()])
     owner = _owner_of(value)
     source = value if owner is not None else (owner := value.copy())
@@ -66,7 +69,8 @@ def encode(encoder: "Encoder", value: Any, header: int) -> int:
 
 def rewrite(encoder: "Encoder", value: Any, address: int) -> None:
     base = View(layout.Array, View(layout.Array, address).base)
-    words = _words_of(encoder, _owner_of(value), base.dtype)
+    owner = _owner_of(value)
+    words = _words_of(encoder, value if owner is None else owner.ravel("K"), base.dtype)
     words_at(base.at, base.size)[:] = (
         words if isinstance(words, list) else memoryview(words).cast("q")
     )

@@ -4,8 +4,18 @@ A word holds an int extended to 64 bits, a float as a double, or for objects and
 """
 
 from gamesearch.jit.objects.runtime import ints, memory, text
-from gamesearch.jit.objects.runtime.layout import FLOAT, SCALAR, Scalar, Value
+from gamesearch.jit.objects.runtime.layout import (
+    BYTES,
+    FLOAT,
+    GET_ITEM,
+    OPAQUE,
+    SCALAR,
+    Scalar,
+    Value,
+    Words,
+)
 from gamesearch.jit.objects.runtime.primitives import (
+    MISSING,
     GiveUp,
     bits_of,
     float_of,
@@ -25,6 +35,7 @@ from gamesearch.jit.objects.runtime.values import (
     is_text,
     plain,
     small,
+    special,
     unwrapped,
 )
 
@@ -99,7 +110,9 @@ def keeps_word(source: int, target: int) -> bool:
     """Whether a cast leaves every word as it is."""
     if source == target or (source < FLOAT32 and INT64 <= target <= UINT64):
         return True
-    return (source == BOOL and target < FLOAT32) or (source == FLOAT32 and target == FLOAT64)
+    if source < target < FLOAT32:
+        return source & 1 == 0 or target & 1 == 1
+    return source == FLOAT32 and target == FLOAT64
 
 
 def cast(word: int, source: int, target: int) -> int:
@@ -119,7 +132,34 @@ def cast(word: int, source: int, target: int) -> int:
         return rounded(machine("to_float", word), target)
     if source < FLOAT32:
         return wrapped(word, target)
-    return _fitted(ints.truncate(float_of(word)), target)
+    return _truncated(float_of(word), target)
+
+
+def cast_row(items: Words, count: int, source: int, target: int) -> None:
+    if source < FLOAT32 and target == BOOL:
+        for place in range(count):
+            items[place] = items[place] != 0
+    elif source < FLOAT32 and target < FLOAT32:
+        for place in range(count):
+            items[place] = wrapped(items[place], target)
+    elif source <= INT64 and (target == FLOAT64 or (target == FLOAT32 and source <= UINT16)):
+        for place in range(count):
+            items[place] = bits_of(machine("to_float", items[place]))
+    elif not OBJECT < source < target:
+        for place in range(count):
+            items[place] = cast(items[place], source, target)
+
+
+def _truncated(number: float, dtype: int) -> int:
+    word: int = machine("to_int", number)
+    if not machine("abs", number) < 9e18 or not fits(word, dtype):
+        raise GiveUp(OUT_OF_RANGE)
+    return word
+
+
+@inline
+def fits(number: int, dtype: int) -> bool:
+    return number >= 0 if dtype == UINT64 else wrapped(number, dtype) == number
 
 
 def _fitted(number: Value, dtype: int) -> int:
@@ -182,23 +222,29 @@ def _dtype_of_other(value: Value) -> int:
         return INT64
     if is_text(value):
         return STRING + max(text.length_of(value), 1)
-    if is_text(number):
+    if is_text(number) or may_be_rows(value):
         raise GiveUp(UNSUPPORTED, value)
     return FLOAT64 if is_a(number, FLOAT) else OBJECT
+
+
+def may_be_rows(value: Value) -> bool:
+    """Whether NumPy might look inside an object, and not take it as one item."""
+    return is_a(value, OPAQUE) or is_a(value, BYTES) or special(value, GET_ITEM) is not MISSING
 
 
 @inline
 def stored(value: Value, dtype: int) -> int:
     """The word that `array[i] = value` stores."""
-    if is_small(value) and is_integer(dtype) and wrapped(small(value), dtype) == small(value):
-        if dtype != UINT64 or small(value) >= 0:
-            return small(value)
+    if is_small(value) and is_integer(dtype) and fits(small(value), dtype):
+        return small(value)
     return _stored(value, dtype)
 
 
 def _stored(value: Value, dtype: int) -> int:
     if dtype == OBJECT:
         return raw(value)
+    if is_a(value, SCALAR) and dtype_in(value) == dtype:
+        return bits_in(value)
     if dtype > OBJECT:
         if not is_text(value) or "\0" in value:
             raise GiveUp(UNSUPPORTED, value)
@@ -210,4 +256,4 @@ def _stored(value: Value, dtype: int) -> int:
         return 1 if number else 0
     if dtype >= FLOAT32:
         return rounded(number, dtype)
-    return _fitted(number if is_int(number) else ints.truncate(float_in(number)), dtype)
+    return _fitted(number, dtype) if is_int(number) else _truncated(float_in(number), dtype)

@@ -1,13 +1,11 @@
-"""Operators and functions that work item by item.
+"""Operators between arrays, scalars and Python's values: their dtypes and their shapes."""
 
-Where NumPy would warn, of a scalar's overflow or of a division by zero, these give up.
-"""
-
-from gamesearch.jit.objects.arrays import dtypes, views
-from gamesearch.jit.objects.arrays.dtypes import BOOL, FLOAT32, FLOAT64, INT8, INT64, OBJECT, UINT64
-from gamesearch.jit.objects.runtime import arithmetic, comparing
+from gamesearch.jit.objects.arrays import dtypes, kernels, views
+from gamesearch.jit.objects.arrays.building import as_array, is_rows
+from gamesearch.jit.objects.arrays.dtypes import BOOL, FLOAT32, FLOAT64, INT64, OBJECT, UINT64
+from gamesearch.jit.objects.arrays.kernels import NO_FORM, WARNS, combined, is_comparison
+from gamesearch.jit.objects.runtime import arithmetic, memory
 from gamesearch.jit.objects.runtime.layout import (
-    ABS,
     ADD,
     AND,
     ARRAY,
@@ -15,182 +13,80 @@ from gamesearch.jit.objects.runtime.layout import (
     DIVIDE,
     EQ,
     FLOAT,
-    FLOOR_DIVIDE,
-    GE,
-    INVERT,
-    LE,
-    LEFT,
-    LT,
     MUL,
     NE,
-    NEG,
     OR,
-    POS,
+    ORDER_UNKNOWN,
     POW,
-    RANGE,
-    RIGHT,
     SCALAR,
-    SUB,
-    XOR,
     Array,
     Value,
     Words,
 )
 from gamesearch.jit.objects.runtime.primitives import (
     GiveUp,
-    bits_of,
-    c_math,
-    float_of,
     inline,
     machine,
-    raw,
-    tagged,
 )
 from gamesearch.jit.objects.runtime.values import (
     is_a,
     is_int,
-    is_sequence,
     is_small,
     is_text,
     kind_of,
+    small,
 )
 
-MAXIMUM, MINIMUM, SIGN, FLOOR, CEILING, ROUND, SQRT, EXP, LOG, TANH = range(100, 110)
-
-_NO_FORM = "it uses a NumPy operation that has no compiled form for that dtype"
-_WARNS = "a NumPy operation overflows, divides by zero or gives a NaN"
+_WEAK = -1
+"""In place of a dtype, for a Python int."""
 
 
 @inline
-def is_comparison(operation: int) -> bool:
-    return LT <= operation <= GE
-
-
-@inline
-def _ordered(operation: int, is_less: bool, is_equal: bool, is_greater: bool) -> int:
-    if operation == EQ or operation == NE:
-        return 1 if is_equal == (operation == EQ) else 0
-    if is_equal:
-        return 1 if operation == LE or operation == GE else 0
-    return 1 if (is_less if operation <= LE else is_greater) else 0
-
-
-@inline
-def _on_ints(operation: int, x: int, y: int, dtype: int) -> int:
-    """The result has still to be cut down to the dtype."""
-    flip = 1 << 63 if dtype == UINT64 else 0
-    if is_comparison(operation):
-        return _ordered(operation, x ^ flip < y ^ flip, x == y, x ^ flip > y ^ flip)
-    if operation == ADD or operation == SUB:
-        return x + y if operation == ADD else x - y
-    if operation == MUL:
-        return x * y
-    if AND <= operation <= XOR:
-        return x & y if operation == AND else x | y if operation == OR else x ^ y
-    if operation == MAXIMUM or operation == MINIMUM:
-        return x if (x ^ flip > y ^ flip) == (operation == MAXIMUM) else y
-    return _rarely_on_ints(operation, x, y, dtype)
-
-
-def _rarely_on_ints(operation: int, x: int, y: int, dtype: int) -> int:
-    if operation == LEFT or operation == RIGHT:
-        if not machine("below", y, 8 * dtypes.item_size(dtype)):
-            return -1 if operation == RIGHT and x < 0 and dtype != UINT64 else 0
-        if operation == LEFT:
-            return x << y
-        return machine("shift_down", x, y) if dtype == UINT64 else x >> y
-    if operation == POW:
-        if y < 0:
-            raise GiveUp(_NO_FORM)
-        result = 1
-        while y:
-            result, x, y = result * (x if y & 1 else 1), x * x, y >> 1
-        return result
-    if y == 0 or (y == -1 and x != 0 and dtypes.wrapped(-x, dtype) == x):
-        raise GiveUp(_WARNS)
-    quotient: int = machine("divide_unsigned", x, y) if dtype == UINT64 else x // y
-    return quotient if operation == FLOOR_DIVIDE else x - quotient * y
-
-
-@inline
-def _on_floats(operation: int, x: float, y: float, dtype: int) -> int:
-    if is_comparison(operation):
-        return _ordered(operation, x < y, x == y, x > y)
-    if operation == MAXIMUM or operation == MINIMUM:
-        return bits_of(x if x != x or (x > y if operation == MAXIMUM else x < y) else y)
-    if operation >= DIVIDE and y == 0 and operation != POW:
-        raise GiveUp(_WARNS)
-    result = dtypes.rounded(arithmetic.of_floats(operation, x, y), dtype)
-    if machine("unlikely", not arithmetic.is_finite(float_of(result))):
-        was_finite = arithmetic.is_finite(x) and arithmetic.is_finite(y)
-        if was_finite or float_of(result) != float_of(result):
-            raise GiveUp(_WARNS)
-    return result
-
-
-def _on_objects(operation: int, x: Value, y: Value, dtype: int) -> int:
-    if is_comparison(operation):
-        return 1 if comparing.test(operation, x, y) else 0
-    if dtype != OBJECT or operation > XOR:
-        raise GiveUp(_NO_FORM)
-    return raw(arithmetic.binary(operation, x, y))
-
-
-@inline
-def combined(operation: int, x: int, y: int, dtype: int) -> int:
-    if dtype < FLOAT32:
-        return _on_ints(operation, x, y, dtype)
-    if dtype < OBJECT:
-        return _on_floats(operation, float_of(x), float_of(y), dtype)
-    return _on_objects(operation, tagged(x), tagged(y), dtype)
-
-
-@inline
-def _loop(operation: int, dtype: int, made: Array, x: Words, y: Words, y_step: int) -> None:
-    items = made.at
-    for place in range(made.size):
-        items[place] = combined(operation, x[place], y[place * y_step], dtype)
+def _for_bools(operation: int, dtype: int) -> int:
+    if dtype == BOOL and (operation == ADD or operation == MUL):
+        return OR if operation == ADD else AND
+    return operation
 
 
 def of_arrays(operation: int, first: Array, second: Array, dtype: int) -> Array:
     """`dtype` is the one to work in."""
-    made = views.outline(0)
-    views.widen(made, first)
-    views.widen(made, second)
+    made = views.twin(first)
+    made.flags = 0 if views.is_in_c_order(first) else ORDER_UNKNOWN
+    if not (views.same_shape(first, second) and views.is_in_c_order(second)):
+        views.widen(made, second)
     views.allocated(made, BOOL if is_comparison(operation) else dtype)
     y_step = 0 if second.size == 1 else 1
-    x, y = (
-        views.items_of(first, made, dtype),
-        views.items_of(second, made if y_step else second, dtype),
-    )
-    if dtype == BOOL and (operation == ADD or operation == MUL):
-        operation = OR if operation == ADD else AND
-    # The commonest have loops of their own, with no test of the operation or dtype inside.
-    if dtype < UINT64 and operation == EQ:
-        _loop(EQ, INT64, made, x, y, y_step)
-    elif dtype < UINT64 and operation == NE:
-        _loop(NE, INT64, made, x, y, y_step)
-    elif dtype < FLOAT32 and operation == AND:
-        _loop(AND, INT64, made, x, y, y_step)
-    elif dtype < FLOAT32 and operation == MUL:
-        _loop(MUL, INT64, made, x, y, y_step)
-    elif dtype < FLOAT32 and operation == ADD:
-        _loop(ADD, INT64, made, x, y, y_step)
-    else:
-        _loop(operation, dtype, made, x, y, y_step)
-    if INT8 <= made.dtype < INT64:
-        for place in range(made.size):
-            made.at[place] = dtypes.wrapped(made.at[place], dtype)
+    x = views.items_of(first, made, dtype)
+    y = views.items_of(second, made if y_step else second, dtype)
+    kernels.combine_rows(_for_bools(operation, dtype), dtype, made, x, y, y_step)
     return made
 
 
-@inline
-def _is_rows(value: Value) -> bool:
-    return is_a(value, ARRAY) or is_sequence(value) or is_a(value, RANGE)
+def _with_word(operation: int, array: Array, word: int, dtype: int) -> Value:
+    other: Words = memory.allocate(1)
+    other[0] = word
+    made = views.like(array, BOOL if is_comparison(operation) else dtype)
+    kernels.combine_rows(operation, dtype, made, views.own_items(array), other, 0)
+    return views.unless_single(made)
+
+
+def _of_words(operation: int, x: int, y: int, dtype: int) -> Value:
+    word = combined(_for_bools(operation, dtype), x, y, dtype)
+    if is_comparison(operation) or dtype == BOOL:
+        return dtypes.scalar(word, BOOL)
+    if dtype >= FLOAT32:
+        return dtypes.scalar(word, dtype)
+    is_exact = machine("below", x + (1 << 31) | y + (1 << 31), 1 << 32) and dtype != UINT64
+    if operation <= MUL and not (is_exact and dtypes.fits(word, dtype)):
+        first, second = dtypes.python_value(x, dtype), dtypes.python_value(y, dtype)
+        result = dtypes.python_value(dtypes.wrapped(word, dtype), dtype)
+        if arithmetic.binary(operation, first, second) != result:
+            raise GiveUp(WARNS)
+    return dtypes.scalar(dtypes.wrapped(word, dtype), dtype)
 
 
 @inline
-def _is_weak(value: Value) -> bool:
+def is_weak(value: Value) -> bool:
     """Python's own numbers take on the dtype of the other operand."""
     return is_int(value) or is_a(value, FLOAT)
 
@@ -201,11 +97,11 @@ def _dtype_of(value: Array) -> int:
 
 
 def common_dtype(first: Value, second: Value) -> int:
-    if _is_weak(first) == _is_weak(second):
+    if is_weak(first) == is_weak(second):
         return dtypes.promoted(_dtype_of(first), _dtype_of(second))
-    weak, dtype = (first, _dtype_of(second)) if _is_weak(first) else (second, _dtype_of(first))
+    weak, dtype = (first, _dtype_of(second)) if is_weak(first) else (second, _dtype_of(first))
     if dtype > OBJECT:
-        raise GiveUp(_NO_FORM)
+        raise GiveUp(NO_FORM)
     if is_int(weak):
         return INT64 if dtype == BOOL else dtype
     return FLOAT64 if dtype < FLOAT32 else dtype
@@ -214,9 +110,9 @@ def common_dtype(first: Value, second: Value) -> int:
 def _working_dtype(operation: int, first: Value, second: Value) -> int:
     dtype = common_dtype(first, second)
     if is_comparison(operation):
-        if dtype == FLOAT64 and not (_is_weak(first) or _is_weak(second)):
+        if dtype == FLOAT64 and not (is_weak(first) or is_weak(second)):
             if max(_dtype_of(first), _dtype_of(second)) == UINT64:
-                raise GiveUp(_NO_FORM)
+                raise GiveUp(NO_FORM)
         return INT64 if dtype < INT64 else dtype
     if operation == DIVIDE and dtype < FLOAT32:
         return FLOAT64
@@ -224,26 +120,71 @@ def _working_dtype(operation: int, first: Value, second: Value) -> int:
     if (dtype == BOOL and not is_on_bools) or (
         operation == POW and is_a(first, ARRAY) and _dtype_of(first) == BOOL
     ):
-        raise GiveUp(_NO_FORM)
+        raise GiveUp(NO_FORM)
     return dtype
 
 
 @inline
 def operand(value: Value) -> Value:
-    return views.as_array(value) if _is_rows(value) else value
+    return as_array(value) if is_rows(value) else value
 
 
 def as_dtype(value: Value, dtype: int) -> Array:
     """An operand as an array. Only a Python number needs to be told its dtype."""
     if is_a(value, ARRAY):
         return value
-    own = dtype if _is_weak(value) else dtypes.dtype_for(value)
+    own = dtype if is_weak(value) else dtypes.dtype_for(value)
     made = views.allocated(views.outline(0), own)
     made.at[0] = dtypes.stored(value, own)
     return made
 
 
+@inline
+def _evident_dtype(value: Array) -> int:
+    if is_small(value):
+        return _WEAK
+    if is_a(value, ARRAY):
+        return value.dtype
+    return dtypes.dtype_in(value) if is_a(value, SCALAR) else OBJECT
+
+
+@inline
+def _word_in(value: Value) -> int:
+    return small(value) if is_small(value) else dtypes.bits_in(value)
+
+
+@inline
+def _int_dtype(operation: int, first: Value, second: Value) -> int:
+    """The dtype to work in, if it is one of ints that both fit as they are, or else `_WEAK`."""
+    left, right = _evident_dtype(first), _evident_dtype(second)
+    dtype = max(left, right)
+    if dtype >= UINT64 or operation == DIVIDE or operation == POW:
+        return _WEAK
+    if is_comparison(operation):
+        return INT64
+    if min(left, right) == _WEAK:
+        dtype = INT64 if dtype <= BOOL else dtype
+        return dtype if dtypes.fits(small(first if left == _WEAK else second), dtype) else _WEAK
+    if dtype == BOOL and operation < AND:
+        return _WEAK
+    return dtype if left == right else dtypes.promoted(left, right)
+
+
 def binary(operation: int, first: Value, second: Value) -> Value:
+    dtype = _int_dtype(operation, first, second)
+    if dtype != _WEAK:
+        if is_a(first, ARRAY):
+            if is_a(second, ARRAY):
+                return views.unless_single(of_arrays(operation, first, second, dtype))
+            return _with_word(operation, first, _word_in(second), dtype)
+        if not is_a(second, ARRAY):
+            return _of_words(operation, _word_in(first), _word_in(second), dtype)
+        if operation == ADD or operation == MUL:
+            return _with_word(operation, second, _word_in(first), dtype)
+    return _of_any(operation, first, second)
+
+
+def _of_any(operation: int, first: Value, second: Value) -> Value:
     if operation == MUL and (_repeats(first, second) or _repeats(second, first)):
         return NotImplemented
     first, second = operand(first), operand(second)
@@ -254,22 +195,8 @@ def binary(operation: int, first: Value, second: Value) -> Value:
         made = of_arrays(operation, as_dtype(first, dtype), as_dtype(second, dtype), dtype)
         return views.unless_single(made)
     if dtype >= OBJECT:
-        raise GiveUp(_NO_FORM)
-    x, y = dtypes.stored(first, dtype), dtypes.stored(second, dtype)
-    if dtype == BOOL and (operation == ADD or operation == MUL):
-        operation = OR if operation == ADD else AND
-    word = combined(operation, x, y, dtype)
-    if is_comparison(operation) or dtype == BOOL:
-        return dtypes.scalar(word, BOOL)
-    if dtype < FLOAT32:
-        word = dtypes.wrapped(word, dtype)
-        if operation <= MUL:
-            exact = arithmetic.binary(
-                operation, dtypes.python_value(x, dtype), dtypes.python_value(y, dtype)
-            )
-            if exact != dtypes.python_value(word, dtype):
-                raise GiveUp(_WARNS)
-    return dtypes.scalar(word, dtype)
+        raise GiveUp(NO_FORM)
+    return _of_words(operation, dtypes.stored(first, dtype), dtypes.stored(second, dtype), dtype)
 
 
 @inline
@@ -299,78 +226,42 @@ def _all_the_same(model: Value, word: int) -> Value:
 
 
 def in_place(operation: int, array: Array, other: Value) -> Array:
-    result = views.as_array(binary(operation, array, other))
-    kinds = _kind(result.dtype), _kind(array.dtype)
-    if kinds[0] > kinds[1] or result.ndim > array.ndim or result.size != array.size:
+    if array.ndim == 0 and array.dtype == OBJECT:
+        raise GiveUp(NO_FORM)
+    return put_result(array, binary(operation, array, other))
+
+
+def put_result(array: Array, value: Value) -> Array:
+    """As a function's `out` takes it."""
+    result = as_array(value)
+    if (
+        not is_a(array, ARRAY)
+        or not views.same_shape(result, array)
+        or not (may_cast(result.dtype, array.dtype))
+    ):
         raise GiveUp("the result of an operator does not fit the array that it changes")
-    views.scatter(array, views.fitted(result, array, array.dtype))
+    views.scatter(array, views.items_of(result, array, array.dtype))
     return array
 
 
 @inline
-def _kind(dtype: int) -> int:
+def may_cast(source: int, target: int) -> bool:
     """A cast may go to the same kind, or to a later one."""
-    if dtype >= FLOAT32:
-        return 3 if dtype < OBJECT else 4
-    return 0 if dtype == BOOL else 1 if dtypes.is_unsigned(dtype) else 2
-
-
-def unary(operation: int, value: Value) -> Value:
-    array = views.as_array(value)
-    dtype = array.dtype
-    if operation >= SQRT and dtype < FLOAT32:
-        dtype = FLOAT64 if dtype >= dtypes.INT32 else FLOAT32 if dtype >= dtypes.INT16 else OBJECT
-    if dtype >= OBJECT or (dtype == BOOL and operation != INVERT and operation != ABS):
-        raise GiveUp(_NO_FORM)
-    made = views.converted(array, dtype)
-    for place in range(made.size):
-        x = made.at[place]
-        if dtype >= FLOAT32:
-            made.at[place] = dtypes.rounded(_of_float(operation, float_of(x)), dtype)
-        elif operation == INVERT:
-            made.at[place] = x ^ 1 if dtype == BOOL else dtypes.wrapped(~x, dtype)
-        elif operation == SIGN:
-            made.at[place] = 0 if x == 0 else -1 if x < 0 and dtype != UINT64 else 1
-        elif operation == NEG or (operation == ABS and x < 0 and dtype != UINT64):
-            made.at[place] = dtypes.wrapped(-x, dtype)
-            if made.ndim == 0 and x != 0 and (made.at[place] == x or dtypes.is_unsigned(dtype)):
-                raise GiveUp(_WARNS)
-    return views.unless_single(made)
+    return _kind(source) <= _kind(target)
 
 
 @inline
-def _of_float(operation: int, x: float) -> float:
-    if operation == NEG or operation == POS:
-        return -x if operation == NEG else x
-    if operation == ABS:
-        return machine("abs", x)
-    if operation == SIGN:
-        return 1.0 if x > 0 else -1.0 if x < 0 else 0.0 if x == 0 else x
-    if operation == FLOOR or operation == CEILING:
-        return machine("floor", x) if operation == FLOOR else machine("ceil", x)
-    if operation == ROUND:
-        return machine("rint", x)
-    if operation == TANH:
-        return c_math("tanh", x)
-    if operation == INVERT:
-        raise GiveUp(_NO_FORM)
-    result: float = (
-        machine("sqrt", x)
-        if operation == SQRT
-        else c_math("exp", x)
-        if operation == EXP
-        else c_math("log", x)
-    )
-    if not machine("abs", result) < 1e38:
-        raise GiveUp(_WARNS)
-    return result
+def _kind(dtype: int) -> int:
+    if dtype >= FLOAT32:
+        return 3 if dtype < OBJECT else 5 if dtype == OBJECT else 4
+    return 0 if dtype == BOOL else 1 if dtypes.is_unsigned(dtype) else 2
 
 
 def choose(condition: Value, first: Value, second: Value) -> Array:
     """`np.where` with three arguments."""
     first, second = operand(first), operand(second)
     dtype, made = common_dtype(first, second), views.outline(0)
-    tests, yes, no = views.as_array(condition), as_dtype(first, dtype), as_dtype(second, dtype)
+    tests, yes, no = as_array(condition), as_dtype(first, dtype), as_dtype(second, dtype)
     for each in (tests, yes, no):
         views.widen(made, each)
     views.gather(no, views.allocated(made, dtype), dtype, made.at)

@@ -1,13 +1,14 @@
 """Subscripts of arrays: numbers and slices, which give views, and arrays, which pick items."""
 
 from gamesearch.jit.objects.arrays import dtypes, elementwise, views
+from gamesearch.jit.objects.arrays.building import array_of, as_array, is_rows
 from gamesearch.jit.objects.arrays.views import lengths, strides
-from gamesearch.jit.objects.runtime import sequences
+from gamesearch.jit.objects.runtime import memory, sequences
 from gamesearch.jit.objects.runtime.layout import (
     ADD,
     ARRAY,
+    CONTIGUOUS,
     ORDER_UNKNOWN,
-    RANGE,
     SCALAR,
     SLICE,
     TUPLE,
@@ -23,15 +24,9 @@ from gamesearch.jit.objects.runtime.values import (
     as_index,
     is_a,
     is_bool,
-    is_sequence,
     is_small,
     small,
 )
-
-
-@inline
-def _is_rows(value: Value) -> bool:
-    return is_a(value, ARRAY) or is_sequence(value) or is_a(value, RANGE)
 
 
 @inline
@@ -67,6 +62,12 @@ def get(array: Array, index: Value, ellipsis: Value) -> Value:
     item = _item_at(array, index)
     if item is not MISSING:
         return dtypes.scalar(item[0], array.dtype)
+    view = _sliced(array, index)
+    if view is not MISSING:
+        return view
+    points = _points(array, index)
+    if points is not MISSING:
+        return _picked(array, points)
     view, offsets = _select(array, index, ellipsis)
     if offsets is None:
         has_ellipsis = index is ellipsis or (is_a(index, TUPLE) and _holds(index, ellipsis))
@@ -74,46 +75,104 @@ def get(array: Array, index: Value, ellipsis: Value) -> Value:
     return views.unless_single(_picked(view, offsets))
 
 
+def _sliced(array: Array, index: Value) -> Array:
+    """The view if there are only numbers and slices, and otherwise `MISSING`."""
+    parts: Tuple = index if is_a(index, TUPLE) else (index,)
+    ndim = array.ndim
+    if parts.length > ndim:
+        return MISSING
+    for axis in range(parts.length):
+        if is_small(parts.at[axis]) or is_a(parts.at[axis], SCALAR):
+            ndim -= 1
+        elif not is_a(parts.at[axis], SLICE):
+            return MISSING
+    view, kept = views.view_of(array, ndim), 0
+    for axis in range(array.ndim):
+        length, stride = lengths(array)[axis], strides(array)[axis]
+        if axis < parts.length and not is_a(parts.at[axis], SLICE):
+            view.at = view.at + sequences.place_of(_number(parts.at[axis]), length) * stride
+        else:
+            lengths(view)[kept], strides(view)[kept] = length, stride
+            if axis < parts.length:
+                _narrow(view, kept, parts.at[axis])
+            kept += 1
+    return views.settled(view)
+
+
+def _points(array: Array, index: Array) -> Array:
+    """The items' offsets for a whole mask or like index arrays on all axes, or else `MISSING`."""
+    if is_a(index, ARRAY) and index.dtype == dtypes.BOOL:
+        is_whole = index.ndim > 0 and views.same_shape(index, array)
+        return flat_nonzero(index) if is_whole and array.flags & CONTIGUOUS else MISSING
+    parts: Tuple = index if is_a(index, TUPLE) else (index,)
+    if parts.length != array.ndim or array.ndim == 0:
+        return MISSING
+    for axis in range(parts.length):
+        picks: Array = parts.at[axis]
+        if not (is_a(picks, ARRAY) and picks.ndim and dtypes.INT8 <= picks.dtype <= dtypes.INT64):
+            return MISSING
+        if not (views.same_shape(picks, parts.at[0]) and views.is_in_c_order(picks)):
+            return MISSING
+    offsets = _steps(parts.at[0], array, 0)
+    for axis in range(1, parts.length):
+        totals, more = offsets.at, _steps(parts.at[axis], array, axis).at
+        for place in range(offsets.size):
+            totals[place] += more[place]
+    return offsets
+
+
 def _holds(parts: Value, ellipsis: Value) -> bool:
     return any(part is ellipsis for part in parts)
 
 
 def _picked(view: Array, offsets: Array) -> Array:
+    items, source = offsets.at, view.at
     for place in range(offsets.size):
-        offsets.at[place] = view.at[offsets.at[place]]
+        items[place] = source[items[place]]
     offsets.dtype = view.dtype
     return offsets
 
 
 def put(array: Array, index: Value, value: Value, ellipsis: Value) -> None:
+    views.writing(array)
     item = _item_at(array, index)
     if item is not MISSING:
-        if _is_rows(value) and array.dtype != dtypes.OBJECT:
+        if is_a(value, ARRAY) or (is_rows(value) and array.dtype != dtypes.OBJECT):
             raise GiveUp("it stores a row in one item of an array")
-        word = dtypes.stored(value, array.dtype)
-        views.writing(array)
-        item[0] = word
+        item[0] = dtypes.stored(value, array.dtype)
         return
-    pair = _select(array, index, ellipsis)
-    view: Array = pair[0]
-    offsets: Array = pair[1]
-    if offsets is None:
+    view, offsets = _sliced(array, index), _points(array, index)
+    if offsets is not MISSING:
+        view = array
+    elif view is MISSING:
+        view, found = _select(array, index, ellipsis)
+        offsets = MISSING if found is None else found
+        if view.ndim == 0 and found is None and array.dtype == dtypes.OBJECT and is_rows(value):
+            raise GiveUp(UNSUPPORTED, value)
+    if offsets is MISSING:
         assign(view, value)
         return
-    source: Array = value if is_a(value, ARRAY) else views.array_of(value, array.dtype)
-    if source.ndim > offsets.ndim:
-        raise GiveUp("the shapes of two arrays do not match")
-    items = views.fitted(source, offsets, array.dtype)
-    views.writing(array)
+    items = _assigned(value, offsets, array.dtype)
     for place in range(offsets.size):
         view.at[offsets.at[place]] = items[place]
 
 
+def _assigned(value: Value, shape: Array, dtype: int) -> Words:
+    """A copy of the items to assign to a shape."""
+    if dtype < dtypes.OBJECT and not is_rows(value):
+        items: Words = memory.allocate(shape.size)
+        word = dtypes.stored(value, dtype)
+        for place in range(shape.size):
+            items[place] = word
+        return items
+    source: Array = value if is_a(value, ARRAY) else array_of(value, dtype)
+    if source.ndim > shape.ndim:
+        raise GiveUp(views.NO_MATCH)
+    return views.fitted(source, shape, dtype)
+
+
 def assign(view: Array, value: Value) -> None:
-    source: Array = value if is_a(value, ARRAY) else views.array_of(value, view.dtype)
-    if source.ndim > view.ndim:
-        raise GiveUp("the shapes of two arrays do not match")
-    views.scatter(view, views.fitted(source, view, view.dtype))
+    views.scatter(view, _assigned(value, view, view.dtype))
 
 
 def _parts(array: Array, index: Value, ellipsis: Value) -> Value:
@@ -122,8 +181,8 @@ def _parts(array: Array, index: Value, ellipsis: Value) -> Value:
     for part in index if is_a(index, TUPLE) else (index,):
         if part is ellipsis and gap < 0:
             gap = len(parts)
-        elif _is_rows(part):
-            picks = views.as_array(part)
+        elif is_rows(part):
+            picks = as_array(part)
             if picks.dtype == dtypes.BOOL and picks.ndim:
                 _require_shape(picks, array, axis, gap)
                 sequences.extend(parts, nonzero(picks))
@@ -175,7 +234,7 @@ def _select(array: Array, index: Value, ellipsis: Value) -> Value:
             _narrow(view, axis, part)
             axis, follows_pick = axis + 1, False
         elif is_advanced:
-            steps = _steps(views.as_array(part if is_a(part, ARRAY) else _number(part)), view, axis)
+            steps = _steps(as_array(part if is_a(part, ARRAY) else _number(part)), view, axis)
             picked = (
                 steps if picked is None else elementwise.of_arrays(ADD, picked, steps, dtypes.INT64)
             )
@@ -190,50 +249,60 @@ def _select(array: Array, index: Value, ellipsis: Value) -> Value:
     return view, None if picked is None else _offsets(view, picked, first if is_adjacent else 0)
 
 
+@inline
 def _narrow(view: Array, axis: int, part: Slice) -> None:
-    places = sequences.places(part.start, part.stop, part.step, lengths(view)[axis])
-    if places.length:
-        view.at = view.at + places.start * strides(view)[axis]
-    lengths(view)[axis] = places.length
-    strides(view)[axis] *= places.step if places.length > 1 else 1
+    length, stride = lengths(view)[axis], strides(view)[axis]
+    if part.step is None:
+        start = sequences.clamped(part.start, length, 1, 0)
+        length = max(sequences.clamped(part.stop, length, 1, length) - start, 0)
+    else:
+        places = sequences.places(part.start, part.stop, part.step, length)
+        start, length = places.start, places.length
+        strides(view)[axis] *= places.step if length > 1 else 1
+    lengths(view)[axis] = length
+    view.at = view.at + (start * stride if length else 0)
 
 
 def _steps(picks: Array, view: Array, axis: int) -> Array:
-    steps = views.copy(picks, dtypes.INT64)
-    for place in range(steps.size):
-        if not -lengths(view)[axis] <= steps.at[place] < lengths(view)[axis]:
-            raise GiveUp("an index array is out of range")
-        steps.at[place] = (
-            sequences.place_of(steps.at[place], lengths(view)[axis]) * strides(view)[axis]
-        )
-    return steps
+    made, items = views.like(picks, dtypes.INT64), views.own_items(picks)
+    steps, length, stride, strays = made.at, lengths(view)[axis], strides(view)[axis], 0
+    for place in range(made.size):
+        pick = items[place] + length if items[place] < 0 else items[place]
+        strays += not machine("below", pick, length)
+        steps[place] = pick * stride
+    if strays:
+        raise GiveUp("an index array is out of range")
+    return made
 
 
 def _offsets(view: Array, picked: Array, axis: int) -> Array:
     """The axes of `picked` go in among those of the view, at `axis`."""
     if view.ndim == 0:
         return picked
-    own = views.like(view, dtypes.INT64)
-    for place in range(own.size):
-        rest, offset = place, 0
+    own, count = views.like(view, dtypes.INT64), 1
+    if own.size:
+        own.at[0] = 0
         for each in range(view.ndim - 1, -1, -1):
-            offset += rest % lengths(view)[each] * strides(view)[each]
-            rest //= lengths(view)[each]
-        own.at[place] = offset
+            for place in range(count, count * lengths(view)[each]):
+                own.at[place] = own.at[place - count] + strides(view)[each]
+            count *= lengths(view)[each]
     for _ in range(picked.ndim):
         own = views.with_axis(own, axis, 1, 0)
     for _ in range(view.ndim - axis):
         picked = views.with_axis(picked, picked.ndim, 1, 0)
     offsets = elementwise.of_arrays(ADD, own, picked, dtypes.INT64)
-    offsets.flags |= ORDER_UNKNOWN
+    offsets.flags |= ORDER_UNKNOWN if axis else 0
     return offsets
 
 
 def flat_nonzero(array: Array) -> Array:
     items, made, count = views.own_items(array), views.row(array.size, dtypes.INT64), 0
+    places = made.at
+    if array.dtype >= dtypes.FLOAT32:
+        items = views.items_of(array, array, dtypes.BOOL)
     for place in range(array.size):
-        made.at[count] = place
-        count += dtypes.is_true(items[place], array.dtype)
+        places[count] = place
+        count += items[place] != 0
     made.length3 = made.size = count
     return made
 
@@ -244,9 +313,11 @@ def nonzero(array: Array) -> Value:
     rest, rows = flat_nonzero(array), sequences.new_tuple(array.ndim)
     for axis in range(array.ndim - 1, 0, -1):
         row, length = views.row(rest.size, dtypes.INT64), lengths(array)[axis]
-        for place in range(rest.size):
-            above: int = machine("divide_unsigned", rest.at[place], length)
-            row.at[place], rest.at[place] = rest.at[place] - above * length, above
+        places, above = rest.at, 0
+        for place in range(rest.size):  # They only rise, so counting is quicker than dividing.
+            while places[place] >= (above + 1) * length:
+                above += 1
+            row.at[place], places[place] = places[place] - above * length, above
         rows.at[axis] = row
     rows.at[0] = rest
     return rows

@@ -1,19 +1,21 @@
-"""Sums and their like along an axis, and products of matrices."""
+"""Sums and their like along an axis."""
 
-from gamesearch.jit.objects.arrays import dtypes, elementwise, views
+from gamesearch.jit.objects.arrays import dtypes, views
+from gamesearch.jit.objects.arrays.building import as_array
 from gamesearch.jit.objects.arrays.dtypes import BOOL, FLOAT32, INT64, OBJECT, UINT64
-from gamesearch.jit.objects.arrays.elementwise import MAXIMUM, MINIMUM
+from gamesearch.jit.objects.arrays.kernels import MAXIMUM, MINIMUM, combined
 from gamesearch.jit.objects.arrays.views import lengths
-from gamesearch.jit.objects.runtime import memory
+from gamesearch.jit.objects.runtime import arithmetic
 from gamesearch.jit.objects.runtime.layout import (
     ADD,
     AND,
-    CONTIGUOUS,
     GT,
     LT,
     MUL,
     OR,
     ORDER_UNKNOWN,
+    TUPLE,
+    XOR,
     Array,
     Floats,
     Value,
@@ -22,13 +24,15 @@ from gamesearch.jit.objects.runtime.layout import (
 from gamesearch.jit.objects.runtime.primitives import (
     GiveUp,
     address,
+    bits_of,
     float_of,
     inline,
     machine,
     raw,
 )
-from gamesearch.jit.objects.runtime.values import as_index, is_sequence
+from gamesearch.jit.objects.runtime.values import as_index, is_a
 
+BITWISE_AND, BITWISE_OR = 150, 151
 COUNT, FIRST_MAXIMUM, FIRST_MINIMUM = range(200, 203)
 _NO_FORM = "it uses a NumPy reduction that has no compiled form for that dtype"
 
@@ -40,15 +44,17 @@ def total_dtype(dtype: int) -> int:
 
 def reduce(operation: int, value: Value, axis: Value, keepdims: bool) -> Value:
     """`OR` is `any`, and `AND` is `all`."""
-    array = views.as_array(value)
+    array = as_array(value)
     if array.dtype >= OBJECT and operation != OR and operation != AND and operation != COUNT:
+        raise GiveUp(_NO_FORM)
+    if array.dtype >= FLOAT32 and (operation == XOR or BITWISE_AND <= operation <= BITWISE_OR):
         raise GiveUp(_NO_FORM)
     if axis is None:
         word = _of_row(operation, views.own_items(array), array.size, 1, array.dtype)
         total = dtypes.scalar(word, _result_dtype(operation, array.dtype))
-        return views.reshaped(views.as_array(total), (1,) * array.ndim) if keepdims else total
+        return views.reshaped(as_array(total), (1,) * array.ndim) if keepdims else total
     wanted = 0
-    for each in axis if is_sequence(axis) and operation <= COUNT else (axis,):
+    for each in axis if is_a(axis, TUPLE) and operation <= COUNT else (axis,):
         bit = 1 << views.axis_of(as_index(each), array.ndim)
         if wanted & bit:
             raise GiveUp("an axis is named twice")
@@ -71,18 +77,46 @@ def _result_dtype(operation: int, dtype: int) -> int:
 
 
 def _along(operation: int, array: Array, axis: int) -> Array:
-    rest = views.without_axis(array, axis)
-    made, inner = views.like(rest, _result_dtype(operation, array.dtype)), 1
-    if array.flags & CONTIGUOUS:
-        made.flags = CONTIGUOUS | array.flags & ORDER_UNKNOWN
+    made, inner = views.without_axis(array, axis), 1
+    made.flags = 0 if made.ndim < 2 or views.is_in_c_order(array) else ORDER_UNKNOWN
+    if views.allocated(made, _result_dtype(operation, array.dtype)).size == 0:
+        if lengths(array)[axis] == 0 and operation >= MAXIMUM:
+            raise GiveUp(_NO_FORM)
     for later in range(axis + 1, array.ndim):
         inner *= lengths(array)[later]
     items, length, place = views.own_items(array), lengths(array)[axis], 0
+    is_count = operation == OR or operation == AND or operation == COUNT
+    if array.dtype < FLOAT32 and (is_count or operation == ADD):
+        if is_count and array.dtype != BOOL:
+            items = views.items_of(array, array, BOOL)
+        _add_up(made, items, length, inner)
+        for place in range(made.size if is_count else 0):
+            made.at[place] = _verdict(operation, made.at[place], length)
+        return made
     while place < made.size:
         for offset in range(inner):
             made.at[place + offset] = _of_row(operation, items + offset, length, inner, array.dtype)
         items, place = items + length * inner, place + inner
     return made
+
+
+def _add_up(made: Array, items: Words, length: int, inner: int) -> None:
+    sums, count = made.at, made.size
+    machine("clear", sums, 8 * count)
+    if inner == 1 and length < 16:  # The longer loop goes inside.
+        for turn in range(length):
+            for place in range(count):
+                sums[place] += items[place * length + turn]
+    elif inner == 1:
+        for place in range(count):
+            sums[place] = _of_row(ADD, items + place * length, length, 1, INT64)
+    else:
+        for _ in range(count // max(inner, 1)):
+            for _ in range(length):
+                for place in range(inner):
+                    sums[place] += items[place]
+                items = items + inner
+            sums = sums + inner
 
 
 @inline
@@ -102,13 +136,9 @@ def _of_row(operation: int, items: Words, length: int, step: int, dtype: int) ->
 
 @inline
 def _verdict(operation: int, count: int, length: int) -> int:
-    return (
-        count
-        if operation == COUNT
-        else 1
-        if (count > 0 if operation == OR else count == length)
-        else 0
-    )
+    if operation == COUNT:
+        return count
+    return count > 0 if operation == OR else count == length
 
 
 def _of_any_row(operation: int, items: Words, length: int, step: int, dtype: int) -> int:
@@ -118,30 +148,52 @@ def _of_any_row(operation: int, items: Words, length: int, step: int, dtype: int
             count += dtypes.is_true(items[place * step], dtype)
         return _verdict(operation, count, length)
     if operation == ADD:
-        return _finite(_pairwise(address(raw(items)), length, step) + 0.0, dtype)
+        return _float_total(address(raw(items)), length, step, dtype)
     if operation == MUL:
         product = dtypes.stored(1, dtype)
         for place in range(length):
-            product = elementwise.combined(MUL, product, items[place * step], dtype)
+            product = combined(MUL, product, items[place * step], dtype)
         return product
+    if operation == XOR or BITWISE_AND <= operation <= BITWISE_OR:
+        each = XOR if operation == XOR else AND if operation == BITWISE_AND else OR
+        bits = dtypes.cast(-1, INT64, dtype) if each == AND else 0
+        for place in range(length):
+            bits = combined(each, bits, items[place * step], INT64)
+        return bits
     if length == 0:
         raise ValueError
+    if dtype < UINT64 and (operation == MAXIMUM or operation == MINIMUM):
+        high = low = items[0]
+        for place in range(length):
+            high, low = max(high, items[place * step]), min(low, items[place * step])
+        return high if operation == MAXIMUM else low
     best, relation = 0, GT if operation == MAXIMUM or operation == FIRST_MAXIMUM else LT
     for place in range(length):
         word = items[place * step]
         if dtype >= FLOAT32 and float_of(word) != float_of(word):
-            raise GiveUp("it looks for the extreme of an array that holds a NaN")
-        if elementwise.combined(relation, word, items[best * step], dtype):
+            best = place
+            break
+        if combined(relation, word, items[best * step], dtype):
             best = place
     return items[best * step] if operation == MAXIMUM or operation == MINIMUM else best
 
 
 @inline
-def _finite(number: float, dtype: int) -> int:
+def finite(number: float, dtype: int) -> int:
     word = dtypes.rounded(number, dtype)
     if not machine("abs", float_of(word)) < 1e308:
         raise GiveUp("a sum of NumPy floats is not finite")
     return word
+
+
+def _float_total(numbers: Floats, count: int, step: int, dtype: int) -> int:
+    total = _pairwise(numbers, count, step) + 0.0
+    if not arithmetic.is_finite(total):
+        for place in range(count):
+            number = numbers[place * step]
+            if number != number or number == total:
+                return bits_of(total)
+    return finite(total, dtype)
 
 
 def _pairwise(numbers: Floats, count: int, step: int) -> float:
@@ -165,68 +217,14 @@ def _four_lanes(numbers: Floats, count: int) -> float:
     return (first + second) + (third + fourth)
 
 
-def running_total(array: Array, axis: int) -> Array:
-    if array.dtype >= OBJECT:
+def accumulate(operation: int, array: Array, axis: int) -> Array:
+    if array.dtype >= OBJECT or (array.dtype >= FLOAT32 and AND <= operation <= XOR):
         raise GiveUp(_NO_FORM)
-    made = views.copy(array, total_dtype(array.dtype))
+    made = views.converted(array, total_dtype(array.dtype) if operation <= MUL else array.dtype)
     axis = views.axis_of(axis, made.ndim)
-    step, length = views.strides(made)[axis], lengths(made)[axis]
-    for place in range(made.size):
-        if place // step % length:
-            made.at[place] = elementwise.combined(
-                ADD, made.at[place - step], made.at[place], made.dtype
-            )
+    items, step = made.at, views.strides(made)[axis]
+    block = step * lengths(made)[axis]
+    for start in range(0, made.size, max(block, 1)):
+        for place in range(start + step, start + block):
+            items[place] = combined(operation, items[place - step], items[place], made.dtype)
     return made
-
-
-def matrix_product(first: Value, second: Value) -> Value:
-    """`@`, for a stack of matrices or less on the left, and one matrix or less on the right."""
-    left, right = views.as_array(first), views.as_array(second)
-    inner = left.length3
-    dtype = dtypes.promoted(left.dtype, right.dtype)
-    if not (left.ndim and 1 <= right.ndim <= 2) or lengths(right)[0] != inner or dtype >= OBJECT:
-        raise GiveUp("it multiplies matrices whose shapes do not match, or have no compiled form")
-    width = right.length3 if right.ndim == 2 else 1
-    shape = views.without_axis(left, left.ndim - 1)
-    shape = views.with_axis(shape, shape.ndim, width, 0) if right.ndim == 2 else shape
-    shape.flags = 0
-    made = views.allocated(shape, dtype)
-    machine("clear", made.at, 8 * made.size)
-    x, y = views.items_of(left, left, dtype), views.items_of(right, right, dtype)
-    for row in range(made.size // max(width, 1)):
-        if dtype >= FLOAT32:
-            _float_row(
-                address(raw(made.at + row * width)),
-                address(raw(x + row * inner)),
-                address(raw(y)),
-                inner,
-                width,
-            )
-        else:
-            _int_row(made.at + row * width, x + row * inner, y, inner, width)
-    for place in range(made.size):
-        word = made.at[place]
-        made.at[place] = (
-            _finite(float_of(word), dtype) if dtype >= FLOAT32 else dtypes.cast(word, INT64, dtype)
-        )
-    return views.unless_single(made)
-
-
-def _float_row(sums: Floats, row: Floats, matrix: Floats, inner: int, width: int) -> None:
-    if width == 1:
-        products: Floats = memory.allocate(inner)
-        for place in range(inner):
-            products[place] = row[place] * matrix[place]
-        sums[0] += _pairwise(products, inner, 1)
-        return
-    for place in range(inner):
-        factor, others = row[place], matrix + place * width
-        for column in range(width):
-            sums[column] += factor * others[column]
-
-
-def _int_row(sums: Words, row: Words, matrix: Words, inner: int, width: int) -> None:
-    for place in range(inner):
-        factor = row[place]
-        for column in range(width if factor else 0):
-            sums[column] += factor * matrix[place * width + column]

@@ -4,22 +4,22 @@ from gamesearch.jit.objects.arrays import dtypes
 from gamesearch.jit.objects.runtime import memory, sequences
 from gamesearch.jit.objects.runtime.layout import (
     ARRAY,
-    BYTES,
     CONTIGUOUS,
-    GET_ITEM,
+    MAY_BE_SHARED,
     ORDER_UNKNOWN,
-    RANGE,
     READ_ONLY,
     Array,
     Tuple,
     Value,
     Words,
 )
-from gamesearch.jit.objects.runtime.primitives import MISSING, GiveUp, address, inline, raw
-from gamesearch.jit.objects.runtime.values import UNSUPPORTED, as_index, is_a, is_sequence, special
+from gamesearch.jit.objects.runtime.primitives import GiveUp, address, inline, raw
+from gamesearch.jit.objects.runtime.values import UNSUPPORTED, as_index, is_a, is_sequence
 
 AXES = 4
 TOO_MANY_AXES = "a NumPy array has more than four axes"
+NO_MATCH = "the shapes of two arrays do not match"
+_HUGE = "a NumPy array has a negative or a huge size"
 _LENGTHS = 8 * Array.FIELDS["length0"][0]
 
 
@@ -46,6 +46,7 @@ def axis_of(axis: int, ndim: int) -> int:
     return axis + ndim if axis < 0 else axis
 
 
+@inline
 def outline(ndim: int) -> Array:
     """An array with no items yet, and axes of length 1."""
     if ndim > AXES:
@@ -58,11 +59,19 @@ def outline(ndim: int) -> Array:
 
 
 @inline
+def _count(array: Array) -> None:
+    outer, inner = array.length0 * array.length1, array.length2 * array.length3
+    if (array.length0 | array.length1 | array.length2 | array.length3 | outer | inner) >> 31:
+        raise GiveUp(_HUGE)
+    array.size = outer * inner
+
+
+@inline
 def _in_order(array: Array) -> None:
+    _count(array)
     array.stride3, array.stride2 = 1, array.length3
     array.stride1 = array.stride2 * array.length2
     array.stride0 = array.stride1 * array.length1
-    array.size = array.stride0 * array.length0
     array.flags |= CONTIGUOUS
 
 
@@ -88,7 +97,7 @@ def outline_of(shape: Value) -> Array:
         length = lengths(made)[axis] = as_index(given.at[axis])
         size *= min(max(length, 1), 1 << 30)
         if length < 0 or size >= 1 << 30:
-            raise GiveUp("a NumPy array has a negative or a huge size")
+            raise GiveUp(_HUGE)
     return made
 
 
@@ -99,26 +108,52 @@ def twin(array: Array) -> Array:
 
 
 @inline
+def is_in_c_order(array: Array) -> bool:
+    """Whether NumPy is sure to lay out in C order what it calculates from this."""
+    return array.flags & (CONTIGUOUS | ORDER_UNKNOWN) == CONTIGUOUS or _strides_fall(array)
+
+
+def _strides_fall(array: Array) -> bool:
+    last = 1 << 62
+    for axis in range(array.ndim):
+        if lengths(array)[axis] > 1:
+            step = max(strides(array)[axis], -strides(array)[axis])
+            if step > last:
+                return False
+            last = step
+    return array.ndim < 2 or array.flags & ORDER_UNKNOWN == 0
+
+
+@inline
 def like(array: Array, dtype: int) -> Array:
     """A new array of the same shape. NumPy would keep the order in memory too."""
     made = twin(array)
-    is_plain = array.flags & (CONTIGUOUS | ORDER_UNKNOWN) == CONTIGUOUS or array.ndim < 2
-    made.flags = 0 if is_plain else ORDER_UNKNOWN
+    made.flags = 0 if is_in_c_order(array) else ORDER_UNKNOWN
     return allocated(made, dtype)
+
+
+@inline
+def same_shape(first: Array, second: Array) -> bool:
+    inner = first.length3 ^ second.length3 | first.length2 ^ second.length2
+    outer = first.length1 ^ second.length1 | first.length0 ^ second.length0
+    return inner | outer | first.ndim ^ second.ndim == 0
 
 
 def settled(view: Array) -> Array:
     """Bring the size and flags up to date after a change of axes."""
-    size, is_contiguous = 1, True
-    for place in range(AXES - 1, -1, -1):
-        length = all_lengths(view)[place]
-        is_contiguous = is_contiguous and (length == 1 or all_lengths(view)[AXES + place] == size)
-        size *= length
-    view.size = size
-    view.flags = view.flags & ~CONTIGUOUS | (CONTIGUOUS if is_contiguous or size == 0 else 0)
+    _count(view)
+    plane = view.length2 * view.length3
+    is_contiguous = (
+        (view.length3 == 1 or view.stride3 == 1)
+        and (view.length2 == 1 or view.stride2 == view.length3)
+        and (view.length1 == 1 or view.stride1 == plane)
+        and (view.length0 == 1 or view.stride0 == plane * view.length1)
+    )
+    view.flags = view.flags & ~CONTIGUOUS | (CONTIGUOUS if is_contiguous or view.size == 0 else 0)
     return view
 
 
+@inline
 def view_of(array: Array, ndim: int) -> Array:
     """The caller sets its axes, and settles it."""
     view = outline(ndim)
@@ -158,11 +193,13 @@ def swapped(array: Array, first: int, second: int) -> Array:
 
 def transposed(array: Array, order: Value) -> Array:
     view, seen = twin(array), 0
+    if order is not None and not (is_sequence(order) and len(order) == array.ndim):
+        raise GiveUp(UNSUPPORTED, order)
     for place in range(array.ndim):
         source = array.ndim - 1 - place if order is None else axis_of(order[place], array.ndim)
         lengths(view)[place], strides(view)[place] = lengths(array)[source], strides(array)[source]
         seen |= 1 << source
-    if seen != (1 << array.ndim) - 1 or (order is not None and len(order) != array.ndim):
+    if seen != (1 << array.ndim) - 1:
         raise GiveUp(UNSUPPORTED, order)
     return settled(view)
 
@@ -201,13 +238,48 @@ def reshaped(array: Array, shape: Value) -> Array:
     _in_order(view)
     if view.size != array.size:
         raise GiveUp("it reshapes an array to another size")
-    if array.flags & (CONTIGUOUS | ORDER_UNKNOWN) != CONTIGUOUS:
-        # NumPy might give a view or a copy, and only a write would tell which.
+    if array.flags & ORDER_UNKNOWN and array.ndim > 1:
+        array = view_or_copy(array, array.dtype)
+    elif array.flags & CONTIGUOUS == 0 and not _restride(view, array):
         array = copy(array, array.dtype)
-        array.flags |= READ_ONLY
-    view.at, view.dtype, view.base = array.at, array.dtype, array.base
-    view.flags |= array.flags & READ_ONLY
-    return view
+        _in_order(view)
+    view.at, view.dtype, view.base, view.flags = array.at, array.dtype, array.base, array.flags
+    return settled(view)
+
+
+def _restride(view: Array, array: Array) -> bool:
+    """Give a view the strides that reach an array's items in order, if there are any such."""
+    source, run, step = AXES - 1, 1, 0
+    for place in range(AXES - 1, -1, -1):
+        length = all_lengths(view)[place]
+        while run % length:
+            if all_lengths(array)[source] > 1:
+                if run > 1 and all_lengths(array)[AXES + source] != step * run:
+                    return False
+                step = step if run > 1 else all_lengths(array)[AXES + source]
+                run *= all_lengths(array)[source]
+            source -= 1
+        all_lengths(view)[AXES + place] = step
+        step, run = step * length, run // length
+    return True
+
+
+def view_or_copy(array: Array, dtype: int) -> Array:
+    """A copy where NumPy may give a view. Only a write would tell, so both now give up on one."""
+    made = copy(array, dtype)
+    base: Array = array.base
+    made.flags |= MAY_BE_SHARED | array.flags & READ_ONLY
+    if memory.in_arena(base):
+        base.flags |= MAY_BE_SHARED
+    return made
+
+
+def stretch(array: Array, axis: int, start: int, length: int) -> Array:
+    """A part of one axis, which the caller has checked."""
+    view = twin(array)
+    view.at = view.at + start * strides(view)[axis]
+    lengths(view)[axis] = length
+    return settled(view)
 
 
 def widen(shape: Array, other: Array) -> None:
@@ -217,9 +289,9 @@ def widen(shape: Array, other: Array) -> None:
         length = all_lengths(other)[place]
         if length != 1:
             if all_lengths(shape)[place] != 1 and all_lengths(shape)[place] != length:
-                raise GiveUp("the shapes of two arrays do not match")
+                raise GiveUp(NO_MATCH)
             all_lengths(shape)[place] = length
-    if other.ndim > 1 and other.flags & (CONTIGUOUS | ORDER_UNKNOWN) != CONTIGUOUS:
+    if not is_in_c_order(other):
         shape.flags |= ORDER_UNKNOWN
 
 
@@ -231,17 +303,21 @@ def _step(array: Array, place: int) -> int:
 @inline
 def _visit(array: Array, shape: Array, items: Words, is_writing: bool) -> None:
     """Copy between an array, broadcast to a shape, and a row in order."""
-    step = _step(array, 3)
-    for first in range(shape.length0):
+    width, plane, step = shape.length3, shape.length2 * shape.length3, _step(array, 3)
+    to_next_row = _step(array, 2) - width * step
+    for first in range(shape.length0 if shape.size else 0):
         for second in range(shape.length1):
-            for third in range(shape.length2):
-                start = first * _step(array, 0) + second * _step(array, 1) + third * _step(array, 2)
-                for place in range(shape.length3):
-                    if is_writing:
-                        array.at[start + place * step] = items[place]
-                    else:
-                        items[place] = array.at[start + place * step]
-                items = items + shape.length3
+            # Rows are short, so one loop goes over a whole plane.
+            item, left = array.at + (first * _step(array, 0) + second * _step(array, 1)), width
+            for place in range(plane):
+                if is_writing:
+                    item[0] = items[place]
+                else:
+                    items[place] = item[0]
+                item, left = item + step, left - 1
+                if left == 0:
+                    item, left = item + to_next_row, width
+            items = items + plane
 
 
 def gather(array: Array, shape: Array, dtype: int, items: Words) -> None:
@@ -250,8 +326,7 @@ def gather(array: Array, shape: Array, dtype: int, items: Words) -> None:
     else:
         _visit(array, shape, items, False)
     if not dtypes.keeps_word(array.dtype, dtype):
-        for place in range(shape.size):
-            items[place] = dtypes.cast(items[place], array.dtype, dtype)
+        dtypes.cast_row(items, shape.size, array.dtype, dtype)
 
 
 @inline
@@ -265,6 +340,7 @@ def items_of(array: Array, shape: Array, dtype: int) -> Words:
     return items
 
 
+@inline
 def own_items(array: Array) -> Words:
     return items_of(array, array, array.dtype)
 
@@ -285,14 +361,18 @@ def converted(array: Array, dtype: int) -> Array:
 
 @inline
 def writing(array: Array) -> None:
-    if array.flags & READ_ONLY:
-        raise GiveUp("it writes to an array that is read-only, or is a view of unknown order")
-    memory.writing(array.base)
+    base: Array = array.base
+    if array.flags & READ_ONLY or base.flags & MAY_BE_SHARED:
+        raise GiveUp("it writes to an array that is read-only, or might be a view or a copy")
+    memory.writing(base)
 
 
 def scatter(array: Array, items: Words) -> None:
     writing(array)
-    _visit(array, array, items, True)
+    if array.flags & CONTIGUOUS:
+        memory.copy_words(array.at, items, array.size)
+    else:
+        _visit(array, array, items, True)
 
 
 def fitted(source: Array, shape: Array, dtype: int) -> Words:
@@ -300,72 +380,14 @@ def fitted(source: Array, shape: Array, dtype: int) -> Words:
     for place in range(AXES):
         length = all_lengths(source)[place]
         if length != 1 and length != all_lengths(shape)[place]:
-            raise GiveUp("the shapes of two arrays do not match")
+            raise GiveUp(NO_MATCH)
     items: Words = memory.allocate(shape.size)
     gather(source, shape, dtype, items)
     return items
 
 
-@inline
-def _is_row(value: Value) -> bool:
-    return is_sequence(value) or is_a(value, RANGE)
-
-
-@inline
-def as_array(value: Value) -> Array:
-    return value if is_a(value, ARRAY) else array_of(value, -1)
-
-
-def array_of(value: Value, dtype: int) -> Array:
-    """A new array from nested rows. With a `dtype` of -1, the items decide."""
-    shape, inner = [], value
-    while _is_row(inner) and len(shape) <= AXES:
-        sequences.push(shape, len(inner))
-        inner = inner[0] if inner else None
-    if is_a(inner, ARRAY):
-        sequences.extend(shape, shape_of(inner))
-    made = outline_of(shape)
-    if dtype < 0 or dtype == dtypes.STRING:
-        found = _common_dtype(value, -1)
-        if dtype == dtypes.STRING and found < dtypes.STRING:
-            raise GiveUp("it makes strings of other values")
-        dtype = dtypes.FLOAT64 if found < 0 else found
-    _fill(allocated(made, dtype), value, 0, made.at)
-    return made
-
-
 def shape_of(array: Array) -> Value:
     return sequences.frozen([lengths(array)[axis] for axis in range(array.ndim)])
-
-
-def _common_dtype(value: Array, dtype: int) -> int:
-    if _is_row(value):
-        for item in value:
-            dtype = _common_dtype(item, dtype)
-        return dtype
-    own = value.dtype if is_a(value, ARRAY) else dtypes.dtype_for(value)
-    return own if dtype < 0 or dtype == own else dtypes.promoted(dtype, own)
-
-
-def _fill(made: Array, value: Array, axis: int, items: Words) -> None:
-    if is_a(value, ARRAY):
-        is_even = value.ndim == made.ndim - axis
-        for place in range(value.ndim if is_even else 0):
-            is_even = is_even and lengths(value)[place] == lengths(made)[axis + place]
-        gather(value if is_even else _ragged(), value, made.dtype, items)
-    elif axis == made.ndim:
-        if _is_row(value) or is_a(value, BYTES) or special(value, GET_ITEM) is not MISSING:
-            _ragged()
-        items[0] = dtypes.stored(value, made.dtype)
-    elif _is_row(value) and len(value) == lengths(made)[axis]:
-        for place, item in enumerate(value):
-            _fill(made, item, axis + 1, items + place * strides(made)[axis])
-    else:
-        _ragged()
-
-
-def _ragged() -> Array:
-    raise GiveUp("it makes an array of rows that differ in length")
 
 
 @inline

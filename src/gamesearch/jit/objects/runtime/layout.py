@@ -238,7 +238,8 @@ class Array(Object):
     stride3: int
 
 
-CONTIGUOUS, READ_ONLY, ORDER_UNKNOWN = 1, 2, 4
+CONTIGUOUS, READ_ONLY, ORDER_UNKNOWN, MAY_BE_SHARED = 1, 2, 4, 8
+"""The last is on a base whose items NumPy might share with another's, so no write is safe."""
 
 
 class Scalar(Object):

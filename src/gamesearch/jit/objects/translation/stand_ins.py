@@ -19,6 +19,7 @@ from typing import Any
 import numpy as np
 
 from gamesearch.jit.objects.library import functional
+from gamesearch.jit.objects.library.numpy import ufuncs
 from gamesearch.jit.objects.library.objects import (
     new_object,
     new_tuple,
@@ -63,7 +64,9 @@ def for_callable(function: Any) -> FunctionType | None:
         return generated(f"def call(it, /): return it.{name}(*given)", given=tuple(given))
     if isinstance(function, BuiltinMethodType | MethodWrapperType):
         holder = function.__self__
-        if holder is not None and not isinstance(holder, ModuleType | np.ufunc | np.dtype):
+        if isinstance(holder, np.ufunc):
+            return ufuncs.METHODS.get((holder, function.__name__))
+        if holder is not None and not isinstance(holder, ModuleType | np.dtype):
             return generated(
                 f"def call(*args): return holder.{function.__name__}(*args)", holder=holder
             )

@@ -1,78 +1,19 @@
-"""The functions that calculate: item by item, along an axis, and with matrices."""
+"""The functions that calculate along an axis, and with matrices."""
+
+import math
 
 import numpy as np
 
-from gamesearch.jit.objects.arrays import dtypes, elementwise, reductions, views
-from gamesearch.jit.objects.arrays.dtypes import BOOL, FLOAT32, FLOAT64
-from gamesearch.jit.objects.arrays.elementwise import MAXIMUM, MINIMUM
-from gamesearch.jit.objects.arrays.views import as_array
-from gamesearch.jit.objects.library.numpy import creation, shapes
+from gamesearch.jit.objects.arrays import dtypes, elementwise, products, reductions, unary, views
+from gamesearch.jit.objects.arrays.building import as_array, is_rows
+from gamesearch.jit.objects.arrays.dtypes import BOOL, FLOAT32, FLOAT64, OBJECT
+from gamesearch.jit.objects.arrays.kernels import MAXIMUM, MINIMUM
+from gamesearch.jit.objects.arrays.views import axis_of, lengths, strides
+from gamesearch.jit.objects.library.numpy import creation, shapes, ufuncs
 from gamesearch.jit.objects.runtime import layout
-from gamesearch.jit.objects.runtime.layout import ADD, AND, EQ, MUL, NE, OR, SUB, XOR, Array, Value
+from gamesearch.jit.objects.runtime.layout import ADD, AND, EQ, MUL, NE, OR, SUB, Array, Value
 from gamesearch.jit.objects.runtime.primitives import GiveUp, stands_for
-from gamesearch.jit.objects.runtime.values import UNSUPPORTED, is_a, is_sequence
-
-_BINARY = {
-    np.add: ADD,
-    np.subtract: SUB,
-    np.multiply: MUL,
-    np.divide: layout.DIVIDE,
-    np.floor_divide: layout.FLOOR_DIVIDE,
-    np.mod: layout.MOD,
-    np.power: layout.POW,
-    np.bitwise_and: AND,
-    np.bitwise_or: OR,
-    np.bitwise_xor: XOR,
-    np.left_shift: layout.LEFT,
-    np.right_shift: layout.RIGHT,
-    np.less: layout.LT,
-    np.less_equal: layout.LE,
-    np.equal: EQ,
-    np.not_equal: NE,
-    np.greater: layout.GT,
-    np.greater_equal: layout.GE,
-    np.maximum: MAXIMUM,
-    np.minimum: MINIMUM,
-}
-_UNARY = {
-    np.negative: layout.NEG,
-    np.abs: layout.ABS,
-    np.invert: layout.INVERT,
-    np.sign: elementwise.SIGN,
-    np.floor: elementwise.FLOOR,
-    np.ceil: elementwise.CEILING,
-    np.sqrt: elementwise.SQRT,
-    np.exp: elementwise.EXP,
-    np.log: elementwise.LOG,
-    np.tanh: elementwise.TANH,
-}
-
-
-def _binary(operation: int) -> Value:
-    def function(first: Value, second: Value, /) -> Value:
-        return elementwise.binary(
-            operation, elementwise.operand(first), elementwise.operand(second)
-        )
-
-    return function
-
-
-def unary(operation: int) -> Value:
-    def function(value: Value, /) -> Value:
-        return elementwise.unary(operation, value)
-
-    return function
-
-
-def _truths(value: Value) -> Array:
-    return views.converted(as_array(value), BOOL)
-
-
-def _logical(operation: int) -> Value:
-    def function(first: Value, second: Value, /) -> Value:
-        return elementwise.binary(operation, _truths(first), _truths(second))
-
-    return function
+from gamesearch.jit.objects.runtime.values import UNSUPPORTED, is_small
 
 
 def _reduction(operation: int) -> Value:
@@ -81,13 +22,6 @@ def _reduction(operation: int) -> Value:
 
     return function
 
-
-for _function, _operation in _BINARY.items():
-    stands_for(_function)(_binary(_operation))
-for _function, _operation in _UNARY.items():
-    stands_for(_function)(unary(_operation))
-for _function, _operation in {np.logical_and: AND, np.logical_or: OR, np.logical_xor: XOR}.items():
-    stands_for(_function)(_logical(_operation))
 
 any_of = stands_for(np.any)(_reduction(OR))
 all_of = stands_for(np.all)(_reduction(AND))
@@ -118,7 +52,9 @@ def mean(a: Value, axis: Value = None, *, keepdims: bool = False) -> Value:
     array = as_array(a)
     numbers = array if array.dtype >= FLOAT32 else views.converted(array, FLOAT64)
     sums = reductions.reduce(ADD, numbers, axis, keepdims)
-    return sums / (array.size // max(as_array(sums).size, 1))
+    if array.size == 0:
+        raise GiveUp(UNSUPPORTED, a)
+    return sums / (array.size // as_array(sums).size)
 
 
 @stands_for(np.var)
@@ -129,7 +65,7 @@ def variance(a: Value, axis: Value = None) -> Value:
 
 @stands_for(np.std)
 def deviation(a: Value, axis: Value = None) -> Value:
-    return elementwise.unary(elementwise.SQRT, variance(a, axis))
+    return unary.apply(unary.SQRT, variance(a, axis))
 
 
 @stands_for(np.ptp)
@@ -137,19 +73,62 @@ def spread(a: Value, axis: Value = None) -> Value:
     return views.unless_single(as_array(as_array(greatest(a, axis)) - least(a, axis)))
 
 
-@stands_for(np.cumsum)
-def running_total(a: Value, axis: Value = None) -> Value:
-    if axis is None:
-        return reductions.running_total(shapes.flatten(a), 0)
-    return reductions.running_total(as_array(a), axis)
+def _accumulation(operation: int) -> Value:
+    def function(a: Value, axis: Value = None) -> Value:
+        if axis is None:
+            return reductions.accumulate(operation, shapes.flatten(a), 0)
+        return reductions.accumulate(operation, as_array(a), axis)
+
+    return function
+
+
+running_total = stands_for(np.cumsum)(_accumulation(ADD))
+running_product = stands_for(np.cumprod)(_accumulation(MUL))
+
+
+@stands_for(np.nansum)
+def total_without_nans(a: Value, axis: Value = None) -> Value:
+    is_float = dtypes.is_float(as_array(a).dtype)
+    return total(np.where(np.isnan(a), 0, as_array(a)) if is_float else a, axis)
+
+
+@stands_for(np.average)
+def average(a: Value, axis: Value = None, weights: Value = None) -> Value:
+    if weights is None:
+        return mean(a, axis)
+    array, scales = as_array(a), as_array(weights)
+    if not views.same_shape(array, scales) or FLOAT32 in (array.dtype, scales.dtype):
+        raise GiveUp(UNSUPPORTED, weights)
+    scales = ufuncs.as_floats(scales)
+    return total(np.multiply(array, scales), axis) / total(scales, axis)
+
+
+@stands_for(np.median)
+def median(a: Value, axis: Value = None) -> Value:
+    place = 0 if axis is None else axis
+    array: Array = np.sort(a, axis)
+    length = lengths(array)[axis_of(place, array.ndim)]
+    if length == 0:
+        raise GiveUp(UNSUPPORTED, a)
+    return mean(
+        views.stretch(array, axis_of(place, array.ndim), length - 1 >> 1, 2 - length % 2), place
+    )
 
 
 @stands_for(np.diff)
-def differences(a: Value, *, axis: int = -1) -> Value:
-    array: Value = as_array(a)
-    before = (slice(None),) * views.axis_of(axis, as_array(a).ndim)
-    later, earlier = array[(*before, slice(1, None))], array[(*before, slice(-1))]
-    return later != earlier if as_array(a).dtype == BOOL else later - earlier
+def differences(a: Value, n: int = 1, axis: int = -1) -> Value:
+    array = as_array(a)
+    place = axis_of(axis, array.ndim)
+    if n < 1:
+        raise GiveUp(UNSUPPORTED, n)
+    for _ in range(n):
+        length = max(lengths(array)[place] - 1, 0)
+        later, earlier = (
+            views.stretch(array, place, 1, length),
+            views.stretch(array, place, 0, length),
+        )
+        array = elementwise.binary(NE if array.dtype == BOOL else SUB, later, earlier)
+    return array
 
 
 @stands_for(np.trace)
@@ -157,71 +136,38 @@ def trace(a: Value, offset: int = 0, axis1: int = 0, axis2: int = 1) -> Value:
     return reductions.reduce(ADD, shapes.diagonal(a, offset, axis1, axis2), -1, False)
 
 
-@stands_for(np.logical_not)
-def negated(value: Value, /) -> Value:
-    return elementwise.unary(layout.INVERT, _truths(value))
-
-
-@stands_for(np.square)
-def square(value: Value, /) -> Value:
-    if as_array(value).dtype == BOOL:
-        raise GiveUp(UNSUPPORTED, value)
-    return elementwise.binary(MUL, as_array(value), as_array(value))
-
-
-@stands_for(np.round, np.around)
-def rounded(a: Value, decimals: int = 0) -> Value:
-    array: Value = as_array(a)
-    if not 0 <= decimals <= 15 or as_array(a).dtype == BOOL:
-        raise GiveUp(UNSUPPORTED, decimals)
-    if as_array(a).dtype < FLOAT32:
-        return views.unless_single(views.converted(array, as_array(a).dtype))
-    scale: Value = decimals
-    return elementwise.unary(elementwise.ROUND, array * 10**scale) / 10**scale
-
-
-@stands_for(np.isnan)
-def is_nan(value: Value, /) -> Value:
-    if as_array(value).dtype >= dtypes.OBJECT:
-        raise GiveUp(UNSUPPORTED, value)
-    return elementwise.binary(NE, as_array(value), as_array(value))
-
-
-@stands_for(np.clip)
-def clip(a: Value, a_min: Value = None, a_max: Value = None) -> Value:
-    if a_min is None and a_max is None:
-        raise GiveUp(UNSUPPORTED, a)
-    floored = as_array(a) if a_min is None else elementwise.binary(MAXIMUM, as_array(a), a_min)
-    return floored if a_max is None else elementwise.binary(MINIMUM, floored, a_max)
-
-
 @stands_for(np.array_equal)
 def are_equal(a1: Value, a2: Value) -> bool:
     first, second = as_array(a1), as_array(a2)
-    return views.shape_of(first) == views.shape_of(second) and bool(all_of(first == second))
+    return views.same_shape(first, second) and bool(all_of(first == second))
 
 
 @stands_for(np.isin)
-def is_among(element: Value, test_elements: Value) -> Value:
-    if not (is_sequence(test_elements) or is_a(test_elements, layout.ARRAY)):
+def is_among(element: Value, test_elements: Value, *, invert: bool = False) -> Value:
+    if not is_rows(test_elements):
         raise GiveUp(UNSUPPORTED, test_elements)
-    pairs = elementwise.binary(EQ, shapes.expand(element, -1), shapes.flatten(test_elements))
-    return as_array(any_of(pairs, -1))
+    array, others = as_array(element), shapes.flatten(test_elements)
+    made: Value = np.zeros(views.shape_of(array), bool)
+    for place in range(others.size):
+        made |= elementwise.binary(
+            EQ, array, views.without_axis(views.stretch(others, 0, place, 1), 0)
+        )
+    return as_array(~made) if invert else made
 
 
-stands_for(np.matmul)(reductions.matrix_product)
+stands_for(np.matmul)(products.matrix_product)
 
 
 @stands_for(np.dot)
 def dot(a: Value, b: Value) -> Value:
     if as_array(a).ndim and as_array(b).ndim:
-        return reductions.matrix_product(a, b)
+        return products.matrix_product(a, b)
     return elementwise.binary(MUL, as_array(a), as_array(b))
 
 
 @stands_for(np.vdot)
 def flat_dot(a: Value, b: Value, /) -> Value:
-    return reductions.matrix_product(shapes.flatten(a), shapes.flatten(b))
+    return products.matrix_product(shapes.flatten(a), shapes.flatten(b))
 
 
 @stands_for(np.outer)
@@ -229,16 +175,81 @@ def outer(a: Value, b: Value) -> Value:
     return elementwise.binary(MUL, shapes.expand(shapes.flatten(a), 1), shapes.flatten(b))
 
 
+@stands_for(np.inner)
+def inner(a: Value, b: Value, /) -> Value:
+    return dot(a, views.transposed(as_array(b), None))
+
+
 @stands_for(np.linalg.norm)
-def norm(x: Value, *, axis: Value = None) -> Value:
-    array = as_array(x)
-    numbers: Value = array if array.dtype >= FLOAT32 else views.converted(array, FLOAT64)
-    return elementwise.unary(elementwise.SQRT, total(numbers * numbers, axis))
+def norm(x: Value, ord: Value = None, axis: Value = None) -> Value:
+    numbers: Value = ufuncs.as_floats(x)
+    is_of_rows = as_array(numbers).ndim == 1 if axis is None else is_small(axis)
+    if (ord is None and (axis is None or is_of_rows)) or (is_of_rows and ord == 2):
+        return np.sqrt(total(numbers * numbers, axis))
+    if not is_of_rows or as_array(numbers).size == 0 or ord not in (1, math.inf):
+        raise GiveUp(UNSUPPORTED, ord)
+    return total(abs(numbers), axis) if ord == 1 else greatest(abs(numbers), axis)
+
+
+@stands_for(np.einsum)
+def sum_over_letters(subscripts: Value, /, *operands: Value) -> Value:
+    given, arrow, wanted = subscripts.replace(" ", "").partition("->")
+    terms, arrays = given.split(","), [as_array(each) for each in operands]
+    if not arrow:
+        wanted = "".join(sorted(each for each in given if each != "," and given.count(each) == 1))
+    letters = wanted
+    for letter in given:
+        letters += "" if letter == "," or letter in letters else letter
+    is_sound = letters.isalpha() and all(
+        wanted.count(each) == 1 and each in given for each in wanted
+    )
+    if not is_sound or [len(term) for term in terms] != [as_array(each).ndim for each in arrays]:
+        raise GiveUp(UNSUPPORTED, subscripts)
+    if len(terms) == 2 and _is_matrix_product(terms[0], terms[1], wanted):
+        return products.matrix_product(arrays[0], arrays[1])
+    dtype = as_array(arrays[0]).dtype
+    for each in arrays:
+        dtype = dtypes.promoted(dtype, as_array(each).dtype)
+    if dtype >= OBJECT:
+        raise GiveUp(UNSUPPORTED, subscripts)
+    made = _by_letters(arrays[0], terms[0], letters)
+    if len(terms) == 1 and letters == wanted:
+        return views.view_or_copy(made, dtype)
+    for place in range(1, len(terms)):
+        made = elementwise.of_arrays(
+            MUL, made, _by_letters(arrays[place], terms[place], letters), dtype
+        )
+    for _ in range(len(letters) - len(wanted)):
+        made = as_array(total(made, -1, creation.DType(dtype)))
+    made.flags |= layout.ORDER_UNKNOWN
+    return views.unless_single(made)
+
+
+def _is_matrix_product(left: Value, right: Value, wanted: Value) -> bool:
+    if not (0 < len(left) <= 2 and 0 < len(right) <= 2 and len(wanted) < 2):
+        return False
+    return left[-1] == right[0] and left[:-1] + right[1:] == wanted and left[-1] not in wanted
+
+
+def _by_letters(array: Array, term: Value, letters: Value) -> Array:
+    """A view with an axis for each letter. One that comes twice goes along a diagonal."""
+    view = views.view_of(array, len(letters))
+    for axis in range(array.ndim):
+        place: int = letters.index(term[axis])
+        if lengths(array)[term.index(term[axis])] != lengths(array)[axis]:
+            raise GiveUp(views.NO_MATCH)
+        lengths(view)[place] = lengths(array)[axis]
+        strides(view)[place] += strides(array)[axis]
+    return views.settled(view)
 
 
 @stands_for(np.convolve)
 def convolve(a: Value, v: Value, mode: Value = "full") -> Value:
-    long, short = (as_array(v), as_array(a)) if len(v) > len(a) else (as_array(a), as_array(v))
+    long, short = (
+        (as_array(v), as_array(a))
+        if as_array(v).size > as_array(a).size
+        else (as_array(a), as_array(v))
+    )
     if (
         long.ndim != 1
         or short.ndim != 1
@@ -247,12 +258,15 @@ def convolve(a: Value, v: Value, mode: Value = "full") -> Value:
     ):
         raise GiveUp(UNSUPPORTED, mode)
     spare = short.size - 1
-    widths = (
-        (spare, spare)
-        if mode == "full"
-        else (spare - (spare >> 1), spare >> 1)
-        if mode == "same"
-        else 0
-    )
-    rows = shapes.windows(shapes.pad(long, widths), short.size)
-    return reductions.matrix_product(rows, views.flipped(short, 0))
+    if mode != "valid":
+        after = spare if mode == "full" else spare >> 1
+        long = np.pad(long, (spare if mode == "full" else spare - after, after))
+    rows = shapes.windows(long, short.size)
+    return products.matrix_product(rows, views.flipped(short, 0))
+
+
+@stands_for(np.correlate)
+def correlate(a: Value, v: Value, mode: Value = "valid") -> Value:
+    if as_array(v).size > as_array(a).size:
+        raise GiveUp(UNSUPPORTED, v)
+    return convolve(a, views.flipped(as_array(v), 0), mode)

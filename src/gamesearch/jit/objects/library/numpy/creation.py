@@ -1,12 +1,15 @@
 """dtypes, and the functions that make arrays."""
 
+import math
+
 import numpy as np
 
-from gamesearch.jit.objects.arrays import dtypes, indexing, views
+from gamesearch.jit.objects.arrays import building, dtypes, elementwise, indexing, views
+from gamesearch.jit.objects.arrays.building import array_of
 from gamesearch.jit.objects.arrays.dtypes import FLOAT64, INT64, OBJECT, STRING
 from gamesearch.jit.objects.runtime import formatting, layout
 from gamesearch.jit.objects.runtime.layout import ARRAY, CLASS, SCALAR, Array, Class, Range, Value
-from gamesearch.jit.objects.runtime.primitives import GiveUp, inline, stands_for
+from gamesearch.jit.objects.runtime.primitives import GiveUp, inline, machine, stands_for
 from gamesearch.jit.objects.runtime.values import (
     UNSUPPORTED,
     as_index,
@@ -43,6 +46,10 @@ class DType:
 
     def __eq__(self, other: Value) -> Value:
         return self._code == code_of(other, FLOAT64)
+
+    @property
+    def itemsize(self) -> int:
+        return dtypes.item_size(self._code)
 
 
 @inline
@@ -87,7 +94,7 @@ def new_array(object: Value, dtype: Value = None, *, copy: bool = True) -> Value
     if not is_a(object, ARRAY):
         if not copy or not _may_hold_items(object):
             raise GiveUp(UNSUPPORTED, object)
-        return views.array_of(object, code_of(dtype, -1))
+        return array_of(object, code_of(dtype, -1))
     array: Array = object
     code = code_of(dtype, array.dtype)
     if not copy or code == STRING:
@@ -97,7 +104,7 @@ def new_array(object: Value, dtype: Value = None, *, copy: bool = True) -> Value
 
 def _may_hold_items(value: Value) -> bool:
     """NumPy would ask any other object whether it is an array of some kind."""
-    return not hasattr(value, "__array__") or is_a(value, SCALAR)
+    return is_a(value, SCALAR) or not hasattr(value, "__array__")
 
 
 @stands_for(np.asarray, np.asanyarray)
@@ -114,23 +121,23 @@ def copied(a: Value) -> Value:
 def in_c_order(a: Value, dtype: Value = None) -> Value:
     array: Array = as_array(a, dtype)
     if array.ndim == 0 or array.flags & layout.ORDER_UNKNOWN:
-        made = views.copy(views.reshaped(array, 1) if array.ndim == 0 else array, array.dtype)
-        made.flags |= layout.READ_ONLY  # NumPy might have given the array itself.
-        return made
+        return views.view_or_copy(array if array.ndim else views.reshaped(array, 1), array.dtype)
     return array if array.flags & layout.CONTIGUOUS else views.copy(array, array.dtype)
 
 
 @stands_for(np.fromiter)
 def from_items(iter: Value, dtype: Value, count: int = -1) -> Value:
     items = list(iter)
-    made = views.array_of(items, code_of(dtype, -1))
+    made = array_of(items, code_of(dtype, -1))
     if made.ndim != 1 or made.dtype >= OBJECT or (count >= 0 and count != len(items)):
         raise GiveUp(UNSUPPORTED, iter)
     return made
 
 
 def _filled(made: Array, value: Value) -> Array:
-    if is_int(value) and made.dtype < OBJECT:
+    if is_a(value, SCALAR):
+        indexing.assign(made, building.as_array(value))
+    elif is_int(value) and made.dtype < OBJECT:
         word = dtypes.stored(value, made.dtype)
         for place in range(made.size):
             made.at[place] = word
@@ -139,8 +146,11 @@ def _filled(made: Array, value: Value) -> Array:
     return made
 
 
-def _blank(made: Array) -> Array:
-    return _filled(made, "" if made.dtype > OBJECT else 0)
+def zeroed(made: Array) -> Array:
+    if made.dtype >= OBJECT:
+        return _filled(made, "" if made.dtype > OBJECT else 0)
+    machine("clear", made.at, 8 * made.size)
+    return made
 
 
 @inline
@@ -149,7 +159,7 @@ def _new(shape: Value, code: int) -> Array:
 
 
 def _like(model: Value, dtype: Value) -> Array:
-    array = views.as_array(model)
+    array = building.as_array(model)
     return views.like(
         array, STRING + 1 if code_of(dtype, 0) == STRING else code_of(dtype, array.dtype)
     )
@@ -157,13 +167,13 @@ def _like(model: Value, dtype: Value) -> Array:
 
 @stands_for(np.zeros)
 def zeros(shape: Value, dtype: Value = None) -> Value:
-    return _blank(_new(shape, code_of(dtype, FLOAT64)))
+    return zeroed(_new(shape, code_of(dtype, FLOAT64)))
 
 
 @stands_for(np.empty)
 def empty(shape: Value, dtype: Value = None) -> Value:
     made = _new(shape, code_of(dtype, FLOAT64))
-    return _filled(made, None) if made.dtype == OBJECT else _blank(made)
+    return _filled(made, None) if made.dtype == OBJECT else zeroed(made)
 
 
 @stands_for(np.ones)
@@ -173,18 +183,18 @@ def ones(shape: Value, dtype: Value = None) -> Value:
 
 @stands_for(np.full)
 def full(shape: Value, fill_value: Value, dtype: Value = None) -> Value:
-    return _filled(_new(shape, code_of(dtype, views.as_array(fill_value).dtype)), fill_value)
+    return _filled(_new(shape, code_of(dtype, building.as_array(fill_value).dtype)), fill_value)
 
 
 @stands_for(np.zeros_like)
 def zeros_like(a: Value, dtype: Value = None) -> Value:
-    return _blank(_like(a, dtype))
+    return zeroed(_like(a, dtype))
 
 
 @stands_for(np.empty_like)
 def empty_like(prototype: Value, dtype: Value = None) -> Value:
     made = _like(prototype, dtype)
-    return _filled(made, None) if made.dtype == OBJECT else _blank(made)
+    return _filled(made, None) if made.dtype == OBJECT else zeroed(made)
 
 
 @stands_for(np.ones_like)
@@ -199,6 +209,8 @@ def full_like(a: Value, fill_value: Value, dtype: Value = None) -> Value:
 
 @stands_for(np.arange)
 def counted(start: Value, stop: Value = None, step: Value = 1, dtype: Value = None) -> Value:
+    if any(is_a(bound, layout.FLOAT) for bound in (start, stop, step)) and dtype is None:
+        return _counted_floats(0 if stop is None else start, start if stop is None else stop, step)
     for bound in (start, stop, step):
         if is_a(bound, SCALAR) and not dtypes.INT8 <= dtypes.dtype_in(bound) <= INT64:
             raise GiveUp(UNSUPPORTED, bound)
@@ -210,6 +222,24 @@ def counted(start: Value, stop: Value = None, step: Value = 1, dtype: Value = No
         raise GiveUp(UNSUPPORTED, dtype)
     for place in range(numbers.length):
         made.at[place] = dtypes.stored(numbers.start + place * numbers.step, made.dtype)
+    return made
+
+
+def _counted_floats(start: Value, stop: Value, step: Value) -> Value:
+    if any(is_a(bound, SCALAR) or is_a(bound, ARRAY) for bound in (start, stop, step)) or step == 0:
+        raise GiveUp(UNSUPPORTED, step)
+    if not abs((stop - start) / step) < 1e9:
+        raise GiveUp(UNSUPPORTED, stop)
+    return start + np.arange(math.ceil((stop - start) / step)) * float(start + step - start)
+
+
+@stands_for(np.linspace)
+def spaced(start: Value, stop: Value, num: int = 50, endpoint: bool = True) -> Value:
+    if not (elementwise.is_weak(start) and elementwise.is_weak(stop)) or num < 2:
+        raise GiveUp(UNSUPPORTED, start)
+    made = np.arange(num) * ((float(stop) - float(start)) / (num - 1 if endpoint else num)) + start
+    if endpoint:
+        made[-1] = stop
     return made
 
 
@@ -234,7 +264,7 @@ def _maker_of(code: int) -> Value:
             )
         if is_a(value, ARRAY):
             return views.unless_single(views.converted(value, code))
-        return views.unless_single(views.array_of(value, code))
+        return views.unless_single(array_of(value, code))
 
     return make
 

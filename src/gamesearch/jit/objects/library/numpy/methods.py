@@ -2,21 +2,45 @@
 
 import numpy as np
 
-from gamesearch.jit.objects.arrays import dtypes, elementwise, indexing, reductions, views
+from gamesearch.jit.objects.arrays import (
+    building,
+    dtypes,
+    elementwise,
+    indexing,
+    products,
+    unary,
+    views,
+)
+from gamesearch.jit.objects.arrays.building import as_array
 from gamesearch.jit.objects.arrays.dtypes import BOOL, FLOAT32, OBJECT
-from gamesearch.jit.objects.arrays.views import as_array
-from gamesearch.jit.objects.library.numpy import calculations, creation, shapes
-from gamesearch.jit.objects.runtime import copying, formatting, layout, memory, sequences, text
-from gamesearch.jit.objects.runtime.layout import SCALAR, Array, Value, Words
+from gamesearch.jit.objects.arrays.views import axis_of, lengths, strides
+from gamesearch.jit.objects.library.numpy import (
+    calculations,
+    creation,
+    joining,
+    packing,
+    searching,
+    shapes,
+    ufuncs,
+)
+from gamesearch.jit.objects.runtime import copying, formatting, layout, memory, sequences
+from gamesearch.jit.objects.runtime.layout import (
+    ARRAY,
+    LIST,
+    SCALAR,
+    SLICE,
+    TUPLE,
+    Array,
+    Value,
+    Words,
+)
 from gamesearch.jit.objects.runtime.primitives import (
     GiveUp,
-    float_of,
-    machine,
     methods_of,
     raw,
     tagged,
 )
-from gamesearch.jit.objects.runtime.values import UNSUPPORTED, is_a
+from gamesearch.jit.objects.runtime.values import UNSUPPORTED, as_index, is_a, is_bool, is_small
 
 _SCALARS = tuple(np.dtype(code).type for code in "?bBhHiI") + (
     np.int64,
@@ -30,10 +54,6 @@ _SCALAR_NAMES = tuple(f"np.{kind.__name__}(" for kind in _SCALARS)
 class _Shared:
     """A scalar has most of the methods of an array."""
 
-    __neg__ = calculations.unary(layout.NEG)
-    __pos__ = calculations.unary(layout.POS)
-    __abs__ = calculations.unary(layout.ABS)
-    __invert__ = calculations.unary(layout.INVERT)
     any = calculations.any_of
     all = calculations.all_of
     sum = calculations.total
@@ -46,7 +66,8 @@ class _Shared:
     std = calculations.deviation
     var = calculations.variance
     cumsum = calculations.running_total
-    round = calculations.rounded
+    cumprod = calculations.running_product
+    round = ufuncs.rounded
     flatten = shapes.flatten
     shape = property(shapes.shape)
     size = property(shapes.size)
@@ -56,55 +77,48 @@ class _Shared:
         return as_array(self).ndim
 
     @property
+    def itemsize(self) -> int:
+        return dtypes.item_size(as_array(self).dtype)
+
+    @property
     def dtype(self) -> Value:
         return creation.DType(as_array(self).dtype)
 
     def clip(self, min: Value = None, max: Value = None) -> Value:
-        return calculations.clip(self, min, max)
+        return ufuncs.clip(self, min, max)
 
-    def astype(self, dtype: Value) -> Value:
-        made = creation.new_array(as_array(self), dtype)
+    def astype(self, dtype: Value, *, copy: bool = True) -> Value:
+        wanted = float if dtype is None else dtype
+        array = as_array(self)
+        made = creation.new_array(array, wanted) if copy else creation.as_array(array, wanted)
         return views.unless_single(made) if is_a(self, SCALAR) else made
 
-    def item(self) -> Value:
+    def item(self, *args: Value) -> Value:
         array = as_array(self)
-        if array.size != 1:
-            raise GiveUp(UNSUPPORTED, self)
-        return dtypes.python_value(array.at[0], array.dtype)
+        index = args[0] if len(args) == 1 and is_a(args[0], TUPLE) else args
+        if len(index) == 1:
+            item = _flat_item(array, sequences.place_of(_place_in(index[0]), array.size))
+        elif len(index) == array.ndim or (array.size == 1 and not index):
+            item = array.at
+            for axis in range(len(index)):
+                place = sequences.place_of(_place_in(index[axis]), lengths(array)[axis])
+                item = item + place * strides(array)[axis]
+        else:
+            raise ValueError
+        return dtypes.python_value(item[0], array.dtype)
 
     def tolist(self) -> Value:
-        return _nested(as_array(self), 0, as_array(self).at)
+        return building.nested(as_array(self), 0, as_array(self).at)
 
     def tobytes(self) -> Value:
-        array = as_array(self)
-        if array.dtype == OBJECT:
-            raise GiveUp("it takes the bytes of an array of objects")
-        items, size = views.own_items(array), dtypes.item_size(array.dtype)
-        made = text.new_text(layout.BYTES, size * array.size, 0)
-        for place in range(array.size):
-            word = items[place]
-            if array.dtype > OBJECT:
-                string = text.expanded(tagged(word))
-                for at in range(size >> 2):
-                    code = text.code_at(string, at) if at < string.length else 0
-                    machine("store_unaligned", made.at + (place * size + 4 * at), code)
-            else:
-                single: int = machine("single_bits", float_of(word))
-                machine(
-                    "store_unaligned",
-                    made.at + place * size,
-                    single if array.dtype == FLOAT32 else word,
-                )
-        return made
+        return building.bytes_of(as_array(self))
 
 
-def _nested(array: Array, axis: int, items: Words) -> Value:
-    if axis == array.ndim:
-        return dtypes.python_value(items[0], array.dtype)
-    made = sequences.new_list(views.lengths(array)[axis], views.lengths(array)[axis])
-    for place in range(made.length):
-        made.at[place] = _nested(array, axis + 1, items + place * views.strides(array)[axis])
-    return made
+def _sign(operation: int) -> Value:
+    def method(self: Value, /) -> Value:
+        return unary.apply(operation, self)
+
+    return method
 
 
 def _operator(operation: int, is_reflected: bool = False) -> Value:
@@ -121,6 +135,12 @@ def _in_place(operation: int) -> Value:
         return elementwise.in_place(operation, self, other)
 
     return method
+
+
+def _place_in(index: Value) -> int:
+    if is_bool(index):
+        raise GiveUp(UNSUPPORTED, index)
+    return as_index(index)
 
 
 def _number_in(array: Array) -> Value:
@@ -152,22 +172,71 @@ class Flat:
         )
 
     def __getitem__(self, index: Value) -> Value:
-        self._place = 0
-        return shapes.flatten(self._array)[index]  # type: ignore[index]
+        array, self._place = as_array(self._array), 0
+        if is_small(index) or is_a(index, SCALAR):
+            item = _flat_item(array, sequences.place_of(index, array.size))
+            return dtypes.scalar(item[0], array.dtype)
+        return indexing.get(shapes.flatten(array), _flat_index(index), ...)
 
     def __setitem__(self, index: Value, value: Value) -> None:
         if as_array(value).ndim:
             raise GiveUp(UNSUPPORTED, value)
-        self._place = 0
-        items: Value = shapes.flatten(self._array)
-        items[index] = value
-        views.scatter(self._array, as_array(items).at)
+        array, self._place = as_array(self._array), 0
+        if (is_small(index) or is_a(index, SCALAR)) and not is_a(value, ARRAY):
+            views.writing(array)
+            word = dtypes.stored(value, array.dtype)
+            _flat_item(array, sequences.place_of(index, array.size))[0] = word
+        else:
+            items = shapes.flatten(array)
+            indexing.put(items, _flat_index(index), value, ...)
+            views.scatter(array, items.at)
 
     def __eq__(self, other: Value) -> Value:
         return shapes.flatten(self._array) == other
 
     def __ne__(self, other: Value) -> Value:
         return shapes.flatten(self._array) != other
+
+
+def _flat_index(index: Value) -> Value:
+    if not (is_a(index, SLICE) or is_a(index, ARRAY) or is_a(index, LIST)):
+        raise GiveUp(UNSUPPORTED, index)
+    if is_a(index, LIST) and as_array(index).dtype == BOOL:
+        raise GiveUp(UNSUPPORTED, index)
+    return index
+
+
+class Flags:
+    """What `array.flags` gives."""
+
+    stands_for = type(np.empty(0).flags)
+
+    def __init__(self, array: Value) -> None:
+        self._array = array
+
+    @property
+    def writeable(self) -> bool:
+        return as_array(self._array).flags & layout.READ_ONLY == 0
+
+    @writeable.setter
+    def writeable(self, write: bool) -> None:
+        _set_writeable(self._array, write)
+
+
+def _set_writeable(array: Array, write: bool) -> None:
+    if write == (array.flags & layout.READ_ONLY != 0):
+        # The trail does not hold flags, and a view depends on those of its base.
+        if not memory.is_new(array) or write:
+            raise GiveUp("it changes whether an array that it did not make can be written to")
+        array.flags |= layout.READ_ONLY
+
+
+def _items(array: Array) -> Value:
+    for place in range(lengths(array)[0]):
+        if array.ndim == 1:
+            yield dtypes.scalar(array.at[place * array.stride3], array.dtype)
+        else:
+            yield indexing.get(array, place, ...)
 
 
 def _flat_item(array: Array, place: int) -> Words:
@@ -182,24 +251,28 @@ def _flat_item(array: Array, place: int) -> Words:
 
 @methods_of(np.ndarray)
 class ArrayMethods(_Shared):
-    __matmul__ = reductions.matrix_product
+    __matmul__ = products.matrix_product
     reshape = shapes.reshape
     ravel = shapes.ravel
     transpose = shapes.transpose
     swapaxes = shapes.swap_axes
     squeeze = shapes.squeeze
     diagonal = shapes.diagonal
-    nonzero = shapes.nonzero
-    take = shapes.take
-    repeat = shapes.repeat
-    argsort = shapes.order_of
+    nonzero = searching.nonzero
+    take = searching.take
+    put = searching.put
+    searchsorted = searching.place_among
+    repeat = joining.repeat
+    argsort = searching.order_of
     trace = calculations.trace
     dot = calculations.dot
     T = property(shapes.transpose)
     flat = property(lambda self: Flat(self))
+    flags = property(lambda self: Flags(self))
+    data = property(lambda self: packing.Data(self))
 
     def __rmatmul__(self, other: Value, /) -> Value:
-        return reductions.matrix_product(other, self)
+        return products.matrix_product(other, self)
 
     def __getitem__(self: Value, index: Value, /) -> Value:
         return indexing.get(self, index, ...)
@@ -211,7 +284,8 @@ class ArrayMethods(_Shared):
         return views.lengths(self)[views.axis_of(0, as_array(self).ndim)]
 
     def __iter__(self: Value, /) -> Value:
-        return (self[place] for place in range(len(self)))
+        axis_of(0, as_array(self).ndim)
+        return _items(self)
 
     def __contains__(self: Value, item: Value, /) -> Value:
         return calculations.any_of(self == item)
@@ -238,13 +312,19 @@ class ArrayMethods(_Shared):
         return made
 
     def __as_plain__(self: Value, /) -> Value:
-        return creation.string_of(as_array(self).dtype), views.shape_of(self), _Shared.tobytes(self)
+        return (
+            creation.string_of(as_array(self).dtype),
+            views.shape_of(self),
+            building.bytes_of(self),
+        )
 
-    def copy(self: Value) -> Value:
+    def copy(self: Value, order: Value = "C") -> Value:
+        if order != "C":
+            raise GiveUp(UNSUPPORTED, order)
         return views.copy(self, as_array(self).dtype)
 
-    def view(self: Value) -> Value:
-        return views.twin(self)
+    def view(self: Value, dtype: Value = None) -> Value:
+        return packing.viewed_as(self, creation.code_of(dtype, as_array(self).dtype))
 
     def fill(self: Value, value: Value, /) -> None:
         if as_array(value).ndim:
@@ -252,13 +332,11 @@ class ArrayMethods(_Shared):
         indexing.assign(self, value)
 
     def sort(self: Value, axis: int = -1) -> None:
-        indexing.assign(self, shapes.in_order(self, axis))
+        indexing.assign(self, searching.in_order(self, axis))
 
-    def setflags(self: Value, write: bool) -> None:
-        array: Array = self
-        if write or not memory.is_new(array):
-            raise GiveUp(UNSUPPORTED, self)
-        array.flags |= layout.READ_ONLY
+    def setflags(self: Value, write: Value = None) -> None:
+        if write is not None:
+            _set_writeable(self, write)
 
 
 @methods_of(*_SCALARS)
@@ -286,11 +364,7 @@ class ScalarMethods(_Shared):
     def __round__(self: Value, ndigits: Value = None, /) -> Value:
         if dtypes.dtype_in(self) == BOOL:
             raise GiveUp(UNSUPPORTED, self)
-        return (
-            round(dtypes.as_python(self))
-            if ndigits is None
-            else calculations.rounded(self, ndigits)
-        )
+        return round(dtypes.as_python(self)) if ndigits is None else ufuncs.rounded(self, ndigits)
 
     def __str__(self: Value, /) -> Value:
         if dtypes.dtype_in(self) == FLOAT32:
@@ -329,3 +403,5 @@ for _operation in range(layout.MATMUL):
     setattr(ArrayMethods, layout.SPECIALS[layout.IN_PLACE + _operation], _in_place(_operation))
 for _operation in range(layout.LT, layout.GE + 1):
     setattr(_Shared, layout.SPECIALS[_operation], _operator(_operation))
+for _operation in (layout.NEG, layout.POS, layout.INVERT, layout.ABS):
+    setattr(_Shared, layout.SPECIALS[_operation], _sign(_operation))

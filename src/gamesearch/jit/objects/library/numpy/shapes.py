@@ -1,25 +1,25 @@
-"""The functions that rearrange, join and search arrays."""
+"""The functions that view an array in another shape."""
 
 import itertools
 
 import numpy as np
 
-from gamesearch.jit.objects.arrays import dtypes, elementwise, indexing, views
-from gamesearch.jit.objects.arrays.dtypes import INT64
-from gamesearch.jit.objects.arrays.views import as_array, axis_of, lengths, strides
+from gamesearch.jit.objects.arrays import indexing, views
+from gamesearch.jit.objects.arrays.building import as_array, is_rows
+from gamesearch.jit.objects.arrays.views import axis_of, lengths, strides
 from gamesearch.jit.objects.library.numpy import creation
 from gamesearch.jit.objects.runtime.layout import (
     ARRAY,
     CONTIGUOUS,
     ORDER_UNKNOWN,
     READ_ONLY,
+    SCALAR,
+    TUPLE,
     Array,
     Value,
 )
-from gamesearch.jit.objects.runtime.primitives import MISSING, GiveUp, stands_for
-from gamesearch.jit.objects.runtime.values import UNSUPPORTED, as_index, is_a, is_sequence
-
-_NO_MATCH = "the shapes of two arrays do not match"
+from gamesearch.jit.objects.runtime.primitives import MISSING, GiveUp, methods_of, stands_for
+from gamesearch.jit.objects.runtime.values import UNSUPPORTED, as_index, is_a, is_sequence, is_small
 
 
 @stands_for(np.shape)
@@ -40,8 +40,13 @@ def reshape(a: Value, /, shape: Value, *more: Value) -> Value:
 @stands_for(np.ravel)
 def ravel(a: Value) -> Value:
     array = as_array(a)
-    is_copy = array.flags & (CONTIGUOUS | ORDER_UNKNOWN) == 0
-    return flatten(array) if is_copy else views.reshaped(array, array.size)
+    if array.flags & ORDER_UNKNOWN:
+        array = views.view_or_copy(array, array.dtype)
+    if array.flags & CONTIGUOUS == 0:
+        return flatten(array)
+    view = views.view_of(array, 1)
+    view.length3, view.stride3, view.size = array.size, 1, array.size
+    return view
 
 
 def flatten(a: Value) -> Array:
@@ -53,7 +58,7 @@ def flatten(a: Value) -> Array:
 
 @stands_for(np.transpose)
 def transpose(a: Value, axes: Value = None, *more: Value) -> Value:
-    return views.transposed(as_array(a), (axes, *more) if more else axes)
+    return views.transposed(as_array(a), (axes, *more) if more or is_small(axes) else axes)
 
 
 @stands_for(np.swapaxes)
@@ -74,10 +79,14 @@ def expand(a: Value, axis: int) -> Array:
 
 
 @stands_for(np.squeeze)
-def squeeze(a: Value) -> Value:
+def squeeze(a: Value, axis: Value = None) -> Value:
     array = as_array(a)
-    for axis in range(array.ndim - 1, -1, -1):
-        array = views.without_axis(array, axis) if lengths(array)[axis] == 1 else array
+    if is_a(a, SCALAR) or (axis is not None and lengths(array)[axis_of(axis, array.ndim)] != 1):
+        raise GiveUp(UNSUPPORTED, a)
+    if axis is not None:
+        return views.without_axis(array, axis_of(axis, array.ndim))
+    for place in range(array.ndim - 1, -1, -1):
+        array = views.without_axis(array, place) if lengths(array)[place] == 1 else array
     return array
 
 
@@ -126,9 +135,17 @@ def diagonal(a: Value, offset: int = 0, axis1: int = 0, axis2: int = 1) -> Value
 
 @stands_for(np.diag)
 def diag(v: Value, k: int = 0) -> Value:
-    if as_array(v).ndim != 2:
+    array = as_array(v)
+    if array.ndim == 2:
+        return views.diagonal(array, k)
+    if array.ndim != 1:
         raise GiveUp(UNSUPPORTED, v)
-    return views.diagonal(as_array(v), k)
+    side = array.size + max(k, -k)
+    made = creation.zeros((side, side), creation.DType(array.dtype))
+    line = views.diagonal(made, k)
+    line.flags &= ~READ_ONLY
+    indexing.assign(line, array)
+    return made
 
 
 @stands_for(np.lib.stride_tricks.sliding_window_view)
@@ -140,283 +157,155 @@ def windows(x: Value, window_shape: Value, axis: Value = None) -> Value:
     for length, each in zip(sizes, axes, strict=True):
         place = axis_of(each, array.ndim)
         if not 0 < length <= lengths(view)[place]:
-            raise GiveUp(_NO_MATCH)
+            raise GiveUp(views.NO_MATCH)
         lengths(view)[place] -= as_index(length) - 1
         view = views.with_axis(view, view.ndim, length, strides(view)[place])
     view.flags |= READ_ONLY
     return view
 
 
-def _stretch(array: Array, axis: int, start: int, length: int) -> Array:
-    view = views.twin(array)
-    view.at = view.at + start * strides(view)[axis]
-    lengths(view)[axis] = length
-    return views.settled(view)
-
-
-@stands_for(np.concatenate)
-def concatenate(arrays: Value, /, axis: Value = 0) -> Array:
-    if not (is_sequence(arrays) or is_a(arrays, ARRAY)) or len(arrays) == 0:
-        raise GiveUp(UNSUPPORTED, arrays)
-    parts: Value = [flatten(each) if axis is None else as_array(each) for each in arrays]
-    made = views.twin(parts[0])
-    place, total, dtype = axis_of(0 if axis is None else axis, made.ndim), 0, made.dtype
-    made.flags = 0
-    for each in parts:
-        part: Array = each
-        for other in range(made.ndim):
-            if part.ndim != made.ndim or (
-                other != place and lengths(part)[other] != lengths(made)[other]
-            ):
-                raise GiveUp(_NO_MATCH)
-        total, dtype = total + lengths(part)[place], dtypes.promoted(dtype, part.dtype)
-        if part.ndim > 1 and part.flags & (CONTIGUOUS | ORDER_UNKNOWN) != CONTIGUOUS:
-            made.flags = ORDER_UNKNOWN
-    lengths(made)[place] = total
-    views.allocated(made, dtype)
-    start = 0
-    for each in parts:
-        part = each
-        if place == 0:
-            views.gather(part, part, dtype, made.at + start * strides(made)[0])
-        else:
-            views.scatter(
-                _stretch(made, place, start, lengths(part)[place]),
-                views.items_of(part, part, dtype),
-            )
-        start += lengths(part)[place]
-    return made
-
-
-def _rows(arrays: Value) -> Value:
-    if not (is_sequence(arrays) or is_a(arrays, ARRAY)):
-        raise GiveUp(UNSUPPORTED, arrays)
-    return arrays
-
-
-def _at_least(value: Value, ndim: int) -> Array:
+def at_least(value: Value, ndim: int) -> Array:
     array = as_array(value)
     while array.ndim < ndim:
         array = views.with_axis(array, 0, 1, 0)
     return array
 
 
-@stands_for(np.stack)
-def stack(arrays: Value, axis: int = 0) -> Value:
-    return concatenate([expand(each, axis) for each in _rows(arrays)], axis)
+@stands_for(np.ndim)
+def count_axes(a: Value) -> int:
+    return as_array(a).ndim
 
 
-@stands_for(np.vstack)
-def stack_rows(tup: Value) -> Value:
-    return concatenate([_at_least(each, 2) for each in _rows(tup)])
+@stands_for(np.atleast_1d)
+def as_row(a: Value, /) -> Value:
+    return at_least(a, 1)
 
 
-@stands_for(np.hstack)
-def stack_across(tup: Value) -> Value:
-    parts: Value = [_at_least(each, 1) for each in _rows(tup)]
-    return concatenate(parts, 1 if parts and as_array(parts[0]).ndim > 1 else 0)
+@stands_for(np.atleast_2d)
+def as_matrix(a: Value, /) -> Value:
+    return at_least(a, 2)
 
 
-@stands_for(np.column_stack)
-def stack_columns(tup: Value) -> Value:
-    parts = [_at_least(each, 1) for each in _rows(tup)]
-    return concatenate([expand(each, 1) if as_array(each).ndim == 1 else each for each in parts], 1)
+@stands_for(np.broadcast_to)
+def broadcast(array: Value, shape: Value) -> Value:
+    source, wanted = as_array(array), views.outline_of(shape)
+    view = views.twin(at_least(source, wanted.ndim))
+    for axis in range(view.ndim):
+        if view.ndim > wanted.ndim or lengths(view)[axis] not in (1, lengths(wanted)[axis]):
+            raise GiveUp(views.NO_MATCH)
+        if lengths(view)[axis] == 1:
+            lengths(view)[axis], strides(view)[axis] = lengths(wanted)[axis], 0
+    view.flags |= READ_ONLY
+    return views.settled(view)
 
 
-@stands_for(np.append)
-def append(arr: Value, values: Value, axis: Value = None) -> Value:
-    return concatenate((arr, values), axis)
-
-
-@stands_for(np.take)
-def take(a: Value, indices: Value, axis: Value = None) -> Value:
-    array = flatten(a) if axis is None else as_array(a)
-    picks = as_array(indices)
-    if not dtypes.is_integer(picks.dtype) and picks.size:
-        raise GiveUp(UNSUPPORTED, indices)
-    before = (slice(None),) * (0 if axis is None else axis_of(axis, array.ndim))
-    return indexing.get(array, (*before, views.copy(picks, INT64)), ...)
-
-
-@stands_for(np.delete)
-def delete(arr: Value, obj: Value, axis: Value = None) -> Value:
-    array = flatten(arr) if axis is None else as_array(arr)
-    place = axis_of(0 if axis is None else axis, array.ndim)
-    is_kept = creation.ones(lengths(array)[place], "bool")
-    is_kept[list(obj) if is_sequence(obj) else obj] = False
-    return take(array, indexing.flat_nonzero(is_kept), place)
-
-
-@stands_for(np.roll)
-def roll(a: Value, shift: Value, axis: Value = None) -> Value:
-    array = as_array(a)
-    if axis is None:
-        return views.reshaped(roll(flatten(array), as_index(shift), 0), views.shape_of(array))
-    if is_sequence(axis) and axis:
-        for turn, each in enumerate(axis):
-            if is_sequence(shift) and len(shift) != len(axis):
-                raise GiveUp(UNSUPPORTED, shift)
-            array = roll(array, shift[turn] if is_sequence(shift) else shift, each)
-        return array
-    place, made = axis_of(axis, array.ndim), views.like(array, array.dtype)
-    length = lengths(array)[place]
-    cut = as_index(shift) % max(length, 1)
-    indexing.assign(
-        _stretch(made, place, cut, length - cut), _stretch(array, place, 0, length - cut)
-    )
-    indexing.assign(_stretch(made, place, 0, cut), _stretch(array, place, length - cut, cut))
-    return made
-
-
-@stands_for(np.tile)
-def tile(A: Value, reps: Value) -> Value:
-    counts = tuple(reps) if is_sequence(reps) else (reps,)
-    array = views.copy(_at_least(A, len(counts)), as_array(A).dtype)
-    for turn, count in enumerate(counts):
-        array = concatenate([array] * count, turn - len(counts))
-    return array
-
-
-@stands_for(np.repeat)
-def repeat(a: Value, repeats: int, axis: Value = None) -> Value:
-    array = flatten(a) if axis is None else as_array(a)
-    place = axis_of(0 if axis is None else axis, array.ndim)
-    if repeats < 0:
-        raise GiveUp(UNSUPPORTED, repeats)
-    return take(array, [at for at in range(lengths(array)[place]) for _ in range(repeats)], place)
-
-
-@stands_for(np.pad)
-def pad(
-    array: Value, pad_width: Value, mode: Value = "constant", *, constant_values: Value = 0
-) -> Value:
-    inner: Array = as_array(array)
-    widths = creation.full((inner.ndim, 2), pad_width)
-    if mode != "constant" or as_array(constant_values).ndim or as_array(widths).dtype != INT64:
-        raise GiveUp(UNSUPPORTED, mode)
-    sizes = [
-        lengths(inner)[axis] + as_index(widths[axis, 0] + widths[axis, 1])
-        for axis in range(inner.ndim)
+@stands_for(np.array_split)
+def split_roughly(ary: Array, indices_or_sections: Value, axis: int = 0) -> Value:
+    if not is_a(ary, ARRAY):
+        raise GiveUp(UNSUPPORTED, ary)
+    before, cuts = (slice(None),) * axis_of(axis, ary.ndim), indices_or_sections
+    if not is_rows(cuts):
+        if as_index(cuts) <= 0:
+            raise ValueError
+        each, spare = divmod(lengths(ary)[len(before)], as_index(cuts))
+        cuts = [turn * each + min(turn, spare) for turn in range(1, cuts)]
+    return [
+        ary[(*before, slice(start, stop))] for start, stop in itertools.pairwise([0, *cuts, None])
     ]
-    made: Array = creation.full(sizes, constant_values, creation.DType(inner.dtype))
-    view = made
-    for axis in range(inner.ndim):
-        if widths[axis, 0] < 0 or widths[axis, 1] < 0:
-            raise GiveUp(UNSUPPORTED, pad_width)
-        view = _stretch(view, axis, widths[axis, 0], lengths(inner)[axis])
-    indexing.assign(view, inner)
-    made.flags |= 0 if inner.flags & CONTIGUOUS else ORDER_UNKNOWN
-    return made
 
 
-@stands_for(np.nonzero)
-def nonzero(a: Value) -> Value:
-    return indexing.nonzero(as_array(a))
+@stands_for(np.split)
+def split(ary: Value, indices_or_sections: Value, axis: int = 0) -> Value:
+    count, array = indices_or_sections, as_array(ary)
+    if not is_rows(count) and (count <= 0 or lengths(array)[axis_of(axis, array.ndim)] % count):
+        raise GiveUp(views.NO_MATCH)
+    return split_roughly(ary, count, axis)
 
 
-@stands_for(np.flatnonzero)
-def flat_nonzero(a: Value) -> Value:
-    return indexing.flat_nonzero(as_array(a))
+@stands_for(np.hsplit)
+def split_across(ary: Value, indices_or_sections: Value) -> Value:
+    return split(ary, indices_or_sections, 1 if as_array(ary).ndim > 1 else 0)
 
 
-@stands_for(np.argwhere)
-def places(a: Value) -> Value:
-    return views.transposed(views.array_of(nonzero(a), INT64), None)
+@stands_for(np.vsplit)
+def split_rows(ary: Value, indices_or_sections: Value) -> Value:
+    return split(ary, indices_or_sections, axis_of(1, as_array(ary).ndim) - 1)
 
 
-@stands_for(np.where)
-def where(condition: Value, x: Value = MISSING, y: Value = MISSING, /) -> Value:
-    if x is MISSING:
-        return nonzero(condition)
-    if y is MISSING:
-        raise GiveUp(UNSUPPORTED, x)
-    return elementwise.choose(condition, x, y)
-
-
-@stands_for(np.ndindex)
-def indices(*shape: Value) -> Value:
-    sizes = shape[0] if len(shape) == 1 and is_sequence(shape[0]) else shape
-    return itertools.product(*[range(length) for length in views.shape_of(views.outline_of(sizes))])
-
-
-@stands_for(np.ndenumerate)
-def numbered(arr: Value) -> Value:
-    array: Value = as_array(arr)
-    return ((index, array[index]) for index in indices(shape(array)))
-
-
-@stands_for(np.unravel_index)
-def unravel(indices: Value, shape: Value) -> Value:
-    outline, rest = views.outline_of(shape), views.copy(as_array(indices), INT64)
-    if not dtypes.is_integer(as_array(indices).dtype) or outline.ndim == 0:
-        raise GiveUp(UNSUPPORTED, indices)
-    places: Value = []
-    left: Value = views.unless_single(rest)
-    for axis in range(outline.ndim - 1, -1, -1):
-        places.append(left % lengths(outline)[axis])
-        left = left // lengths(outline)[axis]
-    if indexing.flat_nonzero(as_array(left)).size:
-        raise GiveUp(UNSUPPORTED, indices)
-    return tuple(places[::-1])
-
-
-def _order(array: Array) -> Value:
-    """The places of a row's items, in a stable order of size."""
-    if array.ndim != 1 or array.dtype == dtypes.OBJECT:
-        raise GiveUp("it sorts an array that is not one row of numbers or strings")
-    items: Value = [dtypes.as_python(item) for item in array]
-    return sorted(range(array.size), key=lambda place: items[place])
-
-
-@stands_for(np.sort)
-def in_order(a: Value, axis: Value = -1) -> Value:
-    array = flatten(a) if axis is None else as_array(a)
-    place = axis_of(0 if axis is None else axis, array.ndim)
-    if array.ndim == 1 or array.size == 0:
-        return take(array, _order(array), 0)
-    rows = [in_order(row) for row in views.moved_axis(array, place, array.ndim - 1)]
-    made = views.converted(
-        views.moved_axis(views.array_of(rows, array.dtype), array.ndim - 1, place), array.dtype
+def _triangle(m: Value, k: int, is_lower: bool) -> Value:
+    array = as_array(m)
+    if array.ndim < 2:
+        raise GiveUp(UNSUPPORTED, m)
+    gaps = np.arange(array.length3) - expand(np.arange(array.length2), 1)
+    return np.where(
+        gaps <= k if is_lower else gaps >= k, array, np.zeros(1, creation.DType(array.dtype))
     )
-    made.flags |= ORDER_UNKNOWN
+
+
+@stands_for(np.tril)
+def lower_triangle(m: Value, k: int = 0) -> Value:
+    return _triangle(m, k, True)
+
+
+@stands_for(np.triu)
+def upper_triangle(m: Value, k: int = 0) -> Value:
+    return _triangle(m, k, False)
+
+
+@stands_for(np.apply_along_axis)
+def apply_to_rows(func1d: Value, axis: int, arr: Value, *args: Value) -> Value:
+    array = as_array(arr)
+    place = axis_of(axis, array.ndim)
+    rows: Value = views.moved_axis(array, place, array.ndim - 1)
+    outer = views.shape_of(rows)[:-1]
+    made: Array = MISSING
+    for index in np.ndindex(outer):
+        result = as_array(func1d(rows[index], *args))
+        if made is MISSING:
+            made = creation.zeros(outer + views.shape_of(result), creation.DType(result.dtype))
+            made.flags |= ORDER_UNKNOWN if result.ndim > 1 else 0
+        indexing.assign(made[(*index, ...)], result)
+    if made is MISSING:
+        raise ValueError
+    for turn in range(made.ndim - array.ndim + 1):
+        made = views.moved_axis(made, array.ndim - 1 + turn, place + turn)
     return made
 
 
-@stands_for(np.argsort)
-def order_of(a: Value, kind: Value = None) -> Value:
-    array: Value = as_array(a)
-    order = _order(array)
-    if kind != "stable" and any(array[x] == array[y] for x, y in itertools.pairwise(order)):
-        raise GiveUp('the order of ties in `argsort` depends on the processor. Pass kind="stable"')
-    return views.array_of(order, INT64)
+def on_axis(row: Array, axis: int, ndim: int) -> Array:
+    """A view of a row with axes of length 1 round it."""
+    view = views.view_of(row, ndim)
+    lengths(view)[axis], strides(view)[axis] = row.length3, row.stride3
+    return views.settled(view)
 
 
-@stands_for(np.unique)
-def unique(ar: Value, *, return_counts: bool = False) -> Value:
-    items: Value = flatten(ar)
-    firsts: Value = []
-    counts: Value = []
-    for place in _order(items):
-        if firsts and items[firsts[-1]] == items[place]:
-            counts[-1] += 1
-        else:
-            firsts.append(place)
-            counts.append(1)
-    distinct = take(items, firsts)
-    return (distinct, views.array_of(counts, INT64)) if return_counts else distinct
+@stands_for(np.indices)
+def grid_places(dimensions: Value, dtype: Value = int, sparse: bool = False) -> Value:
+    sizes = views.shape_of(views.outline_of(tuple(dimensions)))
+    rows = [
+        on_axis(np.arange(each, dtype=dtype), axis, len(sizes)) for axis, each in enumerate(sizes)
+    ]
+    if not rows:
+        raise GiveUp(UNSUPPORTED, dimensions)
+    return tuple(rows) if sparse else np.array([broadcast(row, sizes) for row in rows])
 
 
-@stands_for(np.bincount)
-def count_each(x: Value, /, *, minlength: int = 0) -> Value:
-    array = as_array(x)
-    if array.ndim != 1 or array.dtype > INT64 or minlength < 0:
-        raise GiveUp(UNSUPPORTED, x)
-    items, length = views.own_items(array), minlength
-    for place in range(array.size):
-        if not 0 <= items[place] < 1 << 30:
-            raise GiveUp(UNSUPPORTED, x)
-        length = max(length, items[place] + 1)
-    made: Array = creation.zeros(length, "i8")
-    for place in range(array.size):
-        made.at[items[place]] += 1
-    return made
+@stands_for(np.meshgrid)
+def mesh(*xi: Value, indexing: Value = "xy") -> Value:
+    if indexing not in ("xy", "ij"):
+        raise ValueError
+    rows, axes = [flatten(each) for each in xi], list(range(len(xi)))
+    if indexing == "xy" and len(rows) > 1:
+        axes[:2] = 1, 0
+    sizes = [len(rows[axis]) for axis in axes]
+    made = [
+        broadcast(on_axis(row, axis, len(rows)), sizes)
+        for row, axis in zip(rows, axes, strict=True)
+    ]
+    return tuple(views.copy(each, as_array(each).dtype) for each in made)
+
+
+@methods_of(type(np.s_))
+class SubscriptMaker:
+    def __getitem__(self: Value, item: Value, /) -> Value:
+        return (item,) if self.maketuple and not is_a(item, TUPLE) else item

@@ -1,0 +1,93 @@
+"""Products of matrices."""
+
+from gamesearch.jit.objects.arrays import dtypes, reductions, views
+from gamesearch.jit.objects.arrays.building import as_array
+from gamesearch.jit.objects.arrays.dtypes import FLOAT32, INT64, OBJECT
+from gamesearch.jit.objects.arrays.views import lengths
+from gamesearch.jit.objects.runtime.layout import ORDER_UNKNOWN, Floats, Value, Words
+from gamesearch.jit.objects.runtime.primitives import (
+    GiveUp,
+    address,
+    float_of,
+    inline,
+    machine,
+    raw,
+)
+
+
+def matrix_product(first: Value, second: Value) -> Value:
+    """`@`, for a stack of matrices or less on the left, and one matrix or less on the right."""
+    left, right = as_array(first), as_array(second)
+    inner, dtype = left.length3, dtypes.promoted(left.dtype, right.dtype)
+    if not (left.ndim and 1 <= right.ndim <= 2) or lengths(right)[0] != inner or dtype >= OBJECT:
+        raise GiveUp("it multiplies matrices whose shapes do not match, or have no compiled form")
+    width = right.length3 if right.ndim == 2 else 1
+    shape = views.without_axis(left, left.ndim - 1)
+    shape = views.with_axis(shape, shape.ndim, width, 0) if right.ndim == 2 else shape
+    shape.flags = 0 if left.ndim < 3 or views.is_in_c_order(left) else ORDER_UNKNOWN
+    made = views.allocated(shape, dtype)
+    machine("clear", made.at, 8 * made.size)
+    x, y = views.items_of(left, left, dtype), views.items_of(right, right, dtype)
+    rows = made.size // max(width, 1)
+    if dtype >= FLOAT32:
+        for row in range(rows):
+            sums = _floats(made.at + row * width)
+            _float_row(sums, _floats(x + row * inner), _floats(y), inner, width)
+        for place in range(made.size):
+            made.at[place] = reductions.finite(float_of(made.at[place]), dtype)
+        return views.unless_single(made)
+    if width == 1:
+        _int_column(made.at, x, y, rows, inner)
+    else:
+        for row in range(rows):
+            _int_row(made.at + row * width, x + row * inner, y, inner, width)
+    if dtype < INT64:
+        dtypes.cast_row(made.at, made.size, INT64, dtype)
+    return views.unless_single(made)
+
+
+@inline
+def _floats(items: Words) -> Floats:
+    return address(raw(items))
+
+
+def _float_row(sums: Floats, row: Floats, matrix: Floats, inner: int, width: int) -> None:
+    if width == 1:
+        sums[0] = _float_dot(row, matrix, inner)
+        return
+    for place in range(0, inner - 3, 4):  # Four rows at a time spare loads and stores of the sums.
+        a, b, c, d = row[place], row[place + 1], row[place + 2], row[place + 3]
+        upper, lower = matrix + place * width, matrix + (place + 2) * width
+        for column in range(width):
+            half = a * upper[column] + b * upper[width + column]
+            sums[column] += half + (c * lower[column] + d * lower[width + column])
+    for place in range(inner & ~3, inner):
+        factor, others = row[place], matrix + place * width
+        for column in range(width):
+            sums[column] += factor * others[column]
+
+
+@inline
+def _float_dot(x: Floats, y: Floats, count: int) -> float:
+    a = b = c = d = 0.0
+    for at in range(0, count - 3, 4):
+        a, b = a + x[at] * y[at], b + x[at + 1] * y[at + 1]
+        c, d = c + x[at + 2] * y[at + 2], d + x[at + 3] * y[at + 3]
+    for at in range(count & ~3, count):
+        a += x[at] * y[at]
+    return (a + b) + (c + d)
+
+
+def _int_column(sums: Words, matrix: Words, column: Words, rows: int, inner: int) -> None:
+    """Boards are mostly zeros, and those are passed over."""
+    for place in range(inner):
+        factor = column[place]
+        for row in range(rows if factor else 0):
+            sums[row] += factor * matrix[row * inner + place]
+
+
+def _int_row(sums: Words, row: Words, matrix: Words, inner: int, width: int) -> None:
+    for place in range(inner):
+        factor = row[place]
+        for column in range(width if factor else 0):
+            sums[column] += factor * matrix[place * width + column]
