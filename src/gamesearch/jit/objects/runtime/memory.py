@@ -183,6 +183,7 @@ def _differs(saved: Saved) -> bool:
     """Whether the rules could tell the stretch from what it was."""
     kind, before, now = values.kind_of(saved.owner), _contents(saved), saved.start
     holds_values = raw(now) < raw(saved.owner) and raw(now + saved.length) == raw(saved.owner)
+    holds_values = holds_values and kind != ARRAY  # Its items may lie where slots would.
     if kind == LIST and not holds_values:
         items: List = saved.owner
         if raw(now) == raw(items):
