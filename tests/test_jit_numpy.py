@@ -8,10 +8,12 @@ import numpy as np
 import numpy_cases as cases
 import pytest
 from compiled import Compiled, GaveUp, in_python, picture
+from fuzzing.hurry import unoptimised
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from hypothesis.extra import numpy as arrays
 
+from gamesearch.jit.objects import linking
 from gamesearch.jit.objects.translation.classes import DTYPES
 from gamesearch.jit.objects.translation.source import generated
 
@@ -40,7 +42,9 @@ FUNCTIONS = {case: function_of(case) for group in GROUPS for case in group}
 
 @pytest.fixture(scope="module")
 def compiled():
-    return Compiled(list(FUNCTIONS.values()), [cases.BOARD, cases.Cell.KING])
+    linking._load_unit("arrays")
+    with unoptimised():
+        return Compiled(list(FUNCTIONS.values()), [cases.BOARD, cases.Cell.KING])
 
 
 def rebuilt(value):
