@@ -52,6 +52,8 @@ def bytes_of(source: Value = 0, /) -> Value:
             raise ValueError
         return text.bytes_of([0] * source)
     if is_a(source, ARRAY):
+        if source.ndim == 0:  # It would be taken as a count.
+            raise GiveUp(UNSUPPORTED, source)
         return source.tobytes()
     if is_text(plain(source)) or is_a(source, SCALAR) or hasattr(source, "__bytes__"):
         raise GiveUp(UNSUPPORTED, source)

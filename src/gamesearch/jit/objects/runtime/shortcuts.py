@@ -27,6 +27,7 @@ from gamesearch.jit.objects.runtime.layout import (
     INT,
     LEFT,
     LIST,
+    MAY_BE_SHARED,
     MUL,
     NE,
     OR,
@@ -360,7 +361,8 @@ def get_nested(container: Value, first: Value, second: Value) -> Value:
 def put(container: Array, index: Value, item: Value) -> None:
     is_wide = is_a(container, ARRAY) and (container.dtype == _INT64 or container.dtype == _FLOAT64)
     if is_wide and raw(item) & 1 and container.ndim == 1 and raw(index) & 1:
-        if container.flags & READ_ONLY == 0:
+        base: Array = container.base
+        if container.flags & READ_ONLY == 0 and base.flags & MAY_BE_SHARED == 0:
             offset = sequences.place_of(small(index), container.length3) * container.stride3
             memory.writing(container.base)
             is_float = container.dtype == _FLOAT64
