@@ -25,9 +25,13 @@ def searchers(module):
 
 def gain(searcher, game):
     """The best time of each path, taken by turns."""
-    runs = [(searcher(game, False), searcher(game, True), searcher(game, True)) for _ in range(ROUNDS)]
+    runs = [
+        (searcher(game, False), searcher(game, True), searcher(game, True)) for _ in range(ROUNDS)
+    ]
     python, *compiled = zip(*runs, strict=True)
-    assert {(run.value, run.stats) for run in (*python, *compiled[0])} == {(python[0].value, python[0].stats)}
+    assert {(run.value, run.stats) for run in (*python, *compiled[0])} == {
+        (python[0].value, python[0].stats)
+    }
     slow, fast = (min(run.stats.seconds for run in each) for each in (python, sum(compiled, ())))
     return slow / fast, compiled[0][0].stats.route
 

@@ -49,10 +49,16 @@ def compiled():
 
 def rebuilt(value):
     """A copy with the same strides, which `deepcopy` would not keep."""
-    if not isinstance(value, np.ndarray) or not isinstance(value.base, np.ndarray) or not value.size:
+    if (
+        not isinstance(value, np.ndarray)
+        or not isinstance(value.base, np.ndarray)
+        or not value.size
+    ):
         return copy.deepcopy(value)
     base = value.base.copy("K")
-    return np.ndarray(value.shape, value.dtype, base, value.ctypes.data - value.base.ctypes.data, value.strides)
+    return np.ndarray(
+        value.shape, value.dtype, base, value.ctypes.data - value.base.ctypes.data, value.strides
+    )
 
 
 def are_alike(first, second):
@@ -124,7 +130,9 @@ def boards(draw, shapes=shapes):
 
 
 scalars = st.sampled_from(DTYPES).flatmap(lambda dtype: items_of(dtype).map(dtype.type))
-plain = st.sampled_from([0, 1, 2, 3, -1, 300, 1 << 62, 1 << 63, 0.5, 2.0, True, cases.Cell.KING, None, "X"])
+plain = st.sampled_from(
+    [0, 1, 2, 3, -1, 300, 1 << 62, 1 << 63, 0.5, 2.0, True, cases.Cell.KING, None, "X"]
+)
 numbers = scalars | plain
 rows = boards(st.sampled_from([(4,), (3, 4), (1,), (3, 1)]))
 probes = st.sampled_from([UNTOUCHED, WRITE_TO_INPUT, WRITE_TO_RESULT])
@@ -136,11 +144,15 @@ def subscripted(draw):
     parts = []
     for length in a.shape[: draw(st.integers(0, a.ndim))]:
         places = st.integers(-length, max(length - 1, 0))
-        picks = arrays.arrays(st.sampled_from(["i1", "i8"]), st.sampled_from([2, (2, 1), ()]), elements=places)
+        picks = arrays.arrays(
+            st.sampled_from(["i1", "i8"]), st.sampled_from([2, (2, 1), ()]), elements=places
+        )
         masks = arrays.arrays(bool, length)
         others = st.sampled_from([None, ..., length, True])
         lists = st.lists(places, max_size=2)
-        parts.append(draw(places | places.map(np.int16) | st.slices(length) | picks | masks | lists | others))
+        parts.append(
+            draw(places | places.map(np.int16) | st.slices(length) | picks | masks | lists | others)
+        )
     whole = arrays.arrays(bool, a.shape[: draw(st.integers(0, a.ndim))])
     return a, draw(st.just(tuple(parts)) | st.sampled_from(parts or [()]) | whole)
 

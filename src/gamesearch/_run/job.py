@@ -100,7 +100,7 @@ class Job(Generic[State, Move]):
         if supervision.runner:
             self.runner = supervision.runner(self.rules)
         else:
-            self.runner = make_runner(self.rules, self.state, jit)
+            self.runner = make_runner(self.rules, self.state, jit, table)
         self._set_apart(started)
 
     @property

@@ -106,6 +106,7 @@ class Fingerprint:
             self._visit_all("property", value.fget)
         elif inner := unwrapped(value):
             self._visit_all(type(value).__name__, inner)
+            self._note(_njit_settings(value))
         elif callable(value) and not isinstance(value, type) and is_foreign(type(value)):
             self._note(getattr(value, "__module__", ""), getattr(value, "__qualname__", ""))
         else:
@@ -115,6 +116,8 @@ class Fingerprint:
         self._holders.append((value, set()))
         if isinstance(value, type):
             self._note(value.__qualname__, getattr(value, "_fields", ()))
+            # Code uses a special method without naming it.
+            self._note(self._watch(lambda: tuple(filter(_is_special, vars(value)))))
             members = tuple(value) if issubclass(value, Enum) else None
             defaults = getattr(value, "_field_defaults", None)
             self._visit_all("class", members, defaults, *value.__mro__[1:])
@@ -185,6 +188,17 @@ def _digest_of(code: CodeType) -> str:
     facts = code.co_code, constants, code.co_names, code.co_varnames, code.co_qualname
     counts = code.co_argcount, code.co_kwonlyargcount, code.co_flags
     return hashlib.sha256(repr((facts, counts)).encode()).hexdigest()
+
+
+def _is_special(name: str) -> bool:
+    """Pickling and type hints add a few such names to a class as they go."""
+    return name.startswith("__") and name not in ("__slotnames__", "__annotations__")
+
+
+def _njit_settings(wrapper: Any) -> object:
+    is_fixed = not getattr(wrapper, "_can_compile", True)
+    settings = (getattr(wrapper, name, {}).items() for name in ("targetoptions", "locals"))
+    return [sorted(map(str, each)) for each in settings], is_fixed and str(wrapper.signatures)
 
 
 def _annotations(function: FunctionType) -> list[str]:

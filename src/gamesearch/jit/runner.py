@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 
 from gamesearch._portable.record import Record
 from gamesearch._portable.rules import MEMBERS, Rules
-from gamesearch._portable.runner import AnyRecord, Handover, Kernel, PythonRunner, Runner
+from gamesearch._portable.runner import RECURSION, AnyRecord, Handover, Kernel, PythonRunner, Runner
 from gamesearch._portable.shape import Shape, shape_of
 from gamesearch.errors import GameWarning, warn
 from gamesearch.jit.fingerprint import Fingerprint
@@ -61,7 +61,7 @@ class _OnTrial:
         self._runner, self._program = runner, program
 
     def prepare(self, kernel: Kernel, record: Record) -> Callable[..., Any]:
-        with _lock:
+        with _lock, RECURSION.room():
             return partial(self._attempt, self._attempt(self._runner.prepare, kernel, record))
 
     def _attempt(self, function: Callable[..., Any], *arguments: Any) -> Any:
@@ -73,12 +73,13 @@ class _OnTrial:
             raise Handover(partial(setattr, self._program, "unsuitable", "")) from None
 
 
-def compiled_runner(rules: Rules[Any, Any], state: object, *, numeric: bool = True) -> Runner:
-    if numeric and (program := _numeric_program(rules, state)):
+def compiled_runner(rules: Rules[Any, Any], state: object, *, any_keys: bool) -> Runner:
+    """`any_keys` says that the table holds keys that only the object route can read."""
+    if not any_keys and (program := _numeric_program(rules, state)):
         return _OnTrial(_NumericRunner(program), program)
     from gamesearch.jit.objects.runner import ObjectRunner
 
-    with _lock:
+    with _lock, RECURSION.room():  # A state may keep a long chain of the states before it.
         game = _compiled_game(rules, state)
         runner = ObjectRunner(game, rules, state)
     return _in_python(rules, game.unsuitable) if game.unsuitable else _OnTrial(runner, game)

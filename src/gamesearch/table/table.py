@@ -171,7 +171,7 @@ class Table:
             if estimating:
                 self._admit_evaluator(rules.evaluate)
 
-        if self._memory is None or shape != self._shape or (compiled_shape and self._numbers):
+        if self._memory is None or shape != self._shape:
             self._shape, self._numbers = shape, None
             if shape is None:
                 self._start_numbering()

@@ -7,7 +7,7 @@ from contextlib import suppress
 from typing import Any
 
 from gamesearch.errors import LimitError
-from gamesearch.jit.objects.runtime.layout import Struct
+from gamesearch.jit.objects.runtime.layout import SLACK_WORDS, Struct
 
 _MODEST_BYTES = 1 << 30
 _NO_RESERVE = 0x4000
@@ -34,7 +34,7 @@ class Region:
                 f"The system will not give compiled rules {room >> 20:,} MB of address space."
             )
         self.start = ctypes.addressof(ctypes.c_char.from_buffer(self._map))
-        self.end = self.start + room
+        self.end = self.start + room - 8 * SLACK_WORDS
         self.words = memoryview(self._map).cast("q")
 
 

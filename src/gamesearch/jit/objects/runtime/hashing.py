@@ -160,6 +160,8 @@ def of_float(number: float) -> int:
 @shallow
 def of_tuple(items: Tuple) -> int:
     """xxHash. This part makes no calls: it does small ints, and strings that it has met."""
+    if _known(items)[0] == raw(items):
+        return _known(items)[1]
     code = _PRIME_5
     for place in range(items.length):
         item = items.at[place]
@@ -169,7 +171,10 @@ def of_tuple(items: Tuple) -> int:
             code = _mixed(code, _known(item)[1])
         else:
             return _rest_of_tuple(items, place, code)
-    return _ended(code, items.length)
+    code = _ended(code, items.length)
+    if memory.is_constant(items):
+        _known(items)[0], _known(items)[1] = raw(items), code
+    return code
 
 
 def _rest_of_tuple(items: Tuple, start: int, code: int) -> int:
@@ -190,9 +195,9 @@ def _ended(code: int, length: int) -> int:
 
 
 @inline
-def _known(string: Value) -> Words:
-    """Where a short string and its hash would be remembered."""
-    return context.text_hashes + 2 * (raw(string) * GOLDEN >> 54 & TEXT_HASHES - 1)
+def _known(value: Value) -> Words:
+    """Where a short string or a constant tuple, and its hash, would be remembered."""
+    return context.text_hashes + 2 * (raw(value) * GOLDEN >> 54 & TEXT_HASHES - 1)
 
 
 @inline

@@ -80,6 +80,12 @@ def get(container: Tuple, index: Value) -> Value:
     return shortcuts.get(container, index)
 
 
+@inline
+def get_by_number(row: Tuple, index: int) -> Value:
+    """It gives up on a slice, whose result would not be an item."""
+    return row.at[sequences.place_of(index, row.length)]
+
+
 def general_get(container: Value, index: Value) -> Value:
     if is_text(container) and is_small(index):
         place = sequences.place_of(small(index), text.length_of(container))

@@ -19,6 +19,8 @@ _Item = TypeVar("_Item")
 
 NONE, FALSE, TRUE, NOT_IMPLEMENTED = 2, 10, 18, 26
 SHORT_TEXT = 4
+SLACK_WORDS = 16
+"""How far a copy may run past the end of what has been allocated."""
 SMALLEST, LARGEST = -(1 << 62), (1 << 62) - 1
 
 # The kinds. Each is also the number of its built-in class.

@@ -7,6 +7,7 @@ from gamesearch.jit.objects.runtime.layout import (
     LIST,
     LT,
     RANGE,
+    SLACK_WORDS,
     TUPLE,
     List,
     Range,
@@ -22,6 +23,7 @@ from gamesearch.jit.objects.runtime.primitives import (
     inline,
     machine,
     raw,
+    shallow,
     stands_for,
 )
 from gamesearch.jit.objects.runtime.values import (
@@ -79,6 +81,24 @@ def _copy_items(target: Values, source: Values, count: int) -> None:
             target[place] = source[place]
 
 
+@inline
+def _copy_to_top(target: Values, source: Values, count: int) -> None:
+    """Nothing lies after the target, so a few items too many cost less than a loop."""
+    if count > SLACK_WORDS:
+        memory.copy_words(target, source, count)
+    else:
+        machine("move_block", target, source)
+
+
+@inline
+def assume_row(row: Tuple, length: int) -> None:
+    machine("assume", raw(row) & 7 == 0)
+    machine("assume", row.header & 255 <= TUPLE)
+    if length >= 0:
+        machine("assume", row.length == length)
+
+
+@shallow
 def reserve(items: List, needed: int) -> None:
     room = max(needed, 2 * items.room, _FIRST_ROOM)
     if raw(items.at + items.room) == context.top and raw(items) >= context.floor:
@@ -122,7 +142,7 @@ def extend(items: List, more: Tuple, /) -> None:
 def list_of(source: Tuple = MISSING, /) -> List:
     if source is not MISSING and is_sequence(source):
         made = new_list(source.length, source.length)
-        _copy_items(made.at, source.at, source.length)
+        _copy_to_top(made.at, source.at, source.length)
         return made
     made = empty_list()
     if source is not MISSING:
@@ -139,7 +159,7 @@ def tuple_of(source: Tuple = MISSING, /) -> Tuple:
     if not is_sequence(source):
         return frozen(list_of(source))
     made = new_tuple(source.length)
-    _copy_items(made.at, source.at, source.length)
+    _copy_to_top(made.at, source.at, source.length)
     return made
 
 
@@ -155,13 +175,15 @@ def as_sequence(source: Value) -> Tuple:
     return source if is_sequence(source) else list_of(source)
 
 
+@shallow
 def concatenate(first: Tuple, second: Tuple) -> Tuple:
     made = _new_like(first, first.length + second.length)
-    _copy_items(made.at, first.at, first.length)
-    _copy_items(made.at + first.length, second.at, second.length)
+    _copy_to_top(made.at, first.at, first.length)
+    _copy_to_top(made.at + first.length, second.at, second.length)
     return made
 
 
+@shallow
 def repeat(items: Tuple, count: int) -> Tuple:
     count = min(max(count, 0), memory.CALL_BYTES) if items.length else 0
     made = _new_like(items, items.length * count)
@@ -171,7 +193,7 @@ def repeat(items: Tuple, count: int) -> Tuple:
             made.at[place] = item
     else:
         for turn in range(count):
-            _copy_items(made.at + turn * items.length, items.at, items.length)
+            _copy_to_top(made.at + turn * items.length, items.at, items.length)
     return made
 
 
@@ -211,6 +233,7 @@ def count(items: Tuple, wanted: Value, /) -> int:
     return found
 
 
+@shallow
 def splice(items: List, start: int, stop: int, added: int) -> None:
     """Put a gap for `added` items in place of a stretch."""
     memory.writing(items)
@@ -221,6 +244,7 @@ def splice(items: List, start: int, stop: int, added: int) -> None:
     items.length = length
 
 
+@shallow
 def pop(items: List, index: int = -1, /) -> Value:
     place = place_of(index, items.length)
     item = items.at[place]
@@ -288,6 +312,7 @@ def places(start: Value, stop: Value, step: Value, length: int) -> Range:
     return new_range(first, clamped(stop, length, stride, length if stride > 0 else -1), stride)
 
 
+@shallow
 def get_slice(items: Tuple, start: Value, stop: Value, step: Value) -> Tuple:
     if step is None:
         first = clamped(start, items.length, 1, 0)
@@ -295,7 +320,7 @@ def get_slice(items: Tuple, start: Value, stop: Value, step: Value) -> Tuple:
         if length == items.length and is_exactly(items, TUPLE):
             return items
         made = _new_like(items, length)
-        _copy_items(made.at, items.at + first, length)
+        _copy_to_top(made.at, items.at + first, length)
         return made
     picked = places(start, stop, step, items.length)
     made = _new_like(items, picked.length)
@@ -389,9 +414,12 @@ def _require_strict_order(keys: List) -> None:
 
 @inline
 def _insert(row: Values, place: int, end: int, item: Value) -> None:
-    if place < end:
+    if end - place > SLACK_WORDS:
         memory.copy_words(row + (place + 1), row + place, end - place)
         row[place] = item
+    else:
+        for at in range(place, end + 1):
+            row[at], item = item, row[at]
 
 
 def _reverse_both(items: List, keys: List, start: int, stop: int) -> None:

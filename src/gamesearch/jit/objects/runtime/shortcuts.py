@@ -262,7 +262,20 @@ def _in_order(string: Value) -> int:
     return characters << 3 | raw(string) >> 3 & 7
 
 
+@shallow
 def _test_tuples(relation: int, first: Tuple, second: Tuple) -> bool:
+    for place in range(min(first.length, second.length)):
+        left, right = first.at[place], second.at[place]
+        if left is not right:
+            if both_small(left, right):
+                return comparing.holds(relation, raw(left), raw(right))
+            if is_short_text(left) and is_short_text(right):
+                return comparing.holds(relation, _in_order(left), _in_order(right))
+            return _test_any_tuples(relation, first, second)
+    return comparing.holds(relation, first.length, second.length)
+
+
+def _test_any_tuples(relation: int, first: Tuple, second: Tuple) -> bool:
     place = comparing.first_difference(first, second)
     if place >= min(first.length, second.length):
         return comparing.holds(relation, first.length, second.length)

@@ -186,6 +186,8 @@ class Calls(Attributes):
             is_fixed = type(container.value) in (tuple, str) and type(index.value) is int
             if is_fixed and 0 <= index.value < len(container.value):
                 return Known(container.value[index.value])
+        if fact := self.item_fact(container):
+            return self.described(self.run(items.get_by_number, container, index), fact)
         if isinstance(index, Pack) and len(index.items) == 2:
             return self.run(shortcuts.get_pair, container, *index.items, Known(True))
         return self.run(

@@ -140,7 +140,10 @@ class Expressions(Intrinsics):
             case ast.Subscript(ast.Subscript(rows, row), ast.Name() | ast.Constant() as column):
                 if not (self.is_runtime or isinstance(row, ast.Slice)):
                     # An array then need not make a view of the row.
-                    return self.run(shortcuts.get_nested, *map(self.evaluate, (rows, row, column)))
+                    table, down, across = map(self.evaluate, (rows, row, column))
+                    if self.item_fact(table):
+                        return self.subscript(self.subscript(table, down), across)
+                    return self.run(shortcuts.get_nested, table, down, across)
         container = self._only_looked_up(node.value)
         if isinstance(node.slice, ast.Slice):
             return self.run(items.get_slice, container, *self._slice_parts(node.slice))
@@ -337,7 +340,7 @@ class Expressions(Intrinsics):
 
     def _cursor(self, source: Operand) -> Callable[[str], Operand]:
         """A function that emits a step, which goes to a label at the end."""
-        source = self.run(iteration.loop_source, source)
+        fact, source = self.item_fact(source), self.run(iteration.loop_source, source)
         kept = [
             self.keep(self.run(part, source)) for part in (iteration.row_in, iteration.iterator_in)
         ]
@@ -346,7 +349,7 @@ class Expressions(Intrinsics):
         def next_item(done: str) -> Operand:
             item = self.run(iteration.step_either, *map(self.read, kept), position())
             self.code.leave_if(self.is_missing(item), done)
-            return item
+            return self.described(item, fact)
 
         return next_item
 

@@ -28,6 +28,7 @@ from gamesearch.jit.objects.translation.operands import (
 )
 from gamesearch.jit.objects.translation.routines import Routine
 from gamesearch.jit.objects.translation.scopes import Scope, Variable
+from gamesearch.jit.objects.translation.tables import Fact, Rows, fact_about
 
 if TYPE_CHECKING:
     from gamesearch.jit.objects.translation.world import World
@@ -193,6 +194,8 @@ class Frame:
         elif word is None:
             place = f"getelementptr (i64, ptr @constants, i64 {self.world.constant(value)})"
             made = Register(self.code.emit(f"load i64, ptr {place}, !invariant.load !{{}}"))
+            if type(value) in (list, tuple):
+                self.run(sequences.assume_row, made, Known(-1))
             tag = self.code.emit(f"and i64 {self.convert(made)}, 7")
             self.code.do(f"call void @llvm.assume(i1 {self.code.emit(f'icmp eq i64 {tag}, 0')})")
         else:
@@ -232,6 +235,21 @@ class Frame:
         elif kind is bool:
             word = self.code.emit(f"trunc i64 {word} to i1")
         return Register(word, kind)
+
+    def item_fact(self, container: Operand) -> Fact:
+        if isinstance(container, Known) and not self.is_runtime:
+            rows = self.world.once(fact_about, container.value)
+        else:
+            rows = getattr(container, "fact", None)
+        return rows.item if isinstance(rows, Rows) else None
+
+    def described(self, item: Operand, fact: Fact) -> Operand:
+        if fact is None:
+            return item
+        if not isinstance(fact, Rows):
+            return Register(self.code.emit(f"or i64 {self.convert(item)}, 1"))
+        self.run(sequences.assume_row, item, Known(-1 if fact.length is None else fact.length))
+        return Register(self.convert(item), fact=fact)
 
     def is_missing(self, operand: Operand) -> str:
         return self.code.emit(f"icmp eq i64 {self.convert(operand)}, 0")

@@ -7,8 +7,11 @@ operand, `{p0}` is the same as a pointer, and `%_` is the value of the line befo
 import re
 from typing import NamedTuple
 
+from gamesearch.jit.objects.runtime.layout import SLACK_WORDS
 from gamesearch.jit.objects.translation.ir import Code, Module
 from gamesearch.jit.objects.translation.operands import Kind
+
+_BLOCK = f"<{SLACK_WORDS} x i64>"
 
 
 class Instruction(NamedTuple):
@@ -63,6 +66,11 @@ INSTRUCTIONS = {
         None,
         "call void @llvm.memmove.p0.p0.i64(ptr {p0}, ptr {p1}, i64 {2}, i1 false)",
     ),
+    "move_block": Instruction(
+        (int, int),
+        None,
+        f"load {_BLOCK}, ptr {{p1}}, align 8; store {_BLOCK} %_, ptr {{p0}}, align 8",
+    ),
     "clear": Instruction(
         (int, int), None, "call void @llvm.memset.p0.i64(ptr {p0}, i8 0, i64 {1}, i1 false)"
     ),
@@ -100,7 +108,7 @@ def emit(instruction: Instruction, operands: list[str], code: Code, module: Modu
     results = ["", ""]
     for line in instruction.lines.format(*operands, **names).split("; "):
         line = line.replace("%__", results[-2]).replace("%_", results[-1])
-        if instruction.result is None:
+        if line.startswith(("store", "call void")):
             code.do(line)
         else:
             results.append(code.emit(line))

@@ -7,6 +7,7 @@ from typing import Any, TypeAlias
 from gamesearch.jit.objects.runtime import layout
 from gamesearch.jit.objects.runtime.layout import Address, Pointer, Struct
 from gamesearch.jit.objects.runtime.primitives import Word
+from gamesearch.jit.objects.translation.tables import Fact
 
 Kind: TypeAlias = type
 """`object` for a tagged value; or `int`, `float`, `bool`, a `Struct` or a `Pointer`."""
@@ -18,6 +19,7 @@ class Register:
     kind: Kind = object
     odds: int = 0
     """For a bool: 1 if it is likely to be true, and -1 if it is not."""
+    fact: Fact = None
 
 
 @dataclass(frozen=True, eq=False)

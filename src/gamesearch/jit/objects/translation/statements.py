@@ -158,7 +158,10 @@ class Statements(Expressions):
             )
         else:
             row = self.run(iteration.unpack, value, Known(count))
-        return [self.run(iteration.item_of, row, Known(place)) for place in range(count)]
+        fact = None if stars else self.item_fact(value)
+        return [
+            self.described(self.run(iteration.item_of, row, Known(at)), fact) for at in range(count)
+        ]
 
     def _put(self, container: Operand, index: Operand, value: Operand) -> None:
         if isinstance(container, Register) and issubclass(container.kind, layout.Pointer):

@@ -256,8 +256,7 @@ def pad(
         given.ndim > 2
         or given.dtype != INT64
         or inner.ndim == 0
-        or inner.dtype > OBJECT
-        and constant_values is MISSING
+        or (inner.dtype > OBJECT and constant_values is MISSING)
     ):
         raise GiveUp(UNSUPPORTED, pad_width)
     pairs, made = views.outline(2), _writable(views.twin(inner))
