@@ -53,9 +53,10 @@ def test_natural(figures):
 
 PEAKS = """
 import resource, natural, gamesearch as gs
+from functools import partial
 game = natural.load({name!r}).Game()
 for nodes in (1_000, {nodes}, 10 * {nodes}):
-    gs.{call}
+    {call}(game, nodes=nodes, jit=True)
     print(resource.getrusage(resource.RUSAGE_SELF).ru_maxrss // 1024)
 """
 
@@ -63,9 +64,9 @@ for nodes in (1_000, {nodes}, 10 * {nodes}):
 @pytest.mark.parametrize(
     ("name", "call", "nodes"),
     [
-        ("ataxx_int_grid", "search(game, nodes=nodes, jit=True)", 2_000_000),
-        ("dots_frozenset", "search(game, nodes=nodes, table=gs.Table(16), jit=True)", 300_000),
-        ("breakthrough_do_undo", "mcts(game, nodes=nodes, megabytes=1, jit=True)", 1_000_000),
+        ("ataxx_int_grid", "gs.search", 2_000_000),
+        ("dots_frozenset", "partial(gs.search, table=gs.Table(16))", 300_000),
+        ("breakthrough_do_undo", "partial(gs.mcts, megabytes=1)", 1_000_000),
     ],
 )
 def test_memory(figures, name, call, nodes):
@@ -75,7 +76,7 @@ def test_memory(figures, name, call, nodes):
         _, short, long = subprocess.check_output(command, env=settings, text=True).split()
         yield {
             "game": name,
-            "call": f"`{call.replace('game, nodes=nodes, ', '').replace(', jit=True', '').replace('jit=True', '')}`",
+            "searcher": f"`{call}`",
             "nodes": nodes,
             "peak MB": int(short),
             "peak MB at ten times the nodes": int(long),

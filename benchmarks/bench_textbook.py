@@ -17,7 +17,8 @@ from gamesearch.games import ConnectFour, TicTacToe
 GAME = TicTacToe()
 IMPORTS = (
     "import gamesearch as gs, natural; from gamesearch.games import *; "
-    "reversi, kalah = (natural.load(n).Game() for n in ('reversi_class_deepcopy', 'kalah_class_copy'))"
+    "reversi = natural.load('reversi_class_deepcopy').Game(); "
+    "kalah = natural.load('kalah_class_copy').Game()"
 )
 VARIANTS = {
     "minimax": gs.minimax,

@@ -158,7 +158,7 @@ class Piece:
 
 
 class Heap:
-    """Its moves are its own pieces, it tries moves out on itself, and it keeps what it works out."""
+    """Its moves are its own pieces. It tries moves out on itself, and keeps what it works out."""
 
     def __init__(self):
         self.pieces = [Piece(worth) for worth in (3, 1, 4, 1, 5, 9)]

@@ -85,8 +85,8 @@ class Result(Generic[Move_co]):
 
 def total_of(stats: Iterable[Stats]) -> Stats:
     parts = list(stats)
-    total = Stats(*map(sum, zip(*(each._amounts for each in parts), strict=True)))
-    return replace(total, route=parts[-1].route) if parts else total
+    sums: list[Any] = [sum(each) for each in zip(*(part._amounts for part in parts), strict=True)]
+    return replace(Stats(*sums), route=parts[-1].route) if parts else Stats()
 
 
 def make_result(

@@ -18,7 +18,7 @@ _FRAMES_PER_PLY = 5
 
 
 class Handover(Exception):
-    """A compiled route cannot finish a search exactly, so the search must start again on the next."""
+    """A compiled route cannot finish a search exactly, so it must start again on the next."""
 
     def __init__(self, withdraw: Callable[[], None]) -> None:
         self.withdraw = withdraw

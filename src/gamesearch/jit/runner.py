@@ -1,4 +1,4 @@
-"""Choosing a game's route: the numeric one if it is exact for the game, or else the object route."""
+"""Choosing a game's route: the numeric one where that is exact, or else the object route."""
 
 import logging
 import os

@@ -65,7 +65,7 @@ class Encoder:
     def encode(self, value: Any) -> int:
         kind = type(value)
         if kind is int and layout.SMALLEST <= value <= layout.LARGEST:
-            return 2 * value + 1
+            return 2 * int(value) + 1
         if kind is str and not self.has_loose_text:
             self.has_loose_text = sys.intern(value) is not value
         word = immediate(value)
@@ -204,7 +204,8 @@ class Encoder:
 
     def _dict(self, table: dict[Any, Any]) -> list[int]:
         room = max(8, 1 << len(table).bit_length())
-        entries, index = [], array("I", bytes(8 * room))
+        entries: list[int] = []
+        index = array("I", bytes(8 * room))
         for number, (key, item) in enumerate(
             table.items() if isinstance(table, OrderedDict) else dict.items(table), 1
         ):
@@ -219,7 +220,8 @@ class Encoder:
 
     def _set(self, members: Any) -> list[int]:
         table = set_tables.read_table(members)
-        keys, entries = map(self.encode, table.members), []
+        keys = map(self.encode, table.members)
+        entries: list[int] = []
         for code, is_used in zip(table.hashes, table.is_used, strict=True):
             entries += next(keys) if is_used else 0, code
         fill = sum(

@@ -124,7 +124,7 @@ class Fallback:
         if question == "outcome" and answer is None:
             return layout.NONE
         low, high = answer if question == "bounds" else (answer, 0)
-        machine.numbers[:] = as_float(low), as_float(high)
+        machine.numbers[:] = [as_float(low), as_float(high)]
         return _ANSWERED
 
     def _encoded(self, value: object, encoder: Encoder) -> int:

@@ -53,7 +53,7 @@ class View:
     _kind: type[Struct]
 
     def __init__(self, kind: type[Struct], address: int = 0) -> None:
-        """With no address, it has memory of its own. Spare words keep it off others' cache lines."""
+        """With no address it has its own memory, padded to keep it off others' cache lines."""
         words = words_at(address, kind.WORDS) if address else (ctypes.c_int64 * (kind.WORDS + 16))()
         vars(self).update(_words=words, _kind=kind, address=ctypes.addressof(words))
 

@@ -32,7 +32,7 @@ class Program:
         rules: dict[str, tuple[Callable[..., Any], object]],
         samples: Iterable[object],
     ) -> None:
-        """`rules` has, for each name, a function of `library/entries.py` and the rule that it asks."""
+        """For each name, `rules` has a function of `library/entries.py` and the rule to ask."""
         world = self.world = World()
         for sample in samples:
             world.sample(sample)

@@ -35,7 +35,7 @@ def _subject(rules: Rules[Any, Any], question: str, site: Site | None) -> tuple[
     path, name = site.function.__code__.co_filename, site.function.__qualname__
     if site.function is not function:
         title += f", in {name.rpartition('<locals>.')[2]},"
-    source = linecache.getline(path, site.line, site.function.__globals__).strip()
+    source = linecache.getline(path, site.line).strip()
     return title, f"  {path}, line {site.line}\n" + (f"    {source}\n" if source else "")
 
 
@@ -112,20 +112,16 @@ def often_python(rules: Rules[Any, Any], question: str, failure: Failure, calls:
 
 def _path_to(part: object, state: object) -> str:
     """An expression for a part of the state, if it is one."""
-    pending, seen = deque([("state", state)]), set()
+    pending: deque[tuple[str, Any]] = deque([("state", state)])
+    seen: set[int] = set()
     while pending and len(seen) < 10_000:
         path, value = pending.popleft()
         if value is part:
             return path
         if id(value) not in seen and not callable(value):
             seen.add(id(value))
-            named = own_attributes(value) | dict(
-                zip(
-                    getattr(value, "_fields", ()),
-                    value if isinstance(value, tuple) else (),
-                    strict=False,
-                )
-            )
+            fields = {name: getattr(value, name) for name in getattr(value, "_fields", ())}
+            named = own_attributes(value) | fields
             pending += ((f"{path}.{name}", each) for name, each in named.items())
             if isinstance(value, dict):
                 pending += ((f"{path}[{key!r}]", each) for key, each in value.items())

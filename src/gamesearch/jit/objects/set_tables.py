@@ -1,4 +1,4 @@
-"""Reading and writing the hash table of a real set, so that it keeps its order across the border."""
+"""Reading and writing the hash table of a real set, so that it keeps its order."""
 
 import ctypes
 from typing import Any, NamedTuple
@@ -39,13 +39,13 @@ def read_table(members: set[Any] | frozenset[Any]) -> Table:
 
 
 def arrange(members: set[Any] | frozenset[Any], table: Table) -> None:
-    """Lay a new set out as `table`, which has the same members, unless their hashes have changed."""
+    """Lay a new set out as a table of the same members, unless their hashes have changed."""
     codes = [code for code, is_used in zip(table.hashes, table.is_used, strict=True) if is_used]
     if len(members) != len(codes) or codes != list(map(hash, table.members)):
         return
     keys = map(id, table.members)
     dummy = ctypes.c_ssize_t.in_dll(ctypes.pythonapi, "_PySet_Dummy").value
-    words = []
+    words: list[Any] = []
     for code, is_used in zip(table.hashes, table.is_used, strict=True):
         words += next(keys) if is_used else dummy if code else 0, code
     real, size = _SetObject.from_address(id(members)), len(table.hashes)
