@@ -19,6 +19,7 @@ SERIALS = range(0x6B3D_A91C << 32, 0x6B3D_AA1C << 32)
 _DICT_ENTRY_BYTES = 140
 _FEWEST_SERIALS, _MOST_SERIALS = 16, 2048
 _MOST_PARTS = 500
+_granting = threading.Lock()
 
 
 @dataclass(frozen=True, slots=True)
@@ -100,7 +101,10 @@ class KeyNumbers:
         self.budget = budget
         self._unused = SERIALS
         self._spent = 0
-        self._lock = threading.Lock()
+
+    def __getstate__(self) -> dict[str, Any]:
+        self.reclaim()
+        return vars(self)
 
     def number(self, key: Any) -> int:
         if self.keeper:
@@ -127,7 +131,7 @@ class KeyNumbers:
     def next_serials(self, key: Hashable) -> tuple[range, bool]:
         """Numbers for some keys like this one, and whether the older keys must make way."""
         size = _DICT_ENTRY_BYTES + _size(key, [], [0])
-        with self._lock:
+        with _granting:
             is_full = self._spent + size > self.budget / 2
             self._spent = 0 if is_full else self._spent
             wanted = min(_FEWEST_SERIALS + (self._unused.start - SERIALS.start), _MOST_SERIALS)
