@@ -36,25 +36,30 @@ class MissingStateError(GameSearchError, KeyError):
 class _ExactlyKeyed:
     """A game with its `exact_key` as its `key`."""
 
-    tabulated: Any
+    game: Any
+
+    @property
+    def tabulated(self) -> Any:
+        """The game to name in a message."""
+        return self.game
 
     def initial(self) -> Any:
-        return self.tabulated.initial()
+        return self.game.initial()
 
     def to_move(self, state: Any) -> Any:
-        return self.tabulated.to_move(state)
+        return self.game.to_move(state)
 
     def moves(self, state: Any) -> Any:
-        return self.tabulated.moves(state)
+        return self.game.moves(state)
 
     def play(self, state: Any, move: Any) -> Any:
-        return self.tabulated.play(state, move)
+        return self.game.play(state, move)
 
     def outcome(self, state: Any) -> Any:
-        return self.tabulated.outcome(state)
+        return self.game.outcome(state)
 
     def key(self, state: Any) -> Any:
-        return self.tabulated.exact_key(state)
+        return self.game.exact_key(state)
 
 
 def as_tabulated(game: Game[State, Move]) -> Game[State, Move]:

@@ -48,6 +48,9 @@ class Table:
     never mistakes one state for another, and it never changes an answer.
     """
 
+    _searches = 0
+    """How many have used its present entries."""
+
     def __init__(self, megabytes: float = DEFAULT_MEGABYTES) -> None:
         check_megabytes(megabytes)
         self._megabytes: float = megabytes
@@ -60,7 +63,6 @@ class Table:
         self._evaluator: Owner | None = None
         self._saved_evaluator: SavedEvaluator | None = None
         self._age: int = 0
-        self._searches = 0
 
     @property
     def megabytes(self) -> float:
