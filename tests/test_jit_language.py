@@ -360,6 +360,11 @@ def enumerate_counts_past_a_word(n):
     return list(enumerate("ab", n))
 
 
+@left_to_python("")
+def an_empty_string_is_no_bytes(text):
+    return int.from_bytes(text)
+
+
 @left_to_python(b"")
 def bytes_cannot_be_summed(start):
     return sum([b"a"], start)

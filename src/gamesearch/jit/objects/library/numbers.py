@@ -265,7 +265,7 @@ class IntMethods:
 
     @staticmethod
     def from_bytes(bytes: Value, byteorder: Value = "big") -> Value:
-        if byteorder not in ("big", "little"):
+        if byteorder not in ("big", "little") or is_text(plain(bytes)):
             raise GiveUp(UNSUPPORTED, byteorder)
         number: Value = 0
         for byte in text.bytes_of(bytes)[:: 1 if byteorder == "big" else -1]:  # type: ignore[index]
