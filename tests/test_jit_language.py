@@ -213,6 +213,22 @@ def a_generator_takes_only_its_first_iterable_at_once(row):
     return list(items), list(items)
 
 
+@case([])
+def an_error_in_a_methods_argument_is_caught(row):
+    try:
+        row.append(row[0])
+    except IndexError:
+        return 1
+
+
+@left_to_python(())
+def a_missing_method_comes_before_its_arguments(row):
+    try:
+        row.append(row[0])
+    except IndexError:
+        return 1
+
+
 @case([0, 0, 0])
 def targets_are_assigned_from_the_left(row):
     place = 0

@@ -136,6 +136,9 @@ class Writer:
         return Known(None)
 
     def _test(self, info: ClassInfo) -> Operand | None:
+        if self.name:  # Whether the class has a method of that name.
+            found = self.world.find(info.kind, self.name)
+            return Known(True) if found and callable(found.value) else None
         if self.kind is SEQUENCES:
             return Known(True) if info.kind.__flags__ & _SEQUENCE_FLAG else None
         real = getattr(info.kind, "stands_for", info.kind)

@@ -8,6 +8,7 @@ from typing import Any
 
 from gamesearch.jit.objects.library import iterables, numbers
 from gamesearch.jit.objects.runtime import (
+    calls,
     dicts,
     formatting,
     items,
@@ -197,7 +198,9 @@ class Expressions(Intrinsics):
                 return self.call_method(holder, name, self.arguments(node, listed))
             callee = self.static_attribute(holder, name)
             if callee is None:
-                return self.call_method(holder, name, self.arguments(node))
+                with self._after_finding(holder, name, node):
+                    arguments = self.arguments(node)
+                return self.call_method(holder, name, arguments)
         else:
             callee = self.evaluate(node.func)
         function = callee.value if isinstance(callee, Known) else None
@@ -213,6 +216,22 @@ class Expressions(Intrinsics):
             self.name_pattern = _pattern_of(node.args[1])
             return self.call(callee, arguments)
         return self.call(callee, self.arguments(node))
+
+    @contextmanager
+    def _after_finding(self, holder: Operand, name: str, node: ast.Call) -> Iterator[None]:
+        """Python finds a method before its arguments, so their errors count only if it is there."""
+        outer, given = self.handler, [*node.args, *(each.value for each in node.keywords)]
+        may_raise = not all(isinstance(each, ast.Name | ast.Constant) for each in given)
+        if may_raise and isinstance(holder, Register) and not self.is_runtime:
+            with self.aside() as label:
+                self.code.leave_if(self.convert(self.run(calls.is_abandoned), bool), outer)
+                symbol = self.world.dispatcher("test", name)
+                is_there = self.from_word(self.call_symbol(symbol, [self.convert(holder)]), bool)
+                self.code.leave_if(is_there.name, outer)
+                self.give_up(f"there is no compiled `.{name}`", holder)
+            self.handler = label
+        yield
+        self.handler = outer
 
     def _has_fusable_argument(self, node: ast.Call) -> bool:
         match node.args:
