@@ -127,7 +127,8 @@ class Translator(Patterns):
         self._yielded, self._suspend = code.slot(), code.label()
         head, start, failed = code.block, code.label(), code.label()
         code.block = failed
-        self._leave_at(iteration.FINISHED)
+        if not self.is_runtime:  # Python's `map` and its like would go on after an error.
+            self._leave_at(iteration.FINISHED)
         self.run(iteration.generator_failed)
         code.jump(self.exit)
         code.block, self.handler = start, failed
