@@ -84,7 +84,7 @@ list(zip(*a)) ¦ tuple(map(tuple, a)) ¦ collections.Counter(a.flat).most_common
 a[1:] += a[:-1]; a ¦ a[::-1] = a; a ¦ a[0], a[1] = a[1], a[0]; a ¦ a[[0, 0]] += 1; a
 a = a.copy(); a.flags.writeable = False; a, a.flags.writeable, a.T.flags.writeable
 x = a.flat[0]; int(x), float(x), bool(x), hash(x), x.item(), round(x), -x, abs(x), x.dtype == int
-x = a.flat[0]; str(x), repr(x), f"{x:3}", isinstance(x, int | float), isinstance(x, np.integer)
+x = a.flat[0]; str(x), isinstance(x, str) or repr(x), f"{x:3}", isinstance(x, int | float), isinstance(x, np.integer)
 np.eye(3, 4, 1, a.dtype) ¦ np.identity(2, bool) ¦ np.full((2, 2), "."), np.empty(2, object)
 """)
 

@@ -13,12 +13,14 @@ from gamesearch.jit.objects.runtime.layout import (
     DIVIDE,
     EQ,
     FLOAT,
+    LEFT,
     MUL,
     NE,
     OR,
     ORDER_UNKNOWN,
     POW,
     SCALAR,
+    XOR,
     Array,
     Value,
     Words,
@@ -114,6 +116,8 @@ def _working_dtype(operation: int, first: Value, second: Value) -> int:
             if max(_dtype_of(first), _dtype_of(second)) == UINT64:
                 raise GiveUp(NO_FORM)
         return INT64 if dtype < INT64 else dtype
+    if dtype > OBJECT or (dtypes.is_float(dtype) and LEFT <= operation <= XOR):
+        raise GiveUp(NO_FORM)
     if operation == DIVIDE and dtype < FLOAT32:
         return FLOAT64
     is_on_bools = operation == ADD or operation == MUL or operation >= AND

@@ -195,7 +195,7 @@ def _parts(array: Array, index: Value, ellipsis: Value) -> Value:
             else:
                 raise GiveUp(UNSUPPORTED, part)
         else:
-            sequences.push(parts, part)
+            sequences.push(parts, part if part is None or is_a(part, SLICE) else _number(part))
             axis += part is not None
     if axis > array.ndim:
         raise IndexError

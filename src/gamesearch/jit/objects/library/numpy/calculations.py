@@ -37,6 +37,8 @@ _COUNTS_AS_SCALAR = isinstance(np.count_nonzero([1]), np.generic)
 def total(a: Value, axis: Value = None, dtype: Value = None, *, keepdims: bool = False) -> Value:
     if dtype is None:
         return reductions.reduce(ADD, a, axis, keepdims)
+    if as_array(a).dtype >= OBJECT:
+        raise GiveUp(UNSUPPORTED, a)
     sums = reductions.reduce(ADD, creation.as_array(as_array(a), dtype), axis, keepdims)
     return views.unless_single(creation.as_array(as_array(sums), dtype))
 
@@ -177,6 +179,8 @@ def outer(a: Value, b: Value) -> Value:
 
 @stands_for(np.inner)
 def inner(a: Value, b: Value, /) -> Value:
+    if as_array(a).ndim == 0:
+        return dot(a, b)
     return dot(a, views.transposed(as_array(b), None))
 
 

@@ -269,7 +269,10 @@ def pad(
         lengths(made)[axis] += widths[2 * axis] + widths[2 * axis + 1]
     if mode == "constant" and (constant_values is MISSING or not is_rows(constant_values)):
         view = views.allocated(made, inner.dtype)
-        indexing.assign(made, 0 if constant_values is MISSING else constant_values)
+        value = 0 if constant_values is MISSING else constant_values
+        indexing.assign(
+            made, views.unless_single(as_array(value)) if made.dtype == OBJECT else value
+        )
         for axis in range(inner.ndim):
             view = views.stretch(view, axis, widths[2 * axis], lengths(inner)[axis])
         indexing.assign(view, inner)

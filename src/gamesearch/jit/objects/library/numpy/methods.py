@@ -15,6 +15,7 @@ from gamesearch.jit.objects.arrays.building import as_array
 from gamesearch.jit.objects.arrays.dtypes import BOOL, FLOAT32, OBJECT
 from gamesearch.jit.objects.arrays.views import axis_of, lengths, strides
 from gamesearch.jit.objects.library.numpy import (
+    accessors,
     calculations,
     creation,
     joining,
@@ -23,16 +24,12 @@ from gamesearch.jit.objects.library.numpy import (
     shapes,
     ufuncs,
 )
-from gamesearch.jit.objects.runtime import copying, formatting, layout, memory, sequences
+from gamesearch.jit.objects.runtime import copying, formatting, layout, sequences
 from gamesearch.jit.objects.runtime.layout import (
-    ARRAY,
-    LIST,
     SCALAR,
-    SLICE,
     TUPLE,
     Array,
     Value,
-    Words,
 )
 from gamesearch.jit.objects.runtime.primitives import (
     GiveUp,
@@ -40,7 +37,7 @@ from gamesearch.jit.objects.runtime.primitives import (
     raw,
     tagged,
 )
-from gamesearch.jit.objects.runtime.values import UNSUPPORTED, as_index, is_a, is_bool, is_small
+from gamesearch.jit.objects.runtime.values import UNSUPPORTED, as_index, is_a, is_bool
 
 _SCALARS = tuple(np.dtype(code).type for code in "?bBhHiI") + (
     np.int64,
@@ -97,7 +94,7 @@ class _Shared:
         array = as_array(self)
         index = args[0] if len(args) == 1 and is_a(args[0], TUPLE) else args
         if len(index) == 1:
-            item = _flat_item(array, sequences.place_of(_place_in(index[0]), array.size))
+            item = accessors.flat_item(array, sequences.place_of(_place_in(index[0]), array.size))
         elif len(index) == array.ndim or (array.size == 1 and not index):
             item = array.at
             for axis in range(len(index)):
@@ -149,106 +146,6 @@ def _number_in(array: Array) -> Value:
     return dtypes.python_value(array.at[0], array.dtype)
 
 
-class Flat:
-    """What `array.flat` gives."""
-
-    stands_for = np.flatiter
-
-    def __init__(self, array: Value) -> None:
-        self._array, self._place = array, 0
-
-    def __len__(self) -> int:
-        return as_array(self._array).size
-
-    def __iter__(self) -> Value:
-        return self
-
-    def __next__(self) -> Value:
-        if self._place == len(self):
-            raise StopIteration
-        self._place += 1
-        return dtypes.scalar(
-            _flat_item(self._array, self._place - 1)[0], as_array(self._array).dtype
-        )
-
-    def __getitem__(self, index: Value) -> Value:
-        array, self._place = as_array(self._array), 0
-        if is_small(index) or is_a(index, SCALAR):
-            item = _flat_item(array, sequences.place_of(index, array.size))
-            return dtypes.scalar(item[0], array.dtype)
-        return indexing.get(shapes.flatten(array), _flat_index(index), ...)
-
-    def __setitem__(self, index: Value, value: Value) -> None:
-        if as_array(value).ndim:
-            raise GiveUp(UNSUPPORTED, value)
-        array, self._place = as_array(self._array), 0
-        if (is_small(index) or is_a(index, SCALAR)) and not is_a(value, ARRAY):
-            views.writing(array)
-            word = dtypes.stored(value, array.dtype)
-            _flat_item(array, sequences.place_of(index, array.size))[0] = word
-        else:
-            items = shapes.flatten(array)
-            indexing.put(items, _flat_index(index), value, ...)
-            views.scatter(array, items.at)
-
-    def __eq__(self, other: Value) -> Value:
-        return shapes.flatten(self._array) == other
-
-    def __ne__(self, other: Value) -> Value:
-        return shapes.flatten(self._array) != other
-
-
-def _flat_index(index: Value) -> Value:
-    if not (is_a(index, SLICE) or is_a(index, ARRAY) or is_a(index, LIST)):
-        raise GiveUp(UNSUPPORTED, index)
-    if is_a(index, LIST) and as_array(index).dtype == BOOL:
-        raise GiveUp(UNSUPPORTED, index)
-    return index
-
-
-class Flags:
-    """What `array.flags` gives."""
-
-    stands_for = type(np.empty(0).flags)
-
-    def __init__(self, array: Value) -> None:
-        self._array = array
-
-    @property
-    def writeable(self) -> bool:
-        return as_array(self._array).flags & layout.READ_ONLY == 0
-
-    @writeable.setter
-    def writeable(self, write: bool) -> None:
-        _set_writeable(self._array, write)
-
-
-def _set_writeable(array: Array, write: bool) -> None:
-    if write == (array.flags & layout.READ_ONLY != 0):
-        # The trail does not hold flags, and a view depends on those of its base.
-        if not memory.is_new(array) or write:
-            raise GiveUp("it changes whether an array that it did not make can be written to")
-        array.flags |= layout.READ_ONLY
-
-
-def _items(array: Array) -> Value:
-    for place in range(lengths(array)[0]):
-        if array.ndim == 1:
-            yield dtypes.scalar(array.at[place * array.stride3], array.dtype)
-        else:
-            yield indexing.get(array, place, ...)
-
-
-def _flat_item(array: Array, place: int) -> Words:
-    if array.flags & layout.CONTIGUOUS:
-        return array.at + place
-    item = array.at
-    for axis in range(array.ndim - 1, -1, -1):
-        item = item + place % views.lengths(array)[axis] * views.strides(array)[axis]
-        place //= views.lengths(array)[axis]
-    return item
-
-
 @methods_of(np.ndarray)
 class ArrayMethods(_Shared):
     __matmul__ = products.matrix_product
@@ -267,9 +164,9 @@ class ArrayMethods(_Shared):
     trace = calculations.trace
     dot = calculations.dot
     T = property(shapes.transpose)
-    flat = property(lambda self: Flat(self))
-    flags = property(lambda self: Flags(self))
-    data = property(lambda self: packing.Data(self))
+    flat = property(lambda self: accessors.Flat(self))
+    flags = property(lambda self: accessors.Flags(self))
+    data = property(lambda self: accessors.Data(self))
 
     def __rmatmul__(self, other: Value, /) -> Value:
         return products.matrix_product(other, self)
@@ -285,7 +182,7 @@ class ArrayMethods(_Shared):
 
     def __iter__(self: Value, /) -> Value:
         axis_of(0, as_array(self).ndim)
-        return _items(self)
+        return accessors.rows_of(self)
 
     def __contains__(self: Value, item: Value, /) -> Value:
         return calculations.any_of(self == item)
@@ -336,7 +233,7 @@ class ArrayMethods(_Shared):
 
     def setflags(self: Value, write: Value = None) -> None:
         if write is not None:
-            _set_writeable(self, write)
+            accessors.set_writeable(self, write)
 
 
 @methods_of(*_SCALARS)

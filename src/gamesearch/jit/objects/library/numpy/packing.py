@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from gamesearch.jit.objects.arrays import building, dtypes, views
+from gamesearch.jit.objects.arrays import dtypes, views
 from gamesearch.jit.objects.arrays.building import as_array
 from gamesearch.jit.objects.arrays.dtypes import BOOL, FLOAT32, FLOAT64, OBJECT, UINT8
 from gamesearch.jit.objects.arrays.views import axis_of
@@ -97,15 +97,3 @@ def viewed_as(array: Array, dtype: int) -> Array:
     if not (is_as_wide and dtypes.is_integer(dtype) and array.dtype < FLOAT32):
         raise GiveUp("it views an array as a dtype of another size or kind")
     return views.view_or_copy(array, dtype)
-
-
-class Data:
-    """What `array.data` gives."""
-
-    stands_for = memoryview
-
-    def __init__(self, array: Value) -> None:
-        self._array = array
-
-    def tobytes(self) -> Value:
-        return building.bytes_of(self._array)

@@ -222,7 +222,7 @@ def difference(ar1: Value, ar2: Value) -> Value:
 
 @stands_for(np.union1d)
 def union(ar1: Value, ar2: Value) -> Value:
-    return unique(np.append(ar1, ar2))
+    return unique(np.concatenate((ar1, ar2), None))
 
 
 @stands_for(np.intersect1d)

@@ -96,7 +96,7 @@ def delivered(result: Value, out: Value) -> Value:
 
 def truths(value: Value) -> Array:
     array = as_array(value)
-    if array.dtype == OBJECT:  # The logical functions would give the objects themselves.
+    if array.dtype >= OBJECT:  # Of objects, the logical functions would give the objects.
         raise GiveUp(UNSUPPORTED, value)
     return array if array.dtype == BOOL else views.converted(array, BOOL)
 
@@ -204,7 +204,10 @@ def is_nan(value: Value, /) -> Value:
 def clip(a: Value, a_min: Value = None, a_max: Value = None, out: Value = None) -> Value:
     if a_min is None and a_max is None:
         raise GiveUp(UNSUPPORTED, a)
-    floored = as_array(a) if a_min is None else elementwise.binary(MAXIMUM, as_array(a), a_min)
+    array = as_array(a)
+    if elementwise.is_weak(a_min) and a_max is not None:  # It adapts to both of the others.
+        array = views.converted(array, elementwise.common_dtype(array, elementwise.operand(a_max)))
+    floored = array if a_min is None else elementwise.binary(MAXIMUM, array, a_min)
     return delivered(floored if a_max is None else elementwise.binary(MINIMUM, floored, a_max), out)
 
 
@@ -254,7 +257,10 @@ def are_close(a: Value, b: Value, rtol: float = 1e-5, atol: float = 1e-8) -> boo
 
 @stands_for(np.divmod)
 def quotient_and_rest(first: Value, second: Value, /) -> Value:
-    return np.floor_divide(first, second), np.mod(first, second)
+    rest = np.mod(first, second)
+    if as_array(rest).dtype == OBJECT:
+        raise GiveUp(UNSUPPORTED, first)
+    return np.floor_divide(first, second), rest
 
 
 @stands_for(np.hypot)
