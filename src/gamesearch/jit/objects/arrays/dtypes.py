@@ -142,9 +142,19 @@ def cast_row(items: Words, count: int, source: int, target: int) -> None:
     elif source < FLOAT32 and target < FLOAT32:
         for place in range(count):
             items[place] = wrapped(items[place], target)
-    elif source <= INT64 and (target == FLOAT64 or (target == FLOAT32 and source <= UINT16)):
+    elif source <= INT64 and is_float(target):
         for place in range(count):
-            items[place] = bits_of(machine("to_float", items[place]))
+            word = items[place]
+            is_exact = machine("below", word + (1 << 24), 1 << 25) or target == FLOAT64
+            items[place] = (
+                bits_of(machine("to_float", word)) if is_exact else cast(word, source, target)
+            )
+    elif is_float(source) and (target == BOOL or target == FLOAT32):
+        for place in range(count):
+            number = float_of(items[place])
+            items[place] = (
+                rounded(number, FLOAT32) if target == FLOAT32 else 1 if number != 0 else 0
+            )
     elif not OBJECT < source < target:
         for place in range(count):
             items[place] = cast(items[place], source, target)

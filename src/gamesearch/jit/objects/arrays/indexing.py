@@ -62,7 +62,9 @@ def get(array: Array, index: Value, ellipsis: Value) -> Value:
     item = _item_at(array, index)
     if item is not MISSING:
         return dtypes.scalar(item[0], array.dtype)
-    view = _sliced(array, index)
+    if array.ndim == 1 and is_a(index, ARRAY) and _holds_places(index):
+        return _taken(array, index)
+    view = _sliced(array, index, ellipsis)
     if view is not MISSING:
         return view
     points = _points(array, index)
@@ -75,27 +77,55 @@ def get(array: Array, index: Value, ellipsis: Value) -> Value:
     return views.unless_single(_picked(view, offsets))
 
 
-def _sliced(array: Array, index: Value) -> Array:
-    """The view if there are only numbers and slices, and otherwise `MISSING`."""
+@inline
+def _holds_places(picks: Array) -> bool:
+    return picks.ndim > 0 and dtypes.INT8 <= picks.dtype <= dtypes.INT64
+
+
+def _taken(row: Array, picks: Array) -> Array:
+    made, places = views.like(picks, row.dtype), views.own_items(picks)
+    items, source, length = made.at, views.own_items(row), row.length3
+    for turn in range(made.size):
+        place = places[turn]
+        if machine("unlikely", not machine("below", place, length)):
+            place = sequences.place_of(place, length)
+        items[turn] = source[place]
+    return made
+
+
+def _sliced(array: Array, index: Value, ellipsis: Value) -> Array:
+    """The view if there is no index array and an axis is left, and otherwise `MISSING`."""
     parts: Tuple = index if is_a(index, TUPLE) else (index,)
-    ndim = array.ndim
-    if parts.length > ndim:
-        return MISSING
-    for axis in range(parts.length):
-        if is_small(parts.at[axis]) or is_a(parts.at[axis], SCALAR):
-            ndim -= 1
-        elif not is_a(parts.at[axis], SLICE):
-            return MISSING
-    view, kept = views.view_of(array, ndim), 0
-    for axis in range(array.ndim):
-        length, stride = lengths(array)[axis], strides(array)[axis]
-        if axis < parts.length and not is_a(parts.at[axis], SLICE):
-            view.at = view.at + sequences.place_of(_number(parts.at[axis]), length) * stride
+    ndim, spare, gaps = array.ndim, array.ndim, 0
+    for turn in range(parts.length):
+        part = parts.at[turn]
+        if is_small(part) or is_a(part, SCALAR):
+            ndim, spare = ndim - 1, spare - 1
+        elif is_a(part, SLICE):
+            spare -= 1
+        elif part is None or part is ellipsis:
+            ndim, gaps = ndim + (part is None), gaps + (part is ellipsis)
         else:
-            lengths(view)[kept], strides(view)[kept] = length, stride
-            if axis < parts.length:
-                _narrow(view, kept, parts.at[axis])
+            return MISSING
+    if spare < 0 or gaps > 1 or ndim == 0:
+        return MISSING
+    view, axis, kept = views.view_of(array, ndim), 0, 0
+    for turn in range(parts.length + 1 - gaps):
+        part = parts.at[turn] if turn < parts.length else ellipsis
+        if part is None:
             kept += 1
+        elif part is ellipsis or is_a(part, SLICE):
+            for _ in range(spare if part is ellipsis else 1):
+                lengths(view)[kept], strides(view)[kept] = (
+                    lengths(array)[axis],
+                    strides(array)[axis],
+                )
+                axis, kept = axis + 1, kept + 1
+            if part is not ellipsis:
+                _narrow(view, kept - 1, part)
+        else:
+            place = sequences.place_of(_number(part), lengths(array)[axis])
+            view.at, axis = view.at + place * strides(array)[axis], axis + 1
     return views.settled(view)
 
 
@@ -109,7 +139,7 @@ def _points(array: Array, index: Array) -> Array:
         return MISSING
     for axis in range(parts.length):
         picks: Array = parts.at[axis]
-        if not (is_a(picks, ARRAY) and picks.ndim and dtypes.INT8 <= picks.dtype <= dtypes.INT64):
+        if not (is_a(picks, ARRAY) and _holds_places(picks)):
             return MISSING
         if not (views.same_shape(picks, parts.at[0]) and views.is_in_c_order(picks)):
             return MISSING
@@ -141,7 +171,7 @@ def put(array: Array, index: Value, value: Value, ellipsis: Value) -> None:
             raise GiveUp("it stores a row in one item of an array")
         item[0] = dtypes.stored(value, array.dtype)
         return
-    view, offsets = _sliced(array, index), _points(array, index)
+    view, offsets = _sliced(array, index, ellipsis), _points(array, index)
     if offsets is not MISSING:
         view = array
     elif view is MISSING:

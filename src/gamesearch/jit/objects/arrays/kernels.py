@@ -4,8 +4,8 @@ Where NumPy would warn, of a scalar's overflow or of a division by zero, these g
 """
 
 from gamesearch.jit.objects.arrays import dtypes
-from gamesearch.jit.objects.arrays.dtypes import FLOAT32, INT8, INT64, OBJECT, UINT64
-from gamesearch.jit.objects.runtime import arithmetic, comparing
+from gamesearch.jit.objects.arrays.dtypes import FLOAT32, FLOAT64, INT8, INT64, OBJECT, UINT64
+from gamesearch.jit.objects.runtime import arithmetic, comparing, memory
 from gamesearch.jit.objects.runtime.layout import (
     ADD,
     AND,
@@ -37,6 +37,7 @@ from gamesearch.jit.objects.runtime.primitives import (
     raw,
     tagged,
 )
+from gamesearch.jit.objects.runtime.values import is_short_text
 
 MAXIMUM, MINIMUM = 100, 101
 
@@ -51,11 +52,11 @@ def is_comparison(operation: int) -> bool:
 
 @inline
 def _ordered(operation: int, is_less: bool, is_equal: bool, is_greater: bool) -> int:
-    if operation == EQ or operation == NE:
-        return 1 if is_equal == (operation == EQ) else 0
-    if is_equal:
-        return 1 if operation == LE or operation == GE else 0
-    return 1 if (is_less if operation <= LE else is_greater) else 0
+    """With no branches, so that a loop of it can work on several items at once."""
+    if_less, if_greater = operation <= LE, operation >= GT
+    if_equal = operation != LT and operation != GT
+    holds = is_less & if_less | is_equal & if_equal | is_greater & if_greater
+    return holds != (operation == NE)
 
 
 @inline
@@ -72,6 +73,8 @@ def _on_ints(operation: int, x: int, y: int, dtype: int) -> int:
         return x & y if operation == AND else x | y if operation == OR else x ^ y
     if operation == MAXIMUM or operation == MINIMUM:
         return x if (x ^ flip > y ^ flip) == (operation == MAXIMUM) else y
+    if operation == RIGHT and dtype != UINT64 and machine("below", y, 64):
+        return x >> y
     return _rarely_on_ints(operation, x, y, dtype)
 
 
@@ -143,10 +146,11 @@ def _quickly_on_ints(operation: int, made: Array, x: Words, y: Words, y_step: in
         _int_loop(EQ, items, count, x, y, y_step)
     elif operation == NE:
         _int_loop(NE, items, count, x, y, y_step)
-    elif operation == GT:
-        _int_loop(GT, items, count, x, y, y_step)
-    elif operation == LT:
-        _int_loop(LT, items, count, x, y, y_step)
+    elif is_comparison(operation):
+        only = y[0] if y_step == 0 else 0
+        for place in range(count):
+            first, second = x[place], y[place] if y_step else only
+            items[place] = _ordered(operation, first < second, first == second, first > second)
     elif operation == AND:
         _int_loop(AND, items, count, x, y, y_step)
     elif operation == OR:
@@ -162,31 +166,57 @@ def _quickly_on_ints(operation: int, made: Array, x: Words, y: Words, y_step: in
     return True
 
 
-def _quickly_on_floats(operation: int, made: Array, x: Words, y: Words, y_step: int) -> bool:
-    """Whether it was done, with nothing but finite numbers to show for it."""
+@inline
+def _float_loop(operation: int, made: Array, x: Words, y: Words) -> bool:
+    """Whether it is sure that NumPy would not warn."""
     items, dtype, strays = made.at, made.dtype, 0
-    if operation > MUL and operation != MAXIMUM:
-        return False
     for place in range(made.size):
-        first, second = float_of(x[place]), float_of(y[place * y_step])
+        first, second = float_of(x[place]), float_of(y[place])
         total = first + second if operation == ADD else first - second
-        other = first * second if operation == MUL else second if first <= second else first
-        word = dtypes.rounded(total if operation <= SUB else other, dtype)
-        strays += not machine("abs", float_of(word)) + machine("abs", second) < 1e308
-        items[place] = word
+        other = first * second if operation == MUL else first / second
+        items[place] = word = dtypes.rounded(total if operation <= SUB else other, dtype)
+        is_finite: bool = machine("abs", float_of(word)) < 1e308
+        strays += (first == first) & (second == second) & (not is_finite)
     return strays == 0
+
+
+def _quickly_on_floats(operation: int, made: Array, x: Words, y: Words, y_step: int) -> bool:
+    items, count = made.at, made.size
+    if y_step == 0:
+        only, y = y[0], memory.allocate(count)
+        for place in range(count):
+            y[place] = only
+    if is_comparison(operation):
+        for place in range(count):
+            first, second = float_of(x[place]), float_of(y[place])
+            items[place] = _ordered(operation, first < second, first == second, first > second)
+        return True
+    if operation == MAXIMUM:
+        for place in range(count):
+            items[place] = _on_floats(MAXIMUM, float_of(x[place]), float_of(y[place]), FLOAT64)
+        return True
+    if operation == DIVIDE:
+        return _float_loop(DIVIDE, made, x, y)
+    if operation == MUL:
+        return _float_loop(MUL, made, x, y)
+    return operation <= SUB and _float_loop(min(operation, SUB), made, x, y)
 
 
 def combine_rows(operation: int, dtype: int, made: Array, x: Words, y: Words, y_step: int) -> None:
     """Fill an array. With a `y_step` of 0, `y` is a single item. `dtype` is the one to work in."""
     items, count = made.at, made.size
+    if dtype > OBJECT and EQ <= operation <= NE and y_step == 0 and is_short_text(tagged(y[0])):
+        dtype = INT64  # A short string is equal to nothing but its own word.
     if dtype >= UINT64:
         is_done = dtypes.is_float(dtype) and _quickly_on_floats(operation, made, x, y, y_step)
     elif y_step:
         is_done = _quickly_on_ints(operation, made, x, y, 1)
     else:
         is_done = _quickly_on_ints(operation, made, x, y, 0)
-    if not is_done:
+    if not is_done and dtype < FLOAT32:
+        for place in range(count):
+            items[place] = _on_ints(operation, x[place], y[place * y_step], dtype)
+    elif not is_done:
         for place in range(count):
             items[place] = combined(operation, x[place], y[place * y_step], dtype)
     if INT8 <= made.dtype < INT64 and operation < AND:

@@ -4,6 +4,7 @@ from gamesearch.jit.objects.arrays import dtypes, reductions, views
 from gamesearch.jit.objects.arrays.building import as_array
 from gamesearch.jit.objects.arrays.dtypes import FLOAT32, INT64, OBJECT
 from gamesearch.jit.objects.arrays.views import lengths
+from gamesearch.jit.objects.runtime import memory
 from gamesearch.jit.objects.runtime.layout import ORDER_UNKNOWN, Floats, Value, Words
 from gamesearch.jit.objects.runtime.primitives import (
     GiveUp,
@@ -30,9 +31,13 @@ def matrix_product(first: Value, second: Value) -> Value:
     x, y = views.items_of(left, left, dtype), views.items_of(right, right, dtype)
     rows = made.size // max(width, 1)
     if dtype >= FLOAT32:
+        parts = _floats(memory.allocate(inner >> 2))
         for row in range(rows):
-            sums = _floats(made.at + row * width)
-            _float_row(sums, _floats(x + row * inner), _floats(y), inner, width)
+            sums, numbers = _floats(made.at + row * width), _floats(x + row * inner)
+            if width == 1:
+                sums[0] = _float_dot(numbers, _floats(y), inner, parts)
+            else:
+                _float_row(sums, numbers, _floats(y), inner, width)
         for place in range(made.size):
             made.at[place] = reductions.finite(float_of(made.at[place]), dtype)
         return views.unless_single(made)
@@ -52,9 +57,6 @@ def _floats(items: Words) -> Floats:
 
 
 def _float_row(sums: Floats, row: Floats, matrix: Floats, inner: int, width: int) -> None:
-    if width == 1:
-        sums[0] = _float_dot(row, matrix, inner)
-        return
     for place in range(0, inner - 3, 4):  # Four rows at a time spare loads and stores of the sums.
         a, b, c, d = row[place], row[place + 1], row[place + 2], row[place + 3]
         upper, lower = matrix + place * width, matrix + (place + 2) * width
@@ -68,22 +70,34 @@ def _float_row(sums: Floats, row: Floats, matrix: Floats, inner: int, width: int
 
 
 @inline
-def _float_dot(x: Floats, y: Floats, count: int) -> float:
-    a = b = c = d = 0.0
-    for at in range(0, count - 3, 4):
-        a, b = a + x[at] * y[at], b + x[at + 1] * y[at + 1]
-        c, d = c + x[at + 2] * y[at + 2], d + x[at + 3] * y[at + 3]
-    for at in range(count & ~3, count):
-        a += x[at] * y[at]
-    return (a + b) + (c + d)
+def _float_dot(x: Floats, y: Floats, count: int, parts: Floats) -> float:
+    """A plain sum would have to go one by one, so the rows are first folded in four."""
+    quarter, total = count >> 2, 0.0
+    for at in range(quarter):
+        second, third, fourth = at + quarter, at + 2 * quarter, at + 3 * quarter
+        half = x[at] * y[at] + x[second] * y[second]
+        parts[at] = half + (x[third] * y[third] + x[fourth] * y[fourth])
+    for at in range(4 * quarter, count):
+        total += x[at] * y[at]
+    return total + reductions.pairwise(parts, quarter, 1)
 
 
 def _int_column(sums: Words, matrix: Words, column: Words, rows: int, inner: int) -> None:
     """Boards are mostly zeros, and those are passed over."""
+    places: Words = memory.allocate(inner)
+    count = 0
     for place in range(inner):
-        factor = column[place]
-        for row in range(rows if factor else 0):
-            sums[row] += factor * matrix[row * inner + place]
+        places[count] = place
+        count += column[place] != 0
+    for row in range(rows):
+        items, total = matrix + row * inner, 0
+        if 2 * count < inner:
+            for turn in range(count):
+                total += items[places[turn]] * column[places[turn]]
+        else:
+            for place in range(inner):
+                total += items[place] * column[place]
+        sums[row] = total
 
 
 def _int_row(sums: Words, row: Words, matrix: Words, inner: int, width: int) -> None:

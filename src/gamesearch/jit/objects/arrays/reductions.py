@@ -93,6 +93,8 @@ def _along(operation: int, array: Array, axis: int) -> Array:
         for place in range(made.size if is_count else 0):
             made.at[place] = _verdict(operation, made.at[place], length)
         return made
+    if operation == ADD and inner > 1 and _add_floats(made, address(raw(items)), length, inner):
+        return made
     while place < made.size:
         for offset in range(inner):
             made.at[place + offset] = _of_row(operation, items + offset, length, inner, array.dtype)
@@ -117,6 +119,22 @@ def _add_up(made: Array, items: Words, length: int, inner: int) -> None:
                     sums[place] += items[place]
                 items = items + inner
             sums = sums + inner
+
+
+def _add_floats(made: Array, numbers: Floats, length: int, inner: int) -> bool:
+    """Whether none of the sums is infinite."""
+    sums: Floats = address(raw(made.at))
+    machine("clear", sums, 8 * made.size)
+    for start in range(0, made.size, inner):
+        for _ in range(length):
+            for place in range(inner):
+                sums[start + place] += numbers[place]
+            numbers = numbers + inner
+    for place in range(made.size):
+        made.at[place] = dtypes.rounded(sums[place], made.dtype)
+        if machine("abs", sums[place]) > 1e308:
+            return False
+    return True
 
 
 @inline
@@ -162,11 +180,14 @@ def _of_any_row(operation: int, items: Words, length: int, step: int, dtype: int
         return bits
     if length == 0:
         raise ValueError
-    if dtype < UINT64 and (operation == MAXIMUM or operation == MINIMUM):
+    if dtype < UINT64:
         high = low = items[0]
         for place in range(length):
             high, low = max(high, items[place * step]), min(low, items[place * step])
-        return high if operation == MAXIMUM else low
+        extreme, first = high if operation == MAXIMUM or operation == FIRST_MAXIMUM else low, 0
+        while operation > COUNT and items[first * step] != extreme:
+            first += 1
+        return first if operation > COUNT else extreme
     best, relation = 0, GT if operation == MAXIMUM or operation == FIRST_MAXIMUM else LT
     for place in range(length):
         word = items[place * step]
@@ -187,7 +208,7 @@ def finite(number: float, dtype: int) -> int:
 
 
 def _float_total(numbers: Floats, count: int, step: int, dtype: int) -> int:
-    total = _pairwise(numbers, count, step) + 0.0
+    total = pairwise(numbers, count, step) + 0.0
     if not arithmetic.is_finite(total):
         for place in range(count):
             number = numbers[place * step]
@@ -196,12 +217,12 @@ def _float_total(numbers: Floats, count: int, step: int, dtype: int) -> int:
     return finite(total, dtype)
 
 
-def _pairwise(numbers: Floats, count: int, step: int) -> float:
+def pairwise(numbers: Floats, count: int, step: int) -> float:
     """NumPy's order for a row: halves down to blocks of 128, each added in eight lanes."""
     in_lanes = count & ~7 if step == 1 else 0
     if count > 128 and in_lanes:
         half = count // 16 * 8
-        return _pairwise(numbers, half, 1) + _pairwise(numbers + half, count - half, 1)
+        return pairwise(numbers, half, 1) + pairwise(numbers + half, count - half, 1)
     total = _four_lanes(numbers, in_lanes) + _four_lanes(numbers + 4, in_lanes)
     for place in range(in_lanes, count):
         total += numbers[place * step]

@@ -8,6 +8,7 @@ from gamesearch.jit.objects.arrays.dtypes import (
     FLOAT64,
     INT16,
     INT32,
+    INT64,
     OBJECT,
     UINT64,
 )
@@ -40,6 +41,9 @@ def apply(operation: int, value: Value) -> Value:
     elif dtype == BOOL and operation == INVERT:
         for place in range(count):
             results[place] = items[place] ^ 1
+    elif dtype == INT64 and (operation == NEG or operation == ABS):
+        for place in range(count):
+            results[place] = -items[place] if operation == NEG or items[place] < 0 else items[place]
     else:
         for place in range(count):
             results[place] = _of_int(operation, items[place], dtype)
@@ -103,5 +107,7 @@ def _of_real(operation: int, x: float) -> float:
     if operation <= LOG1P:
         return c_math("log10", x) if operation == LOG10 else c_math("log1p", x)
     if operation == TANH:
-        return c_math("tanh", x)
+        if not 0.25 < machine("abs", x) < 20:
+            return c_math("tanh", x)
+        return 1 - 2 / (c_math("exp", 2 * x) + 1)  # Thrice as quick, and here nearly as exact.
     return c_math("sin", x) if operation == SIN else c_math("cos", x)

@@ -7,6 +7,7 @@ from gamesearch.jit.objects.arrays.building import as_array, is_rows
 from gamesearch.jit.objects.arrays.dtypes import BOOL, INT64, OBJECT
 from gamesearch.jit.objects.arrays.views import axis_of, lengths, strides
 from gamesearch.jit.objects.library.numpy import creation, shapes
+from gamesearch.jit.objects.runtime import memory
 from gamesearch.jit.objects.runtime.layout import (
     ARRAY,
     ORDER_UNKNOWN,
@@ -206,24 +207,26 @@ def _counted(part: Slice) -> Value:
 def roll(a: Value, shift: Value, axis: Value = None) -> Value:
     array = as_array(a)
     if axis is None:
-        return views.reshaped(
-            roll(shapes.flatten(array), as_index(shift), 0), views.shape_of(array)
-        )
+        return _rolled(array, as_index(shift), array.size, 1)
     if is_sequence(axis) and axis:
         for turn, each in enumerate(axis):
             if is_sequence(shift) and len(shift) != len(axis):
                 raise GiveUp(UNSUPPORTED, shift)
             array = roll(array, shift[turn] if is_sequence(shift) else shift, each)
         return array
-    place, made = axis_of(axis, array.ndim), views.like(array, array.dtype)
-    length = lengths(array)[place]
-    cut = as_index(shift) % max(length, 1)
-    indexing.assign(
-        views.stretch(made, place, cut, length - cut), views.stretch(array, place, 0, length - cut)
-    )
-    indexing.assign(
-        views.stretch(made, place, 0, cut), views.stretch(array, place, length - cut, cut)
-    )
+    place, inner = axis_of(axis, array.ndim), 1
+    for later in range(place + 1, array.ndim):
+        inner *= lengths(array)[later]
+    made = _rolled(array, as_index(shift), lengths(array)[place], inner)
+    return made if views.is_in_c_order(array) else _in_some_order(made)
+
+
+def _rolled(array: Array, shift: int, length: int, inner: int) -> Array:
+    made = views.allocated(_writable(views.twin(array)), array.dtype)
+    items, block, cut = views.own_items(array), length * inner, shift % max(length, 1) * inner
+    for start in range(0, made.size, max(block, 1)):
+        memory.copy_words(made.at + (start + cut), items + start, block - cut)
+        memory.copy_words(made.at + start, items + (start + block - cut), cut)
     return made
 
 
