@@ -1,4 +1,4 @@
-"""Uses of NumPy, as source. Each list has the inputs on which all of it must run compiled."""
+"""Uses of NumPy, as source. All of them must run compiled on an ordinary board."""
 
 import collections
 import copy
@@ -16,7 +16,7 @@ NAMES = {"np": np, "copy": copy, "Cell": Cell, "collections": collections}
 
 
 def _cases(text):
-    """Cases lie between bars and line ends. One with `;` has statements before its value."""
+    """Cases lie between broken bars and line ends. One with `;` has statements before its value."""
     return [case.strip() for line in text.strip().splitlines() for case in line.split(" ¦ ")]
 
 
@@ -27,6 +27,9 @@ OPERATORS = _cases("""
 a + b ¦ a - b ¦ a * b ¦ a / b ¦ a // b ¦ a % b ¦ a ** b ¦ a << b ¦ a >> b ¦ a & b ¦ a | b ¦ a ^ b
 a < b ¦ a <= b ¦ a == b ¦ a != b ¦ a > b ¦ a >= b ¦ divmod(a, b) ¦ np.divmod(a, b)
 a += b; a ¦ a -= b; a ¦ a *= b; a ¦ a //= b; a ¦ a |= b; a ¦ a = a * 1.0; a /= b; a
+""")
+
+FUNCTIONS_OF_TWO = _cases("""
 np.add(a, b) ¦ np.multiply(a, b) ¦ np.equal(a, b) ¦ np.power(a, b) ¦ np.add(a, b, out=a)
 np.maximum(a, b) ¦ np.minimum(a, b) ¦ np.logical_and(a, b) ¦ np.logical_xor(a, b)
 np.where(a, a, b) ¦ np.where(b, 1, a) ¦ np.clip(a, b, None) ¦ np.clip(a, 0, b) ¦ np.hypot(a, b)
@@ -43,11 +46,11 @@ a[...] = b; a ¦ a[0] = b; a ¦ a[:, ::-1] = b; a ¦ a[[0, -1]] = b; a ¦ np.cop
 np.put(a, [0, 2], b); a ¦ np.add.at(a, [0, 0], b); a ¦ np.select([a == 1, a == 2], [a, a], b)
 np.bincount(a[0], b) ¦ np.repeat(a, b, -1) ¦ np.take(a, b) ¦ np.delete(a, b) ¦ a.flat[b]
 """)
-OPERANDS = BOARD.copy(), ROW + 1
 
 WITH_NUMBERS = _cases("""
 b + a ¦ b - a ¦ b * a ¦ a / b ¦ b == a ¦ b < a ¦ b & a ¦ b << a ¦ b ** a ¦ a == Cell.KING
 a.fill(b); a ¦ a[0, 0] = b; a ¦ a[a != 0] = b; a ¦ a.flat[1] = b; a ¦ a.flat[::2] = b; a
+a.min(0, initial=b) ¦ np.uint64(5) << b ¦ np.uint64(5) * b ¦ a != None ¦ None == b
 np.fill_diagonal(a, b); a ¦ np.copyto(a, b, where=a == 1); a ¦ np.pad(a, 1, constant_values=b)
 np.array([b, 1]) ¦ np.array([[b], [b]], a.dtype) ¦ np.r_[b, 0:3, a[0]] ¦ np.int8(b) ¦ np.uint64(b)
 np.float32(b) ¦ np.bool_(b) ¦ np.arange(b) ¦ np.arange(0.5, b, 0.25) ¦ np.linspace(0, b, 4)
@@ -85,6 +88,8 @@ a[1:] += a[:-1]; a ¦ a[::-1] = a; a ¦ a[0], a[1] = a[1], a[0]; a ¦ a[[0, 0]] 
 a = a.copy(); a.flags.writeable = False; a, a.flags.writeable, a.T.flags.writeable
 x = a.flat[0]; int(x), float(x), bool(x), hash(x), x.item(), round(x), -x, abs(x), x.dtype == int
 x = a.flat[0]; str(x), isinstance(x, str) or repr(x), f"{x:3}", isinstance(x, int | float), isinstance(x, np.integer)
+a.ravel("F") ¦ a.flatten("F") ¦ np.fabs(a) ¦ np.c_[a, a[:, 0]] ¦ a.nbytes ¦ a[a > 9].max(initial=0)
+np.zeros(2, np.str_), np.ones(1, np.object_), np.zeros(1, "B") ¦ np.argsort(a, stable=True)
 np.eye(3, 4, 1, a.dtype) ¦ np.identity(2, bool) ¦ np.full((2, 2), "."), np.empty(2, object)
 """)
 

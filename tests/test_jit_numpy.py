@@ -36,7 +36,8 @@ def function_of(case):
     return generated("def case(a, b, probe):\n " + "\n ".join(lines), probed=probed, **cases.NAMES)
 
 
-GROUPS = cases.OPERATORS, cases.WITH_NUMBERS, cases.WHOLE, cases.WITH_AXIS, cases.SUBSCRIPTS
+PAIRS = cases.OPERATORS + cases.FUNCTIONS_OF_TWO
+GROUPS = PAIRS, cases.WITH_NUMBERS, cases.WHOLE, cases.WITH_AXIS, cases.SUBSCRIPTS
 FUNCTIONS = {case: function_of(case) for group in GROUPS for case in group}
 
 
@@ -165,12 +166,12 @@ def test_ordinary_uses_run_compiled(compiled, group, b):
 @settings(max_examples=60)
 @given(boards(), rows | rows.map(np.ndarray.tolist), probes)
 def test_two_arrays(compiled, a, b, probe):
-    assert differences(compiled, cases.OPERATORS, a, b, probe) == {}
+    assert differences(compiled, PAIRS, a, b, probe) == {}
 
 
 @given(boards() | scalars, numbers)
 def test_an_array_or_a_scalar_with_a_number(compiled, a, b):
-    assert differences(compiled, cases.OPERATORS[:40] + cases.WITH_NUMBERS, a, b, UNTOUCHED) == {}
+    assert differences(compiled, PAIRS + cases.WITH_NUMBERS, a, b, UNTOUCHED) == {}
 
 
 @settings(max_examples=60)

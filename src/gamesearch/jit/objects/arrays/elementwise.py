@@ -162,8 +162,11 @@ def _int_dtype(operation: int, first: Value, second: Value) -> int:
     """The dtype to work in, if it is one of ints that both fit as they are, or else `_WEAK`."""
     left, right = _evident_dtype(first), _evident_dtype(second)
     dtype = max(left, right)
-    if dtype >= UINT64 or operation == DIVIDE or operation == POW:
+    if dtype > UINT64 or operation == DIVIDE or operation == POW:
         return _WEAK
+    if dtype == UINT64:  # As in a bitboard.
+        is_natural = min(left, right) == _WEAK and small(first if left == _WEAK else second) >= 0
+        return UINT64 if left == right or is_natural else _WEAK
     if is_comparison(operation):
         return INT64
     if min(left, right) == _WEAK:
@@ -193,7 +196,10 @@ def _of_any(operation: int, first: Value, second: Value) -> Value:
         return NotImplemented
     first, second = operand(first), operand(second)
     if (operation == EQ or operation == NE) and _never_equal(first, second):
-        return _all_the_same(first if is_a(first, ARRAY) else second, 1 if operation == NE else 0)
+        model = first if is_a(first, ARRAY) else second
+        if not is_a(model, ARRAY) and (first is None or second is None):
+            return operation == NE  # Python's own bool, for once.
+        return _all_the_same(model, 1 if operation == NE else 0)
     dtype = _working_dtype(operation, first, second)
     if is_a(first, ARRAY) or is_a(second, ARRAY):
         made = of_arrays(operation, as_dtype(first, dtype), as_dtype(second, dtype), dtype)
@@ -230,7 +236,8 @@ def _all_the_same(model: Value, word: int) -> Value:
 
 
 def in_place(operation: int, array: Array, other: Value) -> Array:
-    if array.ndim == 0 and array.dtype == OBJECT:
+    other = operand(other)
+    if (array.dtype != OBJECT and not is_weak(other) and _dtype_of(other) == OBJECT) or (array.ndim == 0 and array.dtype == OBJECT):
         raise GiveUp(NO_FORM)
     return put_result(array, binary(operation, array, other))
 

@@ -23,11 +23,27 @@ def _reduction(operation: int) -> Value:
     return function
 
 
+def _extreme(operation: int) -> Value:
+    def function(
+        a: Value, axis: Value = None, *, keepdims: bool = False, initial: Value = None
+    ) -> Value:
+        if initial is None:
+            return reductions.reduce(operation, a, axis, keepdims)
+        array = as_array(a)
+        if array.dtype >= OBJECT or keepdims or (array.size == 0 and axis is not None):
+            raise GiveUp(UNSUPPORTED, a)
+        start = dtypes.scalar(dtypes.stored(initial, array.dtype), array.dtype)
+        found = reductions.reduce(operation, array, axis, False) if array.size else start
+        return elementwise.binary(operation, found, start)
+
+    return function
+
+
 any_of = stands_for(np.any)(_reduction(OR))
 all_of = stands_for(np.all)(_reduction(AND))
 product = stands_for(np.prod)(_reduction(MUL))
-greatest = stands_for(np.max, np.amax)(_reduction(MAXIMUM))
-least = stands_for(np.min, np.amin)(_reduction(MINIMUM))
+greatest = stands_for(np.max, np.amax)(_extreme(MAXIMUM))
+least = stands_for(np.min, np.amin)(_extreme(MINIMUM))
 place_of_greatest = stands_for(np.argmax)(_reduction(reductions.FIRST_MAXIMUM))
 place_of_least = stands_for(np.argmin)(_reduction(reductions.FIRST_MINIMUM))
 _COUNTS_AS_SCALAR = isinstance(np.count_nonzero([1]), np.generic)
@@ -162,7 +178,7 @@ stands_for(np.matmul)(products.matrix_product)
 
 @stands_for(np.dot)
 def dot(a: Value, b: Value) -> Value:
-    if as_array(a).ndim and as_array(b).ndim:
+    if (as_array(a).ndim and as_array(b).ndim) or OBJECT in (as_array(a).dtype, as_array(b).dtype):
         return products.matrix_product(a, b)
     return elementwise.binary(MUL, as_array(a), as_array(b))
 

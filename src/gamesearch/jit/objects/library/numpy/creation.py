@@ -24,7 +24,7 @@ _NAMES = {
     **{
         name: code
         for code, each in enumerate(_OBJECTS)
-        for name in (each.name, each.str, _CODES[code])
+        for name in (each.name, each.str, each.char, _CODES[code])
     },
     **{f"{order}U{length}": STRING + length for order in ("", "<") for length in range(1, 10)},
     "int": INT64,
@@ -77,6 +77,8 @@ def _code_of(dtype: Class) -> int:
     for code, each in enumerate(_OBJECTS):
         if each is dtype:
             return code
+    if dtype is np.str_ or dtype is np.object_:
+        return STRING if dtype is np.str_ else OBJECT
     if not isinstance(dtype, DType):
         raise GiveUp(UNSUPPORTED, dtype)
     return dtype._code
@@ -135,14 +137,9 @@ def from_items(iter: Value, dtype: Value, count: int = -1) -> Value:
 
 
 def _filled(made: Array, value: Value) -> Array:
-    if is_a(value, SCALAR):
-        indexing.assign(made, building.as_array(value))
-    elif is_int(value) and made.dtype < OBJECT:
-        word = dtypes.stored(value, made.dtype)
-        for place in range(made.size):
-            made.at[place] = word
-    else:
-        indexing.assign(made, value)
+    if is_a(value, layout.INT) and made.dtype == dtypes.BOOL:
+        raise GiveUp(dtypes.OUT_OF_RANGE)
+    indexing.assign(made, building.as_array(value) if is_a(value, SCALAR) else value)
     return made
 
 

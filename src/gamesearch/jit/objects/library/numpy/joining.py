@@ -175,28 +175,29 @@ def block(arrays: Value) -> Value:
 @methods_of(type(np.r_))
 class RowJoiner:
     def __getitem__(self: Value, key: Value, /) -> Value:
-        parts = [_counted(each) if is_a(each, SLICE) else each for each in _parts_of(key)]
-        strong = [as_array(each) for each in parts if not elementwise.is_weak(each)]
-        dtype = -1
-        for each in strong + parts:
-            if is_text(each):
-                raise GiveUp(UNSUPPORTED, each)
-            each = elementwise.operand(each)
-            dtype = (
-                as_array(each).dtype
-                if dtype < 0
-                else (elementwise.common_dtype(views.row(0, dtype), each))
-            )
-        return concatenate(
-            [
-                shapes.at_least(elementwise.as_dtype(elementwise.operand(each), dtype), 1)
-                for each in parts
-            ]
-        )
+        return concatenate([shapes.at_least(each, 1) for each in _parts_to_join(key)])
 
 
-def _parts_of(key: Value) -> Value:
-    return key if is_a(key, TUPLE) else (key,)
+@methods_of(type(np.c_))
+class ColumnJoiner:
+    def __getitem__(self: Value, key: Value, /) -> Value:
+        parts = _parts_to_join(key)
+        if any(np.ndim(each) > 2 for each in parts):
+            raise GiveUp(UNSUPPORTED, key)
+        return _in_some_order(stack_columns(parts))
+
+
+def _parts_to_join(key: Value) -> Value:
+    """As arrays. Python's numbers adapt to the dtype of the rest."""
+    given = key if is_a(key, TUPLE) else (key,)
+    parts = [_counted(each) if is_a(each, SLICE) else elementwise.operand(each) for each in given]
+    strong = [each for each in parts if not elementwise.is_weak(each)]
+    model = as_array(strong[0] if strong else parts[0])
+    for each in strong + parts:
+        model = views.row(0, elementwise.common_dtype(model, each))
+        if model.dtype >= OBJECT:
+            raise GiveUp(UNSUPPORTED, each)
+    return [elementwise.as_dtype(each, model.dtype) for each in parts]
 
 
 def _counted(part: Slice) -> Value:
@@ -236,7 +237,7 @@ def tile(A: Value, reps: Value) -> Value:
     array = views.copy(shapes.at_least(A, len(counts)), as_array(A).dtype)
     for turn, count in enumerate(counts):
         array = concatenate([array] * count, turn - len(counts))
-    return array
+    return array if views.is_in_c_order(as_array(A)) else _in_some_order(array)
 
 
 @stands_for(np.repeat)

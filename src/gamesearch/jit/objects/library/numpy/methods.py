@@ -65,7 +65,6 @@ class _Shared:
     cumsum = calculations.running_total
     cumprod = calculations.running_product
     round = ufuncs.rounded
-    flatten = shapes.flatten
     shape = property(shapes.shape)
     size = property(shapes.size)
 
@@ -80,6 +79,13 @@ class _Shared:
     @property
     def dtype(self) -> Value:
         return creation.DType(as_array(self).dtype)
+
+    @property
+    def nbytes(self) -> int:
+        return dtypes.item_size(as_array(self).dtype) * as_array(self).size
+
+    def flatten(self, order: Value = "C") -> Value:
+        return shapes.flatten(shapes.in_order(self, order))
 
     def clip(self, min: Value = None, max: Value = None) -> Value:
         return ufuncs.clip(self, min, max)

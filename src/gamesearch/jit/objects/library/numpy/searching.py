@@ -190,9 +190,11 @@ def in_order(a: Value, axis: Value = -1, kind: Value = None) -> Value:
 
 
 @stands_for(np.argsort)
-def order_of(a: Value, axis: Value = -1, kind: Value = None) -> Value:
+def order_of(a: Value, axis: Value = -1, kind: Value = None, *, stable: Value = None) -> Value:
+    if stable is not None and kind is not None:
+        raise ValueError
     array = shapes.flatten(a) if axis is None else as_array(a)
-    wanted = sorting.STABLE_PLACES if _is_stable(kind) else sorting.PLACES
+    wanted = sorting.STABLE_PLACES if stable or _is_stable(kind) else sorting.PLACES
     return sorting.sort(array, 0 if axis is None else axis, wanted)
 
 
@@ -217,7 +219,7 @@ def unique(ar: Value, *, return_counts: bool = False) -> Value:
 @stands_for(np.setdiff1d)
 def difference(ar1: Value, ar2: Value) -> Value:
     items = unique(ar1)
-    return items[np.isin(items, as_array(ar2), invert=True)]
+    return items[np.isin(items, unique(ar2), invert=True)]
 
 
 @stands_for(np.union1d)

@@ -38,8 +38,8 @@ def reshape(a: Value, /, shape: Value, *more: Value) -> Value:
 
 
 @stands_for(np.ravel)
-def ravel(a: Value) -> Value:
-    array = as_array(a)
+def ravel(a: Value, order: Value = "C") -> Value:
+    array = in_order(a, order)
     if array.flags & ORDER_UNKNOWN:
         array = views.view_or_copy(array, array.dtype)
     if array.flags & CONTIGUOUS == 0:
@@ -47,6 +47,14 @@ def ravel(a: Value) -> Value:
     view = views.view_of(array, 1)
     view.length3, view.stride3, view.size = array.size, 1, array.size
     return view
+
+
+@inline
+def in_order(a: Value, order: Value) -> Array:
+    """An array whose C order is the given order of `a`."""
+    if order != "C" and order != "F":
+        raise GiveUp(UNSUPPORTED, order)
+    return as_array(a) if order == "C" else views.transposed(as_array(a), None)
 
 
 def flatten(a: Value) -> Array:

@@ -101,6 +101,11 @@ def truths(value: Value) -> Array:
     return array if array.dtype == BOOL else views.converted(array, BOOL)
 
 
+def _operand(value: Value) -> Value:
+    """A function, unlike an operator, makes an array of a string or of `None`."""
+    return value if elementwise.is_weak(value) or is_a(value, SCALAR) else as_array(value)
+
+
 def _binary(operation: int, prepare: Value) -> Value:
     def function(first: Value, second: Value, /, out: Value = None) -> Value:
         return delivered(elementwise.binary(operation, prepare(first), prepare(second)), out)
@@ -163,7 +168,7 @@ def _apply_at(operation: int, array: Array, index: Value, other: Value) -> None:
 
 
 for _ufunc, _operation in (_BINARY | _LOGICAL).items():
-    _prepare = truths if _ufunc in _LOGICAL else elementwise.operand
+    _prepare = truths if _ufunc in _LOGICAL else _operand
     stands_for(_ufunc)(_binary(_operation, _prepare))
     _add_methods(_ufunc, _operation, _prepare)
 for _ufunc, _operation in _UNARY.items():
@@ -257,10 +262,9 @@ def are_close(a: Value, b: Value, rtol: float = 1e-5, atol: float = 1e-8) -> boo
 
 @stands_for(np.divmod)
 def quotient_and_rest(first: Value, second: Value, /) -> Value:
-    rest = np.mod(first, second)
-    if as_array(rest).dtype == OBJECT:
+    if max(as_array(first).dtype, as_array(second).dtype) >= OBJECT:
         raise GiveUp(UNSUPPORTED, first)
-    return np.floor_divide(first, second), rest
+    return np.floor_divide(first, second), np.mod(first, second)
 
 
 @stands_for(np.hypot)
@@ -283,3 +287,10 @@ def count_bits(value: Value, /) -> Value:
         word = items[place]
         made.at[place] = machine("ones", word if array.dtype == UINT64 else max(word, -word))
     return views.unless_single(made)
+
+
+@stands_for(np.fabs)
+def float_magnitude(value: Value, /) -> Value:
+    if as_array(value).dtype < INT32:  # It would give a narrower float.
+        raise GiveUp(UNSUPPORTED, value)
+    return np.abs(as_floats(value))
