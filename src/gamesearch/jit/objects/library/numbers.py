@@ -15,7 +15,9 @@ from gamesearch.jit.objects.runtime.layout import (
     OPAQUE,
     POW,
     SCALAR,
+    SCALAR_CLASSES,
     TO_INT,
+    Array,
     Object,
     Value,
 )
@@ -105,6 +107,9 @@ def quotient_and_rest(first: Value, second: Value, /) -> Value:
 
 
 def _require_number(value: Value) -> None:
+    array: Array = value
+    if is_a(value, ARRAY) and array.dtype >= SCALAR_CLASSES:
+        raise GiveUp(UNSUPPORTED, value)
     if not (
         is_int(plain(value)) or is_a(value, FLOAT) or is_a(value, SCALAR) or is_a(value, ARRAY)
     ):
