@@ -237,7 +237,9 @@ def _all_the_same(model: Value, word: int) -> Value:
 
 def in_place(operation: int, array: Array, other: Value) -> Array:
     other = operand(other)
-    if (array.dtype != OBJECT and not is_weak(other) and _dtype_of(other) == OBJECT) or (array.ndim == 0 and array.dtype == OBJECT):
+    if (array.dtype != OBJECT and not is_weak(other) and _dtype_of(other) == OBJECT) or (
+        array.ndim == 0 and array.dtype == OBJECT
+    ):
         raise GiveUp(NO_FORM)
     return put_result(array, binary(operation, array, other))
 

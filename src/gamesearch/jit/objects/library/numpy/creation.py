@@ -14,7 +14,6 @@ from gamesearch.jit.objects.runtime.values import (
     UNSUPPORTED,
     as_index,
     is_a,
-    is_int,
     is_text,
 )
 

@@ -24,7 +24,7 @@ from gamesearch.jit.objects.runtime.primitives import (
     methods_of,
     stands_for,
 )
-from gamesearch.jit.objects.runtime.values import UNSUPPORTED, as_index, is_a, is_sequence, is_text
+from gamesearch.jit.objects.runtime.values import UNSUPPORTED, as_index, is_a, is_sequence
 
 
 @stands_for(np.concatenate)

@@ -18,7 +18,13 @@ from gamesearch.jit.objects.runtime.layout import (
     Array,
     Value,
 )
-from gamesearch.jit.objects.runtime.primitives import MISSING, GiveUp, methods_of, stands_for
+from gamesearch.jit.objects.runtime.primitives import (
+    MISSING,
+    GiveUp,
+    inline,
+    methods_of,
+    stands_for,
+)
 from gamesearch.jit.objects.runtime.values import UNSUPPORTED, as_index, is_a, is_sequence, is_small
 
 

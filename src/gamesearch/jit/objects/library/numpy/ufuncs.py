@@ -25,6 +25,7 @@ from gamesearch.jit.objects.runtime.layout import (
     MUL,
     NE,
     OR,
+    SCALAR,
     SUB,
     XOR,
     Array,
