@@ -7,6 +7,7 @@ from gamesearch.jit.objects.arrays.building import as_array, is_rows
 from gamesearch.jit.objects.arrays.dtypes import BOOL, INT64, OBJECT
 from gamesearch.jit.objects.arrays.views import axis_of, lengths, strides
 from gamesearch.jit.objects.library.numpy import creation, shapes
+from gamesearch.jit.objects.runtime import memory
 from gamesearch.jit.objects.runtime.layout import (
     ARRAY,
     ORDER_UNKNOWN,
@@ -23,7 +24,7 @@ from gamesearch.jit.objects.runtime.primitives import (
     methods_of,
     stands_for,
 )
-from gamesearch.jit.objects.runtime.values import UNSUPPORTED, as_index, is_a, is_sequence, is_text
+from gamesearch.jit.objects.runtime.values import UNSUPPORTED, as_index, is_a, is_sequence
 
 
 @stands_for(np.concatenate)
@@ -174,28 +175,29 @@ def block(arrays: Value) -> Value:
 @methods_of(type(np.r_))
 class RowJoiner:
     def __getitem__(self: Value, key: Value, /) -> Value:
-        parts = [_counted(each) if is_a(each, SLICE) else each for each in _parts_of(key)]
-        strong = [as_array(each) for each in parts if not elementwise.is_weak(each)]
-        dtype = -1
-        for each in strong + parts:
-            if is_text(each):
-                raise GiveUp(UNSUPPORTED, each)
-            each = elementwise.operand(each)
-            dtype = (
-                as_array(each).dtype
-                if dtype < 0
-                else (elementwise.common_dtype(views.row(0, dtype), each))
-            )
-        return concatenate(
-            [
-                shapes.at_least(elementwise.as_dtype(elementwise.operand(each), dtype), 1)
-                for each in parts
-            ]
-        )
+        return concatenate([shapes.at_least(each, 1) for each in _parts_to_join(key)])
 
 
-def _parts_of(key: Value) -> Value:
-    return key if is_a(key, TUPLE) else (key,)
+@methods_of(type(np.c_))
+class ColumnJoiner:
+    def __getitem__(self: Value, key: Value, /) -> Value:
+        parts = _parts_to_join(key)
+        if any(np.ndim(each) > 2 for each in parts):
+            raise GiveUp(UNSUPPORTED, key)
+        return _in_some_order(stack_columns(parts))
+
+
+def _parts_to_join(key: Value) -> Value:
+    """As arrays. Python's numbers adapt to the dtype of the rest."""
+    given = key if is_a(key, TUPLE) else (key,)
+    parts = [_counted(each) if is_a(each, SLICE) else elementwise.operand(each) for each in given]
+    strong = [each for each in parts if not elementwise.is_weak(each)]
+    model = as_array(strong[0] if strong else parts[0])
+    for each in strong + parts:
+        model = views.row(0, elementwise.common_dtype(model, each))
+        if model.dtype >= OBJECT:
+            raise GiveUp(UNSUPPORTED, each)
+    return [elementwise.as_dtype(each, model.dtype) for each in parts]
 
 
 def _counted(part: Slice) -> Value:
@@ -206,24 +208,26 @@ def _counted(part: Slice) -> Value:
 def roll(a: Value, shift: Value, axis: Value = None) -> Value:
     array = as_array(a)
     if axis is None:
-        return views.reshaped(
-            roll(shapes.flatten(array), as_index(shift), 0), views.shape_of(array)
-        )
+        return _rolled(array, as_index(shift), array.size, 1)
     if is_sequence(axis) and axis:
         for turn, each in enumerate(axis):
             if is_sequence(shift) and len(shift) != len(axis):
                 raise GiveUp(UNSUPPORTED, shift)
             array = roll(array, shift[turn] if is_sequence(shift) else shift, each)
         return array
-    place, made = axis_of(axis, array.ndim), views.like(array, array.dtype)
-    length = lengths(array)[place]
-    cut = as_index(shift) % max(length, 1)
-    indexing.assign(
-        views.stretch(made, place, cut, length - cut), views.stretch(array, place, 0, length - cut)
-    )
-    indexing.assign(
-        views.stretch(made, place, 0, cut), views.stretch(array, place, length - cut, cut)
-    )
+    place, inner = axis_of(axis, array.ndim), 1
+    for later in range(place + 1, array.ndim):
+        inner *= lengths(array)[later]
+    made = _rolled(array, as_index(shift), lengths(array)[place], inner)
+    return made if views.is_in_c_order(array) else _in_some_order(made)
+
+
+def _rolled(array: Array, shift: int, length: int, inner: int) -> Array:
+    made = views.allocated(_writable(views.twin(array)), array.dtype)
+    items, block, cut = views.own_items(array), length * inner, shift % max(length, 1) * inner
+    for start in range(0, made.size, max(block, 1)):
+        memory.copy_words(made.at + (start + cut), items + start, block - cut)
+        memory.copy_words(made.at + start, items + (start + block - cut), cut)
     return made
 
 
@@ -233,7 +237,7 @@ def tile(A: Value, reps: Value) -> Value:
     array = views.copy(shapes.at_least(A, len(counts)), as_array(A).dtype)
     for turn, count in enumerate(counts):
         array = concatenate([array] * count, turn - len(counts))
-    return array
+    return array if views.is_in_c_order(as_array(A)) else _in_some_order(array)
 
 
 @stands_for(np.repeat)
@@ -268,7 +272,10 @@ def pad(
         lengths(made)[axis] += widths[2 * axis] + widths[2 * axis + 1]
     if mode == "constant" and (constant_values is MISSING or not is_rows(constant_values)):
         view = views.allocated(made, inner.dtype)
-        indexing.assign(made, 0 if constant_values is MISSING else constant_values)
+        value = 0 if constant_values is MISSING else constant_values
+        indexing.assign(
+            made, views.unless_single(as_array(value)) if made.dtype == OBJECT else value
+        )
         for axis in range(inner.ndim):
             view = views.stretch(view, axis, widths[2 * axis], lengths(inner)[axis])
         indexing.assign(view, inner)

@@ -25,6 +25,7 @@ from gamesearch.jit.objects.runtime.layout import (
     MUL,
     NE,
     OR,
+    SCALAR,
     SUB,
     XOR,
     Array,
@@ -96,9 +97,14 @@ def delivered(result: Value, out: Value) -> Value:
 
 def truths(value: Value) -> Array:
     array = as_array(value)
-    if array.dtype == OBJECT:  # The logical functions would give the objects themselves.
+    if array.dtype >= OBJECT:  # Of objects, the logical functions would give the objects.
         raise GiveUp(UNSUPPORTED, value)
     return array if array.dtype == BOOL else views.converted(array, BOOL)
+
+
+def _operand(value: Value) -> Value:
+    """A function, unlike an operator, makes an array of a string or of `None`."""
+    return value if elementwise.is_weak(value) or is_a(value, SCALAR) else as_array(value)
 
 
 def _binary(operation: int, prepare: Value) -> Value:
@@ -163,7 +169,7 @@ def _apply_at(operation: int, array: Array, index: Value, other: Value) -> None:
 
 
 for _ufunc, _operation in (_BINARY | _LOGICAL).items():
-    _prepare = truths if _ufunc in _LOGICAL else elementwise.operand
+    _prepare = truths if _ufunc in _LOGICAL else _operand
     stands_for(_ufunc)(_binary(_operation, _prepare))
     _add_methods(_ufunc, _operation, _prepare)
 for _ufunc, _operation in _UNARY.items():
@@ -204,7 +210,10 @@ def is_nan(value: Value, /) -> Value:
 def clip(a: Value, a_min: Value = None, a_max: Value = None, out: Value = None) -> Value:
     if a_min is None and a_max is None:
         raise GiveUp(UNSUPPORTED, a)
-    floored = as_array(a) if a_min is None else elementwise.binary(MAXIMUM, as_array(a), a_min)
+    array = as_array(a)
+    if elementwise.is_weak(a_min) and a_max is not None:  # It adapts to both of the others.
+        array = views.converted(array, elementwise.common_dtype(array, elementwise.operand(a_max)))
+    floored = array if a_min is None else elementwise.binary(MAXIMUM, array, a_min)
     return delivered(floored if a_max is None else elementwise.binary(MINIMUM, floored, a_max), out)
 
 
@@ -254,6 +263,8 @@ def are_close(a: Value, b: Value, rtol: float = 1e-5, atol: float = 1e-8) -> boo
 
 @stands_for(np.divmod)
 def quotient_and_rest(first: Value, second: Value, /) -> Value:
+    if max(as_array(first).dtype, as_array(second).dtype) >= OBJECT:
+        raise GiveUp(UNSUPPORTED, first)
     return np.floor_divide(first, second), np.mod(first, second)
 
 
@@ -277,3 +288,10 @@ def count_bits(value: Value, /) -> Value:
         word = items[place]
         made.at[place] = machine("ones", word if array.dtype == UINT64 else max(word, -word))
     return views.unless_single(made)
+
+
+@stands_for(np.fabs)
+def float_magnitude(value: Value, /) -> Value:
+    if as_array(value).dtype < INT32:  # It would give a narrower float.
+        raise GiveUp(UNSUPPORTED, value)
+    return np.abs(as_floats(value))
