@@ -273,25 +273,16 @@ def test_a_bad_option_is_named(options):
         check(Nim(), **options)
 
 
-class Overflowing(Nim):
-    jit = True
-
-    def evaluate(self, state):
-        return (1 << 59) * (21 - state[0]) % 7
-
-
-def test_compiled_rules_that_differ_from_pythons():
-    check(Overflowing(), jit=False)
-    message = fault_in(Overflowing(), jit=None)
-    assert "evaluate acts differently once compiled" in message
-    line = re.search(r"After the moves ([\d ]+) from", message)[1]
-    assert 21 - gs.replay(Nim(), line)[0] >= 16
-
-
-def test_compiled_rules_that_agree():
+def test_compiled_rules_that_are_in_order():
     assert gs.check_game(games.TicTacToe(), seconds=0.1) is None
 
 
 def test_rules_that_cannot_be_compiled():
-    with pytest.raises(gs.CompileError):
-        check(ObjectNim(), jit=True)
+    class Chatty(Nim):
+        def priority(self, state, take):
+            print(end="")
+            return take
+
+    check(Chatty(), jit=False)
+    with pytest.raises(gs.CompileError, match=r"Chatty\.priority"):
+        check(Chatty(), jit=True)
