@@ -100,7 +100,7 @@ def _compile(text: str, vectorise: bool = False) -> ObjectCode:
     module.verify()
     tuning = llvm.create_pipeline_tuning_options(2)
     tuning.loop_unrolling, tuning.loop_vectorization = (
-        bool(__import__("os").environ.get("UNROLL")),
+        False,
         vectorise,
     )
     builder = llvm.create_pass_builder(machine, tuning)
