@@ -1,4 +1,4 @@
-"""Uses of NumPy, as source. All of them must run compiled on an ordinary board."""
+"""Uses of NumPy, as source. All but the doubtful must run compiled on an ordinary board."""
 
 import collections
 import copy
@@ -87,7 +87,8 @@ list(zip(*a)) ¦ tuple(map(tuple, a)) ¦ collections.Counter(a.flat).most_common
 a[1:] += a[:-1]; a ¦ a[::-1] = a; a ¦ a[0], a[1] = a[1], a[0]; a ¦ a[[0, 0]] += 1; a
 a = a.copy(); a.flags.writeable = False; a, a.flags.writeable, a.T.flags.writeable
 x = a.flat[0]; int(x), float(x), bool(x), hash(x), x.item(), round(x), -x, abs(x), x.dtype == int
-x = a.flat[0]; str(x), isinstance(x, str) or repr(x), f"{x:3}", isinstance(x, int | float), isinstance(x, np.integer)
+x = a.flat[0]; str(x), isinstance(x, str) or repr(x), f"{x:3}"
+x = a.flat[0]; isinstance(x, int | float), isinstance(x, np.integer)
 a.ravel("F") ¦ a.flatten("F") ¦ np.fabs(a) ¦ np.c_[a, a[:, 0]] ¦ a.nbytes ¦ a[a > 9].max(initial=0)
 np.zeros(2, np.str_), np.ones(1, np.object_), np.zeros(1, "B") ¦ np.argsort(a, stable=True)
 np.eye(3, 4, 1, a.dtype) ¦ np.identity(2, bool) ¦ np.full((2, 2), "."), np.empty(2, object)
@@ -111,4 +112,21 @@ np.put_along_axis(a, np.zeros(a.shape, int), a.flat[-1], b); a ¦ a.flat[b] ¦ n
 
 SUBSCRIPTS = _cases("""
 a[b] ¦ a[b] = a.flat[0]; a ¦ a[b] = np.flip(a)[b]; a ¦ a[b] += 1; a ¦ a[b][...] = a.flat[0]; a
+""")
+
+DOUBTFUL = _cases("""
+np.zeros((1 << 20,) * 4)
+np.zeros(-1)
+np.broadcast_to(a[0, 0], (1 << 14, 1 << 14))[:, :, None, None] + np.zeros((1 << 12,) * 2)
+np.pad(a, 1 << 61)
+np.diag(a[0], (1 << 62) - 9)
+a.reshape(1 << 61, 8, -1)
+np.tile(a, (1, 1, 1, 1, 1))
+np.split([1, 2], 2)
+np.add(a, 1, out=[0])
+np.frombuffer(a, np.uint8)
+np.take_along_axis(a, 0, 0)
+a[np.array([3]), np.array([0])]
+np.array([np.nan]).astype(int)
+np.array([b])
 """)

@@ -15,6 +15,7 @@ from hypothesis.extra import numpy as arrays
 
 from gamesearch.jit.objects import linking
 from gamesearch.jit.objects.translation.classes import DTYPES
+from gamesearch.jit.objects.translation.routines import UNITS
 from gamesearch.jit.objects.translation.source import generated
 
 UNTOUCHED, WRITE_TO_INPUT, WRITE_TO_RESULT = range(3)
@@ -38,22 +39,29 @@ def function_of(case):
 
 PAIRS = cases.OPERATORS + cases.FUNCTIONS_OF_TWO
 GROUPS = PAIRS, cases.WITH_NUMBERS, cases.WHOLE, cases.WITH_AXIS, cases.SUBSCRIPTS
-FUNCTIONS = {case: function_of(case) for group in GROUPS for case in group}
+FUNCTIONS = {case: function_of(case) for group in (*GROUPS, cases.DOUBTFUL) for case in group}
 
 
 @pytest.fixture(scope="module")
 def compiled():
-    linking._load_unit("arrays")
+    for unit in UNITS:  # These are optimised as usual.
+        linking._load_unit(unit)
     with unoptimised():
         return Compiled(list(FUNCTIONS.values()), [cases.BOARD, cases.Cell.KING])
 
 
 def rebuilt(value):
     """A copy with the same strides, which `deepcopy` would not keep."""
-    if not isinstance(value, np.ndarray) or not isinstance(value.base, np.ndarray) or not value.size:
+    if (
+        not isinstance(value, np.ndarray)
+        or not isinstance(value.base, np.ndarray)
+        or not value.size
+    ):
         return copy.deepcopy(value)
     base = value.base.copy("K")
-    return np.ndarray(value.shape, value.dtype, base, value.ctypes.data - value.base.ctypes.data, value.strides)
+    return np.ndarray(
+        value.shape, value.dtype, base, value.ctypes.data - value.base.ctypes.data, value.strides
+    )
 
 
 def are_alike(first, second):
@@ -125,7 +133,9 @@ def boards(draw, shapes=shapes):
 
 
 scalars = st.sampled_from(DTYPES).flatmap(lambda dtype: items_of(dtype).map(dtype.type))
-plain = st.sampled_from([0, 1, 2, 3, -1, 300, 1 << 62, 1 << 63, 0.5, 2.0, True, cases.Cell.KING, None, "X"])
+plain = st.sampled_from(
+    [0, 1, 2, 3, -1, 300, 1 << 62, 1 << 63, 0.5, 2.0, True, cases.Cell.KING, None, "X"]
+)
 numbers = scalars | plain
 rows = boards(st.sampled_from([(4,), (3, 4), (1,), (3, 1)]))
 probes = st.sampled_from([UNTOUCHED, WRITE_TO_INPUT, WRITE_TO_RESULT])
@@ -137,11 +147,15 @@ def subscripted(draw):
     parts = []
     for length in a.shape[: draw(st.integers(0, a.ndim))]:
         places = st.integers(-length, max(length - 1, 0))
-        picks = arrays.arrays(st.sampled_from(["i1", "i8"]), st.sampled_from([2, (2, 1), ()]), elements=places)
+        picks = arrays.arrays(
+            st.sampled_from(["i1", "i8"]), st.sampled_from([2, (2, 1), ()]), elements=places
+        )
         masks = arrays.arrays(bool, length)
         others = st.sampled_from([None, ..., length, True])
         lists = st.lists(places, max_size=2)
-        parts.append(draw(places | places.map(np.int16) | st.slices(length) | picks | masks | lists | others))
+        parts.append(
+            draw(places | places.map(np.int16) | st.slices(length) | picks | masks | lists | others)
+        )
     whole = arrays.arrays(bool, a.shape[: draw(st.integers(0, a.ndim))])
     return a, draw(st.just(tuple(parts)) | st.sampled_from(parts or [()]) | whole)
 
@@ -190,3 +204,24 @@ def test_along_an_axis(compiled, a, axis, probe):
 @given(subscripted(), probes)
 def test_subscripts(compiled, pair, probe):
     assert differences(compiled, cases.SUBSCRIPTS, *pair, probe) == {}
+
+
+def swap_through_views(board, row, column):
+    row[0] = 7.5
+    column[-1] += 0.25
+    return board, row, column
+
+
+def test_views_stay_views_on_the_way_in_and_out():
+    board = np.asfortranarray(np.arange(6.0).reshape(2, 3))
+    compiled = Compiled([swap_through_views], [board])
+    made, row, column = compiled(swap_through_views, board, board[1, ::-1], board[:, 2])
+    assert made.tolist() == [[0, 1, 2], [3, 4, 7.75]]
+    assert made.flags.f_contiguous
+    assert np.shares_memory(row, column)
+
+
+@pytest.mark.parametrize("case", cases.DOUBTFUL)
+def test_what_has_no_sure_answer_is_left_to_python(compiled, case):
+    with pytest.raises(GaveUp):
+        compiled(FUNCTIONS[case], cases.BOARD, np.float16(1), UNTOUCHED)

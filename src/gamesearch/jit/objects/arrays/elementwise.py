@@ -215,15 +215,15 @@ def _repeats(count: Value, row: Value) -> bool:
 
 
 def _never_equal(first: Value, second: Value) -> bool:
-    """Numbers against `None` or a string."""
+    """Numbers against `None` or a string, or strings against a number."""
     if is_a(first, ARRAY) and is_a(second, ARRAY):
         return False
-    numbers, other = (
-        (first, second) if is_a(first, ARRAY) or is_a(first, SCALAR) else (second, first)
-    )
-    if is_a(other, ARRAY) or not (is_a(numbers, ARRAY) or is_a(numbers, SCALAR)):
+    items, other = (first, second) if is_a(first, ARRAY) or is_a(first, SCALAR) else (second, first)
+    if is_a(other, ARRAY) or not (is_a(items, ARRAY) or is_a(items, SCALAR)):
         return False
-    return _dtype_of(numbers) < OBJECT and (other is None or is_text(other))
+    if _dtype_of(items) > OBJECT:
+        return is_small(other)
+    return _dtype_of(items) < OBJECT and (other is None or is_text(other))
 
 
 def _all_the_same(model: Value, word: int) -> Value:

@@ -29,8 +29,9 @@ from gamesearch.jit.objects.runtime.primitives import (
     inline,
     machine,
     raw,
+    tagged,
 )
-from gamesearch.jit.objects.runtime.values import as_index, is_a
+from gamesearch.jit.objects.runtime.values import as_index, is_a, is_small, small
 
 BITWISE_AND, BITWISE_OR = 150, 151
 COUNT, FIRST_MAXIMUM, FIRST_MINIMUM = range(200, 203)
@@ -45,7 +46,10 @@ def total_dtype(dtype: int) -> int:
 def reduce(operation: int, value: Value, axis: Value, keepdims: bool) -> Value:
     """`OR` is `any`, and `AND` is `all`."""
     array = as_array(value)
-    if array.dtype >= OBJECT and operation != OR and operation != AND and operation != COUNT:
+    is_count = operation == OR or operation == AND or operation == COUNT
+    if array.dtype >= OBJECT and not is_count:
+        if operation == ADD and array.dtype == OBJECT and not keepdims:
+            return _total_of_ints(array, axis)
         raise GiveUp(_NO_FORM)
     if array.dtype >= FLOAT32 and (operation == XOR or BITWISE_AND <= operation <= BITWISE_OR):
         raise GiveUp(_NO_FORM)
@@ -67,6 +71,19 @@ def reduce(operation: int, value: Value, axis: Value, keepdims: bool) -> Value:
             operation = ADD if operation == COUNT else operation
             array = views.with_axis(array, place, 1, 0) if keepdims else array
     return views.unless_single(array)
+
+
+def _total_of_ints(array: Array, axis: Value) -> Value:
+    """For an array of objects that are ints, and small enough not to overflow."""
+    numbers = views.converted(array, OBJECT)
+    for place in range(numbers.size):
+        item = tagged(numbers.at[place])
+        if not (is_small(item) and -(1 << 31) < small(item) < 1 << 31):
+            raise GiveUp(_NO_FORM)
+        numbers.at[place] = small(item)
+    numbers.dtype = INT64
+    totals = as_array(reduce(ADD, numbers, axis, False))
+    return views.unless_single(views.converted(totals, OBJECT))
 
 
 @inline

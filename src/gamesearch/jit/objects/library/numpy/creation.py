@@ -18,11 +18,11 @@ from gamesearch.jit.objects.runtime.values import (
 )
 
 _CODES = ("b1", "i1", "u1", "i2", "u2", "i4", "u4", "i8", "u8", "f4", "f8")
-_OBJECTS = tuple(map(np.dtype, _CODES))
+DTYPES = tuple(map(np.dtype, _CODES))
 _NAMES = {
     **{
         name: code
-        for code, each in enumerate(_OBJECTS)
+        for code, each in enumerate(DTYPES)
         for name in (each.name, each.str, each.char, _CODES[code])
     },
     **{f"{order}U{length}": STRING + length for order in ("", "<") for length in range(1, 10)},
@@ -32,7 +32,7 @@ _NAMES = {
     "O": OBJECT,
     "str": STRING,
 }
-_STRINGS = tuple(each.str for each in _OBJECTS)
+_STRINGS = tuple(each.str for each in DTYPES)
 
 
 class DType:
@@ -73,7 +73,7 @@ def _code_of(dtype: Class) -> int:
             )
     elif is_text(dtype) and dtype in _NAMES:
         return _NAMES[dtype]
-    for code, each in enumerate(_OBJECTS):
+    for code, each in enumerate(DTYPES):
         if each is dtype:
             return code
     if dtype is np.str_ or dtype is np.object_:
@@ -265,5 +265,5 @@ def _maker_of(code: int) -> Value:
     return make
 
 
-for _code, _dtype in enumerate(_OBJECTS):
+for _code, _dtype in enumerate(DTYPES):
     stands_for(_dtype.type)(_maker_of(_code))

@@ -256,13 +256,7 @@ def pad(
     array: Value, pad_width: Value, mode: Value = "constant", *, constant_values: Value = MISSING
 ) -> Value:
     inner, given = as_array(array), as_array(pad_width)
-    if (
-        given.ndim > 2
-        or given.dtype != INT64
-        or inner.ndim == 0
-        or inner.dtype > OBJECT
-        and constant_values is MISSING
-    ):
+    if given.ndim > 2 or given.dtype != INT64 or inner.ndim == 0:
         raise GiveUp(UNSUPPORTED, pad_width)
     pairs, made = views.outline(2), _writable(views.twin(inner))
     pairs.length2, pairs.length3 = inner.ndim, 2

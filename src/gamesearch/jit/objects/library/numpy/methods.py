@@ -39,12 +39,7 @@ from gamesearch.jit.objects.runtime.primitives import (
 )
 from gamesearch.jit.objects.runtime.values import UNSUPPORTED, as_index, is_a, is_bool
 
-_SCALARS = tuple(np.dtype(code).type for code in "?bBhHiI") + (
-    np.int64,
-    np.uint64,
-    np.float32,
-    np.float64,
-)
+_SCALARS = tuple(dtype.type for dtype in creation.DTYPES)
 _SCALAR_NAMES = tuple(f"np.{kind.__name__}(" for kind in _SCALARS)
 
 

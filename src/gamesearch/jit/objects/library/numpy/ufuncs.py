@@ -155,7 +155,8 @@ def _apply_at(operation: int, array: Array, index: Value, other: Value) -> None:
         raise GiveUp(UNSUPPORTED, array)
     given, dtype = as_array(other), array.dtype
     are_ints = dtypes.is_integer(dtype) and given.dtype <= INT64 and operation < MAXIMUM
-    if not ((are_ints and dtype != UINT64) or (given.dtype == dtype and BOOL < dtype < OBJECT)):
+    is_exact = (given.dtype == dtype and BOOL < dtype < OBJECT) or given.dtype < dtype == FLOAT64
+    if not ((are_ints and dtype != UINT64) or is_exact):
         raise GiveUp(UNSUPPORTED, other)
     places = as_array(np.arange(array.size).reshape(views.shape_of(array))[index])
     if given.ndim > places.ndim:
@@ -237,7 +238,7 @@ def as_floats(value: Value) -> Array:
 @stands_for(np.nan_to_num)
 def without_nans(x: Value, *, nan: Value = 0.0) -> Value:
     made = views.converted(as_array(x), as_array(x).dtype)
-    if made.dtype >= OBJECT:
+    if made.dtype >= OBJECT or not elementwise.is_weak(nan):
         raise GiveUp(UNSUPPORTED, x)
     largest = _LARGEST_SINGLE if made.dtype == FLOAT32 else _LARGEST_DOUBLE
     for place in range(made.size if made.dtype >= FLOAT32 else 0):
