@@ -7,7 +7,7 @@ from contextlib import suppress
 from typing import Any
 
 from gamesearch.errors import LimitError
-from gamesearch.jit.objects.runtime.layout import Struct
+from gamesearch.jit.objects.runtime.layout import SLACK_WORDS, Struct
 
 _MODEST_BYTES = 1 << 30
 _NO_RESERVE = 0x4000
@@ -34,7 +34,7 @@ class Region:
                 f"The system will not give compiled rules {room >> 20:,} MB of address space."
             )
         self.start = ctypes.addressof(ctypes.c_char.from_buffer(self._map))
-        self.end = self.start + room
+        self.end = self.start + room - 8 * SLACK_WORDS
         self.words = memoryview(self._map).cast("q")
 
 
@@ -53,7 +53,7 @@ class View:
     _kind: type[Struct]
 
     def __init__(self, kind: type[Struct], address: int = 0) -> None:
-        """With no address, it has memory of its own. Spare words keep it off others' cache lines."""
+        """With no address it has its own memory, padded to keep it off others' cache lines."""
         words = words_at(address, kind.WORDS) if address else (ctypes.c_int64 * (kind.WORDS + 16))()
         vars(self).update(_words=words, _kind=kind, address=ctypes.addressof(words))
 
