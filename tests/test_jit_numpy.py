@@ -15,6 +15,7 @@ from hypothesis.extra import numpy as arrays
 
 from gamesearch.jit.objects import linking
 from gamesearch.jit.objects.translation.classes import DTYPES
+from gamesearch.jit.objects.translation.routines import UNITS
 from gamesearch.jit.objects.translation.source import generated
 
 UNTOUCHED, WRITE_TO_INPUT, WRITE_TO_RESULT = range(3)
@@ -38,12 +39,13 @@ def function_of(case):
 
 PAIRS = cases.OPERATORS + cases.FUNCTIONS_OF_TWO
 GROUPS = PAIRS, cases.WITH_NUMBERS, cases.WHOLE, cases.WITH_AXIS, cases.SUBSCRIPTS
-FUNCTIONS = {case: function_of(case) for group in GROUPS for case in group}
+FUNCTIONS = {case: function_of(case) for group in (*GROUPS, cases.DOUBTFUL) for case in group}
 
 
 @pytest.fixture(scope="module")
 def compiled():
-    linking._load_unit("arrays")
+    for unit in UNITS:  # These are optimised as usual.
+        linking._load_unit(unit)
     with unoptimised():
         return Compiled(list(FUNCTIONS.values()), [cases.BOARD, cases.Cell.KING])
 
@@ -202,3 +204,24 @@ def test_along_an_axis(compiled, a, axis, probe):
 @given(subscripted(), probes)
 def test_subscripts(compiled, pair, probe):
     assert differences(compiled, cases.SUBSCRIPTS, *pair, probe) == {}
+
+
+def swap_through_views(board, row, column):
+    row[0] = 7.5
+    column[-1] += 0.25
+    return board, row, column
+
+
+def test_views_stay_views_on_the_way_in_and_out():
+    board = np.asfortranarray(np.arange(6.0).reshape(2, 3))
+    compiled = Compiled([swap_through_views], [board])
+    made, row, column = compiled(swap_through_views, board, board[1, ::-1], board[:, 2])
+    assert made.tolist() == [[0, 1, 2], [3, 4, 7.75]]
+    assert made.flags.f_contiguous
+    assert np.shares_memory(row, column)
+
+
+@pytest.mark.parametrize("case", cases.DOUBTFUL)
+def test_what_has_no_sure_answer_is_left_to_python(compiled, case):
+    with pytest.raises(GaveUp):
+        compiled(FUNCTIONS[case], cases.BOARD, np.float16(1), UNTOUCHED)
