@@ -3,6 +3,7 @@
 import ctypes
 import enum
 from collections.abc import Callable, Iterable
+from types import SimpleNamespace
 from typing import Any
 
 from gamesearch.jit.objects.encoding import Encoder
@@ -30,7 +31,7 @@ class Program:
         rules: dict[str, tuple[Callable[..., Any], object]],
         samples: Iterable[object],
     ) -> None:
-        """`rules` has, for each name, a function of `library/entries.py` and the rule that it asks."""
+        """For each name, `rules` has a function of `library/entries.py` and the rule to ask."""
         world = self.world = World()
         for sample in samples:
             world.sample(sample)

@@ -19,6 +19,8 @@ _Item = TypeVar("_Item")
 
 NONE, FALSE, TRUE, NOT_IMPLEMENTED = 2, 10, 18, 26
 SHORT_TEXT = 4
+SLACK_WORDS = 16
+"""How far a copy may run past the end of what has been allocated."""
 SMALLEST, LARGEST = -(1 << 62), (1 << 62) - 1
 
 # The kinds. Each is also the number of its built-in class.
@@ -239,7 +241,8 @@ class Array(Object):
     stride3: int
 
 
-CONTIGUOUS, READ_ONLY, ORDER_UNKNOWN = 1, 2, 4
+CONTIGUOUS, READ_ONLY, ORDER_UNKNOWN, MAY_BE_SHARED = 1, 2, 4, 8
+"""The last is on a base whose items NumPy might share with another's, so no write is safe."""
 
 
 class Scalar(Object):

@@ -27,6 +27,7 @@ from gamesearch.jit.objects.runtime.layout import (
     INT,
     LEFT,
     LIST,
+    MAY_BE_SHARED,
     MUL,
     NE,
     OR,
@@ -261,7 +262,20 @@ def _in_order(string: Value) -> int:
     return characters << 3 | raw(string) >> 3 & 7
 
 
+@shallow
 def _test_tuples(relation: int, first: Tuple, second: Tuple) -> bool:
+    for place in range(min(first.length, second.length)):
+        left, right = first.at[place], second.at[place]
+        if left is not right:
+            if both_small(left, right):
+                return comparing.holds(relation, raw(left), raw(right))
+            if is_short_text(left) and is_short_text(right):
+                return comparing.holds(relation, _in_order(left), _in_order(right))
+            return _test_any_tuples(relation, first, second)
+    return comparing.holds(relation, first.length, second.length)
+
+
+def _test_any_tuples(relation: int, first: Tuple, second: Tuple) -> bool:
     place = comparing.first_difference(first, second)
     if place >= min(first.length, second.length):
         return comparing.holds(relation, first.length, second.length)
@@ -360,7 +374,8 @@ def get_nested(container: Value, first: Value, second: Value) -> Value:
 def put(container: Array, index: Value, item: Value) -> None:
     is_wide = is_a(container, ARRAY) and (container.dtype == _INT64 or container.dtype == _FLOAT64)
     if is_wide and raw(item) & 1 and container.ndim == 1 and raw(index) & 1:
-        if container.flags & READ_ONLY == 0:
+        base: Array = container.base
+        if container.flags & READ_ONLY == 0 and base.flags & MAY_BE_SHARED == 0:
             offset = sequences.place_of(small(index), container.length3) * container.stride3
             memory.writing(container.base)
             is_float = container.dtype == _FLOAT64

@@ -8,6 +8,7 @@ from typing import Any
 
 from gamesearch.jit.objects.library import iterables, numbers
 from gamesearch.jit.objects.runtime import (
+    calls,
     dicts,
     formatting,
     items,
@@ -140,7 +141,10 @@ class Expressions(Intrinsics):
             case ast.Subscript(ast.Subscript(rows, row), ast.Name() | ast.Constant() as column):
                 if not (self.is_runtime or isinstance(row, ast.Slice)):
                     # An array then need not make a view of the row.
-                    return self.run(shortcuts.get_nested, *map(self.evaluate, (rows, row, column)))
+                    table, down, across = map(self.evaluate, (rows, row, column))
+                    if self.item_fact(table):
+                        return self.subscript(self.subscript(table, down), across)
+                    return self.run(shortcuts.get_nested, table, down, across)
         container = self._only_looked_up(node.value)
         if isinstance(node.slice, ast.Slice):
             return self.run(items.get_slice, container, *self._slice_parts(node.slice))
@@ -197,7 +201,9 @@ class Expressions(Intrinsics):
                 return self.call_method(holder, name, self.arguments(node, listed))
             callee = self.static_attribute(holder, name)
             if callee is None:
-                return self.call_method(holder, name, self.arguments(node))
+                with self._after_finding(holder, name, node):
+                    arguments = self.arguments(node)
+                return self.call_method(holder, name, arguments)
         else:
             callee = self.evaluate(node.func)
         function = callee.value if isinstance(callee, Known) else None
@@ -213,6 +219,22 @@ class Expressions(Intrinsics):
             self.name_pattern = _pattern_of(node.args[1])
             return self.call(callee, arguments)
         return self.call(callee, self.arguments(node))
+
+    @contextmanager
+    def _after_finding(self, holder: Operand, name: str, node: ast.Call) -> Iterator[None]:
+        """Python finds a method before its arguments, so their errors count only if it is there."""
+        outer, given = self.handler, [*node.args, *(each.value for each in node.keywords)]
+        may_raise = not all(isinstance(each, ast.Name | ast.Constant) for each in given)
+        if may_raise and isinstance(holder, Register) and not self.is_runtime:
+            with self.aside() as label:
+                self.code.leave_if(self.convert(self.run(calls.is_abandoned), bool), outer)
+                symbol = self.world.dispatcher("test", name)
+                is_there = self.from_word(self.call_symbol(symbol, [self.convert(holder)]), bool)
+                self.code.leave_if(is_there.name, outer)
+                self.give_up(f"there is no compiled `.{name}`", holder)
+            self.handler = label
+        yield
+        self.handler = outer
 
     def _has_fusable_argument(self, node: ast.Call) -> bool:
         match node.args:
@@ -337,7 +359,7 @@ class Expressions(Intrinsics):
 
     def _cursor(self, source: Operand) -> Callable[[str], Operand]:
         """A function that emits a step, which goes to a label at the end."""
-        source = self.run(iteration.loop_source, source)
+        fact, source = self.item_fact(source), self.run(iteration.loop_source, source)
         kept = [
             self.keep(self.run(part, source)) for part in (iteration.row_in, iteration.iterator_in)
         ]
@@ -346,7 +368,7 @@ class Expressions(Intrinsics):
         def next_item(done: str) -> Operand:
             item = self.run(iteration.step_either, *map(self.read, kept), position())
             self.code.leave_if(self.is_missing(item), done)
-            return item
+            return self.described(item, fact)
 
         return next_item
 
