@@ -3,6 +3,7 @@
 from functools import cached_property
 
 from compiled import Compiled, GaveUp
+from fuzzing.hurry import unoptimised
 
 INPUTS = (0, 1, 2, 5)
 
@@ -24,7 +25,8 @@ class Cases:
 
     @cached_property
     def _compiled(self):
-        return Compiled([*self.compiling, *self.declining])
+        with unoptimised():
+            return Compiled([*self.compiling, *self.declining])
 
     def __iter__(self):
         return iter([*self.compiling, *self.declining])
