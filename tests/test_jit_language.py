@@ -400,6 +400,11 @@ def ties_fall_as_in_python_when_a_comparison_never_gives_0(row):
     return sorted(row, key=cmp_to_key(lambda a, b: 1 if a % 2 > b % 2 else -1))
 
 
+@left_to_python(2**40)
+def reverse_must_fit_a_c_int(n):
+    return sorted([1, 2], reverse=n)
+
+
 @left_to_python(list(range(70)))
 def a_long_sort_needs_a_strict_order(row):
     return sorted(row, key=cmp_to_key(lambda a, b: 1 if a % 2 > b % 2 else -1))

@@ -88,8 +88,15 @@ def greatest(first: Value, /, *more: Value, key: Value = None, default: Value = 
 @stands_for(sorted)
 def in_order(iterable: Value, /, *, key: Value = None, reverse: int = 0) -> Value:
     items = sequences.list_of(iterable)
-    sequences.sort(items, key, reverse != 0)
+    sequences.sort(items, key, is_descending(reverse))
     return items
+
+
+@inline
+def is_descending(reverse: int) -> bool:
+    if not -(1 << 31) <= reverse < 1 << 31:  # Python 3.11 reads it as a C int.
+        raise GiveUp("it sorts with a huge number for `reverse`")
+    return reverse != 0
 
 
 @stands_for(reversed)
