@@ -229,7 +229,7 @@ class Loose:
 @cases.compiles
 def order_of_attributes(n):
     loose = Loose(n)
-    return list(vars(loose).items()), {**vars(copy.copy(loose))}, {"late": 2} == loose.__dict__
+    return list(vars(loose).items()), {**vars(copy.copy(loose))}, {"late": n} in [loose.__dict__]
 
 
 class Slotted:

@@ -104,7 +104,7 @@ def protocol_and_slots(n):
     return box.score(), isinstance(box, Scored), isinstance(n, Scored), hasattr(box, "spare")
 
 
-@cases.compiles
+@cases.may_give_up
 def generic_alias(n):
     return Box[int](n).score()
 

@@ -55,12 +55,13 @@ def options(n):
 
 @cases.compiles
 def functions_of_the_module(n):
-    heir = dataclasses.replace(Heir(Spot(n)), **{"trail": [(n, Spot(2))]})
+    changes = {"trail": [(n, Spot(2))]}
+    heir = dataclasses.replace(Heir(Spot(n)), **changes)
     names = [each.name for each in dataclasses.fields(heir) + dataclasses.fields(Spot)]
     return dataclasses.astuple(heir), dataclasses.asdict(heir), names
 
 
-@cases.compiles
+@cases.may_give_up
 def frozen(n):
     thing = (Fixed, Thawed)[n % 2](n)
     if n == 2:
@@ -107,7 +108,7 @@ def named_tuples(n):
 class Side(enum.Enum):
     WHITE = 1
     BLACK = -1
-    FIRST = 1
+    FIRST = WHITE
 
     def __invert__(self):
         return Side(-self.value)

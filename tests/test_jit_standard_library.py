@@ -127,7 +127,7 @@ def collections_in_python(n):
     tally, row = Tally(), UserList([n])
     tally[n] += 1
     row.append(2)
-    return dict(copy.deepcopy(tally)), list(row + [1]), ChainMap({1: n}, {2: 3})[2]
+    return dict(copy.deepcopy(tally)), list(row + row), ChainMap({1: n}, {2: 3})[2]
 
 
 @cases.compiles

@@ -3,7 +3,6 @@
 import ctypes
 import enum
 from collections.abc import Callable, Iterable
-from types import SimpleNamespace
 from typing import Any
 
 from gamesearch.jit.objects.encoding import Encoder

@@ -261,6 +261,8 @@ def repr_of(value: Value, /) -> Value:
 class IntMethods:
     bit_length = ints.bit_length
     bit_count = ints.bit_count
+    numerator = property(lambda self: self)
+    denominator = property(lambda self: 1)
 
     def to_bytes(self: Value, length: int = 1, byteorder: Value = "big") -> Value:
         if self < 0 or self >> 8 * length or byteorder not in ("big", "little"):

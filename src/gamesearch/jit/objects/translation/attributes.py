@@ -1,4 +1,4 @@
-"""Reading and setting attributes. For an object of unknown class, that is a call of a dispatcher."""
+"""Reading and setting attributes. For an object of unknown class, a dispatcher does it."""
 
 import ast
 import enum
@@ -123,7 +123,7 @@ class Attributes(Operators):
         )
 
     def can_raise_for(self, info: ClassInfo) -> bool:
-        """Whether a missing attribute is an error here. Unless the rules name it, Python's will do."""
+        """Whether to raise `AttributeError`. If the rules never name it, giving up will do."""
         is_sure = info.is_users or info.kind in (*_PLAIN_CLASSES, SimpleNamespace)
         return is_sure and self.world.known_class(AttributeError) is not None
 

@@ -1,4 +1,4 @@
-"""The syntax tree of a function. A source counts only if it compiles to the code that is running."""
+"""The syntax tree of a function. A source counts only if it compiles to the running code."""
 
 import __future__
 

@@ -47,6 +47,8 @@ def special_method(world: Constants, info: ClassInfo, number: int) -> object:
         return None
     if found is None or (info.number < layout.FIRST_ERROR and not found.is_stand_in):
         return ABSENT
+    if number in (layout.STR, layout.REPR) and found.owner in (int, float, str):
+        return world.once(stand_ins.plain_text, name)
     is_objects = found.owner is object or found.value is vars(object).get(name, ABSENT)
     if is_objects and found.owner is not object and issubclass(kind, _SERVED):
         return NO_FORM

@@ -90,6 +90,11 @@ def for_callable(function: Any) -> FunctionType | None:
     return None
 
 
+def plain_text(name: str) -> FunctionType:
+    """`__str__` or `__repr__`, for a subclass of int, float or str."""
+    return generated(f"def text(self): return {name.strip('_')}(plain(self))", plain=values.plain)
+
+
 def constructor(kind: type) -> FunctionType:
     return generated("def make(*args, **kwargs): return kind(*args, **kwargs)", kind=kind)
 
