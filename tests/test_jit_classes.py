@@ -66,7 +66,7 @@ def diamond(n):
 
 
 @cases.compiles
-def tests_of_class(n):
+def asking_for_a_class(n):
     thing = (Queen(0), Ghost(), n)[n % 3]
     return isinstance(thing, Piece), issubclass(type(thing), (Slanted, int)), type(thing).__name__
 

@@ -77,14 +77,15 @@ def mean(data: Value) -> Value:
     guess = _nearest(parts) / count
     if len(parts) <= 1:
         return guess
-    for _ in range(3):
-        gap = float_sum(parts + [-guess] * count) / count
-        if guess + gap * (1 + 1e-9) == guess and abs(guess) > 1e-250:
-            return guess
-        if guess + gap == guess and not _exact_sum(parts + [-guess, -gap] * count):
-            return guess  # It is the even one of two that are as near.
-        guess += gap
-    raise GiveUp("a mean lies too near the middle of two floats")
+    if abs(guess) < 1e-250:
+        raise GiveUp(UNSUPPORTED, data)
+    guess += float_sum(parts + [-guess] * count) / count
+    neighbour = guess + 1.5 * float_sum(parts + [-guess] * count) / count
+    half = (neighbour - guess) / 2
+    beyond = float_sum(parts + [-guess, -half] * count)
+    if beyond == 0:
+        return guess + half  # The even one of the two.
+    return neighbour if (beyond > 0) == (half > 0) else guess
 
 
 @stands_for(statistics.median)

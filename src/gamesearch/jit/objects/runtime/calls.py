@@ -103,7 +103,8 @@ def _bind(function: Function, arguments: Tuple, keywords: Dict) -> Tuple:
 
 def add_keywords(keywords: Dict, more: Dict) -> None:
     if not values.is_exactly(more, DICT):
-        more = {**more}
+        mapping: Value = more
+        more = {**mapping}
     length = keywords.length + more.length
     dicts.update(keywords, more)
     for name in more:  # type: ignore[attr-defined]

@@ -114,7 +114,8 @@ class ClassInfo:
 
     def in_order(self, slots: dict[str, Any]) -> dict[str, Any]:
         """The reverse of `note_order`."""
-        order, names = slots.pop(ORDER, 0), []
+        order = slots.pop(ORDER, 0)
+        names: list[str] = []
         while order:
             order, digit = divmod(order, len(self.slots) + 1)
             names.insert(0, self.slots[digit - 1])
@@ -168,7 +169,8 @@ def describe(kind: type, number: int) -> ClassInfo | None:
     is_data = kind in _TRANSLATED or hasattr(kind, "_fields") or dataclasses.is_dataclass(kind)
     if not (is_error or is_ours or is_abstract or is_data) and is_library_class(kind):
         return None
-    shape, slots = layout.INSTANCE, []
+    shape = layout.INSTANCE
+    slots: list[str] = []
     for base in kind.__mro__[:-1]:
         if base in _LAYOUTS:
             shape = _LAYOUTS[base]

@@ -34,7 +34,7 @@ class Contexts(Patterns):
         self.branch_on(condition, *labels)
         self.branches(*zip(labels, (yes, no), strict=True))
 
-    def _require(self, manager: Operand, kinds: object, reason: str) -> None:
+    def _require_class(self, manager: Operand, kinds: object, reason: str) -> None:
         is_one = self.convert(self.is_instance(manager, kinds), bool)
         self.give_up_if(self.code.emit(f"xor i1 {is_one}, true"), reason)
 
@@ -47,9 +47,9 @@ class Contexts(Patterns):
             return
         manager, is_clean = self.keep(self.evaluate(items[0].context_expr)), self.keep(Known(True))
         reason = "it uses `with` on a value that has no compiled form"
-        self._require(self.read(manager), contextlib.AbstractContextManager, reason)
+        self._require_class(self.read(manager), contextlib.AbstractContextManager, reason)
         if self.may_be_dropped_in(node):
-            self._require(self.read(manager), _IDLE, "it yields inside `with`")
+            self._require_class(self.read(manager), _IDLE, "it yields inside `with`")
         entered = self.call_method(self.read(manager), "__enter__", Arguments())
 
         def leave(*error: Operand) -> Operand:

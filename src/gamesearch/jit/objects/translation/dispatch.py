@@ -142,6 +142,7 @@ class Writer:
             if isinstance(function, FunctionType) and not package_of(function):
                 is_there = is_label or self.name in vars(function)
                 if is_there or (self.job == "find" and not hasattr(function, self.name)):
+                    self.world.once(_watch_mark, self.world, function, self.name)
                     other = self.code.label()
                     differs = f"icmp ne i64 %a0, {out.convert(Known(function))}"
                     self.code.leave_if(self.code.emit(differs), other)
@@ -244,6 +245,10 @@ class Writer:
 
     def _no_name(self) -> Operand:
         return self.out.give_up("it names an attribute that no class of the rules has")
+
+
+def _watch_mark(world: Any, function: FunctionType, name: str) -> None:
+    world.watch(lambda: getattr(function, name, MISSING))
 
 
 def _set_of(names: str) -> frozenset[str]:

@@ -96,7 +96,7 @@ class Expressions(Intrinsics):
         return made
 
     def _frozen_literal(self, node: ast.Set) -> Known | None:
-        """The frozenset that Python made of a literal. Its order may be unlike that of a new one."""
+        """The frozenset that Python made of a literal. Its order may be unlike a new one's."""
         literal = (ast.Set, ast.Constant, ast.Tuple, ast.UnaryOp, ast.BinOp, ast.Load)
         if not all(
             isinstance(each, (*literal, ast.unaryop, ast.operator)) for each in ast.walk(node)

@@ -3,7 +3,7 @@
 import ast
 import builtins
 import struct
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import partial
 from typing import TYPE_CHECKING, Any
@@ -362,7 +362,7 @@ class Frame:
             self.give_up(f"the name `{name}` is not defined") if value is ABSENT else Known(value)
         )
 
-    def merge(self, ends: list[tuple[str | None, Operand]]) -> Operand:
+    def merge(self, ends: Sequence[tuple[str | None, Operand]]) -> Operand:
         """Join the branches that end in these blocks with these results."""
         ends = [(block, result) for block, result in ends if block]
         if len(ends) <= 1:

@@ -162,9 +162,8 @@ class Translator(Contexts):
     def closure(self, node: Any, *first: Operand) -> Operand:
         """A function object for a `def` or a lambda; for a generator expression, the generator."""
         definition = self.world.once(_as_definition, node) if first else node
-        inner = list(
-            own_nodes([definition.body] if isinstance(node, ast.Lambda) else definition.body)
-        )
+        body: Any = definition.body
+        inner = list(own_nodes([body] if isinstance(node, ast.Lambda) else body))
         own = {*parameters_of(definition.args), *bound_names(inner)} - declared(inner, ast.Nonlocal)
         known, cells = {}, {}
         for name in mentioned_names(definition):
@@ -216,9 +215,8 @@ class Translator(Contexts):
 
     def export(self, name: str, function: Any, *leading: Operand) -> None:
         """Write the C function `word name(context, word, word)`, which gives 0 if it fails."""
-        self.code.end(
-            f"ret i64 {self.convert(self.run(function, *leading, Register('%a0'), Register('%a1')))}"
-        )
+        result = self.run(function, *leading, Register("%a0"), Register("%a1"))
+        self.code.end(f"ret i64 {self.convert(result)}")
         self.code.block = self.exit
         self.code.end("ret i64 0")
         heading = f'define i64 @"{name}"(ptr noalias %context, i64 %a0, i64 %a1) nounwind'

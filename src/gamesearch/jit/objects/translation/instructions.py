@@ -87,7 +87,8 @@ INSTRUCTIONS = {
         (int, int, int, float),
         int,
         "trunc i64 {2} to i32; "
-        "call i32 (ptr, i64, ptr, ...) @snprintf(ptr {p0}, i64 {1}, ptr {fixed}, i32 %_, double {3}); "
+        "call i32 (ptr, i64, ptr, ...) @snprintf(ptr {p0}, i64 {1}, ptr {fixed}, "
+        "i32 %_, double {3}); "
         "sext i32 %_ to i64",
         "declare i32 @snprintf(ptr, i64, ptr, ...)",
     ),

@@ -71,7 +71,8 @@ def for_callable(function: Any) -> FunctionType | None:
         isinstance(function, operator.methodcaller)
         and function.__reduce__()[0] is operator.methodcaller
     ):
-        name, *given = function.__reduce__()[1]
+        recipe: Any = function.__reduce__()
+        name, *given = recipe[1]
         return generated(f"def call(it, /): return it.{name}(*given)", given=tuple(given))
     if isinstance(function, BuiltinMethodType | MethodWrapperType):
         holder = function.__self__

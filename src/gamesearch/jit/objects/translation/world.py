@@ -8,7 +8,7 @@ from collections import deque
 from collections.abc import Iterator
 from functools import cache, partial
 from types import FunctionType, MethodType, ModuleType
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, cast
 
 from gamesearch.jit.fingerprint import is_foreign
 from gamesearch.jit.objects import library
@@ -171,7 +171,7 @@ class World(Constants):
 
     def blank_translator(self) -> Translator:
         """For code that has no source."""
-        return Translator(self, _outline(library.no_source))
+        return Translator(self, _outline(cast("FunctionType", library.no_source)))
 
     def adapter(self, routine: Routine) -> str:
         if routine not in self.adapters:

@@ -5,13 +5,13 @@ import dis
 import functools
 import inspect
 from types import FunctionType
-from typing import Any
+from typing import Any, cast
 
 from gamesearch.jit.objects.library.contexts import GeneratorContext
 from gamesearch.jit.objects.translation.source import generated
 
 _MANAGER_CODE = contextlib.contextmanager(lambda: iter(())).__code__
-_DISPATCHER_CODE = functools.singledispatch(len).__code__
+_DISPATCHER_CODE = cast("FunctionType", functools.singledispatch(len)).__code__
 
 
 def for_function(function: FunctionType) -> FunctionType | None:
