@@ -9,6 +9,7 @@ from functools import cached_property, partial
 from types import (
     DynamicClassAttribute,
     FunctionType,
+    GetSetDescriptorType,
     MemberDescriptorType,
     MethodDescriptorType,
     MethodType,
@@ -21,7 +22,7 @@ from typing import Any
 from gamesearch.jit.objects.library import objects, own_attributes
 from gamesearch.jit.objects.runtime import calls, iteration, layout, memory, values
 from gamesearch.jit.objects.runtime.layout import Struct
-from gamesearch.jit.objects.runtime.primitives import MISSING
+from gamesearch.jit.objects.runtime.primitives import METHODS, MISSING
 from gamesearch.jit.objects.translation import classes, stand_ins
 from gamesearch.jit.objects.translation.classes import ClassInfo, Found, is_cached_function
 from gamesearch.jit.objects.translation.frame import ABSENT, NOTHING
@@ -43,8 +44,6 @@ _CALLERS: dict[str, object] = {
     **{f"__{each.__name__}__": each for each in (len, iter, next, hash, str, repr)},
     **{f"__{name}__": getattr(operator, name) for name in ("contains", "getitem", "setitem")},
 }
-_ARGS = vars(BaseException)["args"]
-"""It has a slot here."""
 _PLAIN_CLASSES = (type(None), bool, int, tuple, list, dict)
 
 
@@ -362,6 +361,9 @@ def _is_ordered(info: ClassInfo, name: str) -> bool:
 
 def _takes_precedence(found: Found | None) -> bool:
     """Whether it is a descriptor that comes before what an object holds itself."""
-    if found is None or isinstance(found.value, MemberDescriptorType) or found.value is _ARGS:
+    if found is None or isinstance(found.value, MemberDescriptorType):
+        return False
+    is_replaced = found.owner in METHODS and found.owner not in (object, type)
+    if is_replaced and isinstance(found.value, GetSetDescriptorType):  # A slot stands in for it.
         return False
     return hasattr(type(found.value), "__set__") or hasattr(type(found.value), "__delete__")
