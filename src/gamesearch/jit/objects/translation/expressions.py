@@ -297,13 +297,6 @@ class Expressions(Intrinsics):
         stream.each(lambda item: _discard(self.run(sequences.push, made, item)))
         return made
 
-    def _summed(self, stream: Stream) -> Operand:
-        total = self.keep(Known(0))
-        stream.each(
-            lambda item: self.write(total, self.run(shortcuts.sum_step, self.read(total), item))
-        )
-        return self.run(numbers.finished_sum, self.read(total))
-
     def _quantified(self, stream: Stream, is_any: bool) -> Operand:
         def emit_test(yes: str, no: str) -> None:
             def body(item: Operand) -> None:
