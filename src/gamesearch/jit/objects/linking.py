@@ -99,10 +99,7 @@ def _compile(text: str, vectorise: bool = False) -> ObjectCode:
     module.triple, module.data_layout = machine.triple, str(machine.target_data)
     module.verify()
     tuning = llvm.create_pipeline_tuning_options(2)
-    tuning.loop_unrolling, tuning.loop_vectorization = (
-        False,
-        vectorise,
-    )
+    tuning.loop_unrolling, tuning.loop_vectorization = False, vectorise
     builder = llvm.create_pass_builder(machine, tuning)
     builder.getModulePassManager().run(module, builder)
     outside = [function.name for function in module.functions if function.is_declaration]
