@@ -19,6 +19,7 @@ from gamesearch.jit.objects.runtime.layout import (
     SUB,
     XOR,
     Dict,
+    List,
     Set,
     Value,
     Values,
@@ -86,14 +87,33 @@ def contains(members: Set, key: Value, /) -> bool:
     return _probe(members, key, hashing.key_hash(key), False)[0] is not MISSING
 
 
+@inline
+def _taken(entries: Values, size: int) -> List:
+    """The entries that hold a key. No branch is used, as none could be predicted."""
+    found, count = sequences.new_list(0, size + 1), 0
+    for place in range(size):
+        found.at[count] = entries + 2 * place
+        count += raw(entries[2 * place]) != 0
+    found.length = count
+    return found
+
+
+def members_of(members: Set) -> List:
+    found = _taken(members.entries, members.mask + 1)
+    for number in range(found.length):
+        entry: Values = found.at[number]
+        found.at[number] = entry[0]
+    return found
+
+
 def _spread(members: Set, entries: Values, size: int) -> None:
     """Fill an empty table with distinct keys."""
-    for place in range(size):
-        if entries[2 * place] is not MISSING:
-            entry = _probe(members, MISSING, raw(entries[2 * place + 1]), False)
-            entry[0], entry[1] = entries[2 * place], entries[2 * place + 1]
-            members.length += 1
-    members.fill = members.length
+    taken = _taken(entries, size)
+    for number in range(taken.length):
+        source: Values = taken.at[number]
+        entry = _probe(members, MISSING, raw(source[1]), False)
+        entry[0], entry[1] = source[0], source[1]
+    members.length = members.fill = taken.length
 
 
 def _resize(members: Set, least: int) -> None:
@@ -179,9 +199,11 @@ def update(members: Set, source: Set) -> None:
         _expect(members, source.length)
         members.version += 1
         if members.fill:
-            for place in range(source.mask + 1):
-                if source.entries[2 * place] is not MISSING:
-                    _add(members, source.entries[2 * place], raw(source.entries[2 * place + 1]))
+            taken = _taken(source.entries, source.mask + 1)
+            for number in range(taken.length):
+                entry: Values = taken.at[number]
+                if entry[0] is not MISSING:  # An `__eq__` may have removed it since.
+                    _add(members, entry[0], raw(entry[1]))
         elif members.mask == source.mask and source.fill == source.length:
             memory.copy_words(members.entries, source.entries, 2 * source.mask + 2)
             members.length = members.fill = source.length
@@ -211,15 +233,18 @@ def frozenset_of(source: Value = MISSING, /) -> Set:
 def _filtered(kind: int, source: Set, other: Dict, wanted: bool) -> Set:
     """The members of `source` that are, or are not, in a set or a dict."""
     made = empty(kind)
-    for place in range(source.mask + 1):
-        key, code = source.entries[2 * place], raw(source.entries[2 * place + 1])
-        if key is not MISSING:
-            if is_set(other):
-                is_there = _has(other, key, code)  # type: ignore[arg-type]
-            else:
-                is_there = dicts.entry_of(other, key, code) is not MISSING
-            if is_there == wanted:
-                _add(made, key, code)
+    taken = _taken(source.entries, source.mask + 1)
+    for number in range(taken.length):
+        entry: Values = taken.at[number]
+        key, code = entry[0], raw(entry[1])
+        if key is MISSING:
+            continue
+        if is_set(other):
+            is_there = _has(other, key, code)  # type: ignore[arg-type]
+        else:
+            is_there = dicts.entry_of(other, key, code) is not MISSING
+        if is_there == wanted:
+            _add(made, key, code)
     return made
 
 
