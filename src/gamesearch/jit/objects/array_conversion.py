@@ -46,7 +46,7 @@ def encode(encoder: "Encoder", value: Any, header: int) -> int:
     if code is None or code == STRING or value.ndim > _MOST_AXES:
         return encoder.opaque(value)
     if isinstance(value, np.generic):
-        bits = np.frombuffer(_words_of(encoder, np.asarray(value), code), np.int64)
+        bits = np.asarray(value).astype(np.float64 if code >= FLOAT32 else np.int64).view(np.int64)
         return encoder.leaf(value, [header, bits.item()])
     owner = _owner_of(value)
     source = value if owner is not None else (owner := value.copy())

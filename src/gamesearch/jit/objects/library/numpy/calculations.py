@@ -6,7 +6,7 @@ import numpy as np
 
 from gamesearch.jit.objects.arrays import dtypes, elementwise, products, reductions, unary, views
 from gamesearch.jit.objects.arrays.building import as_array, is_rows
-from gamesearch.jit.objects.arrays.dtypes import BOOL, FLOAT32, FLOAT64, OBJECT
+from gamesearch.jit.objects.arrays.dtypes import BOOL, FLOAT32, OBJECT
 from gamesearch.jit.objects.arrays.kernels import MAXIMUM, MINIMUM
 from gamesearch.jit.objects.arrays.views import axis_of, lengths, strides
 from gamesearch.jit.objects.library.numpy import creation, shapes, ufuncs
@@ -67,9 +67,8 @@ def count_nonzero(a: Value, axis: Value = None, *, keepdims: bool = False) -> Va
 
 @stands_for(np.mean)
 def mean(a: Value, axis: Value = None, *, keepdims: bool = False) -> Value:
-    array = as_array(a)
-    numbers = array if array.dtype >= FLOAT32 else views.converted(array, FLOAT64)
-    sums = reductions.reduce(ADD, numbers, axis, keepdims)
+    array = ufuncs.as_floats(a)
+    sums = reductions.reduce(ADD, array, axis, keepdims)
     if array.size == 0:
         raise GiveUp(UNSUPPORTED, a)
     return sums / (array.size // as_array(sums).size)
