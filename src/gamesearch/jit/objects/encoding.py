@@ -205,15 +205,15 @@ class Encoder:
     def _dict(self, table: dict[Any, Any]) -> list[int]:
         room = max(8, 1 << len(table).bit_length())
         entries: list[int] = []
-        index = array("I", bytes(8 * room))
+        index = array("I", bytes(4 * layout.SPREAD * room))
         for number, (key, item) in enumerate(
             table.items() if isinstance(table, OrderedDict) else dict.items(table), 1
         ):
             code = hash(key)
             entries += code, self.encode(key), self.encode(item)
-            place = code * hashing.GOLDEN >> 32 & 2 * room - 1
+            place = code * hashing.GOLDEN >> 32 & layout.SPREAD * room - 1
             while index[place]:
-                place = place + 1 & 2 * room - 1
+                place = place + 1 & layout.SPREAD * room - 1
             index[place] = number
         entries += [0] * (3 * room - len(entries))
         return [len(table), self.place(entries), len(table), room, self.place(index.tobytes()), 0]

@@ -8,6 +8,7 @@ from gamesearch.jit.objects.runtime.layout import (
     INSTANCE,
     ITER,
     NO_ITEM,
+    SPREAD,
     Dict,
     Value,
     Values,
@@ -41,14 +42,14 @@ def empty(room: int = FIRST_ROOM) -> Dict:
 
 @inline
 def start(table: Dict, room: int) -> None:
-    index, entries = memory.zeroed(room), memory.allocate(3 * room)
+    index, entries = memory.zeroed(SPREAD // 2 * room), memory.allocate(3 * room)
     table.index, table.entries, table.room = index, entries, room
     table.length = table.used = 0
 
 
 @inline
 def _home(table: Dict, code: int) -> int:
-    return code * hashing.GOLDEN >> 32 & 2 * table.room - 1
+    return code * hashing.GOLDEN >> 32 & SPREAD * table.room - 1
 
 
 @inline
@@ -59,7 +60,7 @@ def entry_of(table: Dict, key: Value, code: int) -> Values:
         entry = table.entries + 3 * (table.index[place] - 1)
         if raw(entry[0]) == code and entry[1] is not MISSING and comparing.same_key(entry[1], key):
             return entry
-        place = place + 1 & 2 * table.room - 1
+        place = place + 1 & SPREAD * table.room - 1
     return MISSING
 
 
@@ -86,7 +87,7 @@ def _append(table: Dict, code: int, key: Value, value: Value) -> None:
     table.length += 1
     place = _home(table, code)
     while table.index[place]:
-        place = place + 1 & 2 * table.room - 1
+        place = place + 1 & SPREAD * table.room - 1
     table.index[place] = table.used
 
 
@@ -154,7 +155,7 @@ def clear(table: Dict, /) -> None:
 
 def fill(target: Dict, source: Dict) -> None:
     """Give a new dict the items of another."""
-    target.index = memory.duplicate(source.index, source.room)
+    target.index = memory.duplicate(source.index, SPREAD // 2 * source.room)
     target.entries = memory.allocate(3 * source.room)
     memory.copy_words(target.entries, source.entries, 3 * source.used)
     target.length, target.used, target.room = source.length, source.used, source.room

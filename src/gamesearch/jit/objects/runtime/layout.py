@@ -127,13 +127,17 @@ class BigInt(Sized):
     """An int of more than 63 bits. Its words follow in two's complement, the lowest first."""
 
 
+SPREAD = 4
+"""Places in a dict's index for each entry, so that most misses end at the first."""
+
+
 class Dict(Sized):
     entries: Values
     """A hash, a key and a value for each, in the order of insertion. A deleted key is 0."""
     used: int
     room: int
     index: HalfWords
-    """A hash table with linear probing, twice as long as `room`: an entry's number plus one."""
+    """A hash table with linear probing, of `SPREAD * room` places: an entry's number plus one."""
     version: int
 
 

@@ -14,6 +14,7 @@ from gamesearch.jit.objects.runtime.layout import (
     OUT_OF_MEMORY,
     REFUSED,
     SET,
+    SPREAD,
     Address,
     Array,
     Dict,
@@ -145,7 +146,7 @@ def _save(owner: Value) -> None:
     elif kind == DICT:
         table: Dict = owner
         _save_words(owner, raw(table.entries), 3 * table.used)
-        _save_words(owner, raw(table.index), table.room)
+        _save_words(owner, raw(table.index), SPREAD // 2 * table.room)
         _save_words(owner, raw(owner), Dict.WORDS)
     elif kind == SET or kind == FROZENSET:
         members: Set = owner
