@@ -3,7 +3,7 @@
 import ctypes
 import sys
 from collections import OrderedDict
-from types import MethodType
+from types import GetSetDescriptorType, MemberDescriptorType, MethodType
 from typing import TYPE_CHECKING, Any
 
 from gamesearch.jit.objects import array_conversion, set_tables
@@ -11,7 +11,7 @@ from gamesearch.jit.objects.encoding import originals
 from gamesearch.jit.objects.heap import View, word_at, words_at
 from gamesearch.jit.objects.runtime import layout
 from gamesearch.jit.objects.runtime.primitives import METHODS
-from gamesearch.jit.objects.translation.classes import ClassInfo, is_written_in_c
+from gamesearch.jit.objects.translation.classes import WRAPPED, ClassInfo, is_written_in_c
 
 if TYPE_CHECKING:
     from gamesearch.jit.objects.program import Program
@@ -100,17 +100,19 @@ class Decoder:
         elif info.layout == layout.FROZENSET:
             table = self._table(address)
             set_tables.arrange(made := frozenset(table.members), table)
+        elif make := getattr(METHODS.get(kind), "make", None):
+            return make(self._slots(address, info))
         else:
             if self._as_keys and info.layout == layout.INSTANCE and kind.__eq__ is object.__eq__:
                 original = originals.get(View(layout.Instance, address).identity)
                 if original is not None:
                     return original
-            base = next(
+            base: Any = next(
                 each
                 for each in kind.__mro__
                 if is_written_in_c(each) and each.__module__ != "typing"
             )
-            made = base.__new__(kind)
+            made = base.__new__(kind, *self._each(address - 8, info.wraps))
         made = self.objects.setdefault(address, made)
         self._set_attributes(made, address, info)
         if info.layout == layout.LIST:
@@ -126,19 +128,22 @@ class Decoder:
             set_tables.arrange(made, table)
         return made
 
-    def _set_attributes(self, made: object, address: int, info: ClassInfo) -> None:
+    def _slots(self, address: int, info: ClassInfo) -> dict[str, Any]:
         words = words_at(address - 8 * len(info.slots), len(info.slots))[::-1]
-        slots = {
-            name: self.decode(word) for name, word in zip(info.slots, words, strict=True) if word
-        }
+        named = zip(info.slots, words, strict=True)
+        return info.in_order({n: self.decode(word) for n, word in named if word and n != WRAPPED})
+
+    def _set_attributes(self, made: object, address: int, info: ClassInfo) -> None:
+        slots = self._slots(address, info)
         for base in info.kind.__mro__:
             if rebuild := getattr(METHODS.get(base), "rebuild", None):
                 rebuild(made, slots)
         for name, value in slots.items():
-            if info.kind.__dictoffset__ and not hasattr(getattr(info.kind, name, None), "__set__"):
-                vars(made)[name] = value
+            member = next((vars(b)[name] for b in info.kind.__mro__ if name in vars(b)), None)
+            if isinstance(member, MemberDescriptorType | GetSetDescriptorType):
+                member.__set__(made, value)
             else:
-                object.__setattr__(made, name, value)
+                vars(made)[name] = value
 
     def entries(self, address: int) -> list[tuple[Any, int]]:
         """A dict's keys, with the words of their values."""

@@ -3,7 +3,6 @@
 import ctypes
 import enum
 from collections.abc import Callable, Iterable
-from types import SimpleNamespace
 from typing import Any
 
 from gamesearch.jit.objects.encoding import Encoder
@@ -11,7 +10,6 @@ from gamesearch.jit.objects.heap import Region, View, words_at
 from gamesearch.jit.objects.library import entries
 from gamesearch.jit.objects.linking import link
 from gamesearch.jit.objects.runtime import layout
-from gamesearch.jit.objects.translation import classes
 from gamesearch.jit.objects.translation.classes import ClassInfo
 from gamesearch.jit.objects.translation.operands import Known
 from gamesearch.jit.objects.translation.routines import Routine
@@ -79,25 +77,16 @@ class Program:
             encoder.encode(info.specials[number]) if number in info.specials else 0
             for number in range(len(layout.SPECIALS))
         ]
-        # A class that stands for many, or that others may register with, cannot name its heirs.
-        is_vague = info.number in (layout.FUNCTION, layout.ITERATOR, layout.CLASS, layout.OPAQUE)
-        is_vague = (
-            is_vague
-            or hasattr(kind, "stands_for")
-            or kind.__module__ in ("collections.abc", "typing")
-        )
-        ancestors = tuple(base for base in kind.__mro__ if world.known_class(base))
-        in_dict = tuple(None if name == classes.WRAPPED else name for name in info.slots)
+        ancestors = world.ancestors_of(info)
         fields = {
             "header": layout.CLASS << 8 | layout.CLASS,
             "instance_header": info.header,
             "slots": len(info.slots),
-            "slot_names": encoder.encode(in_dict if info.slots or info.has_dict else ()),
-            "ancestors": 0 if is_vague else encoder.encode(ancestors),
+            "slot_names": encoder.encode(info.names_in_dict),
+            "ancestors": 0 if ancestors is None else encoder.encode(ancestors),
             "specials": encoder.place(specials),
             "origin": id(kind),
             "wraps": int(info.wraps),
-            "has_dict": int(info.has_dict or kind is SimpleNamespace),
             "is_error": int(issubclass(kind, BaseException)),
             "members": encoder.encode(
                 world.members_of(kind) if issubclass(kind, enum.Enum) else None

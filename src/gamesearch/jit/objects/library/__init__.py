@@ -2,7 +2,8 @@
 
 To add one, write it here and mark it with `stands_for`, or put it in a class marked `methods_of`.
 It is compiled only into the programs that use it. A class of methods may also have `contents` and
-`rebuild`, which run in Python, to take the real thing apart into slots and to put it together.
+`rebuild`, which run in Python, to take the real thing apart into slots and to put it together; or
+`make` in place of `rebuild`, if it cannot be made empty. `SLOTS` names those that no method sets.
 """
 
 from typing import TypeVar

@@ -294,6 +294,13 @@ class KeysView(_SetLikeView):
         return sets.set_of(self._table if is_exactly(self._table, DICT) else self)
 
 
+def _holds(members: Value, key: Value) -> bool:
+    """Unlike `in`, these methods do not take a set for a frozenset."""
+    if is_exactly(key, SET):
+        raise GiveUp(UNSUPPORTED, key)
+    return sets.contains(members, key)
+
+
 @methods_of(frozenset)
 class FrozenSetMethods:
     __contains__ = sets.contains
@@ -333,10 +340,10 @@ class FrozenSetMethods:
     def issuperset(self: Value, other: Value, /) -> bool:
         if sets.is_set(other):
             return sets.is_subset(other, self)
-        return all(sets.contains(self, key) for key in other)
+        return all(_holds(self, key) for key in other)
 
     def isdisjoint(self: Value, other: Value, /) -> bool:
-        return not any(sets.contains(self, key) for key in other)
+        return not any(_holds(self, key) for key in other)
 
 
 @methods_of(set)

@@ -1,5 +1,7 @@
 """The methods of strings and bytes."""
 
+import array
+
 from gamesearch.jit.objects.library import makes_text
 from gamesearch.jit.objects.runtime import formatting, sequences, text
 from gamesearch.jit.objects.runtime.layout import (
@@ -51,6 +53,8 @@ def bytes_of(source: Value = 0, /) -> Value:
         if source < 0:
             raise ValueError
         return text.bytes_of([0] * source)
+    if isinstance(source, array.array):
+        return source.tobytes()
     if is_a(source, ARRAY):
         if source.ndim == 0:  # It would be taken as a count.
             raise GiveUp(UNSUPPORTED, source)

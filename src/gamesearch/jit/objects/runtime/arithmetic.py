@@ -66,6 +66,7 @@ from gamesearch.jit.objects.runtime.values import (
     is_bool,
     is_exactly,
     is_int,
+    is_outranked,
     is_sequence,
     is_small,
     is_text,
@@ -279,7 +280,7 @@ def _by_methods(method: Value, reflected: Value, first: Value, second: Value) ->
         result = calls.call(method, (first, second), MISSING)
         if result is not NotImplemented:
             return result
-    if reflected is not MISSING and not is_same_class:
+    if reflected is not MISSING and not (is_same_class or is_outranked(first, second)):
         return calls.call(reflected, (second, first), MISSING)
     return NotImplemented
 

@@ -71,6 +71,7 @@ from gamesearch.jit.objects.runtime.values import (
     is_exactly,
     is_int,
     is_object,
+    is_outranked,
     is_sequence,
     is_small,
     kind_of,
@@ -222,7 +223,7 @@ def _mirror(relation: int) -> int:
 
 
 def _rich(relation: int, first: Value, second: Value) -> Value:
-    if is_object(first) or is_object(second):
+    if (is_object(first) or is_object(second)) and not is_outranked(first, second):
         is_subclass = _is_heir(class_of(second), class_of(first))
         for turn in range(2):
             if (turn == 0) == is_subclass:

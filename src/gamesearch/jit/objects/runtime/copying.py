@@ -155,6 +155,9 @@ def _remember(memo: Dict, value: Value, made: Value) -> None:
 def _deep_object(value: Value, memo: Dict) -> Value:
     kind, method = kind_of(value), special(value, DEEP_COPY)
     if method is MISSING:
+        function: Function = value
+        if kind == FUNCTION and function.entry == 0:
+            return calls.bound_method(function.captured[0], _deep(function.captured[1], memo))
         if _is_atomic(value, kind):
             return value
         if is_exactly(value, TUPLE) and _is_flat(value):

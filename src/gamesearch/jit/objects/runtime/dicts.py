@@ -3,10 +3,8 @@
 from gamesearch.jit.objects.runtime import calls, comparing, hashing, memory
 from gamesearch.jit.objects.runtime.layout import (
     DICT,
-    FIRST_OWN_CLASS,
-    GET_ITEM,
-    INSTANCE,
     ITER,
+    KEYS_OF,
     NO_ITEM,
     SPREAD,
     Dict,
@@ -23,9 +21,7 @@ from gamesearch.jit.objects.runtime.primitives import (
 )
 from gamesearch.jit.objects.runtime.values import (
     UNSUPPORTED,
-    class_number,
     is_a,
-    is_sequence,
     special,
 )
 
@@ -180,17 +176,14 @@ def update(table: Dict, source: Dict) -> None:
             if entry[1] is not MISSING:
                 _put(table, raw(entry[0]), entry[1], entry[2])
         return
-    if class_number(source) >= FIRST_OWN_CLASS and not is_sequence(source):
-        if not is_a(source, INSTANCE) or special(source, ITER) is MISSING or _has_keys(source):
-            raise GiveUp(UNSUPPORTED, source)
+    if special(source, KEYS_OF) is not MISSING:
+        for key in list(calls.call(special(source, KEYS_OF), (source,), MISSING)):
+            _put(table, hashing.hash_of(key), key, source[key])
+        return
+    if is_a(source, DICT):
+        raise GiveUp(UNSUPPORTED, source)
     for key, value in source:  # type: ignore[attr-defined]
         _put(table, hashing.key_hash(key), key, value)
-
-
-@inline
-def _has_keys(source: Value) -> bool:
-    """A mapping needs items by key, and a view or any other row of pairs does not."""
-    return special(source, GET_ITEM) is not MISSING
 
 
 def equal(first: Dict, second: Dict) -> bool:
@@ -207,6 +200,6 @@ def equal(first: Dict, second: Dict) -> bool:
 
 def merge(table: Dict, source: Value) -> None:
     """`**source` in a display."""
-    if not is_a(source, DICT):
+    if not is_a(source, DICT) and special(source, KEYS_OF) is MISSING:
         raise GiveUp(UNSUPPORTED, source)
     update(table, source)

@@ -40,13 +40,14 @@ _PROTOCOLS = (
 SPECIALS = (
     *(f"__{prefix}{name}__" for prefix in ("", "r", "i") for name in _OPERATORS.split()),
     *(f"__{name}__" for name in _PROTOCOLS.split()),
+    "keys",
 )
 """The special methods, in the order of `Class.specials`."""
 ADD, SUB, MUL, DIVIDE, FLOOR_DIVIDE, MOD, POW, LEFT, RIGHT, AND, OR, XOR, MATMUL = range(13)
 REFLECTED, IN_PLACE = 13, 26
 LT, LE, EQ, NE, GT, GE, NEG, POS, INVERT, ABS, TRUTH, LEN, HASH, ITER, NEXT = range(39, 54)
 REVERSED, CONTAINS, GET_ITEM, SET_ITEM, DELETE_ITEM, NO_ITEM, CALL, INDEX = range(54, 62)
-TO_INT, TO_FLOAT, COPY, DEEP_COPY, STR, REPR, FORMAT, NEW, AS_PLAIN = range(62, 71)
+TO_INT, TO_FLOAT, COPY, DEEP_COPY, STR, REPR, FORMAT, NEW, AS_PLAIN, KEYS_OF = range(62, 72)
 
 # Why a call of the rules ended early: `Context.verdict`.
 REDO, REFUSED, OUT_OF_MEMORY, NEEDS_ROOM, NEEDS_SERIALS = range(5)
@@ -218,7 +219,6 @@ class Class(Object):
     wraps: int
     """Whether it extends int, float or str. The plain value is then in the first slot."""
     is_error: int
-    has_dict: int
     members: Value
     """An enum's members, as a tuple and then as a dict by name."""
     origin: int

@@ -83,7 +83,14 @@ def _has(members: Set, key: Value, code: int) -> bool:
     return _probe(members, key, code, False)[0] is not MISSING
 
 
+@inline
+def _as_key(key: Value) -> Value:
+    """A set is looked for as a frozenset."""
+    return made_of(FROZENSET, key) if machine("unlikely", is_exactly(key, SET)) else key
+
+
 def contains(members: Set, key: Value, /) -> bool:
+    key = _as_key(key)
     return _probe(members, key, hashing.key_hash(key), False)[0] is not MISSING
 
 
@@ -161,6 +168,7 @@ def _discard(members: Set, key: Value, code: int) -> bool:
 
 def discard(members: Set, key: Value) -> bool:
     memory.writing(members)
+    key = _as_key(key)
     return _discard(members, key, hashing.key_hash(key))
 
 

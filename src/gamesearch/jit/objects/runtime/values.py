@@ -167,6 +167,12 @@ def unwrapped(value: Object) -> Value:
 
 
 @inline
+def is_outranked(first: Value, second: Value) -> bool:
+    """Whether a float or a bool deals with `second` as a number, before its class is asked."""
+    return (is_a(first, FLOAT) or is_bool(first)) and is_int(unwrapped(second))
+
+
+@inline
 def plain(value: Value) -> Value:
     """As `unwrapped`, and a bool as an int."""
     if is_bool(value):

@@ -1,25 +1,31 @@
-"""Reading and setting attributes. For an object of unknown class, that is a call of a dispatcher."""
+"""Reading and setting attributes. For an object of unknown class, a dispatcher does it."""
 
 import ast
 import enum
+import operator
 from collections import _tuplegetter  # type: ignore[attr-defined]
+from collections.abc import Callable
 from functools import cached_property, partial
 from types import (
     DynamicClassAttribute,
     FunctionType,
     MemberDescriptorType,
+    MethodDescriptorType,
     MethodType,
     ModuleType,
+    SimpleNamespace,
+    WrapperDescriptorType,
 )
 from typing import Any
 
-from gamesearch.jit.objects.library import objects
-from gamesearch.jit.objects.runtime import iteration, layout, values
+from gamesearch.jit.objects.library import objects, own_attributes
+from gamesearch.jit.objects.runtime import calls, iteration, layout, memory, values
 from gamesearch.jit.objects.runtime.layout import Struct
 from gamesearch.jit.objects.runtime.primitives import MISSING
-from gamesearch.jit.objects.translation import stand_ins
+from gamesearch.jit.objects.translation import classes, stand_ins
 from gamesearch.jit.objects.translation.classes import ClassInfo, Found, is_cached_function
 from gamesearch.jit.objects.translation.frame import ABSENT, NOTHING
+from gamesearch.jit.objects.translation.lookup import NO_FORM
 from gamesearch.jit.objects.translation.operands import (
     Arguments,
     Known,
@@ -30,7 +36,16 @@ from gamesearch.jit.objects.translation.operands import (
 )
 from gamesearch.jit.objects.translation.operators import Operators
 
-_PLAIN_DESCRIPTORS = (property, DynamicClassAttribute)
+_PROPERTIES = (property, DynamicClassAttribute, enum.property)
+_WRITTEN_IN_C = (MethodDescriptorType, WrapperDescriptorType)
+# What does the same as calling these methods by name.
+_CALLERS: dict[str, object] = {
+    **{f"__{each.__name__}__": each for each in (len, iter, next, hash, str, repr)},
+    **{f"__{name}__": getattr(operator, name) for name in ("contains", "getitem", "setitem")},
+}
+_ARGS = vars(BaseException)["args"]
+"""It has a slot here."""
+_PLAIN_CLASSES = (type(None), bool, int, tuple, list, dict)
 
 
 class Attributes(Operators):
@@ -73,6 +88,8 @@ class Attributes(Operators):
             return None
         value = holder.value
         is_ours = self.is_runtime and isinstance(value, type) and issubclass(value, Struct)
+        if isinstance(value, ModuleType | FunctionType) and name == "__dict__":
+            return self.give_up("it uses the `__dict__` of a module or a function")
         if isinstance(value, ModuleType | FunctionType) or is_ours:
             read = partial(getattr, value, name, ABSENT)
             found = read() if self.is_runtime else self.world.watch(read)
@@ -83,11 +100,13 @@ class Attributes(Operators):
         if info is None:
             return self._foreign_attribute(value, name)
         found = self.world.find(info.kind, name, after)
-        if not after and not (found and isinstance(found.value, _PLAIN_DESCRIPTORS)):
+        if not after and not _takes_precedence(found):
+            if found and type(found.value) is cached_property:
+                self.world.once(self.world.fill_cached_property, value, name)
             own = self.world.own_attribute(value, name)
             if own is not ABSENT:
                 return Known(own)
-        return self.inherited(info, holder, name, found, optional)
+        return self.inherited(info, holder, name, found, optional, bool(after))
 
     def _foreign_attribute(self, value: object, name: str) -> Operand:
         if type(value).__module__ == "numpy" and hasattr(
@@ -103,28 +122,75 @@ class Attributes(Operators):
             Known(MISSING) if optional else self.give_up(f"there is no compiled `.{name}`", holder)
         )
 
+    def can_raise_for(self, info: ClassInfo) -> bool:
+        """Whether to raise `AttributeError`. If the rules never name it, giving up will do."""
+        is_sure = info.is_users or info.kind in (*_PLAIN_CLASSES, SimpleNamespace)
+        return is_sure and self.world.known_class(AttributeError) is not None
+
+    def _lacks(self, info: ClassInfo, receiver: Operand, name: str, optional: bool) -> Operand:
+        if optional or not self.can_raise_for(info):
+            return self._absent(name, optional, receiver)
+        return self.run(calls.throw, Known(AttributeError))
+
+    def _unless_absent(self, read: Callable[[], Operand], other: Callable[[], Operand]) -> Operand:
+        """`read()`, or `other()` if that raises an `AttributeError`."""
+        outer, failed = self.handler, self.code.label()
+        self.handler = failed
+        result: Operand = self.value(read())
+        self.handler, end = outer, (self.code.block, result)
+        self.code.block = failed
+        self.code.leave_if(self.convert(self.run(calls.is_abandoned), bool), self.failure())
+        is_caught = self.convert(self.run(calls.catches, Known(AttributeError)), bool)
+        self.code.leave_if(self.code.emit(f"xor i1 {is_caught}, true"), self.failure())
+        self.run(calls.caught)
+        result = other()
+        return self.merge([end, (self.code.block, result)])
+
+    def _own_method(self, descriptor: object, name: str) -> Method | None:
+        """`__get__`, `__set__` or `__delete__` of a descriptor that is written in Python."""
+        info = self.world.class_info(type(descriptor))
+        found = self.world.find(info.kind, name) if info and info.is_users else None
+        is_function = found and isinstance(found.value, FunctionType)
+        return Method(found.value, Known(descriptor)) if found and is_function else None
+
     def class_attribute(self, kind: type, name: str, after: type | None, optional: bool) -> Operand:
+        if name == "__dict__":
+            return self.give_up("it uses the `__dict__` of a class")
         if name == "__members__" and issubclass(kind, enum.Enum):
             return Known(self.world.members_of(kind)[1])
         found = self.world.find(kind, name, after)
-        if found is None or isinstance(found.value, DynamicClassAttribute):
+        if after and found is None:
+            return self._absent(name, optional)
+        of_metaclass = None if after else self.world.find(type(kind), name)
+        if not found or _takes_precedence(of_metaclass) or type(found.value) is enum.property:
+            if of_metaclass and type(of_metaclass.value) is property:
+                return self.call(Known(of_metaclass.value.fget), Arguments((Known(kind),)))
             own = self.world.once(_class_attribute, self.world, kind, name)
             return self._absent(name, optional) if own is ABSENT else Known(own)
-        if isinstance(found.value, classmethod):
-            return Method(found.value.__func__, Known(kind))
-        if isinstance(found.value, staticmethod):
-            return Known(found.value.__func__)
+        value = found.value
+        if type(value) is classmethod:
+            return Method(value.__func__, Known(kind))
+        if type(value) is staticmethod:
+            return Known(value.__func__)
         if found.is_stand_in and found.owner is not object:
-            return Known(self.world.once(stand_ins.unbound_method, found.owner, found.value))
-        return Known(found.value)
+            return Known(self.world.once(stand_ins.unbound_method, found.owner, value))
+        if getter := self._own_method(value, "__get__"):
+            return self.call(getter, Arguments((NOTHING, Known(kind))))
+        is_itself = classes.is_written_in_c(type(value)) or type(value) is cached_property
+        if hasattr(type(value), "__get__") and not is_itself:
+            return self.give_up(f"there is no compiled `{kind.__name__}.{name}`")
+        return Known(value)
+
+    def _slot(self, info: ClassInfo, receiver: Operand, name: str) -> Register:
+        slots = Register(self.convert(receiver), layout.Values)
+        return self.item(slots, Known(-1 - info.slots.index(name)))
 
     def member(self, info: ClassInfo, receiver: Operand, name: str, optional: bool) -> Operand:
         """An attribute of an object whose class is known."""
         found = self.world.find(info.kind, name)
-        if name not in info.slots or (found and isinstance(found.value, _PLAIN_DESCRIPTORS)):
+        if name not in info.slots or _takes_precedence(found):
             return self.inherited(info, receiver, name, found, optional)
-        slots = Register(self.convert(receiver), layout.Values)
-        own, unset = self.item(slots, Known(-1 - info.slots.index(name))), self.code.label()
+        own, unset = self._slot(info, receiver, name), self.code.label()
         self.code.leave_if(self.is_missing(own), unset, unlikely=not found)
         ends: list[tuple[str | None, Operand]] = [(self.code.block, own)]
         self.code.block = unset
@@ -132,35 +198,72 @@ class Attributes(Operators):
         return self.merge([*ends, (self.code.block, other)])
 
     def inherited(
-        self, info: ClassInfo, receiver: Operand, name: str, found: Found | None, optional: bool
+        self,
+        info: ClassInfo,
+        receiver: Operand,
+        name: str,
+        found: Found | None,
+        optional: bool,
+        by_super: bool = False,
     ) -> Operand:
         """An attribute that the object does not hold itself."""
-        if name == "__class__":
+        if name == "__class__" and not (found and found.owner is not object):
             return Known(info.kind)
-        if name == "__dict__" and info.has_dict:
-            return self.call(Known(vars), Arguments((receiver,)))
-        if found is None or isinstance(found.value, MemberDescriptorType):
-            if fallback := self.world.find(info.kind, "__getattr__"):
-                return self.call(Known(fallback.value), Arguments((receiver, Known(name))))
-            return self._absent(name, optional, receiver)
+        if name == "__dict__" and info.has_dict and not issubclass(info.kind, enum.Enum):
+            self.world.reads_dicts()
+            return self.call(Known(own_attributes.Attributes), Arguments((receiver,)))
+        fallback = None if by_super else self.world.find(info.kind, "__getattr__")
+
+        def otherwise() -> Operand:
+            if not fallback:
+                return self._lacks(info, receiver, name, optional)
+            ask = partial(self.call, Known(fallback.value), Arguments((receiver, Known(name))))
+            return self._unless_absent(ask, lambda: Known(MISSING)) if optional else ask()
+
+        is_member = found and isinstance(found.value, MemberDescriptorType)
+        if found is None or (is_member and not classes.is_library_class(found.owner)):
+            return otherwise()
+        is_built_in = isinstance(found.value, _WRITTEN_IN_C) or info.number == layout.ITERATOR
+        if is_built_in and name in _CALLERS and found == self.world.find(info.kind, name):
+            return Method(_CALLERS[name], receiver)
+        if is_built_in and optional:
+            return Method(NO_FORM, receiver)
+        read = partial(self._bound_to, info, receiver, name, found)
+        runs_code = not found.is_stand_in and (
+            type(found.value) in (*_PROPERTIES, cached_property)
+            or self._own_method(found.value, "__get__")
+        )
+        return (
+            self._unless_absent(read, otherwise) if runs_code and (fallback or optional) else read()
+        )
+
+    def _bound_to(self, info: ClassInfo, receiver: Operand, name: str, found: Found) -> Operand:
         value = found.value
         if found.is_stand_in and found.owner in (int, float, str) and info.kind is not found.owner:
             receiver = self.run(values.plain, receiver)
         if isinstance(value, FunctionType) or is_cached_function(value):
             return Method(value, receiver)
-        if isinstance(value, _PLAIN_DESCRIPTORS):
+        if type(value) in _PROPERTIES:
             return self.call(Known(value.fget), Arguments((receiver,)))
-        if isinstance(value, classmethod):
+        if type(value) is classmethod:
             return Method(value.__func__, Known(info.kind))
-        if isinstance(value, staticmethod):
+        if type(value) is staticmethod:
             return Known(value.__func__)
         if isinstance(value, _tuplegetter):
             return self.run(iteration.item_of, receiver, Known(value.__reduce__()[1][0]))
-        if isinstance(value, cached_property):
-            made = self.value(self.call(Known(value.func), Arguments((receiver,))))
+        if type(value) is cached_property:
+            made, kept = (
+                self.value(self.call(Known(value.func), Arguments((receiver,)))),
+                self.code.label(),
+            )
             if not isinstance(receiver, Known):
+                is_changeable = self.convert(self.run(memory.in_arena, receiver), bool)
+                self.code.leave_if(self.code.emit(f"xor i1 {is_changeable}, true"), kept)
                 self.set_slot(info, receiver, name, made)
+                self.code.start(kept)
             return made
+        if getter := self._own_method(value, "__get__"):
+            return self.call(getter, Arguments((receiver, Known(info.kind))))
         if hasattr(type(value), "__get__") and not isinstance(value, MethodType):
             return self.give_up(f"there is no compiled `{info.kind.__name__}.{name}`")
         return Known(value)
@@ -178,31 +281,74 @@ class Attributes(Operators):
             symbol = self.world.dispatcher("put" if plainly else "set", name)
             self.call_symbol(symbol, [self.convert(holder), self.convert(value)])
 
+    def delete_attribute(self, holder: Operand, name: str) -> None:
+        if isinstance(holder, Known):
+            self.refuse_change()
+        else:
+            self.call_symbol(self.world.dispatcher("delete", name), [self.convert(holder)])
+
+    def own_hook(self, info: ClassInfo, name: str) -> Found | None:
+        """`__setattr__` or `__delattr__`, unless it is the one that all objects have."""
+        found = self.world.find(info.kind, name)
+        is_usual = found and isinstance(found.value, _WRITTEN_IN_C) and found.value.__name__ == name
+        return None if not found or is_usual or found.is_stand_in else found
+
     def set_member(
         self, info: ClassInfo, receiver: Operand, name: str, value: Operand, plainly: bool
     ) -> Operand:
-        setter, found = self.world.find(info.kind, "__setattr__"), self.world.find(info.kind, name)
-        if (
-            setter
-            and isinstance(setter.value, FunctionType)
-            and not (plainly or setter.is_stand_in)
-        ):
-            self.call(Known(setter.value), Arguments((receiver, Known(name), value)))
-        elif found and isinstance(found.value, property):
-            self.call(Known(found.value.fset), Arguments((receiver, value)))
-        elif name == "__dict__":
-            self.run(objects.replace_attributes, receiver, value)
-        elif found and name not in info.slots and _has_own_setter(found.value):
-            self.give_up(f"`{info.kind.__name__}.{name}` cannot be set once compiled")
+        found = self.world.find(info.kind, name)
+        if not plainly and (hook := self.own_hook(info, "__setattr__")):
+            self.call(Known(hook.value), Arguments((receiver, Known(name), value)))
+        elif name == "__dict__" and info.has_dict:
+            self.world.reads_dicts()
+            self.run(own_attributes.replace, receiver, value)
+        elif found and _takes_precedence(found):
+            self._by_descriptor(info, name, found.value, receiver, value)
         else:
             self.set_slot(info, receiver, name, value)
         return NOTHING
 
-    def set_slot(self, info: ClassInfo, receiver: Operand, name: str, value: Operand) -> None:
-        if name in info.slots:
-            self.run(values.set_slot, receiver, Known(info.slots.index(name)), value)
+    def _by_descriptor(self, info: ClassInfo, name: str, descriptor: Any, *given: Operand) -> None:
+        """Set an attribute, or delete it if no value is given."""
+        is_setting = len(given) == 2
+        if type(descriptor) is property:
+            function = descriptor.fset if is_setting else descriptor.fdel
+            if function:
+                self.call(Known(function), Arguments(given))
+            else:
+                self._lacks(info, given[0], name, False)
+        elif method := self._own_method(descriptor, "__set__" if is_setting else "__delete__"):
+            self.call(method, Arguments(given))
         else:
+            self.give_up(f"`{info.kind.__name__}.{name}` cannot be changed once compiled")
+
+    def set_slot(self, info: ClassInfo, receiver: Operand, name: str, value: Operand) -> None:
+        if name not in info.slots:
+            self.run(objects.about_to_change, receiver)
             self.give_up(f"it gives a {info.kind.__name__} the new attribute `{name}`")
+            return
+        store = own_attributes.set_in_order if _is_ordered(info, name) else values.set_slot
+        self.run(store, receiver, Known(info.slots.index(name)), value)
+
+    def delete_member(self, info: ClassInfo, receiver: Operand, name: str) -> Operand:
+        found = self.world.find(info.kind, name)
+        if hook := self.own_hook(info, "__delattr__"):
+            self.call(Known(hook.value), Arguments((receiver, Known(name))))
+        elif found and _takes_precedence(found):
+            self._by_descriptor(info, name, found.value, receiver)
+        elif name in info.slots:
+            with self.aside() as unset:
+                self._lacks(info, receiver, name, False)
+                self.give_up("")
+            self.code.leave_if(self.is_missing(self._slot(info, receiver, name)), unset)
+            slot = Known(info.slots.index(name))
+            if _is_ordered(info, name):
+                self.run(own_attributes.remove, receiver, slot)
+            else:
+                self.run(values.set_slot, receiver, slot, Known(MISSING))
+        else:
+            self._lacks(info, receiver, name, False)
+        return NOTHING
 
 
 def _class_attribute(world: Any, kind: type, name: str) -> Any:
@@ -210,5 +356,12 @@ def _class_attribute(world: Any, kind: type, name: str) -> Any:
     return world.watch(partial(getattr, kind, name, ABSENT))
 
 
-def _has_own_setter(value: Any) -> bool:
-    return hasattr(type(value), "__set__") and not isinstance(value, MemberDescriptorType)
+def _is_ordered(info: ClassInfo, name: str) -> bool:
+    return classes.ORDER in info.slots and info.is_in_dict(name)
+
+
+def _takes_precedence(found: Found | None) -> bool:
+    """Whether it is a descriptor that comes before what an object holds itself."""
+    if found is None or isinstance(found.value, MemberDescriptorType) or found.value is _ARGS:
+        return False
+    return hasattr(type(found.value), "__set__") or hasattr(type(found.value), "__delete__")

@@ -1,14 +1,21 @@
 """Dispatchers: for one attribute or one test, a switch over all the classes of the program."""
 
+import abc
 import ast
 import re
+import sys
 from collections.abc import Callable
+from types import FunctionType
 from typing import TYPE_CHECKING, Any, NamedTuple
 
+from gamesearch.jit.objects.library import objects, records
 from gamesearch.jit.objects.runtime import layout, values
 from gamesearch.jit.objects.runtime.primitives import MISSING
-from gamesearch.jit.objects.translation.classes import ClassInfo, is_library_class
+from gamesearch.jit.objects.translation.classes import ClassInfo, is_written_in_c
+from gamesearch.jit.objects.translation.constants import has_own_test
 from gamesearch.jit.objects.translation.operands import Arguments, Known, Operand, Register
+from gamesearch.jit.objects.translation.routines import package_of
+from gamesearch.jit.objects.translation.wrappers import Choice
 
 if TYPE_CHECKING:
     from gamesearch.jit.objects.translation.functions import Translator
@@ -17,12 +24,15 @@ SEQUENCES = object()
 """In place of a class to test for: what a sequence pattern matches."""
 _SEQUENCE_FLAG = 1 << 5
 _RECEIVER = Register("%a0")
+_ASKED_BY_COPY = ("__deepcopy__", "__setstate__")
+_LACKED_BY_STAND_INS = ("__bytes__", "keys", records.VALUES)
 
 
 class Dispatcher(NamedTuple):
     job: str
     """"get", "find" (which may give `MISSING`), "call", "set", "put" (which passes over
-    `__setattr__`), "named" and "set named" (with any name), "test" (`isinstance`) or "new"."""
+    `__setattr__`), "delete", "test" (`isinstance`) or "new"; or "named", "set named" or
+    "put named", which take any name that fits a pattern."""
     name: str
     kind: Any
     """The class to make or to test for, or the one that `super()` starts after."""
@@ -36,7 +46,7 @@ class Writer:
         self.job, self.name, self.kind, self.shape = dispatcher
 
     def write(self, symbol: str) -> None:
-        count = {"set": 2, "put": 2, "named": 2, "set named": 3}.get(self.job, 1)
+        count = {"set": 2, "put": 2, "named": 2, "set named": 3, "put named": 3}.get(self.job, 1)
         if self.job == "new":
             count = int(issubclass(self.kind, tuple))
             self._return(self.out.made_as(self.kind, *[_RECEIVER][:count]))
@@ -46,7 +56,9 @@ class Writer:
             count += self.shape[0] + len(self.shape[1:]) if self.shape else 0
             number = self.out.convert(self.out.run(values.class_number, _RECEIVER), int)
             self._switch(number, self._case, self._otherwise)
-        self.out.close("internal", symbol, count, "inlinehint")
+        # One that tries every name calls so many others that inlining them takes minutes.
+        is_huge = self.job.endswith("named") and self.name == ".*"
+        self.out.close("internal", symbol, count, "noinline optnone" if is_huge else "inlinehint")
 
     def _return(self, result: Operand) -> None:
         self.code.succeed(self.out.word(result, bool if self.job == "test" else object))
@@ -81,32 +93,61 @@ class Writer:
             return out.give_up(values.UNSUPPORTED, _RECEIVER)
         if self.job == "test":
             return self._test(info)
-        if self.job in ("set", "put"):
-            is_settable = info.has_dict or name in info.slots or self.world.find(info.kind, name)
-            if info.number < layout.FIRST_ERROR or not is_settable:
-                return None
-            return out.set_member(info, _RECEIVER, name, Register("%a1"), self.job == "put")
+        if self.job in ("set", "put", "delete"):
+            return self._change(info)
         if info.number == layout.CLASS:
             return self._of_a_class()
+        is_optional = self.job == "find"
         if self.kind:
             if not issubclass(info.kind, self.kind):
-                return None
+                return out.give_up(values.UNSUPPORTED, _RECEIVER) if is_optional else None
             found = self.world.find(info.kind, name, self.kind)
-            return self._used(out.inherited(info, _RECEIVER, name, found, self.job == "find"))
-        is_everyones = name == "__class__" and info.number not in (layout.FUNCTION, layout.ITERATOR)
+            return self._used(out.inherited(info, _RECEIVER, name, found, is_optional, True))
+        if info.number == layout.FUNCTION and not name.startswith("<"):
+            return self._of_a_function()
+        if name == "__class__" and not info.is_users:
+            return self._used(out.call(Known(type), Arguments((_RECEIVER,))))
+        if name == "__class__":
+            self.world.classes_escape()
         is_there = (
             name in info.slots
             or self.world.find(info.kind, name)
-            or self.world.find(info.kind, "__getattr__")
+            or (self.world.find(info.kind, "__getattr__") and not name.startswith("<"))
+            or (name == "__dict__" and info.has_dict)
         )
-        if not (is_everyones or (is_there and name != "__class__")):
-            # The real thing may have attributes that its stand-in lacks.
-            is_vague = info.number in (layout.FUNCTION, layout.ITERATOR)
-            is_vague = is_vague or (self.job == "find" and hasattr(info.kind, "stands_for"))
-            return out.give_up(values.UNSUPPORTED, _RECEIVER) if is_vague else None
-        if name == "__class__":
-            return self._used(out.call(Known(type), Arguments((_RECEIVER,))))
-        return self._used(out.member(info, _RECEIVER, name, self.job == "find"))
+        if is_there or (out.can_raise_for(info) and not is_optional and not name.startswith("<")):
+            return self._used(out.member(info, _RECEIVER, name, is_optional))
+        is_unsure = info.is_vague and is_optional and name not in _LACKED_BY_STAND_INS
+        return out.give_up(values.UNSUPPORTED, _RECEIVER) if is_unsure else None
+
+    def _change(self, info: ClassInfo) -> Operand | None:
+        out, name = self.out, self.name
+        if info.number in (layout.CLASS, layout.FUNCTION):
+            out.run(objects.about_to_change, _RECEIVER)
+            return out.give_up(values.UNSUPPORTED, _RECEIVER)
+        if info.number < layout.FIRST_ERROR:
+            return None
+        if self.job == "delete":
+            return out.delete_member(info, _RECEIVER, name) if info.is_users else None
+        is_settable = info.has_dict or name in info.slots or self.world.find(info.kind, name)
+        if not is_settable:
+            return None
+        return out.set_member(info, _RECEIVER, name, Register("%a1"), self.job == "put")
+
+    def _of_a_function(self) -> Operand:
+        """Such as a mark that a decorator has left on one of the functions in a table."""
+        out, is_label = self.out, self.name in ("__name__", "__qualname__", "__doc__")
+        functions = [self.world.objects[each] for each in self.world.functions]
+        for function in functions:
+            if isinstance(function, FunctionType) and not package_of(function):
+                is_there = is_label or self.name in vars(function)
+                if is_there or (self.job == "find" and not hasattr(function, self.name)):
+                    other = self.code.label()
+                    differs = f"icmp ne i64 %a0, {out.convert(Known(function))}"
+                    self.code.leave_if(self.code.emit(differs), other)
+                    self._return(self._used(out.attribute(Known(function), self.name, True)))
+                    self.code.block = other
+        return out.give_up(values.UNSUPPORTED, _RECEIVER)
 
     def _used(self, member: Operand) -> Operand:
         if self.job != "call" or self.code.block is None:
@@ -120,15 +161,19 @@ class Writer:
         """The receiver is itself a class."""
 
         def case(info: ClassInfo) -> Operand | None:
-            is_own = info.number >= layout.FIRST_OWN_CLASS and not is_library_class(info.kind)
-            is_named = self.name in ("__name__", "__qualname__")
-            if not (is_own and self.world.may_be_a_value(info) and hasattr(info.kind, self.name)):
+            if self.name in ("__name__", "__qualname__") and not (info.is_vague or self.kind):
+                return self._used(Known(sys.intern(getattr(info.kind, self.name))))
+            if not (info.is_users and self.world.may_be_a_value(info)):
                 return None
-            if self.kind and not issubclass(info.kind, self.kind):
+            is_optional = self.job == "find"
+            is_there = hasattr(info.kind, self.name) or self.world.find(info.kind, self.name)
+            if not (is_there or is_optional) or (
+                self.kind and not issubclass(info.kind, self.kind)
+            ):
                 return None
-            if is_named:
-                return self._used(Known(getattr(info.kind, self.name)))
-            return self._used(self.out.class_attribute(info.kind, self.name, self.kind, False))
+            return self._used(
+                self.out.class_attribute(info.kind, self.name, self.kind, is_optional)
+            )
 
         header = self.out.field(Register("%a0", layout.Class), "instance_header")
         number = self.code.emit(f"lshr i64 {header.name}, 8")
@@ -141,45 +186,80 @@ class Writer:
             return Known(True) if found and callable(found.value) else None
         if self.kind is SEQUENCES:
             return Known(True) if info.kind.__flags__ & _SEQUENCE_FLAG else None
+        tested = _each_class(self.kind)
+        if any(map(has_own_test, tested)):
+            return self.out.give_up("it tests for a class in a way that has no compiled form")
+        if any(isinstance(each, abc.ABCMeta) for each in tested):
+            self.world.once(self.world.watch, abc.get_cache_token)
         real = getattr(info.kind, "stands_for", info.kind)
         try:
             is_one = issubclass(info.kind, self.kind) or issubclass(real, self.kind)
         except TypeError:
             return self.out.give_up("it tests for a class in a way that has no compiled form")
         is_vague = info.number in (layout.FUNCTION, layout.ITERATOR, layout.CLASS)
-        if is_vague and not is_one and _may_be_vague(self.kind):
+        is_choice = info.is_vague and isinstance(self.kind, Choice)
+        if is_choice or (is_vague and not is_one and any(map(_may_be_vague, tested))):
             return self.out.give_up(values.UNSUPPORTED, _RECEIVER)
         return Known(True) if is_one else None
 
-    def _by_name(self) -> None:
-        """Compare the name with each that the program's classes have."""
-        names: dict[str, None] = {}
+    def _names(self, with_built_ins: bool) -> list[str]:
+        """Those that the program's own classes have."""
+        names: list[str] = []
         for info in self.world.classes_in_use():
-            if info.number >= layout.FIRST_OWN_CLASS and not is_library_class(info.kind):
-                own = [name for base in info.kind.__mro__[:-1] for name in vars(base)]
-                names |= dict.fromkeys([*info.slots, *(own if self.job == "named" else ())])
+            if info.is_users or info.has_dict:
+                names += info.slots
+                for base in info.kind.__mro__[:-1]:
+                    own = vars(base).items() if with_built_ins or not is_written_in_c(base) else ()
+                    names += [
+                        n for n, each in own if self.job == "named" or hasattr(each, "__set__")
+                    ]
+        return list(dict.fromkeys(names))
+
+    def _by_name(self) -> None:
+        out, given, names = self.out, Register("%a1"), self._names(with_built_ins=False)
         for name in names:
-            if re.fullmatch(self.name, name) and not name.startswith(("__", "<", "_abc")):
+            is_hidden = name.startswith(("__", "<", "_abc")) and name not in _ASKED_BY_COPY
+            if re.fullmatch(self.name, name) and not is_hidden:
                 matched, other = self.code.label(), self.code.label()
-                self.out.branch_on(
-                    self.out.compare(ast.Eq, Register("%a1"), Known(name), True), matched, other
-                )
+                out.branch_on(out.compare(ast.Eq, given, Known(name), True), matched, other)
                 self.code.block = matched
                 if self.job == "named":
-                    self._return(self.out.attribute(_RECEIVER, name, optional=True))
+                    self._return(out.attribute(_RECEIVER, name, optional=True))
                 else:
-                    self.out.set_attribute(_RECEIVER, name, Register("%a2"))
+                    out.set_attribute(_RECEIVER, name, Register("%a2"), self.job == "put named")
                     self._return(Known(None))
                 self.code.block = other
-        self.out.give_up("it names an attribute that no class of the rules has")
+        if self.job == "named":
+            known = Known(self.world.once(_set_of, " ".join(self._names(with_built_ins=True))))
+            number = out.convert(out.run(values.class_number, _RECEIVER), int)
+            self._switch(number, lambda info: self._of_unknown_name(info, known), self._no_name)
+        else:
+            out.run(objects.about_to_change, _RECEIVER)
+            self._no_name()
+
+    def _of_unknown_name(self, info: ClassInfo, known: Known) -> Operand | None:
+        if not (info.is_users or info.has_dict) or self.world.find(info.kind, "__getattr__"):
+            return None
+        return self.out.run(objects.lacking, Register("%a1"), known)
+
+    def _no_name(self) -> Operand:
+        return self.out.give_up("it names an attribute that no class of the rules has")
 
 
-def _may_be_vague(kinds: Any) -> bool:
-    """Whether a function, an iterator or a class might be of one of these classes."""
+def _set_of(names: str) -> frozenset[str]:
+    return frozenset(names.split())
+
+
+def _each_class(kinds: Any) -> list[type]:
     if isinstance(kinds, type):
-        return (
-            issubclass(kinds, type)
-            or kinds.__module__ in ("collections.abc", "functools", "itertools")
-            or kinds.__name__ in ("generator", "method", "map", "zip", "filter", "enumerate")
-        )
-    return any(map(_may_be_vague, getattr(kinds, "__args__", kinds)))
+        return [kinds]
+    return [each for part in getattr(kinds, "__args__", kinds) for each in _each_class(part)]
+
+
+def _may_be_vague(kind: type) -> bool:
+    """Whether a function, an iterator or a class might be of this class."""
+    return (
+        issubclass(kind, type)
+        or kind.__module__ in ("collections.abc", "functools", "itertools")
+        or kind.__name__ in ("generator", "method", "map", "zip", "filter", "enumerate")
+    )

@@ -7,9 +7,9 @@ from typing import Any
 
 from gamesearch.jit.objects.runtime import calls, iteration, layout, memory
 from gamesearch.jit.objects.translation import ir
+from gamesearch.jit.objects.translation.contexts import Contexts
 from gamesearch.jit.objects.translation.frame import NOTHING
 from gamesearch.jit.objects.translation.operands import Known, Operand, Pack, Register
-from gamesearch.jit.objects.translation.patterns import Patterns
 from gamesearch.jit.objects.translation.routines import Routine
 from gamesearch.jit.objects.translation.scopes import (
     Variable,
@@ -27,7 +27,7 @@ class SharedName(Exception):
     """A closure turned out to share a variable, so its function must be translated again."""
 
 
-class Translator(Patterns):
+class Translator(Contexts):
     def translate(self, linkage: str) -> None:
         routine = self.routine
         count = len(routine.passed) + (routine.captured is not None)
@@ -118,6 +118,8 @@ class Translator(Patterns):
         self._leave_at(len(self._resumes))
         self.code.jump(self._suspend)
         self.code.block = self._resumes[-1]
+        if self.routine.is_context:
+            self.throw_if_given(Register("%a1"))
 
     def _generator(self, linkage: str, count: int) -> None:
         code, symbol, frame = self.code, self.routine.symbol, Register("%a0", layout.Words)

@@ -43,6 +43,11 @@ class Routine:
     def is_inline(self) -> bool:
         return self.is_runtime and self.captured is None and "inline" in vars(self.home)
 
+    @property
+    def is_context(self) -> bool:
+        """Whether it is the generator of a `contextmanager`, which is always run to its end."""
+        return self.captured is None and "is_context" in vars(self.home)
+
     @cached_property
     def body(self) -> list[ast.stmt]:
         if isinstance(self.node, ast.Lambda):

@@ -1,7 +1,9 @@
 """Functions with a source for those that Python makes without one, or writes in C."""
 
+import copy
 import dataclasses
 import enum
+import inspect
 import operator
 import sys
 from collections.abc import Iterable
@@ -13,30 +15,39 @@ from types import (
     MethodDescriptorType,
     MethodWrapperType,
     ModuleType,
+    WrapperDescriptorType,
 )
-from typing import Any
+from typing import Any, Protocol
 
 import numpy as np
 
-from gamesearch.jit.objects.library import functional
+from gamesearch.jit.objects.library import functional, records
 from gamesearch.jit.objects.library.numpy import ufuncs
 from gamesearch.jit.objects.library.objects import (
     new_object,
     new_tuple,
+    new_wrapper,
     set_plainly,
     unlisted_member,
 )
 from gamesearch.jit.objects.runtime import values
+from gamesearch.jit.objects.runtime.primitives import METHODS
+from gamesearch.jit.objects.translation import wrappers
 from gamesearch.jit.objects.translation.classes import is_cached_function
 from gamesearch.jit.objects.translation.source import generated
 
 __all__ = ["new_object", "new_tuple", "set_plainly"]
 
-REPLACE = "<replace>"
-"""The name under which `dataclasses.replace` is a method."""
+OF_DATACLASSES = (records.FIELDS, records.VALUES, records.REPLACE)
 NUMPY_FACTS = (np.iinfo, np.finfo, np.dtype)
 _ORDERS = {"__lt__": "<", "__le__": "<=", "__gt__": ">", "__ge__": ">=", "__eq__": "=="}
 _MOST_FLAG_BITS = 12
+
+
+class _Blank(Protocol): ...
+
+
+_PROTOCOL_INIT = vars(_Blank).get("__init__", object())
 
 
 def for_callable(function: Any) -> FunctionType | None:
@@ -70,18 +81,51 @@ def for_callable(function: Any) -> FunctionType | None:
             return generated(
                 f"def call(*args): return holder.{function.__name__}(*args)", holder=holder
             )
-    if isinstance(function, MethodDescriptorType):
+    if isinstance(function, MethodDescriptorType | WrapperDescriptorType):
+        stand_in = getattr(METHODS.get(function.__objclass__), function.__name__, None)
+        if not isinstance(stand_in, FunctionType):
+            return None
         text = f"def call(*args): return kind.{function.__name__}(*args)"
         return generated(text, kind=function.__objclass__)
     return None
+
+
+def plain_text(name: str) -> FunctionType:
+    """`__str__` or `__repr__`, for a subclass of int, float or str."""
+    return generated(f"def text(self): return {name.strip('_')}(plain(self))", plain=values.plain)
 
 
 def constructor(kind: type) -> FunctionType:
     return generated("def make(*args, **kwargs): return kind(*args, **kwargs)", kind=kind)
 
 
+def copier(kind: type, is_deep: bool, has_own_state: bool) -> FunctionType:
+    """`copy` or `deepcopy`, step by step, for a class that has a say in some of the steps."""
+    deepened = "deepcopy({}, memo)" if is_deep else "{}"
+    state = "(vars(x).copy() or None)" if kind.__dictoffset__ else "None"
+    given = "()"
+    if isinstance(getattr(kind, "__getnewargs__", None), FunctionType):
+        given = "x.__getnewargs__()"
+    elif issubclass(kind, tuple | int | float | str):
+        given = "(tuple(x),)" if issubclass(kind, tuple) else "(plain(x),)"
+    lines = [
+        "def copy(x, memo=None):",
+        f"own = getattr(x, '__deepcopy__', None) if {is_deep} else None",
+        "if own is not None: return own(memo)",
+        f"made = kind.__new__(kind, *[{deepened.format('each')} for each in {given}])",
+        "if memo is not None: memo[id(x)] = made",
+        f"state = {'x.__getstate__()' if has_own_state else state}",
+        "if state is None: return made",
+        f"state = {deepened.format('state')}",
+        "if hasattr(made, '__setstate__'): made.__setstate__(state)",
+        "else: vars(made).update({**state})",
+        "return made",
+    ]
+    return generated("\n    ".join(lines), kind=kind, deepcopy=copy.deepcopy, plain=values.plain)
+
+
 def unbound_method(owner: type, method: FunctionType) -> FunctionType:
-    """Stand-ins trust their `self` to be of their class, and `str.upper(x)` promises no such thing."""
+    """Stand-ins trust `self` to be of their class, and `str.upper(x)` promises no such thing."""
     receiver = "plain(self)" if owner in (int, float, str) else "self"
     text = (
         "def call(self, /, *args, **kwargs):\n"
@@ -96,12 +140,20 @@ def member_finder(kind: type[enum.Enum]) -> FunctionType:
     members = {
         member._value_: member for member in enum_members(kind) if _is_hashable(member._value_)
     }
-    is_closed = not issubclass(kind, enum.Flag) and kind._missing_.__module__ == "enum"
-    is_closed = is_closed and len(members) == len(kind)
+    is_closed = not issubclass(kind, enum.Flag) and len(members) == len(kind)
+    if not is_closed:
+        otherwise = "other()"
+    elif kind._missing_.__module__ == "enum":
+        otherwise = "None"
+    else:
+        otherwise = "kind._missing_(value)"
     text = (
         "def find(value):\n"
         "    member = value if isinstance(value, kind) else members.get(value)\n"
-        f"    if member is None: {'raise ValueError' if is_closed else 'return other()'}\n"
+        "    if member is None:\n"
+        f"        member = {otherwise}\n"
+        "        if member is None: raise ValueError\n"
+        "        if not isinstance(member, kind): other()\n"
         "    return member"
     )
     return generated(text, kind=kind, members=members, other=unlisted_member)
@@ -129,8 +181,15 @@ def _is_hashable(value: object) -> bool:
 
 
 def for_method(kind: type, owner: type, name: str) -> Any:
-    """A stand-in for a method that `owner` has from `dataclass`, `namedtuple` or `Enum`, or `None`."""
+    """A stand-in for a method that the standard library gave `owner`, or `None`."""
     found = vars(owner).get(name)
+    if stand_in := wrappers.for_descriptor(found):
+        return stand_in
+    if owner in (int, float, str) and name == "__new__":
+        text = "def new(kind, /, *args): return wrap(kind, owner(*args))"
+        return staticmethod(generated(text, owner=owner, wrap=new_wrapper))
+    if found is _PROTOCOL_INIT and inspect.getattr_static(kind, name) is not found:
+        return generated("def init(self, /, *args, **kwargs): pass")
     if issubclass(kind, enum.Enum) and name in ("__str__", "__repr__", "__format__"):
         is_own = isinstance(found, FunctionType) and found.__module__ != "enum"
         return None if is_own else _enum_text(kind, name)
@@ -141,10 +200,10 @@ def for_method(kind: type, owner: type, name: str) -> Any:
         if home == "collections" or home.startswith("namedtuple_"):
             return _of_named_tuple(kind, owner, name)
     if "__dataclass_fields__" in vars(owner):
-        if name == REPLACE:
-            return _replacer(kind, [f for f in dataclasses.fields(owner) if f.init])
+        if name in OF_DATACLASSES:
+            return _for_dataclasses_module(kind, name)
         if code and code.co_filename == "<string>" and code.co_qualname.startswith("__create_fn__"):
-            return _of_dataclass(owner, name)
+            return _of_dataclass(kind, owner, name)
     return None
 
 
@@ -154,8 +213,8 @@ def _unwrapped(member: Any) -> Any:
 
 
 def _enum_text(kind: type[enum.Enum], name: str) -> FunctionType:
-    write = {"__str__": str, "__repr__": repr, "__format__": format}[name]
-    texts = {member._name_: write(member) for member in enum_members(kind)}  # type: ignore[operator]
+    write: Any = {"__str__": str, "__repr__": repr, "__format__": format}[name]
+    texts = {member._name_: write(member) for member in enum_members(kind)}
     if name != "__format__":
         return generated("def text(self): return texts[self._name_]", texts=texts)
     other = "self._value_" if issubclass(kind, enum.ReprEnum) else "str(self)"
@@ -195,6 +254,16 @@ def _of_named_tuple(kind: type, owner: Any, name: str) -> Any:
     return _described(fields, "__name__") if name == "__repr__" else None
 
 
+def _for_dataclasses_module(kind: type, name: str) -> Any:
+    fields = dataclasses.fields(kind)
+    if name == records.FIELDS:
+        return staticmethod(generated("def fields(): return found", found=fields))
+    if name == records.VALUES:
+        pairs = "".join(f"({field.name!r}, self.{field.name}), " for field in fields)
+        return generated(f"def values(self): return ({pairs})")
+    return _replacer(kind, [field for field in fields if field.init])
+
+
 def _replacer(kind: type, fields: list[dataclasses.Field[Any]]) -> FunctionType:
     unset = "".join(f", {field.name}=..." for field in fields)
     given = ", ".join(f"{n}=_self.{n} if {n} is ... else {n}" for n in (f.name for f in fields))
@@ -203,14 +272,25 @@ def _replacer(kind: type, fields: list[dataclasses.Field[Any]]) -> FunctionType:
     )
 
 
-def _of_dataclass(owner: Any, name: str) -> FunctionType | None:
+def _of_dataclass(kind: type, owner: Any, name: str) -> FunctionType | None:
     fields = dataclasses.fields(owner)
     if name == "__init__":
         return _initialiser(owner)
     if name == "__repr__":
         return _described((field.name for field in fields if field.repr), "__qualname__")
-    if name == "__setattr__":
-        return generated("def frozen(self, name, value): raise AttributeError")
+    if name in ("__setattr__", "__delattr__"):
+        if "__dataclass_fields__" in vars(kind):
+            text = "def frozen(self, name, value=None): raise Frozen"
+            return generated(text, Frozen=dataclasses.FrozenInstanceError)
+        text = (
+            "def frozen(self, name, *value):\n"
+            "    if _class(self) is owner or name in fields: raise Frozen\n"
+            f"    super(owner, self).{name}(name{', value[0]' if name == '__setattr__' else ''})"
+        )
+        names = {"owner": owner, "fields": tuple(field.name for field in fields)}
+        return generated(
+            text, Frozen=dataclasses.FrozenInstanceError, _class=values.class_of, **names
+        )
     if name == "__hash__":
         hashed = [f for f in fields if (f.compare if f.hash is None else f.hash)]
         return generated(f"def code(self): return hash({_as_tuple('self', hashed)})")

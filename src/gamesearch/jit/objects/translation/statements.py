@@ -20,7 +20,7 @@ from gamesearch.jit.objects.translation.operators import parts_of
 from gamesearch.jit.objects.translation.scopes import Variable, own_nodes
 from gamesearch.jit.objects.translation.source import is_generated
 
-_NAMES = {ast.With: "with", ast.ClassDef: "class", ast.TryStar: "except*"}
+_NAMES = {ast.ClassDef: "class", ast.TryStar: "except*"}
 
 
 @dataclass
@@ -174,6 +174,8 @@ class Statements(Expressions):
             match target:
                 case ast.Subscript(container, index):
                     self.run(items.delete, self.evaluate(container), self.evaluate(index))
+                case ast.Attribute(holder, name):
+                    self.delete_attribute(self.evaluate(holder), self.mangled(name))
                 case ast.Name(name):
                     self.look_up(name)
                     self.bind(name, Known(MISSING))
@@ -324,9 +326,14 @@ class Statements(Expressions):
             self.throw(Known(AssertionError))
             self.code.block, self.assigned = passed, assigned
 
-    def visit_Try(self, node: ast.Try) -> None:
+    def may_be_dropped_in(self, node: ast.stmt) -> bool:
         yields = any(isinstance(each, ast.Yield | ast.YieldFrom) for each in own_nodes([node]))
-        if yields and (node.finalbody or any(map(_catches_all, node.handlers))):
+        return yields and not self.routine.is_context
+
+    def visit_Try(self, node: ast.Try) -> None:
+        if self.may_be_dropped_in(node) and (
+            node.finalbody or any(map(_catches_all, node.handlers))
+        ):
             # Python would run that code when it drops the generator.
             self.give_up("it yields inside `try` with a `finally` or a bare `except`")
         elif node.finalbody:
