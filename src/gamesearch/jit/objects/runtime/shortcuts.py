@@ -428,3 +428,26 @@ def add_text(first: Value, second: Value, in_place: bool) -> Value:
     if is_short_text(first) and is_short_text(second):
         return text.joined_words(first, second)
     return arithmetic.add(first, second, in_place)
+
+
+# And these, for one whose board is an array.
+
+
+@inline
+def get_cell(container: Value, first: Value, second: Value, as_tuple: bool) -> Value:
+    if _is_cell(container, first, second):
+        return _item(container, _offset(container, first, second))
+    if as_tuple:
+        return get_pair(container, first, second, True)
+    return get_nested(container, first, second)
+
+
+@inline
+def test_cell(relation: int, first: Object, second: Value) -> bool:
+    """`==` or `!=`."""
+    if is_a(first, SCALAR) and arithmetic.fits_float(second):
+        if first.header >> 8 <= SCALAR + _INT64:
+            return (_bits(first) == small(second)) == (relation == EQ)
+        if _is_float64(first):
+            return (float_of(_bits(first)) == _real(second)) == (relation == EQ)
+    return comparing.test(relation, first, second)

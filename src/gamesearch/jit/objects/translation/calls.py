@@ -189,7 +189,8 @@ class Calls(Attributes):
         if fact := self.item_fact(container):
             return self.described(self.run(items.get_by_number, container, index), fact)
         if isinstance(index, Pack) and len(index.items) == 2:
-            return self.run(shortcuts.get_pair, container, *index.items, Known(True))
+            compiled = shortcuts.get_cell if self.expects_array else shortcuts.get_pair
+            return self.run(compiled, container, *index.items, Known(True))
         return self.run(
             shortcuts.get_character if self.expects_text else items.get, container, index
         )

@@ -27,7 +27,8 @@ class Constants(Lookup):
         """The constants and all their parts, by `id`."""
         self.units = {"runtime"}
         self.has_text_board = False
-        """Whether a state holds a long string. It changes only what is inlined."""
+        self.has_array_board = False
+        """Whether a state holds a long string, or an array. That changes only what is inlined."""
         self.classes = [
             ClassInfo(kind, number, _layout_of(number))
             for number, kind in enumerate(classes.BUILT_IN)
@@ -123,7 +124,9 @@ class Constants(Lookup):
     def sample(self, value: object) -> None:
         """Learn the classes, and their attributes, from a state or a move."""
         self._meet(value, self._sampled)
-        self.has_text_board = str in map(type, self._sampled.values())
+        kinds = set(map(type, self._sampled.values()))
+        self.has_text_board = str in kinds
+        self.has_array_board = any(kind.__name__ == "ndarray" for kind in kinds)
 
     def _meet(self, root: object, seen: dict[int, object]) -> None:
         pending = [root]

@@ -144,6 +144,8 @@ class Expressions(Intrinsics):
                     table, down, across = map(self.evaluate, (rows, row, column))
                     if self.item_fact(table):
                         return self.subscript(self.subscript(table, down), across)
+                    if self.expects_array:
+                        return self.run(shortcuts.get_cell, table, down, across, Known(False))
                     return self.run(shortcuts.get_nested, table, down, across)
         container = self._only_looked_up(node.value)
         if isinstance(node.slice, ast.Slice):

@@ -42,6 +42,7 @@ class Frame:
         self.world, self.routine = world, routine
         self.is_runtime = routine.is_runtime
         self.expects_text = world.has_text_board and not self.is_runtime
+        self.expects_array = world.has_array_board and not self.is_runtime
         self.code = ir.Code()
         self.scope = Scope(routine.node, None)
         self.assigned: set[Variable] = set()

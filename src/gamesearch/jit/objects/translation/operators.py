@@ -226,6 +226,8 @@ class Operators(Frame):
             return Register(self.code.emit(f"{how} {first}, {second}"), bool)
         if kind in (ast.Eq, ast.NotEq) and parts_of(left) and parts_of(right):
             return self._negated(self._same(left, right), kind is ast.NotEq)
+        if kind in (ast.Eq, ast.NotEq) and only_tested and self.expects_array:
+            return self.run(shortcuts.test_cell, Known(relation), left, right)
         return self.run(
             comparing.test if only_tested else comparing.compare, Known(relation), left, right
         )
