@@ -191,12 +191,16 @@ class DequeMethods(_Row):
     def __init__(self, iterable: Value = (), maxlen: Value = None) -> None:
         if maxlen is not None and (not is_int(maxlen) or maxlen < 0):
             raise GiveUp(UNSUPPORTED, maxlen)
-        self._row, self.maxlen, self._changes = list(iterable), maxlen, 0
+        self._row, self._maxlen, self._changes = list(iterable), maxlen, 0
         self._changed(0)
+
+    @property
+    def maxlen(self) -> Value:
+        return self._maxlen
 
     def _changed(self, end: int) -> None:
         self._changes += 1
-        while self.maxlen is not None and len(self._row) > self.maxlen:
+        while self._maxlen is not None and len(self._row) > self._maxlen:
             sequences.pop(self._row, end)
 
     def __iter__(self) -> Value:
@@ -231,7 +235,7 @@ class DequeMethods(_Row):
         return self
 
     def insert(self, index: int, item: Value, /) -> None:
-        if len(self._row) == self.maxlen:
+        if len(self._row) == self._maxlen:
             raise IndexError
         containers.ListMethods.insert(self._row, index, item)
         self._changes += 1
@@ -289,18 +293,18 @@ class DequeMethods(_Row):
     def copy(self) -> Value:
         if type(self) is not collections.deque:  # type: ignore[comparison-overlap]
             raise GiveUp(UNSUPPORTED, self)
-        return collections.deque(self._row, self.maxlen)
+        return collections.deque(self._row, self._maxlen)
 
     __copy__ = copy
 
     @staticmethod
     def contents(queue: Any) -> dict[str, Any]:
-        return {"_row": list(queue), "maxlen": queue.maxlen, "_changes": 0}
+        return {"_row": list(queue), "_maxlen": queue.maxlen, "_changes": 0}
 
     @staticmethod
     def rebuild(queue: Any, slots: dict[str, Any]) -> None:
         del slots["_changes"]
-        collections.deque.__init__(queue, slots.pop("_row"), slots.pop("maxlen"))
+        collections.deque.__init__(queue, slots.pop("_row"), slots.pop("_maxlen"))
 
 
 @methods_of(bytearray)
