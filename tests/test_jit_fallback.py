@@ -327,3 +327,13 @@ def test_a_change_to_the_rules_data_is_seen():
     assert agreed(gs.alphabeta, game, "object", depth=1).value == 12
     game.scale *= 3
     assert agreed(gs.alphabeta, game, "object", depth=1).value == 36
+
+
+def test_a_fault_of_the_compiler_costs_only_speed(monkeypatch):
+    def fail(*_):
+        raise RuntimeError("LLVM IR parsing error")
+
+    monkeypatch.setattr("gamesearch.jit.objects.program.link", fail)
+    with pytest.warns(gs.GameWarning, match="a fault in gamesearch") as caught:
+        assert agreed(gs.alphabeta, Nim(), "python", (7, 0, "a string")).winner == 0
+    assert "LLVM" not in str(caught[0].message)

@@ -42,6 +42,13 @@ def test_every_natural_game(name):
         both(gs.alphabeta, game, depth=max(1, module.DEPTH - 2))
 
 
+@pytest.mark.parametrize("name", natural.UNUSUAL)
+def test_every_unusual_game(name):
+    module = natural.load(name)
+    searcher = gs.expectiminimax if getattr(module, "DICE", False) else gs.alphabeta
+    both(searcher, module.Game(), depth=max(1, module.DEPTH - 2))
+
+
 KEYED_BY = {
     "nothing": "connect4_string_grid",
     "identity": "draughts_piece_objects",

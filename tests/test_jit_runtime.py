@@ -322,3 +322,13 @@ ties = st.integers(0, 4) | st.integers(0, 4).map(float)
 @given(st.lists(ties), steps(ties))
 def test_heaps(check, heap, story):
     check(heap_story, heap, story)
+
+
+@compiles
+def lengths(parts):
+    return math.hypot(*parts), math.dist(parts, parts[::-1])
+
+
+@given(st.lists(st.integers(-9999, 9999).map(lambda n: n / 97), max_size=4))
+def test_lengths_are_rounded_as_python_rounds_them(check, parts):
+    check(lengths, parts)

@@ -6,7 +6,8 @@ Each has a class `Game`, and a `DEPTH` at which a search takes about half a seco
 import importlib
 import pkgutil
 
-NAMES = [module.name for module in pkgutil.iter_modules(__path__)]
+NAMES = [module.name for module in pkgutil.iter_modules(__path__) if not module.ispkg]
+UNUSUAL = [module.name for module in pkgutil.iter_modules([f"{__path__[0]}/unusual"], "unusual.")]
 
 
 def load(name):

@@ -12,7 +12,7 @@ from gamesearch._portable.record import Record
 from gamesearch._portable.rules import MEMBERS, Rules
 from gamesearch._portable.runner import RECURSION, AnyRecord, Handover, Kernel, PythonRunner, Runner
 from gamesearch._portable.shape import Shape, shape_of
-from gamesearch.errors import GameWarning, warn
+from gamesearch.errors import GameSearchError, GameWarning, warn
 from gamesearch.jit.fingerprint import Fingerprint
 from gamesearch.jit.handover import Unsuitable
 from gamesearch.jit.kernels import keep
@@ -25,6 +25,10 @@ if TYPE_CHECKING:
     from gamesearch.jit.objects.game import CompiledGame
 
 _MOST_GAMES = 32
+_OWN_FAULT = (
+    "The compiler failed on these rules, which is a fault in gamesearch. "
+    "Please report what the `gamesearch` logger says at level DEBUG"
+)
 _programs: dict[object, Program] = {}
 _layouts: dict[object, Layout] = {}
 _games: dict[object, "CompiledGame"] = {}
@@ -79,9 +83,15 @@ def compiled_runner(rules: Rules[Any, Any], state: object, *, any_keys: bool) ->
         return _OnTrial(_NumericRunner(program), program)
     from gamesearch.jit.objects.runner import ObjectRunner
 
-    with _lock, RECURSION.room():  # A state may keep a long chain of the states before it.
-        game = _compiled_game(rules, state)
-        runner = ObjectRunner(game, rules, state)
+    try:
+        with _lock, RECURSION.room():  # A state may keep a long chain of the states before it.
+            game = _compiled_game(rules, state)
+            runner = ObjectRunner(game, rules, state)
+    except (GameSearchError, Warning):
+        raise
+    except Exception:  # Python can still give the answer.
+        logging.getLogger("gamesearch").debug("The compiler failed", exc_info=True)
+        return _in_python(rules, _OWN_FAULT)
     return _in_python(rules, game.unsuitable) if game.unsuitable else _OnTrial(runner, game)
 
 

@@ -235,6 +235,7 @@ class Encoder:
             fill,
             table.finger,
             0,
+            0,
         ]
 
 

@@ -401,16 +401,35 @@ def truncated(x: Value, /) -> Value:
     return _whole(x, x)
 
 
+def _lost_in_square(number: float) -> float:
+    """What rounding takes from `number * number`, by Dekker's split."""
+    scaled = number * 134217729.0
+    high = scaled - (scaled - number)
+    low = number - high
+    return high * high - number * number + 2.0 * high * low + low * low
+
+
 @stands_for(math.hypot)
 def length(*parts: Value) -> float:
-    """Python's is correctly rounded, and so is the root of a sum that is exact."""
-    total = 0.0
+    """Python's is correctly rounded, unless it lies all but halfway between two floats."""
+    total: float = 0.0
+    lost: float = 0.0
     for part in parts:
-        number = as_float(part)
-        if machine("floor", 64 * number) != 64 * number or not machine("abs", number) < 1e5:
-            raise GiveUp("it takes the `hypot` or `dist` of numbers that are not simple fractions")
-        total += number * number
-    return machine("sqrt", total)
+        number: float = as_float(part)
+        if number != 0.0 and not 1e-100 < machine("abs", number) < 1e100:
+            raise GiveUp("it takes the `hypot` or `dist` of a number that is huge or tiny")
+        square = number * number
+        larger: float = total if total > square else square
+        smaller: float = square if total > square else total
+        total = larger + smaller
+        lost += larger - total + smaller + _lost_in_square(number)
+    if total == 0.0:
+        return total
+    root: float = machine("sqrt", total)
+    correction = (total - root * root - _lost_in_square(root) + lost) / (2.0 * root)
+    if root + 0.999999 * correction != root + 1.000001 * correction:
+        raise GiveUp("it takes a `hypot` or `dist` that is too close to round")
+    return root + correction
 
 
 @stands_for(math.dist)

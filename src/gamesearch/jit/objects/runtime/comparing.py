@@ -171,14 +171,17 @@ def compare(relation: int, first: Value, second: Value) -> Value:
 
 @shallow
 def _compare_objects(relation: int, first: Value, second: Value) -> Value:
-    if _gives_a_bool(first) and _gives_a_bool(second):
+    if _gives_a_bool(relation, first) and _gives_a_bool(relation, second):
         return shortcuts.test(relation, first, second)
     return _rich(relation, first, second)
 
 
 @inline
-def _gives_a_bool(value: Value) -> bool:
-    return not is_object(value) or is_exactly(value, FLOAT) or is_exactly(value, TEXT)
+def _gives_a_bool(relation: int, value: Value) -> bool:
+    if not is_object(value) or is_exactly(value, FLOAT) or is_exactly(value, TEXT):
+        return True
+    is_equality = relation == EQ or relation == NE
+    return sets.is_plain(value) or (is_equality and is_exactly(value, TUPLE))
 
 
 @inline

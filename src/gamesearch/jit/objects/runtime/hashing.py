@@ -79,6 +79,8 @@ def _valid(code: int) -> int:
 
 
 def _of_object(value: Value) -> int:
+    if is_exactly(value, FROZENSET):
+        return _of_frozenset(value)
     if shortcuts.small_or_self(value) is not value:
         return hash_of(shortcuts.small_or_self(value))
     method = special(value, HASH)
@@ -211,6 +213,8 @@ def key_hash(key: Tuple) -> int:
 
 
 def _of_frozenset(members: Set) -> int:
+    if members.hash:
+        return members.hash
     code = (members.length + 1) * 1927868237
     for place in range(members.mask + 1):
         if members.entries[2 * place] is not MISSING:
@@ -218,7 +222,8 @@ def _of_frozenset(members: Set) -> int:
             code ^= (each ^ 89869747 ^ each << 16) * 3644798167
     code ^= machine("shift_down", code, 11) ^ machine("shift_down", code, 25)
     code = code * 69069 + 907133923
-    return 590923713 if code == -1 else code
+    members.hash = 590923713 if code == -1 else code
+    return members.hash
 
 
 def _of_text(string: Text) -> int:

@@ -151,6 +151,8 @@ class Set(Sized):
     fill: int
     finger: int
     version: int
+    hash: int
+    """A frozenset's, or 0 until it is needed."""
 
 
 class Range(Sized):

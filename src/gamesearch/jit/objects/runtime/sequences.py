@@ -4,11 +4,9 @@ import sys
 
 from gamesearch.jit.objects.runtime import comparing, memory, sets
 from gamesearch.jit.objects.runtime.layout import (
-    FROZENSET,
     LIST,
     LT,
     RANGE,
-    SET,
     SLACK_WORDS,
     TUPLE,
     List,
@@ -146,7 +144,7 @@ def list_of(source: Tuple = MISSING, /) -> List:
         made = new_list(source.length, source.length)
         _copy_to_top(made.at, source.at, source.length)
         return made
-    if source is not MISSING and (is_exactly(source, SET) or is_exactly(source, FROZENSET)):
+    if source is not MISSING and sets.is_plain(source):
         return sets.members_of(source)
     made = empty_list()
     if source is not MISSING:

@@ -46,9 +46,14 @@ def is_set(value: Value) -> bool:
     return is_a(value, SET) or is_a(value, FROZENSET)
 
 
+@inline
+def is_plain(value: Value) -> bool:
+    return is_exactly(value, SET) or is_exactly(value, FROZENSET)
+
+
 def empty(kind: int = SET) -> Set:
     made: Set = memory.new(kind, Set.WORDS)
-    made.finger = made.version = 0
+    made.finger = made.version = made.hash = 0
     _start(made, _SMALLEST)
     return made
 

@@ -22,7 +22,6 @@ from gamesearch.jit.objects.runtime.layout import (
     DICT,
     EQ,
     FLOAT,
-    FROZENSET,
     INSTANCE,
     INT,
     LEFT,
@@ -191,7 +190,7 @@ def bitwise(operation: int, first: Value, second: Value, in_place: bool) -> Valu
     if _has_two_words(first) and _has_two_words(second):
         low = _bits_of(operation, ints.limb(first, 0), ints.limb(second, 0))
         return _from_two_words(low, _bits_of(operation, ints.limb(first, 1), ints.limb(second, 1)))
-    if _is_plain_set(first) and _is_plain_set(second) and not in_place:
+    if sets.is_plain(first) and sets.is_plain(second) and not in_place:
         return sets.combine(operation, first, second)
     return arithmetic.general(operation, first, second, in_place)
 
@@ -250,7 +249,7 @@ def test(relation: int, first: Object, second: Object) -> bool:
         return comparing.identical_objects(first, second) == (relation == EQ)
     elif is_equality and _is_plain(first) and _by_identity(second):
         return relation == NE
-    elif _is_plain_set(first) and _is_plain_set(second):
+    elif sets.is_plain(first) and sets.is_plain(second):
         return sets.compare(relation, first, second)
     return comparing.general_test(relation, first, second)
 
@@ -402,14 +401,9 @@ def contains(container: Tuple, item: Value) -> bool:
 def _contains(container: Value, item: Value) -> bool:
     if is_exactly(container, DICT):
         return dicts.get(container, item, MISSING) is not MISSING
-    if _is_plain_set(container) and not is_a(item, SET):
+    if sets.is_plain(container) and not is_a(item, SET):
         return sets.contains(container, item)
     return items.contains(container, item)
-
-
-@inline
-def _is_plain_set(value: Value) -> bool:
-    return is_exactly(value, SET) or is_exactly(value, FROZENSET)
 
 
 # For a game whose board is a string, these are inlined in place of the usual operators.
