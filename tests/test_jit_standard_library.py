@@ -8,7 +8,6 @@ from array import array
 from collections import ChainMap, UserDict, UserList
 from collections.abc import Mapping, Sequence
 from contextlib import contextmanager, nullcontext, suppress
-from fractions import Fraction
 from types import MappingProxyType
 
 import pytest
@@ -157,11 +156,6 @@ def complex_numbers(n):
 @cases.compiles
 def complex_keys(n):
     return {n: "real"}.get(complex(n)), hash(complex(-n, 0.5)), bool(n * 1j), sum([1j, n, 0.5])
-
-
-@cases.compiles
-def fractions(n):
-    return Fraction(n, 6) + Fraction(1, 4), Fraction(1, 3) * n < 1, float(Fraction(n, 8) / 3)
 
 
 CELLS = array("b", [1, -1, 0])

@@ -5,7 +5,6 @@ import contextlib
 import dataclasses
 import dis
 import enum
-import fractions
 import functools
 import inspect
 import sys
@@ -54,7 +53,7 @@ _LAYOUTS = {list: layout.LIST, tuple: layout.TUPLE, dict: layout.DICT, set: layo
 _INLINE = ("__getitem__", "__setitem__", "__len__", "__iter__", "__bool__")
 # Classes of the standard library that are translated from their source.
 _TRANSLATED = (
-    *(collections.UserDict, collections.UserList, collections.ChainMap, fractions.Fraction),
+    *(collections.UserDict, collections.UserList, collections.ChainMap),
     *(contextlib.suppress, contextlib.nullcontext),
 )
 _CACHED_FUNCTION = type(functools.cache(len))

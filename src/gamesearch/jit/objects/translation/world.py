@@ -34,7 +34,7 @@ from gamesearch.jit.objects.translation.specials import special_method
 _TEXT = (layout.STR, layout.REPR, layout.FORMAT)
 # The parts of the standard library whose own source is translated.
 _TRANSLATED = (
-    *("enum", "functools", "heapq", "contextlib", "fractions", "numbers"),
+    *("enum", "functools", "heapq", "contextlib"),
     *("collections", "collections.abc", "_collections_abc"),
 )
 
