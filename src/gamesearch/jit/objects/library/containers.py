@@ -4,7 +4,15 @@ from collections import abc
 
 from gamesearch.jit.objects.library.iterables import is_descending
 from gamesearch.jit.objects.library.objects import new_tuple
-from gamesearch.jit.objects.runtime import comparing, dicts, items, iteration, sequences, sets
+from gamesearch.jit.objects.runtime import (
+    comparing,
+    dicts,
+    items,
+    iteration,
+    sequences,
+    sets,
+    sorting,
+)
 from gamesearch.jit.objects.runtime.layout import (
     AND,
     DICT,
@@ -74,7 +82,7 @@ class ListMethods:
         sequences.splice(self, 0, self.length, 0)
         is_sorted = False
         try:
-            sequences.sort(ordered, key, is_descending(reverse))
+            sorting.sort(ordered, key, is_descending(reverse))
             is_sorted = self.length == 0
         finally:
             if not is_sorted:  # What order the list is then left in is for Python to say.

@@ -6,7 +6,7 @@ Each takes its iterators at once, as Python's do, and leaves the rest to a gener
 import itertools
 import operator
 
-from gamesearch.jit.objects.runtime import calls, comparing, iteration, sequences
+from gamesearch.jit.objects.runtime import calls, comparing, iteration, sequences, sorting
 from gamesearch.jit.objects.runtime.layout import (
     BYTES,
     DICT,
@@ -88,7 +88,7 @@ def greatest(first: Value, /, *more: Value, key: Value = None, default: Value = 
 @stands_for(sorted)
 def in_order(iterable: Value, /, *, key: Value = None, reverse: int = 0) -> Value:
     items = sequences.list_of(iterable)
-    sequences.sort(items, key, is_descending(reverse))
+    sorting.sort(items, key, is_descending(reverse))
     return items
 
 

@@ -7,9 +7,9 @@ from gamesearch.jit.objects.runtime import (
     calls,
     dicts,
     ints,
-    sequences,
     sets,
     shortcuts,
+    sorting,
     text,
 )
 from gamesearch.jit.objects.runtime.layout import (
@@ -248,7 +248,7 @@ def _is_heir(kind: Class, other: Class) -> bool:
 def _by_method(relation: int, first: Value, second: Value) -> Value:
     method = special(first, relation)
     if method is not MISSING:
-        context.met_partial_order |= sequences.OWN_ORDER
+        context.met_partial_order |= sorting.OWN_ORDER
         return calls.call(method, (first, second), MISSING)
     if relation == NE and is_a(first, INSTANCE) and unwrapped(first) is first:
         method = special(first, EQ)
@@ -310,7 +310,7 @@ def _of_numbers(relation: int, first: Value, second: Value) -> bool:
     else:
         right = 0.0
     if left != left or right != right:
-        context.met_partial_order |= sequences.PARTIAL_ORDER
+        context.met_partial_order |= sorting.PARTIAL_ORDER
         return relation == NE
     return holds(relation, -1 if left < right else 1 if left > right else 0, 0)
 

@@ -4,7 +4,7 @@ Every step puts a member where CPython would, down to the size of the table and 
 operand to loop over. Rules often loop over a set, and its order then decides the node counts.
 """
 
-from gamesearch.jit.objects.runtime import comparing, dicts, hashing, memory, sequences
+from gamesearch.jit.objects.runtime import comparing, dicts, hashing, memory, sequences, sorting
 from gamesearch.jit.objects.runtime.layout import (
     AND,
     DICT,
@@ -350,7 +350,7 @@ def is_subset(members: Set, other: Set) -> bool:
 def compare(relation: int, first: Set, second: Set) -> bool:
     if relation == EQ or relation == NE:
         return (first.length == second.length and is_subset(first, second)) == (relation == EQ)
-    context.met_partial_order |= sequences.PARTIAL_ORDER
+    context.met_partial_order |= sorting.PARTIAL_ORDER
     if relation == GT or relation == GE:
         first, second = second, first
     may_be_equal = relation == LE or relation == GE

@@ -6,7 +6,6 @@ from dataclasses import dataclass
 
 from gamesearch.jit.objects.runtime import calls, items, iteration, layout, memory
 from gamesearch.jit.objects.runtime.primitives import MISSING, GiveUp, context
-from gamesearch.jit.objects.translation.expressions import Expressions
 from gamesearch.jit.objects.translation.frame import NOTHING
 from gamesearch.jit.objects.translation.operands import (
     Arguments,
@@ -19,6 +18,7 @@ from gamesearch.jit.objects.translation.operands import (
 from gamesearch.jit.objects.translation.operators import parts_of
 from gamesearch.jit.objects.translation.scopes import Variable, own_nodes
 from gamesearch.jit.objects.translation.source import is_generated
+from gamesearch.jit.objects.translation.streams import Streams
 
 _NAMES = {ast.ClassDef: "class", ast.TryStar: "except*"}
 
@@ -36,7 +36,7 @@ class _Finally:
     handling: Variable | None
 
 
-class Statements(Expressions):
+class Statements(Streams):
     enclosing: tuple[_Loop | _Finally, ...] = ()
     handling: Variable | None = None
     """The exception that a bare `raise` raises again."""
