@@ -241,6 +241,14 @@ def no_dict(n):
     return vars((Slotted(), n, [])[n % 3])
 
 
+@cases.may_give_up
+def a_missing_special_method_is_no_attribute_error(n):
+    try:
+        return list(reversed((Slotted(), n, None)[n % 3]))
+    except AttributeError:
+        return "caught"
+
+
 @cases.compiles
 def namespaces(n):
     first = SimpleNamespace(rank=n, file=[1])

@@ -121,13 +121,15 @@ class Attributes(Operators):
             Known(MISSING) if optional else self.give_up(f"there is no compiled `.{name}`", holder)
         )
 
-    def can_raise_for(self, info: ClassInfo) -> bool:
+    def can_raise_for(self, info: ClassInfo, name: str) -> bool:
         """Whether to raise `AttributeError`. If the rules never name it, giving up will do."""
+        if name.startswith(("<", "__")):  # Stand-ins use these, where Python has other errors.
+            return False
         is_sure = info.is_users or info.kind in (*_PLAIN_CLASSES, SimpleNamespace)
         return is_sure and self.world.known_class(AttributeError) is not None
 
     def _lacks(self, info: ClassInfo, receiver: Operand, name: str, optional: bool) -> Operand:
-        if optional or not self.can_raise_for(info):
+        if optional or not self.can_raise_for(info, name):
             return self._absent(name, optional, receiver)
         return self.run(calls.throw, Known(AttributeError))
 

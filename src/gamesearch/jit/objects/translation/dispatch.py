@@ -115,7 +115,7 @@ class Writer:
             or (self.world.find(info.kind, "__getattr__") and not name.startswith("<"))
             or (name == "__dict__" and info.has_dict)
         )
-        if is_there or (out.can_raise_for(info) and not is_optional and not name.startswith("<")):
+        if is_there or (out.can_raise_for(info, name) and not is_optional):
             return self._used(out.member(info, _RECEIVER, name, is_optional))
         is_unsure = info.is_vague and is_optional and name not in _LACKED_BY_STAND_INS
         return out.give_up(values.UNSUPPORTED, _RECEIVER) if is_unsure else None
