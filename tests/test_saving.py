@@ -2,6 +2,7 @@
 
 import json
 import os
+import pickle
 import struct
 import subprocess
 import sys
@@ -380,3 +381,13 @@ def test_version_1_files_still_open(name):
 
 def test_a_version_1_file_of_a_long_wide_game_with_hints_still_opens():
     assert len(gs.Table.load(FILES / "version-1-hints.table", Hinted(10**6, 40))) == 41
+
+
+@pytest.mark.parametrize("jit", [False, True])
+def test_a_version_1_pickle_of_a_table_with_objects_for_keys_still_opens(jit):
+    game, table = pickle.loads((FILES / "version-1-objects.pickle").read_bytes())
+    assert len(table) > 10
+    saved, new = ((3, 4), 0), ((5, 6), 1)
+    warm, cold = (gs.alphabeta(game, saved, table=t, jit=jit) for t in (table, gs.Table(1)))
+    assert warm.value == cold.value and warm.stats.nodes < cold.stats.nodes
+    assert gs.alphabeta(game, new, table=table, jit=jit).value == gs.solve(game, new).value

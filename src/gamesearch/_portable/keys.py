@@ -106,6 +106,12 @@ class KeyNumbers:
         self.reclaim()
         return vars(self)
 
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        KeyNumbers.__init__(self, state["budget"])
+        if "_serials" in state:  # Version 1 gave them out one by one.
+            self._unused = range(next(state.pop("_serials")), SERIALS.stop)
+        vars(self).update(state)
+
     def number(self, key: Any) -> int:
         if self.keeper:
             self.reclaim()

@@ -48,8 +48,8 @@ class Table:
     never mistakes one state for another, and it never changes an answer.
     """
 
-    _searches = 0
-    """How many have used its present entries."""
+    _searches = 1
+    """How many have used its present entries, if it has any."""
 
     def __init__(self, megabytes: float = DEFAULT_MEGABYTES) -> None:
         check_megabytes(megabytes)
@@ -128,7 +128,6 @@ class Table:
         table._game, table._shape = Owner("game", game), entries.keys.shape
         if entries.keys.objects or not table._shape:
             table._start_numbering()
-        table._searches = 1
         entries.scatter(table._allocate(), table._numbers, same_hints)
         return table
 
