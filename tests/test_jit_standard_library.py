@@ -76,6 +76,12 @@ def guarded(log):
 
 
 @cases.may_give_up
+def a_set_among_the_items_is_unhashable(n):
+    members = {frozenset({1}), 2}
+    return (members.intersection, members.difference, members.isdisjoint)[n % 3]([{1}])
+
+
+@cases.may_give_up
 def dropped_generator(n):
     log = []
     next(guarded(log))

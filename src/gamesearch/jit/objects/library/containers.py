@@ -302,13 +302,6 @@ class KeysView(_SetLikeView):
         return sets.set_of(self._table if is_exactly(self._table, DICT) else self)
 
 
-def _holds(members: Value, key: Value) -> bool:
-    """Unlike `in`, these methods do not take a set for a frozenset."""
-    if is_exactly(key, SET):
-        raise GiveUp(UNSUPPORTED, key)
-    return sets.contains(members, key)
-
-
 @methods_of(frozenset)
 class FrozenSetMethods:
     __contains__ = sets.contains
@@ -348,10 +341,10 @@ class FrozenSetMethods:
     def issuperset(self: Value, other: Value, /) -> bool:
         if sets.is_set(other):
             return sets.is_subset(other, self)
-        return all(_holds(self, key) for key in other)
+        return all(sets.holds(self, key) for key in other)
 
     def isdisjoint(self: Value, other: Value, /) -> bool:
-        return not any(_holds(self, key) for key in other)
+        return not any(sets.holds(self, key) for key in other)
 
 
 @methods_of(set)

@@ -94,6 +94,11 @@ def _as_key(key: Value) -> Value:
     return made_of(FROZENSET, key) if machine("unlikely", is_exactly(key, SET)) else key
 
 
+def holds(members: Set, key: Value) -> bool:
+    """Only `in`, `discard` and `remove` take a set for a frozenset."""
+    return _has(members, key, hashing.key_hash(key))
+
+
 def contains(members: Set, key: Value, /) -> bool:
     key = _as_key(key)
     return _probe(members, key, hashing.key_hash(key), False)[0] is not MISSING
@@ -270,7 +275,7 @@ def intersection(members: Set, other: Value) -> Set:
         return _filtered(kind, smaller, larger, True)
     made = empty(kind)
     for key in other:
-        if contains(members, key):
+        if holds(members, key):
             add(made, key)
             if made.length >= members.length:
                 break
@@ -289,10 +294,10 @@ def subtract(members: Set, other: Value) -> None:
     if other is members:
         clear(members)
         return
+    memory.writing(members)
     for key in other:
-        discard(members, key)
+        _discard(members, key, hashing.key_hash(key))
     if members.fill - members.length > members.mask >> 2:
-        memory.writing(members)
         _grow(members)
 
 
