@@ -182,9 +182,9 @@ from gamesearch._portable.rules import Rules
 from gamesearch._run.meter import Meter
 from gamesearch.jit.fingerprint import Fingerprint
 from gamesearch.jit.handover import Unsuitable
-from gamesearch.jit.kernels import Kernels
-from gamesearch.jit.layout import Layout, find_layout
+from gamesearch.jit.layout import find_layout
 from gamesearch.jit.numeric.program import Program
+from gamesearch.jit.numeric.screen import screen
 from gamesearch.testing.perft import count_lines
 
 class Game:
@@ -196,6 +196,7 @@ class Game:
 
 rules = Rules(Game())
 try:
+    screen(rules)
     Program(rules, find_layout(rules, 0), Fingerprint(rules.moves)).kernel(count_lines, Meter)
 except Unsuitable as reason:
     print("numba" in sys.modules, reason)
