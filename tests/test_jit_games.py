@@ -123,11 +123,13 @@ def test_a_tablebase_is_saved_with_the_users_own_keys(tmp_path):
     assert gs.Tablebase.load(tmp_path / "base", game).value(state) == gs.solve(game, state).value
 
 
-def test_threads_share_a_table_of_objects():
-    game, state = Kayles(), ((9, 11), 0)
+# The small table keeps next to nothing, so its game must be one that ends without a table.
+@pytest.mark.parametrize(("rows", "megabytes"), [((9, 11), 64), ((5, 6), 0.02)])
+def test_threads_share_a_table_of_objects(rows, megabytes):
+    game, state = Kayles(), (rows, 0)
     value = gs.solve(game, state, jit=True).value
     assert value == gs.tabulate(game, state).value(state)
-    for table in (None, gs.Table(0.02)):
+    for table in (None, gs.Table(megabytes)):
         assert gs.solve(game, state, threads=3, table=table, jit=True).value == value
 
 
