@@ -11,7 +11,9 @@ SENT_SOURCES: dict[str, list[str]] = {}
 
 def texts_of(path: str, names: dict[str, Any]) -> Iterator[str]:
     """Any of these may be out of date, or belong to other code of the same file name."""
-    yield from SENT_SOURCES.get(path, ())
+    for name, texts in list(SENT_SOURCES.items()):
+        if path in (name, "<dynamic-code>"):  # cloudpickle gives all code that file name.
+            yield from texts
     if path.startswith("<frozen "):
         path = names.get("__file__", path)
     yield "".join(linecache.getlines(path, names))

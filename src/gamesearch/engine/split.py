@@ -77,7 +77,7 @@ class _Split(Generic[State, Move]):
         self.bracket: Bracket[Move] = prover.bracket(prover.state, weak=weak)
         self.memory = None if prover.owns_table else _Memory(prover)
         self.tree = SplitTree(prover, recall=self.memory.recall if self.memory else None)
-        self.work = Stats()
+        self.work = Stats(route=prover.runner.route)
         self.failures: dict[tuple[Node[State], float], BaseException] = {}
 
     def solve(self) -> Result[Move]:
@@ -215,6 +215,7 @@ class _Split(Generic[State, Move]):
             work.cutoffs + job.cutoffs,
             work.table_hits + job.table_hits,
             compile_seconds=max(work.compile_seconds, job.compile_seconds),
+            route=job.route,
         )
 
     def stats(self) -> Stats:
