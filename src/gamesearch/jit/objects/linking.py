@@ -69,8 +69,9 @@ def _functions_of(unit: str) -> list[FunctionType]:
     return [
         function
         for module in modules
-        for function in vars(module).values()
+        for name, function in vars(module).items()
         if isinstance(function, FunctionType) and function.__module__ == module.__name__
+        if name != "__annotate__"  # From Python 3.14, it gives the module's annotations.
         if package_of(function) == unit and "inline" not in vars(function)
     ]
 
