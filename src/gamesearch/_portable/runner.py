@@ -2,9 +2,8 @@
 
 import sys
 import threading
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
-from typing import Any, Protocol, TypeVar
+from collections.abc import Callable
+from typing import Any, Protocol, Self, TypeVar
 
 from gamesearch._portable.record import Record
 from gamesearch._portable.rules import Rules
@@ -18,11 +17,15 @@ _FRAMES_PER_PLY = 5
 
 
 class Handover(Exception):
-    """A compiled route cannot finish a search exactly, so it must start again on the next."""
+    """Compiled code cannot finish a search, so it starts again on another route or stack."""
 
     def __init__(self, withdraw: Callable[[], None]) -> None:
         self.withdraw = withdraw
         """Lets later searches take the route after all."""
+
+
+class OutOfStack(Exception):
+    """Compiled code has come near the end of its thread's stack."""
 
 
 class Runner(Protocol):
@@ -66,20 +69,21 @@ class _Recursion:
         self._searches = 0
         self._usual = 0
 
-    @contextmanager
-    def room(self) -> Iterator[None]:
+    def room(self) -> Self:
+        return self
+
+    def __enter__(self) -> None:
         with self._lock:
             if self._searches == 0:
                 self._usual = sys.getrecursionlimit()
                 sys.setrecursionlimit(self._usual + _FRAMES_PER_PLY * MAX_PLY)
             self._searches += 1
-        try:
-            yield
-        finally:
-            with self._lock:
-                self._searches -= 1
-                if self._searches == 0:
-                    sys.setrecursionlimit(self._usual)
+
+    def __exit__(self, *error: object) -> None:
+        with self._lock:
+            self._searches -= 1
+            if self._searches == 0:
+                sys.setrecursionlimit(self._usual)
 
 
 RECURSION = _Recursion()

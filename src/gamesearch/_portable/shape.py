@@ -4,9 +4,9 @@ import math
 import struct
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import islice
-from typing import Any, TypeAlias
+from typing import Any, TypeAlias, cast
 
 import numpy as np
 
@@ -15,6 +15,7 @@ from gamesearch._portable.primitives import Words
 _FLOAT = struct.Struct("d")
 _WORD = struct.Struct("q")
 _WORD_LIMIT = 1 << 63
+_JUST_INT = {int}
 
 
 class Misfit(Exception):
@@ -66,6 +67,9 @@ class Fields:
     items: tuple["Shape", ...]
     kind: type = field(default=tuple, compare=False)
 
+    def __hash__(self) -> int:
+        return self.width
+
     @cached_property
     def width(self) -> int:
         return sum(item.width for item in self.items)
@@ -73,6 +77,11 @@ class Fields:
     @cached_property
     def _plain_ints(self) -> str | None:
         return f"{len(self.items)}q" if all(item == INT for item in self.items) else None
+
+    @cached_property
+    def int_types(self) -> tuple[type, ...] | None:
+        """The types of the items, if they are all ints."""
+        return (int,) * len(self.items) if self._plain_ints else None
 
     def pack(self, value: Any) -> Words:
         if not isinstance(value, tuple) or len(value) != len(self.items):
@@ -88,6 +97,8 @@ class Fields:
         return words
 
     def unpack(self, words: Iterator[int]) -> Any:
+        if self._plain_ints:
+            return tuple.__new__(self.kind, islice(words, len(self.items)))
         return tuple.__new__(self.kind, [item.unpack(words) for item in self.items])
 
     def __str__(self) -> str:
@@ -133,17 +144,28 @@ def shape_of(value: object) -> Shape | None:
     """The shape of `value`, or `None` if it is not made of numbers."""
     if type(value) is int:
         return INT
+    if isinstance(value, tuple):
+        return _shape_of_tuple(value)
     if isinstance(value, bool | np.bool_):
         return BOOL
     if isinstance(value, int | np.integer):
         return INT
     if isinstance(value, float | np.floating):
         return FLOAT
-    if isinstance(value, tuple) and value:
-        items = [shape for item in value if (shape := shape_of(item))]
-        return Fields(tuple(items), type(value)) if len(items) == len(value) else None
     if isinstance(value, np.ndarray) and value.dtype.kind in "biuf" and value.size:
         return Block(value.dtype.str, value.shape)
     if isinstance(value, bytes) and value:
         return Block("|u1", (len(value),), is_bytes=True)
     return None
+
+
+def _shape_of_tuple(value: tuple[object, ...]) -> Fields | None:
+    if set(map(type, value)) == _JUST_INT:
+        return _tuple_of_ints(type(value), len(value))
+    items = tuple(map(shape_of, value))
+    return Fields(cast(tuple[Shape, ...], items), type(value)) if items and all(items) else None
+
+
+@lru_cache(maxsize=256)
+def _tuple_of_ints(kind: type, length: int) -> Fields:
+    return Fields((INT,) * length, kind)

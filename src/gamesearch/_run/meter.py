@@ -5,6 +5,7 @@ from typing import Any
 from gamesearch._portable.primitives import as_float, clock, stack_address
 from gamesearch._portable.record import Record, in_python, rarely
 from gamesearch._portable.rules import Rules
+from gamesearch._portable.runner import OutOfStack
 from gamesearch._run.limits import Limits, Stopped
 from gamesearch.errors import GameError, LimitError
 from gamesearch.game import CHANCE, Move, State, no_moves_error
@@ -106,10 +107,7 @@ class Meter(Record):
 
     @in_python
     def out_of_stack(self) -> None:
-        raise LimitError(
-            "A line of play is too long for the stack, with rules this large. "
-            "Search to a depth, or pass jit=False."
-        )
+        raise OutOfStack
 
     @in_python
     def line_too_long(self) -> None:

@@ -4,8 +4,8 @@ import ctypes
 import inspect
 import typing
 from array import array
-from collections.abc import Iterator
-from functools import cache
+from collections.abc import Callable, Iterator
+from functools import cache, partial
 from types import new_class
 from typing import Any, NamedTuple, Self
 
@@ -89,6 +89,10 @@ class Packed:
 class Twin(ctypes.Structure):
     _layout: Layout
     _kind: type
+    _last_state: tuple[object, Words] = object(), ()
+    """The state that a kernel last started from, and its words."""
+    _relay: Callable[[Callable[[], object]], None] | None = None
+    """While a kernel runs on another thread, this makes a call on the searcher's own."""
 
     def int_buffer(self, length: int) -> Ints:
         return ints(length)
@@ -101,13 +105,16 @@ class Twin(ctypes.Structure):
 
     def _called_back(self, number: int, address: int) -> None:
         method = getattr(self._kind, callbacks_of(self._kind)[number])
-        if method.__code__.co_argcount == 1:
-            method(self)
-            return
-        shapes = argument_shapes(method, 1, self._layout)
-        width = sum(shape.width for shape in shapes)
-        words = iter((ctypes.c_int64 * width).from_address(address))
-        method(self, *[shape.unpack(words) for shape in shapes])
+        arguments = []
+        if method.__code__.co_argcount > 1:
+            shapes = argument_shapes(method, 1, self._layout)
+            width = sum(shape.width for shape in shapes)
+            words = iter((ctypes.c_int64 * width).from_address(address))
+            arguments = [shape.unpack(words) for shape in shapes]
+        if self._relay:
+            self._relay(partial(method, self, *arguments))
+        else:
+            method(self, *arguments)
 
 
 def new_twin(kind: Any, layout: Layout, *arguments: Any) -> Any:

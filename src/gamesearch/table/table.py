@@ -212,7 +212,9 @@ class Table:
                 owner.search_ended()
 
     def _start_numbering(self) -> KeyNumbers:
-        self._numbers = KeyNumbers(self._megabytes * MEGABYTE * _SHARE_FOR_OBJECTS)
+        # Keys take their room as they come, so those of a growing table need not wait for it.
+        megabytes = max((self._megabytes, *self._larger_sizes))
+        self._numbers = KeyNumbers(megabytes * MEGABYTE * _SHARE_FOR_OBJECTS)
         return self._numbers
 
     def _allocate(self) -> NDArray[np.int64]:
@@ -239,8 +241,6 @@ class Table:
     def _grow(self, slots: Slots) -> None:
         # The few entries so far are cheaper to find again than to move.
         self._megabytes, self._larger_sizes = self._larger_sizes[0], self._larger_sizes[1:]
-        if self._numbers:
-            self._numbers.budget = self._megabytes * MEGABYTE * _SHARE_FOR_OBJECTS
         self._allocate()
         self._attach(slots)
 
