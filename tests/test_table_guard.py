@@ -17,6 +17,7 @@ import gamesearch as gs
 
 MISERE, WEIGHT, TITLE, CALLS = False, 1, "Nim", 0
 STEPS, NESTED, ARRAY, MEMO = [1], {"steps": [1]}, np.ones(1, int), {}
+VIEW = types.MappingProxyType(SHOWN := {"extra": 0})
 OPTIONS = types.SimpleNamespace(extra=0, colour="red")
 config = types.ModuleType("config")
 config.extra = 0
@@ -24,7 +25,7 @@ log = logging.getLogger("nim")
 
 def helper(extra=0): return extra + STEPS[0] * NESTED["steps"][0] * int(ARRAY[0])
 def weigh(state): return WEIGHT * state[0]
-def listed(): return 0
+def listed(): return VIEW["extra"]
 HOOKS = [lambda: listed()]
 
 def make():
@@ -85,6 +86,7 @@ CHANGES = {
     "STEPS[0] = 2": "STEPS",
     "NESTED['steps'][0] = 2": "NESTED",
     "ARRAY[0] = 2": "ARRAY",
+    "SHOWN['extra'] = 1": "VIEW",
     "OPTIONS.extra = 1": "SimpleNamespace.extra",
     "config.extra = 1": "config.extra",
 }
@@ -156,6 +158,43 @@ def test_no_false_alarm(rules, change):
     again = gs.solve(game, table=table)
     assert again.value == tablebase[12, 0].value == first.value
     assert again.stats.nodes < first.stats.nodes
+
+
+@pytest.mark.parametrize(
+    "write",
+    [
+        "self.memo[state] = found",
+        "self.last = found",
+        "left = state[0]; self.calls += left",
+        "left = state[0]; self.seen.append(left)",
+        "self.seen[:] = state",
+        "[self.memo.setdefault(state, take) for take in found]",
+    ],
+)
+def test_a_cache_that_another_search_fills_is_no_change(rules, write):
+    """Each version of Python has its own instructions for these."""
+    text = f"""class Caching(Nim):
+        def __init__(self): self.memo, self.last, self.calls, self.seen = {{}}, None, 0, []
+        def play(self, state, take): return state[0] - take, 1 - state[1]
+        def moves(self, state):
+            found = range(1, min(3, state[0]) + 1)
+            if state[0] > 12:
+                {write}
+            return found"""
+    exec(text, vars(rules))
+    game, table = rules.Caching(), gs.Table(1)
+    first = gs.solve(game, table=table)
+    gs.solve(game, (15, 0))
+    assert gs.solve(game, table=table).stats.nodes < first.stats.nodes
+
+
+def test_a_write_to_a_local_of_the_same_name_hides_no_change(rules):
+    exec("def listed(): return any((extra := each) for each in (0,))", vars(rules))
+    game, table = rules.Nim(), gs.Table(1)
+    gs.solve(game, table=table)
+    rules.change_closed()
+    with pytest.raises(gs.OptionError, match="differs in extra"):
+        gs.solve(game, table=table)
 
 
 def test_a_tablebase_minds_only_the_fields_that_the_rules_read(rules):

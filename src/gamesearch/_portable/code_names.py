@@ -1,15 +1,18 @@
 """The names that a function's bytecode reads and writes."""
 
 import dis
+from collections.abc import Iterator
 from functools import lru_cache
+from itertools import pairwise
 from types import CodeType
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 # The scope of a name that is written: one of these two, or the class whose method writes `self.x`.
 GLOBAL, CLOSURE = "<global>", "<closure>"
 
 # Not `add` or `update`, since many a method with such a name changes nothing.
 _MUTATORS = ("append", "setdefault")
+_STORES = ("STORE_GLOBAL", "STORE_DEREF", "STORE_ATTR", "STORE_SUBSCR", "STORE_SLICE")
 _CONSTRUCTORS = ("__init__", "__post_init__", "__new__")
 
 
@@ -35,7 +38,7 @@ def names_in(code: CodeType, qualified_name: str) -> Names:
             inner = names_in(constant, qualified_name)
             global_names |= inner.globals
             attributes |= inner.attributes
-            written |= inner.written
+            written |= inner.written - {(CLOSURE, local) for local in code.co_cellvars}
     return Names(frozenset(global_names), frozenset(attributes), frozenset(written))
 
 
@@ -43,8 +46,7 @@ def _written_by(code: CodeType, class_name: str) -> set[tuple[str, str]]:
     """The steps of `self.memo[key] = x` all start at one place in the source, which links them."""
     written: list[list[str]] = []
     paths: dict[object, list[str]] = {}
-    for step in dis.get_instructions(code):
-        operation, name, where = step.opname, step.argval, step.positions
+    for operation, name, where in _single_steps(code):
         if where is None or where.col_offset is None:
             continue
         path = paths.setdefault((where.lineno, where.col_offset), [])
@@ -59,7 +61,21 @@ def _written_by(code: CodeType, class_name: str) -> set[tuple[str, str]]:
                 written.append(path[:])
             if name != path[-1]:  # `self.calls += 1` names it twice.
                 path.append(name)
-        if operation in ("STORE_GLOBAL", "STORE_DEREF", "STORE_ATTR", "STORE_SUBSCR"):
+        if operation in _STORES:
             written.append(path[:])
     # `Game.calls` is a global's attribute, and is the same place as `cls.calls`.
     return {(p[-2], p[-1]) for p in written if len(p) == 2 or (len(p) == 3 and p[0] == GLOBAL)}
+
+
+def _single_steps(code: CodeType) -> Iterator[tuple[str, Any, dis.Positions | None]]:
+    """From Python 3.13 one instruction may do two steps, and has the place of the first."""
+    steps = [step for step in dis.get_instructions(code) if step.opname != "EXTENDED_ARG"]
+    for step, following in pairwise([*steps, steps[-1]]):
+        if step.opname.count("_FAST") < 2:
+            yield step.opname, step.argval, step.positions
+            continue
+        yield step.opname, step.argval[0], step.positions
+        # An attribute starts where its object does. `self.calls += 1` first copies the object.
+        is_used = following.opname.endswith("_ATTR") or following.opname == "COPY"
+        if is_used and step.opname.endswith(("LOAD_FAST", "LOAD_FAST_BORROW")):
+            yield "LOAD_FAST", step.argval[1], following.positions

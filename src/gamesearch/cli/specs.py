@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterable
 from difflib import get_close_matches
 from typing import Any, TypeVar
 
+from gamesearch._portable.versions import signature_of
 from gamesearch.errors import OptionError
 
 Made = TypeVar("Made")
@@ -45,7 +46,7 @@ def parse_options(text: str) -> tuple[list[Any], dict[str, Any]]:
 def call_with_options(name: str, make: Callable[..., Made], text: str) -> Made:
     """`make(...)` with the options in `text`, or an error that lists those that it takes."""
     positional, named = parse_options(text)
-    signature = inspect.signature(make)
+    signature = signature_of(make)
     kinds = [each.kind for each in signature.parameters.values()]
     if len(positional) > 1 and kinds == [inspect.Parameter.POSITIONAL_OR_KEYWORD]:
         positional = [tuple(positional)]  # As in nim:3,4,5.

@@ -1,12 +1,12 @@
 """Any searcher and its options, as one function that returns a `Result`."""
 
-import inspect
 from collections import deque
 from collections.abc import Callable, Iterator
 from copy import copy
 from functools import partial
 from typing import Any
 
+from gamesearch._portable.versions import signature_of
 from gamesearch._run import options as checks
 from gamesearch.algorithms.tabulate import Tablebase
 from gamesearch.errors import OptionError
@@ -80,7 +80,7 @@ class Searcher:
     def _checked_keywords(self) -> list[str]:
         """The options that the function names. It must accept those that were given."""
         try:
-            signature = inspect.signature(self.function)
+            signature = signature_of(self.function)
         except ValueError:  # Functions written in C may not say.
             return []
         after_state = list(signature.parameters.values())[2:]

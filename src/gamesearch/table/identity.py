@@ -5,7 +5,6 @@ options and what it does. Files depend on every detail here: a change needs a ne
 """
 
 import hashlib
-import inspect
 from collections.abc import Callable, Iterable
 from contextlib import suppress
 from dataclasses import dataclass
@@ -13,6 +12,7 @@ from typing import Any, Self
 
 from gamesearch._portable.primitives import as_float
 from gamesearch._portable.rules import Evaluator, Rules
+from gamesearch._portable.versions import signature_of
 from gamesearch.errors import FormatError
 from gamesearch.game import Game, legal_moves, require_game
 from gamesearch.table import plain
@@ -190,7 +190,7 @@ def _options(game: object) -> dict[str, str]:
     parts = parts_of(game)
     parameters: Iterable[str] = ()
     with suppress(TypeError, ValueError):
-        parameters = inspect.signature(type(game)).parameters
+        parameters = signature_of(type(game)).parameters
     values = {
         name: parts[kept] for name in parameters for kept in (f"_{name}", name) if kept in parts
     }

@@ -10,6 +10,7 @@ from typing import Any
 import numpy as np
 
 from gamesearch._portable.keys import equal
+from gamesearch._portable.versions import MAPPINGS
 from gamesearch.errors import OptionError
 from gamesearch.table.surroundings import Surroundings, is_mutable, plain_copy, written_fields
 
@@ -188,7 +189,7 @@ def _frozen(value: Any, within: tuple[int, ...], roots: Roots) -> object:
             return copy
         _note_code(value, roots)
         return [_frozen(item, within, roots) for item in value]
-    if isinstance(value, dict):
+    if isinstance(value, MAPPINGS):
         return {name: _frozen(item, within, roots) for name, item in value.items()}
     _note_code(value, roots)
     if isinstance(value, type | ModuleType):

@@ -17,9 +17,10 @@ import numpy as np
 
 from gamesearch._portable.code_names import CLOSURE, GLOBAL, names_in
 from gamesearch._portable.keys import equal
+from gamesearch._portable.versions import MAPPINGS, finish_imports
 
 _ATOMS = {type(None), bool, int, float, complex, str, bytes, range}
-_CONTAINERS = (tuple, list, dict, set, frozenset, deque)
+_CONTAINERS: tuple[type[Any], ...] = (tuple, list, set, frozenset, deque, *MAPPINGS)
 _OPERATORS = ("__call__", "__getitem__", "__contains__", "__iter__", "__len__", "__eq__")
 _CONSTRUCTORS = ("__init__", "__post_init__")
 _STANDARD_LIBRARY = (sysconfig.get_path("stdlib"), "<frozen ")
@@ -147,6 +148,7 @@ class _Finder:
         names = names_in(code, code.co_qualname)
         self.attributes |= names.attributes
         self.written |= names.written
+        finish_imports(space, names.globals)
         for name in names.globals:
             if name in space and (id(space), name) not in self._globals:
                 self._globals.add((id(space), name))
@@ -225,7 +227,7 @@ def plain_copy(container: Any) -> bytes | None:
 
 
 def _items(container: Any) -> list[object]:
-    return [*container, *container.values()] if isinstance(container, dict) else list(container)
+    return [*container, *(container.values() if isinstance(container, MAPPINGS) else ())]
 
 
 def is_mutable(value: object) -> bool:
@@ -234,7 +236,7 @@ def is_mutable(value: object) -> bool:
             hash(value)
             return False
         return True
-    return isinstance(value, list | dict | set | deque | bytearray | array | np.ndarray)
+    return isinstance(value, (list, set, deque, bytearray, array, np.ndarray, *MAPPINGS))
 
 
 def _is_flat(value: object) -> bool:

@@ -5,6 +5,7 @@ from difflib import SequenceMatcher
 from types import CodeType
 from typing import Any
 
+from gamesearch._portable.versions import signature_of
 from gamesearch.errors import GameError
 from gamesearch.game import REQUIRED_METHODS, Game, require_game
 
@@ -149,7 +150,7 @@ def _names_used(game: object) -> set[str]:
 
 def _accepts(method: Any, count: int) -> bool:
     try:
-        signature = inspect.signature(method, follow_wrapped=False)
+        signature = signature_of(method, follow_wrapped=False)
     except (TypeError, ValueError):  # Some built-in functions do not say.
         return True
     try:

@@ -1,11 +1,11 @@
 """`gamesearch match`: which of two players is stronger."""
 
 import argparse
-import inspect
 import math
 from functools import partial
 from typing import Any
 
+from gamesearch._portable.versions import signature_of
 from gamesearch.cli import arguments, output, user_files
 from gamesearch.cli.failures import INTERRUPTED
 from gamesearch.cli.progress import Progress
@@ -124,7 +124,7 @@ def _users_player(path: str, name: str, text: str) -> Any:
         raise OptionError(f"{name} in {path} is not a function (game, state) -> move")
     options = _named_options(name, text)
     try:
-        inspect.signature(member).bind("game", "state", **options)
+        signature_of(member).bind("game", "state", **options)
     except TypeError as error:
         raise OptionError(f"{name}(game, state, ...) cannot be called so: {error}") from None
     return partial(member, **options) if options else member
