@@ -36,25 +36,47 @@ def complex_of(real: Value = 0, imag: Value = 0) -> Value:
     return _made(as_float(real), as_float(imag))
 
 
-def _operator(operate: Value, is_reflected: bool = False) -> Value:
+def _operator(operate: Value, with_real: Value, is_reflected: bool = False) -> Value:
     def method(self: Value, other: Value, /) -> Value:
         if not isinstance(other, complex):
             if not _is_real(other):
                 return NotImplemented
-            other = _made(as_float(plain(other)), 0.0)
             if _KEEPS_REALS:
-                return _without_zeros(
-                    operate(other, self) if is_reflected else operate(self, other)
-                )
+                return with_real(self, as_float(plain(other)))
+            other = _made(as_float(plain(other)), 0.0)
         return operate(other, self) if is_reflected else operate(self, other)
 
     return method
 
 
-def _without_zeros(number: Value) -> Value:
-    if number._real == 0 or number._imag == 0:
-        raise GiveUp(UNSUPPORTED, number)
-    return number
+def _plus_real(z: Value, x: Value) -> Value:
+    return _made(z._real + x, z._imag)
+
+
+def _less_real(z: Value, x: Value) -> Value:
+    return _made(z._real - x, z._imag)
+
+
+def _from_real(z: Value, x: Value) -> Value:
+    return _made(x - z._real, -z._imag)
+
+
+def _times_real(z: Value, x: Value) -> Value:
+    return _made(z._real * x, z._imag * x)
+
+
+def _over_real(z: Value, x: Value) -> Value:
+    return _made(z._real / x, z._imag / x)
+
+
+def _into_real(z: Value, x: Value) -> Value:
+    if abs(z._real) >= abs(z._imag):
+        ratio = z._imag / z._real
+        scale = z._real + z._imag * ratio
+        return _made(x / scale, -x * ratio / scale)
+    ratio = z._real / z._imag
+    scale = z._real * ratio + z._imag
+    return _made(x * ratio / scale, -x / scale)
 
 
 def _sum(a: Value, b: Value) -> Value:
@@ -84,10 +106,11 @@ def _quotient(a: Value, b: Value) -> Value:
 class ComplexMethods:
     real = property(lambda self: self._real)
     imag = property(lambda self: self._imag)
-    __add__, __radd__ = _operator(_sum), _operator(_sum, True)
-    __sub__, __rsub__ = _operator(_difference), _operator(_difference, True)
-    __mul__, __rmul__ = _operator(_product), _operator(_product, True)
-    __truediv__, __rtruediv__ = _operator(_quotient), _operator(_quotient, True)
+    __add__, __radd__ = _operator(_sum, _plus_real), _operator(_sum, _plus_real, True)
+    __sub__, __rsub__ = _operator(_difference, _less_real), _operator(_difference, _from_real, True)
+    __mul__, __rmul__ = _operator(_product, _times_real), _operator(_product, _times_real, True)
+    __truediv__ = _operator(_quotient, _over_real)
+    __rtruediv__ = _operator(_quotient, _into_real, True)
 
     def __pow__(self: Value, exponent: Value, /) -> Value:
         if not is_int(exponent) or abs(exponent) > _LARGEST_PLAIN_POWER:

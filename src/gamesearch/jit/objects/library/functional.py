@@ -6,7 +6,7 @@ import heapq
 import operator
 
 from gamesearch.jit.objects.runtime import arithmetic, copying, dicts, sequences, stores
-from gamesearch.jit.objects.runtime.layout import LIST, RANGE, Value
+from gamesearch.jit.objects.runtime.layout import LIST, OPAQUE, RANGE, Value
 from gamesearch.jit.objects.runtime.primitives import MISSING, GiveUp, stands_for
 from gamesearch.jit.objects.runtime.values import (
     UNSUPPORTED,
@@ -73,6 +73,9 @@ def named_like(wrapped: Value, /) -> Value:
 
 @stands_for(functools.partial)
 def partly(function: Value, /, *first: Value, **named: Value) -> Value:
+    for each in first:
+        if kind_of(each) == OPAQUE:  # It may be `functools.Placeholder`.
+            raise GiveUp(UNSUPPORTED, each)
     return lambda *args, **kwargs: function(*first, *args, **{**named, **kwargs})
 
 

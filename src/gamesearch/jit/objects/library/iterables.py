@@ -5,6 +5,7 @@ Each takes its iterators at once, as Python's do, and leaves the rest to a gener
 
 import itertools
 import operator
+import sys
 
 from gamesearch.jit.objects.runtime import calls, comparing, iteration, sequences, sorting
 from gamesearch.jit.objects.runtime.layout import (
@@ -156,6 +157,18 @@ def mapped(function: Value, iterable: Value, /, *more: Value) -> Value:
     if more:
         return _star_mapped(function, zipped(iterable, *more))
     return _mapped(function, iteration.loop_source(iterable))
+
+
+def _mapped_strictly(
+    function: Value, iterable: Value, /, *more: Value, strict: bool = False
+) -> Value:
+    if more:
+        return _star_mapped(function, zipped(iterable, *more, strict=strict))
+    return mapped(function, iterable)
+
+
+if sys.version_info >= (3, 14):
+    stands_for(map)(_mapped_strictly)
 
 
 def _mapped(function: Value, items: Value) -> Value:
@@ -383,6 +396,27 @@ def _neighbours(items: Value) -> Value:
         if before is not MISSING:
             yield before, item
         before = item
+
+
+def _batched(iterable: Value, n: int) -> Value:
+    return _batched_strictly(iterable, n)
+
+
+def _batched_strictly(iterable: Value, n: int, *, strict: bool = False) -> Value:
+    if n < 1:
+        raise ValueError
+    return _batches(iter(iterable), n, strict)
+
+
+def _batches(items: Value, size: int, strict: bool) -> Value:
+    while batch := tuple(_sliced(items, 0, size, 1)):
+        if strict and len(batch) < size:
+            raise ValueError
+        yield batch
+
+
+if sys.version_info >= (3, 12):
+    stands_for(itertools.batched)(_batched_strictly if sys.version_info >= (3, 13) else _batched)
 
 
 @stands_for(itertools.compress)

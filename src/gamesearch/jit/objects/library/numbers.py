@@ -45,7 +45,7 @@ from gamesearch.jit.objects.runtime.values import (
 
 _INTS, _FLOATS, _OTHERS = range(3)
 _COMPENSATES = sys.version_info >= (3, 12)
-_COMPENSATES_INTS = sys.version_info >= (3, 14)
+_COMPENSATES_INTS = _COMPENSATES_COMPLEX = sys.version_info >= (3, 14)
 
 
 @stands_for(int)
@@ -184,7 +184,11 @@ def _add_to_sum(running: _Sum, item: Value) -> Value:
         return running
     if running.stage == _FLOATS and not _is_word(plain(item)):
         running.total, running.stage = _corrected(running.total, running.error), _OTHERS
-    total = running.total = running.total + item
+    total = running.total + item
+    if _COMPENSATES_COMPLEX and isinstance(running.total, complex):
+        if total - running.total != item or total - item != running.total:
+            raise GiveUp("it takes a sum of complex numbers that has to be rounded")
+    running.total = total
     if running.stage == _INTS and not (_is_word(total) and (_is_word(item) or is_bool(item))):
         running.stage = _FLOATS if is_exactly(total, FLOAT) else _OTHERS
     return running
@@ -245,6 +249,11 @@ class IntMethods:
     bit_count = ints.bit_count
     numerator = property(lambda self: self)
     denominator = property(lambda self: 1)
+
+    if sys.version_info >= (3, 12):
+
+        def is_integer(self: Value, /) -> bool:
+            return True
 
     def to_bytes(self: Value, length: int = 1, byteorder: Value = "big") -> Value:
         if self < 0 or self >> 8 * length or byteorder not in ("big", "little"):

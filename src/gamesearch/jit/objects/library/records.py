@@ -3,6 +3,7 @@
 import copy
 import dataclasses
 import gc
+import sys
 import types
 from typing import Any
 
@@ -106,6 +107,13 @@ def fields_of(class_or_instance: Value) -> Value:
 @stands_for(dataclasses.replace)
 def replaced(record: Value, /, **changes: Value) -> Value:
     return getattr(_record(record), REPLACE)(**changes)
+
+
+if sys.version_info >= (3, 13):
+
+    @stands_for(copy.replace)
+    def copy_with(record: Value, /, **changes: Value) -> Value:
+        return record.__replace__(**changes)
 
 
 @stands_for(dataclasses.astuple)

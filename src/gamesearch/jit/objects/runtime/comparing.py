@@ -1,6 +1,7 @@
 """Equality, order, identity and truth."""
 
 import operator
+import sys
 
 from gamesearch.jit.objects.runtime import (
     arithmetic,
@@ -84,12 +85,17 @@ from gamesearch.jit.objects.runtime.values import (
 _DEEPEST = 200
 
 
+_NOT_IMPLEMENTED_HAS_NO_TRUTH = sys.version_info >= (3, 14)
+
+
 @stands_for(bool, operator.truth)
 @inline
 def truth(value: Sized = False, /) -> bool:  # type: ignore[assignment]
     if raw(value) & 1:
         return raw(value) != 1
     if raw(value) & 7:
+        if _NOT_IMPLEMENTED_HAS_NO_TRUTH and machine("unlikely", value is NotImplemented):
+            raise GiveUp("it tests the truth of NotImplemented")
         return raw(value) != FALSE and raw(value) != NONE and raw(value) != SHORT_TEXT
     return value.length != 0 if is_sequence(value) else _truth_of_object(value)
 

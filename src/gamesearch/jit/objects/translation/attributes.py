@@ -169,7 +169,7 @@ class Attributes(Operators):
             own = self.world.once(_class_attribute, self.world, kind, name)
             return self._absent(name, optional) if own is ABSENT else Known(own)
         value = found.value
-        if type(value) is classmethod:
+        if _is_class_method(value):
             return Method(value.__func__, Known(kind))
         if type(value) is staticmethod:
             return Known(value.__func__)
@@ -177,7 +177,8 @@ class Attributes(Operators):
             return Known(self.world.once(stand_ins.unbound_method, found.owner, value))
         if getter := self._own_method(value, "__get__"):
             return self.call(getter, Arguments((NOTHING, Known(kind))))
-        is_itself = classes.is_written_in_c(type(value)) or type(value) is cached_property
+        is_in_c = classes.is_written_in_c(type(value)) and type(value) is not classmethod
+        is_itself = is_in_c or type(value) is cached_property
         if hasattr(type(value), "__get__") and not is_itself:
             return self.give_up(f"there is no compiled `{kind.__name__}.{name}`")
         return Known(value)
@@ -246,7 +247,7 @@ class Attributes(Operators):
             return Method(value, receiver)
         if type(value) in _PROPERTIES:
             return self.call(Known(value.fget), Arguments((receiver,)))
-        if type(value) is classmethod:
+        if _is_class_method(value):
             return Method(value.__func__, Known(info.kind))
         if type(value) is staticmethod:
             return Known(value.__func__)
@@ -355,6 +356,11 @@ class Attributes(Operators):
 def _class_attribute(world: Any, kind: type, name: str) -> Any:
     """Each reading may make a new object, such as a bound method, and the world must close."""
     return world.watch(partial(getattr, kind, name, ABSENT))
+
+
+def _is_class_method(member: Any) -> bool:
+    """Before Python 3.13, one that wraps a property or the like gives what that does."""
+    return type(member) is classmethod and callable(member.__func__)
 
 
 def _is_ordered(info: ClassInfo, name: str) -> bool:

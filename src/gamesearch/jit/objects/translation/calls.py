@@ -8,6 +8,7 @@ from functools import partial
 from types import FunctionType, MethodType
 from typing import Any
 
+from gamesearch._portable.versions import has_placeholder
 from gamesearch.jit.objects.runtime import calls, dicts, items, layout, sequences, shortcuts
 from gamesearch.jit.objects.runtime.primitives import MISSING, SUBSTITUTES
 from gamesearch.jit.objects.translation.attributes import Attributes
@@ -93,7 +94,7 @@ class Calls(Attributes):
             return self.call(Known(function.__func__), arguments.after(Known(function.__self__)))
         if isinstance(function, type):
             return self._construct(function, arguments)
-        if type(function) is partial and not arguments.spread:
+        if type(function) is partial and not (arguments.spread or has_placeholder(function.args)):
             self.world.watch_contents(function.keywords)
             keywords = {name: Known(each) for name, each in function.keywords.items()}
             named = tuple((keywords | dict(arguments.keywords)).items())

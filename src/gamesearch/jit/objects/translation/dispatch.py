@@ -197,11 +197,20 @@ class Writer:
             is_one = issubclass(info.kind, self.kind) or issubclass(real, self.kind)
         except TypeError:
             return self.out.give_up("it tests for a class in a way that has no compiled form")
+        if not is_one and any(self._may_follow(info, each) for each in tested):
+            return self.out.give_up("it tests for a protocol that an object may meet by itself")
         is_vague = info.number in (layout.FUNCTION, layout.ITERATOR, layout.CLASS)
         is_choice = info.is_vague and isinstance(self.kind, Choice)
         if is_choice or (is_vague and not is_one and any(map(_may_be_vague, tested))):
             return self.out.give_up(values.UNSUPPORTED, _RECEIVER)
         return Known(True) if is_one else None
+
+    def _may_follow(self, info: ClassInfo, protocol: type) -> bool:
+        """Whether an object may have methods of a protocol that its class lacks."""
+        return bool(vars(protocol).get("_is_protocol")) and (
+            any(hasattr(protocol, name) for name in info.slots)
+            or self.world.find(info.kind, "__getattr__") is not None
+        )
 
     def _names(self, with_built_ins: bool) -> list[str]:
         """Those that the program's own classes have."""

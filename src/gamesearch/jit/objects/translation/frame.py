@@ -8,6 +8,7 @@ from contextlib import contextmanager
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
+from gamesearch._portable.versions import finish_imports
 from gamesearch.jit.objects.runtime import calls, layout, memory, sequences, values
 from gamesearch.jit.objects.runtime.layout import Context, Pointer, Struct
 from gamesearch.jit.objects.runtime.primitives import Word, context
@@ -355,6 +356,7 @@ class Frame:
         if name in home.__code__.co_freevars and home.__closure__:
             read = partial(_contents, home.__closure__[home.__code__.co_freevars.index(name)])
         else:
+            finish_imports(home.__globals__, [name])
             read = partial(home.__globals__.get, name, ABSENT)
         value = read() if self.is_runtime else self.world.watch(read)
         if value is ABSENT:

@@ -1,7 +1,9 @@
 """Calls that the translator emits itself: primitives, and those that name classes or attributes."""
 
+import ast
 import dataclasses
 import operator
+import sys
 import typing
 from contextlib import suppress
 from types import UnionType
@@ -26,6 +28,8 @@ from gamesearch.jit.objects.translation.operators import is_plain
 
 # On constants these give a constant.
 _FOLDED = (operator.attrgetter, operator.itemgetter, operator.methodcaller, float, ord)
+# Any other comprehension is a function to Python, and `super()` finds no `self` in it.
+_INLINED = (ast.ListComp, ast.SetComp, ast.DictComp) if sys.version_info >= (3, 12) else ()
 
 
 class Intrinsics(Calls):
@@ -126,7 +130,11 @@ class Intrinsics(Calls):
         return self.merge([*ends, (self.code.block, other)])
 
     def _super(self, given: tuple[Operand, ...]) -> Operand:
-        if not given and self.routine.parameters and self.routine.captured is None:
+        scope = self.scope
+        while scope.parent and isinstance(scope.node, _INLINED):
+            scope = scope.parent
+        is_method = self.routine.parameters and self.routine.captured is None and not scope.parent
+        if not given and is_method:
             given = self.look_up("__class__"), self.look_up(self.routine.parameters[0])
         if len(given) == 2 and isinstance(given[0], Known) and isinstance(given[0].value, type):
             return Super(given[0].value, given[1])

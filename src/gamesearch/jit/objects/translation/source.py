@@ -3,11 +3,12 @@
 import __future__
 
 import ast
+import dis
 import sys
 import warnings
 from collections.abc import Iterator
 from contextlib import suppress
-from functools import lru_cache, reduce
+from functools import cache, lru_cache, reduce
 from operator import or_
 from types import CodeType, FunctionType
 from typing import Any, TypeAlias
@@ -19,13 +20,20 @@ Definition: TypeAlias = ast.FunctionDef | ast.Lambda
 _FUTURES = reduce(or_, (getattr(__future__, n).compiler_flag for n in __future__.all_feature_names))
 _FUTURES &= ~__future__.nested_scopes.compiler_flag
 _GENERATED = "<gamesearch>"
+_LOOPS_OVER_A_SET = {
+    "ListComp": "[x for x in {0}]",
+    "SetComp": "{x for x in {0}}",
+    "DictComp": "{x: x for x in {0}}",
+    "GeneratorExp": "(x for x in {0})",
+    "YieldFrom": "(yield from {0})",
+}
 
 
 class Source:
     """One text, and its code."""
 
     def __init__(self, text: str, flags: int, under_pytest: bool) -> None:
-        self.tree = ast.parse(text)
+        self._text, self.tree = text, ast.parse(text)
         self._flags = flags | ast.PyCF_ALLOW_TOP_LEVEL_AWAIT
         running = self.tree
         if under_pytest:  # It rewrites each `assert`, and so must the code that is compared.
@@ -46,7 +54,7 @@ class Source:
     def _codes(self) -> Iterator[CodeType]:
         yield from self._whole
         # A notebook compiles a cell statement by statement, which gives slightly different code.
-        for statement in self.tree.body:
+        for statement in ast.parse(self._text).body:
             yield from self._compiled([statement])
 
     def _compiled(self, body: list[ast.stmt]) -> list[CodeType]:
@@ -59,6 +67,8 @@ class Source:
             if isinstance(child, ast.FunctionDef | ast.Lambda):
                 first = min(each.lineno for each in (child, *getattr(child, "decorator_list", ())))
                 self._definitions.setdefault(first, []).append((child, class_name))
+            elif isinstance(child, ast.ListComp | ast.GeneratorExp):
+                _spell_out_star(child)
             self._index(child, child.name if isinstance(child, ast.ClassDef) else class_name)
 
 
@@ -96,6 +106,28 @@ def codes_in(code: CodeType) -> Iterator[CodeType]:
     for constant in code.co_consts:
         if isinstance(constant, CodeType):
             yield from codes_in(constant)
+
+
+@cache
+def freezes_set(loop: str) -> bool:
+    """Whether Python has this kind of node loop over a constant, in place of a literal set.
+
+    That changes the order of the items, and it differs from one release to the next.
+    """
+    code = compile(f"lambda: {_LOOPS_OVER_A_SET[loop]}", "", "eval")
+    steps = (step for each in codes_in(code) for step in dis.get_instructions(each))
+    return not any(step.opname == "BUILD_SET" and step.arg for step in steps)
+
+
+def _spell_out_star(node: ast.ListComp | ast.GeneratorExp) -> None:
+    """Make Python 3.15's `[*row for row in rows]` into two loops."""
+    if isinstance(star := node.elt, ast.Starred):
+        # The tuple keeps a literal set from being taken for a constant.
+        row = ast.Subscript(ast.Tuple([star.value], ast.Load()), ast.Constant(0), ast.Load())
+        source = row if isinstance(star.value, ast.Set) else star.value
+        node.generators.append(ast.comprehension(ast.Name(".item", ast.Store()), source, [], 0))
+        node.elt = ast.Name(".item", ast.Load())
+        ast.fix_missing_locations(node)
 
 
 _source = lru_cache(maxsize=128)(Source)

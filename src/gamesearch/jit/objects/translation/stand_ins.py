@@ -21,6 +21,7 @@ from typing import Any, Protocol
 
 import numpy as np
 
+from gamesearch._portable.versions import has_placeholder
 from gamesearch.jit.objects.library import functional, records
 from gamesearch.jit.objects.library.numpy import ufuncs
 from gamesearch.jit.objects.library.objects import (
@@ -56,7 +57,7 @@ def for_callable(function: Any) -> FunctionType | None:
         typed = bool(function.cache_parameters()["typed"])
         text = f"def cache(*args, **kwargs): return cached(inner, args, kwargs, {typed})"
         return generated(text, **names)
-    if isinstance(function, partial):
+    if isinstance(function, partial) and not has_placeholder(function.args):
         text = "def call(*args, **kwargs): return inner(*first, *args, **{**named, **kwargs})"
         return generated(text, inner=function.func, first=function.args, named=function.keywords)
     if isinstance(function, operator.itemgetter | operator.attrgetter):
@@ -203,6 +204,8 @@ def for_method(kind: type, owner: type, name: str) -> Any:
     if "__dataclass_fields__" in vars(owner):
         if name in OF_DATACLASSES:
             return _for_dataclasses_module(kind, name)
+        if name == "__replace__" and getattr(found, "__module__", "") == "dataclasses":
+            return _for_dataclasses_module(kind, records.REPLACE)
         if code and code.co_filename == "<string>" and code.co_qualname.startswith("__create_fn__"):
             return _of_dataclass(kind, owner, name)
     return None
@@ -244,7 +247,7 @@ def _of_named_tuple(kind: type, owner: Any, name: str) -> Any:
             "    return _new(_cls, items)"
         )
         return classmethod(generated(text, **names))
-    if name == "_replace":
+    if name in ("_replace", "__replace__"):
         unset = "".join(f"{field}=..., " for field in fields)
         items = "".join(f"_self[{at}] if {f} is ... else {f}, " for at, f in enumerate(fields))
         return generated(

@@ -1,6 +1,7 @@
 """Statements."""
 
 import ast
+import sys
 from collections.abc import Callable
 from dataclasses import dataclass
 
@@ -17,10 +18,12 @@ from gamesearch.jit.objects.translation.operands import (
 )
 from gamesearch.jit.objects.translation.operators import parts_of
 from gamesearch.jit.objects.translation.scopes import Variable, own_nodes
-from gamesearch.jit.objects.translation.source import is_generated
+from gamesearch.jit.objects.translation.source import freezes_set, is_generated
 from gamesearch.jit.objects.translation.streams import Streams
 
 _NAMES = {ast.ClassDef: "class", ast.TryStar: "except*"}
+if sys.version_info >= (3, 12):
+    _NAMES[ast.TypeAlias] = "type"
 
 
 @dataclass
@@ -79,7 +82,8 @@ class Statements(Streams):
             case ast.Yield(value):
                 self.give(self.evaluate(value) if value else NOTHING)
             case ast.YieldFrom(source):
-                self.argument_stream(source).each(self.give)
+                read = self.stream if freezes_set("YieldFrom") else self.argument_stream
+                read(source).each(self.give)
             case value:
                 self.evaluate(value)
 

@@ -28,6 +28,7 @@ from gamesearch.jit.objects.translation.operands import (
 )
 from gamesearch.jit.objects.translation.operators import is_plain
 from gamesearch.jit.objects.translation.scopes import Comprehension, Scope, bound_names
+from gamesearch.jit.objects.translation.source import freezes_set
 
 Body = Callable[[Operand], None]
 
@@ -287,7 +288,8 @@ class Streams(Expressions):
         self.handler = outer
 
     def _comprehension(self, node: Comprehension, element: Callable[[], Operand]) -> Stream:
-        first, outer_scope = self.stream(node.generators[0].iter), self.scope
+        read = self.stream if freezes_set(type(node).__name__) else self.argument_stream
+        first, outer_scope = read(node.generators[0].iter), self.scope
 
         def each(body: Body) -> None:
             consumer = self.scope, self.handler
@@ -345,11 +347,13 @@ class Streams(Expressions):
         def pair() -> Operand:
             return Pack((self.evaluate(node.key), self.evaluate(node.value)))
 
+        if not node.value:
+            return self.give_up("it uses ** in a comprehension")
         return self._collected(node, pair, dicts.empty, dicts.set_item)
 
     def visit_GeneratorExp(self, node: ast.GeneratorExp) -> Operand:
-        source = self.run(iteration.loop_source, self.only_read(node.generators[0].iter))
-        return self.closure(node, source)
+        read = self.only_read if freezes_set("GeneratorExp") else self.evaluate
+        return self.closure(node, self.run(iteration.loop_source, read(node.generators[0].iter)))
 
 
 def _parts(item: Operand, node: Comprehension) -> tuple[Operand, ...]:

@@ -7,6 +7,7 @@ import inspect
 from types import FunctionType
 from typing import Any, cast
 
+from gamesearch._portable.versions import has_placeholder
 from gamesearch.jit.objects.library.contexts import GeneratorContext
 from gamesearch.jit.objects.translation.source import generated
 
@@ -22,6 +23,8 @@ def for_function(function: FunctionType) -> FunctionType | None:
 
 def for_descriptor(member: Any) -> FunctionType | None:
     if type(member) is functools.partialmethod and isinstance(member.func, FunctionType):
+        if has_placeholder(member.args):
+            return None
         text = (
             "def call(self, /, *args, **kwargs):\n"
             "    return inner(self, *first, *args, **{**named, **kwargs})"
