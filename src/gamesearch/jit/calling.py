@@ -4,6 +4,8 @@ A kernel runs on the caller's own stack, and watches how much is left. Should th
 search starts again, and from then on a thread with such a stack leaves the kernel to a deeper one.
 """
 
+from collections.abc import Callable
+from functools import partial
 from struct import Struct
 from typing import Any
 
@@ -50,6 +52,20 @@ class CompiledKernel:
         """The largest stack that is known not to do."""
         megabytes = 64 * (1 + 4 * MAX_PLY * ply_bytes // (64 * MEGABYTE))
         self._deep_stack = min(megabytes * MEGABYTE, LARGEST_STACK)
+
+    def bind(
+        self, record: Any, game: int, leave: Callable[[Unsuitable], Exception]
+    ) -> Callable[..., Any]:
+        """The kernel as a function of its other arguments. `leave` gives the error to raise."""
+        return partial(self._attempt, record, game, leave)
+
+    def _attempt(
+        self, record: Any, game: int, leave: Callable[[Unsuitable], Exception], *arguments: Any
+    ) -> Any:
+        try:
+            return self(record, game, arguments)
+        except Unsuitable as reason:
+            raise leave(reason) from None
 
     def __call__(self, record: Any, game: int, arguments: tuple[Any, ...]) -> Any:
         """`game` is the address of the game's record, or 0 if its rules are compiled in."""
