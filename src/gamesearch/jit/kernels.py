@@ -1,21 +1,20 @@
-"""A kernel's machine code, from memory, the disk or the compiler; and calling it."""
+"""A kernel's machine code, from memory, the disk or the compiler."""
 
 import logging
 from collections.abc import Callable
-from functools import cache, partial
+from functools import cache
 from typing import TYPE_CHECKING, Any, TypeVar, cast
 
 from gamesearch._portable.record import Record
 from gamesearch._portable.rules import Rules
 from gamesearch._portable.runner import Kernel
-from gamesearch._portable.shape import Misfit, Shape
 from gamesearch.jit import cache as disk
+from gamesearch.jit.calling import CompiledKernel as CompiledKernel
 from gamesearch.jit.fingerprint import Fingerprint
 from gamesearch.jit.handover import Unsuitable
 from gamesearch.jit.layout import Layout
 from gamesearch.jit.machine_code import MachineCode, ObjectCode
-from gamesearch.jit.stack import call_with_stack, stack_needed
-from gamesearch.jit.twins import annotated_shape, argument_shapes, fields_of, pack_all
+from gamesearch.jit.twins import fields_of
 
 if TYPE_CHECKING:
     from gamesearch.jit.numeric.build import Compiler
@@ -43,7 +42,7 @@ class Kernels:
         self._kernels: dict[tuple[Kernel, type], CompiledKernel] = {}
         self._compiler: Compiler | None = None
 
-    def get(self, kernel: Kernel, kind: type) -> "CompiledKernel":
+    def get(self, kernel: Kernel, kind: type) -> CompiledKernel:
         """The kernel for this kind of record. It raises `Unsuitable` if `Rules` are refused."""
         if (kernel, kind) not in self._kernels:
             name = disk.name_for(self._digest, str(self._layout), _digest_of(kind, kernel))
@@ -52,7 +51,10 @@ class Kernels:
             )
             if isinstance(code, str):
                 raise Unsuitable(code)
-            self._kernels[kernel, kind] = CompiledKernel(kernel, code, stack_needed(self._layout))
+            numeric = isinstance(self._game, Rules)
+            self._kernels[kernel, kind] = CompiledKernel(
+                kernel, code, self._layout, numeric=numeric
+            )
         return self._kernels[kernel, kind]
 
     def _load(self, name: str, kernel: Kernel, kind: type) -> MachineCode | str:
@@ -77,28 +79,6 @@ class Kernels:
         code = compiler.build(kernel, kind)
         self._compiler = compiler
         return code
-
-
-class CompiledKernel:
-    def __init__(self, kernel: Kernel, code: MachineCode, stack_bytes: int) -> None:
-        self._kernel = kernel
-        self._code = code
-        self._stack_bytes = stack_bytes
-
-    def shapes(self, record: Any) -> list[Shape]:
-        """The shapes of the arguments after the game and the record."""
-        return argument_shapes(self._kernel, 2, record._layout)
-
-    def __call__(self, record: Any, game: int, arguments: tuple[Any, ...]) -> Any:
-        """`game` is the address of the game's record, or 0 if its rules are compiled in."""
-        try:
-            words = pack_all(self.shapes(record), arguments)
-        except Misfit:
-            raise Unsuitable("a state or a move does not fit the compiled rules") from None
-        call = partial(self._code.call, record, game, words)
-        word = call_with_stack(call, self._stack_bytes, record)
-        result = annotated_shape(self._kernel.__annotations__["return"], record._layout)
-        return result.unpack(iter((word,))) if result else None
 
 
 def keep(memory: dict[_Key, _Value], key: _Key, value: _Value, most: int) -> _Value:

@@ -115,8 +115,11 @@ def fits(shape: Shape, value: Any) -> bool:
     """Whether `value` is the same, types and all, after it has been packed and unpacked."""
     kind = type(value)
     if isinstance(shape, Fields):
-        is_alike = kind is shape.kind and is_tuple_class(kind) and len(value) == len(shape.items)
-        return is_alike and all(map(fits, shape.items, value))
+        if kind is not shape.kind or not is_tuple_class(kind):
+            return False
+        if tuple(map(type, value)) == shape.int_types:  # Every call of a searcher comes here.
+            return bool(min(value) >= -(1 << 63) and max(value) < 1 << 63)
+        return len(value) == len(shape.items) and all(map(fits, shape.items, value))
     if kind is int:
         return shape == INT and fits_word(value)
     return kind is _NUMBERS.get(shape) and value == value  # type: ignore[arg-type]

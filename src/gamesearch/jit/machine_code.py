@@ -3,6 +3,7 @@
 import ctypes
 import pickle
 import sys
+from array import array
 from functools import cache
 from typing import Any, NamedTuple
 
@@ -23,7 +24,7 @@ _PYTHON_SYMBOLS = (
     "Py_DecRef",
 )
 HEADER_WORDS = 2
-"""Before the arguments: the game if it is a record, and the stack that may be used. On the way
+"""Before the arguments: the game if it is a record, and how far the stack may grow. On the way
 out, they are the result and an error."""
 
 # With this convention ctypes raises whatever a callback left pending.
@@ -53,14 +54,14 @@ class MachineCode:
         self._engine.finalize_object()
         self._entry = _Entry(self._engine.get_function_address(ENTRY))
 
-    def call(self, record: ctypes.Structure, game: int, arguments: Words, stack_bytes: int) -> int:
+    def call(self, record: ctypes.Structure, game: int, arguments: Words, stack_floor: int) -> int:
         """Run the kernel with the GIL released, and return its result as a word."""
-        words = (ctypes.c_int64 * (HEADER_WORDS + len(arguments)))(game, stack_bytes, *arguments)
-        if self._entry(ctypes.addressof(record), words):
+        words = array("q", (game, stack_floor, *arguments))
+        if self._entry(ctypes.addressof(record), words.buffer_info()[0]):
             info = _ErrorInfo.from_address(words[1])
             kind, details, _ = pickle.loads(ctypes.string_at(info.pickled, info.size))
             raise kind(*details or ())
-        return int(words[0])
+        return words[0]
 
 
 def new_engine() -> Any:

@@ -18,7 +18,6 @@ from gamesearch.jit.numeric import words
 from gamesearch.jit.numeric.boundary import compiled_rules
 from gamesearch.jit.numeric.calls import BYTES, WORD, Call, Out
 from gamesearch.jit.numeric.kinds import Constant, sessions
-from gamesearch.jit.numeric.primitives import stack_address
 from gamesearch.jit.numeric.records import RecordType
 from gamesearch.jit.numeric.runtime import start_runtime
 from gamesearch.jit.numeric.session import Session
@@ -66,7 +65,7 @@ class Compiler:
         record, header = context.call_conv.get_arguments(body)
 
         if "stack_floor" in fields_of(kind):
-            floor = out.builder.sub(stack_address(out), out.builder.load(out.at(header, 1)))
+            floor = out.builder.load(out.at(header, 1))
             out.builder.store(floor, RecordType(kind).place(out, record, "stack_floor"))
         shapes, values, place = argument_shapes(kernel, 2, layout), [], out.at(header, HEADER_WORDS)
         with context.push_code_library(unit):
