@@ -8,7 +8,10 @@ import threading
 import warnings
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
-from typing import TextIO
+from typing import TYPE_CHECKING, TextIO
+
+if TYPE_CHECKING:
+    from rich.console import Console
 
 _lock = threading.RLock()
 _status_width = 0
@@ -34,13 +37,12 @@ def say_board(board: str) -> None:
     if not sys.stdout.isatty():
         say(board)
         return
-    from rich.console import Console
     from rich.text import Text
 
     text = Text.from_ansi(board)
     text.highlight_regex(r"\bX\b", "bold red")
     text.highlight_regex(r"\bO\b", "bold cyan")
-    console = Console()
+    console = _console()
     with console.capture() as capture:
         console.print(text, soft_wrap=True, end="")
     say(capture.get())
@@ -49,7 +51,6 @@ def say_board(board: str) -> None:
 def say_table(headers: Sequence[str], rows: Iterable[Sequence[str]], align: str = "") -> None:
     """Print a table. `align` has "<" or ">" for each column. No cell is read as markup."""
     from rich import box
-    from rich.console import Console
     from rich.table import Table
     from rich.text import Text
 
@@ -59,7 +60,7 @@ def say_table(headers: Sequence[str], rows: Iterable[Sequence[str]], align: str 
     for row in rows:
         table.add_row(*map(Text, row))
     # In a pipe a row stays on one line, however long.
-    console = Console(width=None if sys.stdout.isatty() else 100_000)
+    console = _console(width=None if sys.stdout.isatty() else 100_000)
     with console.capture() as capture:
         console.print(table)
     say("\n".join(line.rstrip() for line in capture.get().splitlines()))
@@ -106,6 +107,14 @@ class _Notes(logging.Handler):
         if record.getMessage() != self._last:
             self._last = record.getMessage()
             note(self._last)
+
+
+def _console(width: int | None = None) -> "Console":
+    """A classic Windows console would show the codes for colours as text, so it gets none."""
+    from rich.console import Console
+
+    console = Console(width=width)
+    return Console(width=width, color_system=None) if console.legacy_windows else console
 
 
 def _write(stream: TextIO, text: str) -> None:
