@@ -4,7 +4,7 @@ import io
 from collections.abc import Callable, Hashable
 from contextlib import redirect_stdout
 from copy import deepcopy
-from functools import cache
+from functools import lru_cache
 from typing import Any
 
 from gamesearch._run import options
@@ -205,7 +205,7 @@ def _clone(value: Any, copies: dict[int, Any]) -> Any:
     return copy
 
 
-@cache
+@lru_cache(maxsize=256)
 def _is_just_attributes(kind: Any) -> bool:
     hooks = ("__deepcopy__", "__getstate__", "__setstate__", "__reduce__", "__reduce_ex__")
     return (

@@ -4,7 +4,7 @@ from array import array
 from collections import deque
 from collections.abc import Hashable
 from enum import Enum
-from functools import cache
+from functools import lru_cache
 from types import BuiltinFunctionType, FunctionType, MemberDescriptorType, ModuleType
 from typing import Any, NamedTuple
 
@@ -126,7 +126,7 @@ def is_pure_python(kind: Any) -> bool:
     return kind.__new__ is object.__new__
 
 
-@cache
+@lru_cache(maxsize=256)
 def _slots(kind: Any) -> tuple[str, ...]:
     return tuple(
         name
