@@ -3,6 +3,7 @@
 import json
 import re
 from collections.abc import Iterable, Mapping
+from operator import attrgetter
 from typing import Any, Final, Protocol, TypeVar
 
 import numpy as np
@@ -16,6 +17,7 @@ CHANCE: Final = -1
 """What `to_move` returns where dice or cards decide."""
 
 REQUIRED_METHODS: Final = ("initial", "to_move", "moves", "play", "outcome")
+_required_methods = attrgetter(*REQUIRED_METHODS)
 
 
 class Game(Protocol[State, Move]):
@@ -45,12 +47,16 @@ def require_game(game: object) -> None:
     """Raise `GameError` unless `game` has the five methods."""
     if isinstance(game, type):
         raise GameError(f"{game.__name__} is a class: pass an instance, {game.__name__}()")
+    try:
+        if all(map(callable, _required_methods(game))):
+            return
+    except AttributeError:
+        pass
     missing = [name for name in REQUIRED_METHODS if not callable(getattr(game, name, None))]
-    if missing:
-        raise GameError(
-            f"{type(game).__name__} is not a game: it has no {', '.join(missing)}. "
-            f"A game has the methods {', '.join(REQUIRED_METHODS)}."
-        )
+    raise GameError(
+        f"{type(game).__name__} is not a game: it has no {', '.join(missing)}. "
+        f"A game has the methods {', '.join(REQUIRED_METHODS)}."
+    )
 
 
 def render(game: Game[State, Any], state: State) -> str:

@@ -1,7 +1,7 @@
 """What a searcher returns."""
 
 from collections.abc import Iterable
-from dataclasses import astuple, dataclass, field, replace
+from dataclasses import dataclass, field, fields
 from enum import Enum
 from typing import Any, Generic, TypeVar
 
@@ -37,7 +37,11 @@ class Stats:
 
     @property
     def _amounts(self) -> tuple[Any, ...]:
-        return astuple(self)[:-1]
+        counts = self.nodes, self.leaves, self.cutoffs, self.table_hits
+        return *counts, self.seconds, self.compile_seconds
+
+
+_STATS_FIELDS = tuple(each.name for each in fields(Stats))
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -86,7 +90,7 @@ class Result(Generic[Move_co]):
 def total_of(stats: Iterable[Stats]) -> Stats:
     parts = list(stats)
     sums: list[Any] = [sum(each) for each in zip(*(part._amounts for part in parts), strict=True)]
-    return replace(Stats(*sums), route=parts[-1].route) if parts else Stats()
+    return make_stats(sums, parts[-1].route) if parts else Stats()
 
 
 def make_result(
@@ -107,7 +111,8 @@ def make_result(
     elif value < -margin and bound is not Bound.LOWER:
         winner = 1
     forced = winner is not None and is_forced(value)
-    return Result(
+    result: Result[_Move] = object.__new__(Result)  # As in `make_stats`.
+    vars(result).update(
         move=line[0] if line else None,
         value=tidy(value),
         bound=bound,
@@ -118,8 +123,16 @@ def make_result(
         plies=plies_to_end(value) if forced else None,
         stats=stats,
     )
+    return result
 
 
 def work_between(before: Stats, now: Stats) -> Stats:
     amounts = (late - early for late, early in zip(now._amounts, before._amounts, strict=True))
-    return replace(Stats(*amounts), route=now.route)
+    return make_stats(amounts, now.route)
+
+
+def make_stats(amounts: Iterable[Any], route: str) -> Stats:
+    """`Stats(*amounts, route)`. A frozen class's own constructor takes several times as long."""
+    stats = object.__new__(Stats)
+    vars(stats).update(zip(_STATS_FIELDS, (*amounts, route), strict=False))
+    return stats

@@ -24,6 +24,12 @@ class Record:
     After a buffer has been resized or replaced, assign it to its field again.
     """
 
+    is_new = True
+    """False if an earlier search left it as a spare. Then `__init__` finds its buffers there."""
+
+    def keep_as_spare(self) -> None:
+        """Offer it to a later search, as a compiled record takes a while to make."""
+
     def int_buffer(self, length: int) -> Ints:
         """Like `ints`, but a list in Python, which is quicker to index."""
         return [0] * length
@@ -54,8 +60,8 @@ def rarely(method: _Method) -> _Method:
 
 
 def ints(length: int) -> Ints:
-    return array("q", bytes(8 * length))
+    return array("q", (0,)) * length
 
 
 def floats(length: int) -> Floats:
-    return array("d", bytes(8 * length))
+    return array("d", (0.0,)) * length

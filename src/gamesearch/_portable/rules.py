@@ -36,29 +36,30 @@ class Rules(Generic[State, Move]):
         """
         require_game(game)
 
-        def member(name: str, default: Any) -> Any:
-            return getattr(game, name, None) or default
-
         self.game = game
         self.to_move: Callable[[State], int] = game.to_move
         self.moves: Callable[[State], Iterable[Move]] = game.moves
         self.play: Callable[[State, Move], State] = game.play
         self.outcome: Callable[[State], float | None] = game.outcome
         self.evaluate: Evaluator[State] = (
-            evaluate or member("evaluate", _even) if estimating else _even
+            evaluate or getattr(game, "evaluate", None) or _even if estimating else _even
         )
-        self.key: Callable[[State], Any] = member("key", _itself) if keyed else _even
-        self.priority: Callable[[State, Move], float] = member("priority", _equal_priority)
-        self.candidates: Callable[[State], Iterable[Move]] = member("candidates", game.moves)
-        self.bounds: Callable[[State], tuple[float, float]] = member("bounds", _no_bounds)
-        self.noisy_moves: Callable[[State], Iterable[Move]] = member("noisy_moves", game.moves)
-        self.chances: Callable[[State], Iterable[tuple[Move, float]]] = member("chances", _certain)
+        self.key: Callable[[State], Any] = getattr(game, "key", None) or _itself if keyed else _even
+        priority, bounds = getattr(game, "priority", None), getattr(game, "bounds", None)
+        noisy_moves, chances = getattr(game, "noisy_moves", None), getattr(game, "chances", None)
+        self.priority: Callable[[State, Move], float] = priority or _equal_priority
+        self.candidates: Callable[[State], Iterable[Move]] = (
+            getattr(game, "candidates", None) or self.moves
+        )
+        self.bounds: Callable[[State], tuple[float, float]] = bounds or _no_bounds
+        self.noisy_moves: Callable[[State], Iterable[Move]] = noisy_moves or self.moves
+        self.chances: Callable[[State], Iterable[tuple[Move, float]]] = chances or _certain
 
         self.estimating, self.keyed = estimating, keyed
         self.has_chances = self.chances is not _certain
         self.has_priority = self.priority is not _equal_priority
         self.has_bounds = self.bounds is not _no_bounds
-        self.has_noisy_moves = member("noisy_moves", None) is not None
+        self.has_noisy_moves = self.noisy_moves is noisy_moves
 
     number_move = staticmethod(number_move)
 

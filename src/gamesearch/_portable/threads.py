@@ -23,8 +23,8 @@ LARGEST_STACK = 255 * MEGABYTE
 _IDLE_SECONDS = 0.25
 _WAKE_SECONDS = 0.05  # On Windows, Ctrl-C does not end a wait.
 
-_idle: "defaultdict[int, list[SimpleQueue[Task[Any]]]]" = defaultdict(list)
-"""By the size of their stacks, the inboxes of the threads that have nothing to do."""
+_idle: "defaultdict[int, list[_Thread]]" = defaultdict(list)
+"""By the size of their stacks, the threads that have nothing to do."""
 _starting = threading.Lock()
 
 
@@ -45,11 +45,11 @@ class Task(Generic[Answer]):
 
     def start(self, stack_bytes: int = USUAL_STACK) -> None:
         try:
-            inbox = _idle[stack_bytes].pop()
+            thread = _idle[stack_bytes].pop()
         except IndexError:
             _thread.start_new_thread(_start_thread, (self, stack_bytes))
         else:
-            inbox.put(self)
+            thread.inbox.put(self)
 
     def wait(self) -> None:
         """Until the work ends, make the calls that it relays."""
@@ -115,11 +115,43 @@ def off_the_main_thread(work: Callable[[], Answer]) -> Answer:
     return Task(work).run() if is_main else work()
 
 
+def end_threads(count: int) -> None:
+    """End that many idle threads with the usual stack now, rather than in a moment."""
+    for _ in range(count):
+        try:
+            thread = _idle[USUAL_STACK].pop()
+        except IndexError:
+            return
+        thread.inbox.put(None)
+        thread.join()
+
+
+class _Thread(threading.Thread):
+    def __init__(self, stack_bytes: int) -> None:
+        super().__init__(name="gamesearch", daemon=True)
+        self.inbox: SimpleQueue[Task[Any] | None] = SimpleQueue()
+        self._peers = _idle[stack_bytes]
+
+    def run(self) -> None:
+        while task := self._next_task():
+            task._do()
+            self._peers.append(self)  # First, so that the caller's next task finds this thread.
+            task._end()
+            del task
+
+    def _next_task(self) -> Task[Any] | None:
+        while True:
+            with suppress(Empty):
+                return self.inbox.get(timeout=_IDLE_SECONDS)
+            with suppress(ValueError):  # A caller has just taken this thread.
+                self._peers.remove(self)
+                return None
+
+
 def _start_thread(task: Task[Any], stack_bytes: int) -> None:
     """This has a thread to itself, so that nothing keeps it from putting the user's size back."""
-    inbox: SimpleQueue[Task[Any]] = SimpleQueue()
     try:
-        thread = threading.Thread(None, _serve, "gamesearch", (inbox, stack_bytes), daemon=True)
+        thread = _Thread(stack_bytes)
         with _starting:
             users_size = threading.stack_size(stack_bytes)
             try:
@@ -130,22 +162,7 @@ def _start_thread(task: Task[Any], stack_bytes: int) -> None:
         task._errors.append(error)
         task._end()
     else:
-        inbox.put(task)
-
-
-def _serve(inbox: "SimpleQueue[Task[Any]]", stack_bytes: int) -> None:
-    while True:
-        try:
-            task = inbox.get(timeout=_IDLE_SECONDS)
-        except Empty:
-            with suppress(ValueError):  # A caller has just taken this thread.
-                _idle[stack_bytes].remove(inbox)
-                return
-        else:
-            task._do()
-            _idle[stack_bytes].append(inbox)  # First, so that the caller's next task finds it.
-            task._end()
-            del task
+        thread.inbox.put(task)
 
 
 def _forget_threads() -> None:

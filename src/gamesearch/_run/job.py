@@ -5,10 +5,11 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass
+from functools import partial
 from itertools import islice
+from time import perf_counter as clock
 from typing import Any, Generic, Self, TypeVar
 
-from gamesearch._portable.primitives import clock
 from gamesearch._portable.rules import Evaluator, Rules
 from gamesearch._portable.runner import Handover, Kernel, Runner
 from gamesearch._run import options
@@ -17,8 +18,9 @@ from gamesearch._run.meter import Meter
 from gamesearch._run.runner import make_runner
 from gamesearch.errors import GameError, OptionError
 from gamesearch.game import Game, Move, State
-from gamesearch.result import Stats
+from gamesearch.result import Stats, make_stats
 from gamesearch.score import MAX_PLY, UNLIMITED
+from gamesearch.table.buckets import Buckets
 from gamesearch.table.slots import Slots
 from gamesearch.table.table import Table
 
@@ -36,12 +38,16 @@ _UNSUPERVISED = _Supervision()
 _supervision = ContextVar("supervision", default=_UNSUPERVISED)
 
 
-_compiling = threading.local()
+class _Compiling(threading.local):
+    seconds = 0.0
+
+
+_compiling = _Compiling()
 
 
 def compile_clock() -> float:
     """All the time that this thread's searches have spent on compiling."""
-    return float(getattr(_compiling, "seconds", 0.0))
+    return _compiling.seconds
 
 
 @contextmanager
@@ -76,7 +82,8 @@ class Job(Generic[State, Move]):
         keyed: bool = False,
     ) -> None:
         """Unless told otherwise, a job estimates if it has a depth, and is keyed with a table."""
-        options.function("evaluate", evaluate)
+        if evaluate is not None:
+            options.function("evaluate", evaluate)
         if table is not None and not isinstance(table, Table):
             raise OptionError(f"table must be a gamesearch.Table, not {table!r}")
         self.asked_depth = None if depth is None else options.whole_number("depth", depth, 0)
@@ -90,35 +97,48 @@ class Job(Generic[State, Move]):
         )
         self.state: State = game.initial() if state is None else state
         self.table = table
+        # Taken before the rules are read, in case another thread changes them and clears the table.
+        contents = self.contents = None if table is None else table._contents
+        self.buckets: Buckets | None = None
+        """The table's memory, while the job has it open."""
         self.meters: list[Meter] = []
         self.compile_seconds = 0.0
         self._prepared: dict[tuple[Kernel, int], Callable[..., Any]] = {}
 
         supervision = _supervision.get()
+        self._is_supervised = supervision is not _UNSUPERVISED
         self.limits = limits or supervision.limits or Limits()
         started = clock()
         if supervision.runner:
             self.runner = supervision.runner(self.rules)
         else:
-            self.runner = make_runner(self.rules, self.state, jit, table)
+            any_keys = contents is not None and contents.has_numbered_keys
+            self.runner = make_runner(self.rules, self.state, jit, any_keys)
+        self.is_compiled = self.runner.route != "python"
         self._set_apart(started)
 
-    @property
-    def is_compiled(self) -> bool:
-        return self.runner.route != "python"
-
     def __enter__(self) -> Self:
-        if self.table:
-            self.table._open(self.rules, self.state, self.runner.key_shape, self.estimating)
+        self.open_table()
         return self
 
     def __exit__(self, kind: object, error: BaseException | None, traceback: object) -> None:
         if isinstance(error, Stopped):
             error.stats = self.stats()
-        if self.table:
-            self.table._close()
+        if self.contents and self.buckets:
+            self.close_table()
             if isinstance(error, Handover):
-                self.table._take_back(has_written=any(meter.nodes for meter in self.meters))
+                self.contents.take_back()
+
+    def open_table(self) -> None:
+        if self.contents:
+            self.buckets = self.contents.open(self.rules, self.state, self.runner.key_shape)
+
+    def close_table(self) -> None:
+        if self.contents:
+            self.buckets = None
+            # Rules on the numeric route keep no counter and no cache.
+            if self.runner.route != "numeric" or self.limits.progress:
+                self.contents.close()
 
     def new(self, kind: type[AnyMeter], *arguments: Any) -> AnyMeter:
         """A record `kind(rules, limits, *arguments)`, whose counts go into this job's stats."""
@@ -129,28 +149,23 @@ class Job(Generic[State, Move]):
     def slots(self) -> Slots:
         """A view of the job's table, for one thread."""
         slots = self.runner.new(Slots)
-        if self.table:
-            self.table._attach(slots)
+        if self.buckets:
+            self.buckets.attach(slots)
         return slots
 
     def prepare(self, kernel: Kernel, meter: Meter) -> Callable[..., Any]:
         """Compile the kernel if it has to be. The time that takes is not the search's."""
-        key = kernel, id(meter)
-        if key not in self._prepared:
-            started = clock()
-            self._prepared[key] = self.runner.prepare(kernel, meter)
-            self._set_apart(started)
-        return self._prepared[key]
+        started = clock()
+        prepared = self.runner.prepare(kernel, meter)
+        if self._is_supervised:
+            prepared = partial(_unsupervised, prepared)
+        self._prepared[kernel, id(meter)] = prepared
+        self._set_apart(started)
+        return prepared
 
     def run(self, kernel: Kernel, meter: Meter, *arguments: Any) -> Any:
         """Call `kernel(rules, meter, *arguments)` on this job's path."""
-        prepared = self.prepare(kernel, meter)
-        # A search that the game itself starts, say in its evaluator, is not the supervised one.
-        token = _supervision.set(_UNSUPERVISED)
-        try:
-            return prepared(*arguments)
-        finally:
-            _supervision.reset(token)
+        return (self._prepared.get((kernel, id(meter))) or self.prepare(kernel, meter))(*arguments)
 
     def stats(self) -> Stats:
         nodes = leaves = cutoffs = table_hits = 0
@@ -160,29 +175,40 @@ class Job(Generic[State, Move]):
             cutoffs += meter.cutoffs
             table_hits += meter.table_hits
         seconds = clock() - self.limits.started
-        counts = nodes, leaves, cutoffs, table_hits
-        return Stats(*counts, seconds, self.compile_seconds, self.runner.route)
+        amounts = nodes, leaves, cutoffs, table_hits, seconds, self.compile_seconds
+        return make_stats(amounts, self.runner.route)
 
     def follow(
         self, state: State, indexes: Iterable[int], *, hinted: bool = False
     ) -> tuple[list[Move], State]:
         """The moves with these indexes in `moves`, or if hinted in `candidates`, and their end."""
-        moves = self.rules.candidates if hinted else self.rules.moves
         line = []
         for index in indexes:
-            found = list(islice(moves(state), index, index + 1))
-            if not found:
-                raise GameError(
-                    f"The game did not give the same moves twice for the state {state!r}. Rules "
-                    "must be deterministic, and `play` must leave its state as it was."
-                )
-            line.append(found[0])
-            state = self.game.play(state, found[0])
+            line.append(move := self.move_at(state, index, hinted=hinted))
+            state = self.game.play(state, move)
         return line, state
+
+    def move_at(self, state: State, index: int, *, hinted: bool = False) -> Move:
+        moves = self.rules.candidates(state) if hinted else self.rules.moves(state)
+        for move in islice(moves, index, None):
+            return move
+        raise GameError(
+            f"The game did not give the same moves twice for the state {state!r}. Rules "
+            "must be deterministic, and `play` must leave its state as it was."
+        )
 
     def _set_apart(self, started: float) -> None:
         if self.is_compiled:
             spent = clock() - started
             self.compile_seconds += spent
             self.limits.started += spent
-            _compiling.seconds = compile_clock() + spent
+            _compiling.seconds += spent
+
+
+def _unsupervised(kernel: Callable[..., Any], *arguments: Any) -> Any:
+    """A search that the game itself starts, say in its evaluator, is not the supervised one."""
+    token = _supervision.set(_UNSUPERVISED)
+    try:
+        return kernel(*arguments)
+    finally:
+        _supervision.reset(token)

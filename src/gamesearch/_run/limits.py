@@ -3,9 +3,9 @@
 import math
 from collections.abc import Callable
 from threading import Event
+from time import perf_counter as clock
 from typing import Any
 
-from gamesearch._portable.primitives import clock
 from gamesearch._run import options
 from gamesearch.errors import OptionError
 from gamesearch.result import Stats
@@ -36,16 +36,21 @@ class Limits:
         self.nodes = NO_NODE_LIMIT
         if nodes is not None:
             self.nodes = min(options.whole_number("nodes", nodes, 0), NO_NODE_LIMIT)
-        if isinstance(stop, type):
-            raise OptionError(f"stop must be a threading.Event(), not the class {stop.__name__}")
-        if stop is not None and not callable(getattr(stop, "is_set", None)):
-            raise OptionError(f"stop must be a threading.Event, not {stop!r}")
-        options.function("progress", progress)
+        if stop is not None:
+            _check_event(stop)
+        if progress is not None:
+            options.function("progress", progress)
         self.stop = stop
         self.progress = progress
         self.best_so_far: Callable[[], object] | None = None
         """Makes what `progress` is given."""
         self.started = self._reported = clock()
+
+    def first_look(self) -> float:
+        """When a search that starts now should first call `look`."""
+        if self.stop is not None:
+            return 0.0
+        return self.started + (self.seconds if self.seconds < _LOOK_SECONDS else _LOOK_SECONDS)
 
     def look(self, reporting: bool) -> float:
         """Raise `Stopped` if the time is up or `stop` is set; else say when to look again."""
@@ -57,6 +62,14 @@ class Limits:
         return min(deadline, now + _LOOK_SECONDS)
 
     def report(self) -> None:
-        if self.progress and self.best_so_far:
-            self.progress(self.best_so_far())
-        self._reported = clock()
+        if self.progress:
+            if self.best_so_far:
+                self.progress(self.best_so_far())
+            self._reported = clock()
+
+
+def _check_event(stop: object) -> None:
+    if isinstance(stop, type):
+        raise OptionError(f"stop must be a threading.Event(), not the class {stop.__name__}")
+    if not callable(getattr(stop, "is_set", None)):
+        raise OptionError(f"stop must be a threading.Event, not {stop!r}")

@@ -47,7 +47,7 @@ class Meter(Record):
         self.node_limit = limits.nodes
         self.check_at = self.stack_floor = 0
         self.stride = 1
-        self.checked = self.look_at = 0.0
+        self.checked, self.look_at = 0.0, limits.first_look()
         self.called_off = False
 
     def count_node(self) -> None:

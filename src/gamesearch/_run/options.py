@@ -8,6 +8,8 @@ from gamesearch.errors import OptionError
 
 
 def whole_number(name: str, value: Any, least: int) -> int:
+    if type(value) is int and value >= least:
+        return value
     if isinstance(value, bool) or not isinstance(value, Integral) or int(value) < least:
         raise OptionError(f"{name} must be a whole number, {least} or more, not {value!r}")
     return int(value)

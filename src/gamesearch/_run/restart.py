@@ -18,12 +18,12 @@ def restartable(searcher: Callable[_Options, _Answer]) -> Callable[_Options, _An
 
     @wraps(searcher)
     def attempt(*arguments: _Options.args, **options: _Options.kwargs) -> _Answer:
-        started = clock() - compile_clock()
+        seconds: Any = options.get("seconds")
+        started = 0.0 if seconds is None else clock() - compile_clock()
         try:
             return searcher(*arguments, **options)
         except Handover as error:
             withdraw = error.withdraw
-        seconds: Any = options.get("seconds")
         if seconds is not None:
             options["seconds"] = max(0.0, seconds - (clock() - compile_clock() - started))
         with unless_it_fails_too(withdraw):

@@ -51,9 +51,10 @@ class Walk(Meter):
 
     def __init__(self, rules: Rules[Any, Any], limits: Limits) -> None:
         super().__init__(rules, limits)
-        self.room = _FIRST_ROOM
-        self.lines = self.int_buffer(self.room**2)
-        self.lengths = self.int_buffer(self.room)
+        if self.is_new:
+            self.room = _FIRST_ROOM
+            self.lines = self.int_buffer(self.room**2)
+            self.lengths = self.int_buffer(self.room)
         self.root = self.hinted = 0
         self.fail_hard = False
 

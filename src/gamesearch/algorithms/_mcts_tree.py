@@ -6,7 +6,7 @@ from gamesearch._portable.record import Floats, Ints, Record, Tags, in_python
 from gamesearch.algorithms._buffers import lengthened, zeros
 from gamesearch.errors import OptionError
 from gamesearch.score import LOSS, PAYOFF_LIMIT, WIN, is_forced
-from gamesearch.table.table import MEGABYTE
+from gamesearch.table.buckets import MEGABYTE
 
 ROOT = 0
 MAXIMISER, MINIMISER, DICE = range(3)

@@ -11,7 +11,8 @@ from gamesearch.cli import output
 from gamesearch.cli.arguments import AnyGame
 from gamesearch.cli.method import Method
 from gamesearch.errors import OptionError
-from gamesearch.table.table import DEFAULT_MEGABYTES, Table
+from gamesearch.table import Table
+from gamesearch.table.buckets import DEFAULT_MEGABYTES
 
 
 def kept_table(name: str | None, game: AnyGame, method: Method) -> AbstractContextManager[None]:

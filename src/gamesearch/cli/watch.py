@@ -43,6 +43,7 @@ class Watch:
         # With nothing to show yet, as in a compile, or when asked twice, leave at once.
         if self.interrupted or not self._has_answer:
             raise KeyboardInterrupt
+        self._has_answer = False  # A second Ctrl-C must not wait for the lock that `set` holds.
         self._stop.set()
 
 

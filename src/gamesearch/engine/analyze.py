@@ -74,7 +74,7 @@ def _deepen_together(job: Deepening[State, Move]) -> list[Result[Move]]:
     with suppress(Stopped):
         for depth in job.depths():
             results = [
-                result if result.solved else job.result_after((move,), depth, earlier)
+                result if result.solved else job.result_of(job.pass_after((move,), depth, earlier))
                 for move, result, earlier in zip(moves, results, values, strict=True)
             ]
             for result, earlier in zip(results, values, strict=True):

@@ -1,5 +1,6 @@
 """What is proved of a value so far, which test to make next, and the result that follows."""
 
+from collections.abc import Callable
 from dataclasses import replace
 from math import inf
 from typing import Generic
@@ -11,7 +12,7 @@ from gamesearch.result import Bound, Result, Stats, make_result
 from gamesearch.score import LOSS, PAYOFF_LIMIT, WIN, is_forced, tidy
 
 # Tests for a quick win stop at a shallow depth, and so cost little even in a vast game.
-_QUICK_WINS = (4, 8, 12)
+_QUICK_GOALS = tuple(float(goal) for n in (4, 8, 12) for goal in (WIN - n, LOSS + n + 1))
 _SMALL_STEPS = 4
 
 
@@ -23,13 +24,28 @@ class Bracket(Generic[Move]):
     """
 
     def __init__(
-        self, maximising: bool, move: Move, *, weak: bool = False, quick_wins: bool = True
+        self,
+        maximising: bool,
+        any_move: Callable[[], Move],
+        *,
+        weak: bool = False,
+        quick_wins: bool = True,
     ) -> None:
-        """`move` is any legal move. With `weak`, it is enough to know the value's sign."""
+        """`any_move` gives a legal move. With `weak`, it is enough to know the value's sign."""
         self.low, self.high = -inf, inf
-        self.maximising, self.move, self.weak = maximising, move, weak
-        self._quick_wins = _QUICK_WINS if quick_wins else ()
+        self.maximising, self.weak = maximising, weak
+        self._any_move = any_move
+        self._moves: tuple[Move, ...] = ()
+        self._quick_goals = _QUICK_GOALS if quick_wins else ()
         self._steps = 0
+
+    @property
+    def move(self) -> Move:
+        return self._moves[0] if self._moves else self._any_move()
+
+    @move.setter
+    def move(self, move: Move) -> None:
+        self._moves = (move,)
 
     @property
     def solved(self) -> bool:
@@ -50,10 +66,10 @@ class Bracket(Generic[Move]):
 
     def quick_goal(self) -> float | None:
         """The next test for a quick win, if any is left."""
-        for plies in () if self.solved else self._quick_wins:
-            for goal in (WIN - plies, LOSS + plies + 1):
-                if self.low < goal <= self.high:
-                    return float(goal)
+        low, high = self.low, self.high
+        for goal in self._quick_goals:
+            if low < goal <= high:
+                return None if self.solved else goal
         return None
 
     def _between(self, near: float, far: float) -> float:

@@ -4,15 +4,13 @@ from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
 from math import inf
-from typing import NamedTuple
+from typing import Generic, NamedTuple
 
 from gamesearch._portable.primitives import as_float, just_above, just_below
 from gamesearch._portable.record import Ints
 from gamesearch._run.limits import Stopped
 from gamesearch.engine.job import PATIENCE, SPARE_NODES, EngineJob, is_limited
 from gamesearch.engine.lookahead import QUIESCENCE_PLIES, Lookahead, search_value
-from gamesearch.engine.ordering import History, MoveStack
-from gamesearch.engine.team import Busy
 from gamesearch.errors import LimitError
 from gamesearch.game import Move, State
 from gamesearch.result import Bound, Result, make_result
@@ -33,6 +31,15 @@ class Pass(NamedTuple):
         return self.proven or (is_forced(self.value) and plies_to_end(self.value) <= depth + 1)
 
 
+class Finding(NamedTuple, Generic[State, Move]):
+    """A finished pass. Its line is `moves`, which lead to `state`, and then the pass's indexes."""
+
+    found: Pass
+    depth: int
+    moves: list[Move]
+    state: State
+
+
 class Deepening(EngineJob[State, Move, Lookahead]):
     TECHNIQUES = (
         "table",
@@ -45,13 +52,9 @@ class Deepening(EngineJob[State, Move, Lookahead]):
     )
 
     def new_member(self, marks: Ints) -> Lookahead:
-        search = self.new(Lookahead, self.without)
-        search.slots = self.slots()
-        search.stack = self.runner.new(MoveStack)
-        search.history = self.runner.new(
-            History, "killers" not in self.without, "history" not in self.without
-        )
-        search.busy = self.runner.new(Busy, marks, self.threads > 1)
+        search = self.equipped(Lookahead, marks)
+        search.history.uses_killers = "killers" not in self.without
+        search.history.uses_scores = "history" not in self.without
         self.prepare(search_value, search)
         return search
 
@@ -67,8 +70,7 @@ class Deepening(EngineJob[State, Move, Lookahead]):
                 return
             if to_the_end and self.stats().nodes > patience:
                 # If play can go on for ever, this is likely to raise `LimitError`.
-                with self.at_most(PATIENCE):
-                    self._search(self.state, UNLIMITED, 0, -inf, inf, root=0)
+                self.at_most(PATIENCE, self._search, self.state, UNLIMITED, 0, -inf, inf, 0)
                 patience *= 10
             depth = min(depth + (1 if depth < _STEADY_DEPTH else depth // 8), last)
             yield depth
@@ -81,19 +83,37 @@ class Deepening(EngineJob[State, Move, Lookahead]):
             value = leader.final_value(self.state, outcome, 0)
             yield make_result((), value, self.stats(), depth=0, proven=True)
             return
-        values: list[float] = []
         best: Result[Move] | None = None
         self.limits.best_so_far = lambda: self.restated(best or self.unsearched())
         with suppress(Stopped):
-            for depth in self.depths(watched=watched):
-                best = self.result_after((), depth, values)
-                values.append(best.value)
+            for finding in self._findings(watched):
+                best = self.result_of(finding)
                 self.limits.report()
                 yield best
-                if best.solved:
-                    return
         if best is None:
             yield self.unsearched()
+
+    def last_result(self) -> Result[Move]:
+        """The last of `results`. Those that nobody would see are not made."""
+        if self.limits.progress or self.game.outcome(self.state) is not None:
+            *_, result = self.results()
+            return self.restated(result)
+        last = None
+        try:
+            for finding in self._findings(watched=False):
+                last = finding
+        except Stopped:
+            pass
+        return self.result_of(last) if last else self.unsearched()
+
+    def _findings(self, watched: bool) -> Iterator[Finding[State, Move]]:
+        values: list[float] = []
+        for depth in self.depths(watched=watched):
+            finding = self.pass_after((), depth, values)
+            yield finding
+            if finding.found.solves(depth):
+                return
+            values.append(finding.found.value)
 
     def unsearched(self) -> Result[Move]:
         """All that can be said with no search: a legal move, and the estimate."""
@@ -109,17 +129,17 @@ class Deepening(EngineJob[State, Move, Lookahead]):
         """`result` with the work done by now."""
         return replace(result, stats=self.stats())
 
-    def result_after(
+    def pass_after(
         self, opening: tuple[Move, ...], depth: int, earlier: list[float]
-    ) -> Result[Move]:
-        """The root's result to `depth`, if play starts with `opening`. `earlier` has its values."""
-        state = self.state
+    ) -> Finding[State, Move]:
+        """The root's value to `depth`, if play starts with `opening`. `earlier` has its values."""
+        state, line = self.state, list(opening)
         for move in opening:
             state = self.game.play(state, move)
         ply = len(opening)
         alpha, beta = (-inf, inf) if "aspiration" in self.without else _aspiration(earlier)
         while True:
-            found = self._search(state, depth - ply, ply, alpha, beta, root=0)
+            found = self._search(state, depth - ply, ply, alpha, beta, 0)
             if alpha < found.value < beta:
                 break
             # The value is beyond the bound that came back, so the window moves there.
@@ -129,30 +149,48 @@ class Deepening(EngineJob[State, Move, Lookahead]):
         if not opening:
             for search in self.team.members:
                 search.root_move = found.indexes[0]
+        if ply + len(found.indexes) < depth or found.solves(depth):
+            state = self._whole_line(line, state, found, depth)
+            found = found._replace(indexes=[])
+        return Finding(found, depth, line, state)
 
-        value, bound = found.value, Bound.EXACT
+    def result_of(self, finding: Finding[State, Move]) -> Result[Move]:
+        found, depth, line, state = finding
+        value, indexes, proven = found
+        if indexes:  # The rules are slow in Python, so the last move is not played.
+            moves, state = self.follow(state, indexes[:-1], hinted=True)
+            line = [*line, *moves, self.move_at(state, indexes[-1], hinted=True)]
+        bound = Bound.EXACT
         if is_forced(value) and not found.solves(depth):
             bound = Bound.LOWER if value > 0 else Bound.UPPER
-        line = self._whole_line(list(opening), state, found, depth)
         shown = None if depth == UNLIMITED else depth
-        return make_result(line, value, self.stats(), bound=bound, depth=shown, proven=found.proven)
+        return make_result(
+            tuple(line), value, self.stats(), bound=bound, depth=shown, proven=proven
+        )
 
     def _search(
         self, state: State, depth: int, ply: int, alpha: float, beta: float, root: int
     ) -> Pass:
-        def work(search: Lookahead) -> Pass:
-            search.root, search.stack.top = root, 0
-            while search.room <= ply:
-                search.make_room()
-            estimates = search.estimates
-            value = self.run(search_value, search, state, depth, ply, alpha, beta)
-            return Pass(value, search.line(ply), search.estimates == estimates)
+        return self.team.race(self._search_with, root, state, depth, ply, alpha, beta)
 
-        return self.team.race(work)
+    def _search_with(
+        self,
+        search: Lookahead,
+        root: int,
+        state: State,
+        depth: int,
+        ply: int,
+        alpha: float,
+        beta: float,
+    ) -> Pass:
+        search.root, search.stack.top = root, 0
+        while search.room <= ply:
+            search.make_room()
+        estimates = search.estimates
+        value = self.run(search_value, search, state, depth, ply, alpha, beta)
+        return Pass(value, search.line(ply), search.estimates == estimates)
 
-    def _whole_line(
-        self, line: list[Move], state: State, found: Pass, depth: int
-    ) -> tuple[Move, ...]:
+    def _whole_line(self, line: list[Move], state: State, found: Pass, depth: int) -> State:
         """A table hit or a bound ends a line early. With the value known, going on is cheap.
 
         A solved line goes on past the depth, for as long as its moves are cheap to prove.
@@ -170,7 +208,7 @@ class Deepening(EngineJob[State, Move, Lookahead]):
                     depth += 1
                 else:
                     break
-        return tuple(line)
+        return state
 
     def _extend(self, line: list[Move], state: State, indexes: list[int]) -> State:
         moves, state = self.follow(state, indexes, hinted=True)

@@ -1,21 +1,27 @@
 """What `search` and `solve` share: their options, a table of their own, and their threads."""
 
-from collections.abc import Collection, Iterable, Iterator
-from contextlib import contextmanager, suppress
+from collections.abc import Callable, Collection, Iterable
 from math import inf
-from typing import Any, ClassVar, Generic, Self
+from typing import Any, ClassVar, Generic, Self, TypeVar
 
 from gamesearch._portable.keys import hashable
 from gamesearch._portable.record import Ints
 from gamesearch._portable.rules import Evaluator
+from gamesearch._portable.shape import shape_of
+from gamesearch._portable.threads import end_threads
 from gamesearch._run import options
 from gamesearch._run.job import Job
 from gamesearch._run.limits import NO_NODE_LIMIT, Limits, Stopped
 from gamesearch._run.runner import wants_jit
-from gamesearch.engine.team import Member, Team
+from gamesearch.engine.member import Member, no_candidates_error
+from gamesearch.engine.ordering import History, MoveStack
+from gamesearch.engine.team import Busy, Team
 from gamesearch.errors import GameError, OptionError, warn
-from gamesearch.game import Game, Move, State, no_moves_error, require_game
+from gamesearch.game import Game, Move, State, require_game
 from gamesearch.table import Table
+from gamesearch.table.buckets import DEFAULT_MEGABYTES, GROWING, Buckets
+from gamesearch.table.contents import Contents
+from gamesearch.table.slots import Slots
 
 SPARE_NODES = 20_000
 """A line of best play is given up once it has cost this many nodes more than its value did."""
@@ -24,9 +30,12 @@ PATIENCE = 100_000
 """After this many nodes of shallow searches, a call with no limit looks for endless play."""
 
 _MOST_THREADS = 1024
+_NOTHING: frozenset[str] = frozenset()
+
+AnyMember = TypeVar("AnyMember", bound=Member)
 
 
-class EngineJob(Job[State, Move], Generic[State, Move, Member]):
+class EngineJob(Job[State, Move], Generic[State, Move, AnyMember]):
     """A job with a team of records, which exists inside its `with` block."""
 
     TECHNIQUES: ClassVar[tuple[str, ...]]
@@ -46,17 +55,16 @@ class EngineJob(Job[State, Move], Generic[State, Move, Member]):
         jit: bool | None = None,
         without: Collection[str] = (),
     ) -> None:
-        require_game(game)
-        state = game.initial() if state is None else state
+        if state is None:
+            require_game(game)
+            state = game.initial()
         self.without = techniques(without, self.TECHNIQUES)
-        self.threads = _useful_threads(threads, wants_jit(game, jit), limits)
-        self.owns_table = table is None
-        if "table" in self.without:
-            if table is not None:
-                raise OptionError("without names 'table', and yet a table is given")
-        elif table is None and can_be_keyed(game, state):
-            # A table grows by being replaced, which other threads would not notice.
-            table = Table._growing() if self.threads == 1 else Table()
+        self.threads = _useful_threads(threads, game, jit, limits)
+        if "table" in self.without and table is not None:
+            raise OptionError("without names 'table', and yet a table is given")
+        self._owns_table = (
+            table is None and "table" not in self.without and can_be_keyed(game, state)
+        )
         super().__init__(
             game,
             state,
@@ -66,12 +74,13 @@ class EngineJob(Job[State, Move], Generic[State, Move, Member]):
             jit=jit,
             limits=limits,
             estimating=estimating,
+            keyed=self._owns_table,
         )
-        if self.runner.route == "python":
+        if not self.is_compiled:
             self.threads = 1
 
     def __enter__(self) -> Self:
-        super().__enter__()
+        self.open_table()
         try:
             self.team = Team(self.threads, self.new_member)
         except BaseException as error:
@@ -80,25 +89,72 @@ class EngineJob(Job[State, Move], Generic[State, Move, Member]):
         return self
 
     def __exit__(self, kind: object, error: BaseException | None, traceback: object) -> None:
-        self.team.disband()
         self.limits.best_so_far = None  # It refers to this job, and would keep the table alive.
         super().__exit__(kind, error, traceback)
+        if self.threads > 1:
+            end_threads(self.threads - 1)
+        elif error is None and self.is_compiled:
+            self._retire(self.team.members.pop())
 
-    def new_member(self, marks: Ints) -> Member:
+    def _retire(self, member: AnyMember) -> None:
+        """A table of the job's own that has stayed small is emptied, and kept with the record."""
+        if self._owns_table and self.buckets and self.buckets.empty_if_small():
+            member.small_table = self.buckets
+        else:
+            member.slots.detach()
+        member.retire()
+
+    def leave_cleared_table(self) -> None:
+        """If the table has been cleared, it may be in use for other rules: go on apart from it."""
+        if self.table and self.contents is not self.table._contents:
+            self.contents = Contents((self.table.megabytes,), is_private=True)
+            self.table = None
+
+    def reopen_table(self) -> None:
+        self.open_table()
+        if self.contents and self.buckets:
+            for member in self.team.members:
+                self.buckets.attach(member.slots)
+
+    def new_member(self, marks: Ints) -> AnyMember:
         """The record for one thread."""
         raise NotImplementedError
 
-    @contextmanager
-    def at_most(self, nodes: int) -> Iterator[None]:
-        """Leave the block quietly once a thread has spent `nodes` in it, or at the job's limits."""
-        for member in self.team.members:
-            member.node_limit = min(self.limits.nodes, member.nodes + nodes)
+    def equipped(self, kind: type[AnyMember], marks: Ints) -> AnyMember:
+        """A record with the parts that every member has."""
+        member = self.new(kind, self.without)
+        if member.is_new:
+            member.slots, member.stack = self.runner.new(Slots), self.runner.new(MoveStack)
+            member.history = self.runner.new(History)
+        if member.is_new or self.threads > 1:
+            member.busy = self.runner.new(Busy, marks, self.threads > 1)
+        small_table, member.small_table = member.small_table, None
+        if self._owns_table and not self.buckets:
+            self.buckets = self._own_table(small_table)
+        if self.buckets:
+            self.buckets.attach(member.slots)
+        return member
+
+    def _own_table(self, small_table: Buckets | None) -> Buckets:
+        shape = self.runner.key_shape or shape_of(self.rules.key(self.state))
+        if self.threads > 1:  # A table grows by being replaced, which others would not notice.
+            return Buckets(shape, (DEFAULT_MEGABYTES,))
+        return (
+            small_table if small_table and small_table.shape is shape else Buckets(shape, GROWING)
+        )
+
+    def at_most(self, nodes: int, work: Callable[..., object], *arguments: Any) -> None:
+        """Give `work` up quietly once a thread has spent `nodes` on it, or at the job's limits."""
+        members, limit = self.team.members, self.limits.nodes
+        for member in members:
+            member.node_limit = min(limit, member.nodes + nodes)
         try:
-            with suppress(Stopped):
-                yield
+            work(*arguments)
+        except Stopped:
+            pass
         finally:
-            for member in self.team.members:
-                member.node_limit = self.limits.nodes
+            for member in members:
+                member.node_limit = limit
 
     def any_move(self, state: State) -> Move:
         """A legal move, for when there was no time to choose one."""
@@ -107,16 +163,13 @@ class EngineJob(Job[State, Move], Generic[State, Move, Member]):
         raise no_candidates_error(self.game, state)
 
 
-def no_candidates_error(game: Game[State, Any], state: State) -> GameError:
-    has_moves = any(True for _ in game.moves(state))
-    return no_moves_error(state, "candidates" if has_moves else "moves")
-
-
 def is_limited(limits: Limits) -> bool:
     return limits.seconds < inf or limits.nodes < NO_NODE_LIMIT or limits.stop is not None
 
 
 def techniques(without: Any, known: tuple[str, ...]) -> frozenset[str]:
+    if type(without) is tuple and not without:
+        return _NOTHING
     names = (without,) if isinstance(without, str) else without
     if not isinstance(names, Iterable):
         raise OptionError(f"without must be a collection of names, not {without!r}")
@@ -133,11 +186,14 @@ def can_be_keyed(game: object, state: object) -> bool:
     return True
 
 
-def _useful_threads(threads: int, compiled: bool, limits: Limits) -> int:
+def _useful_threads(threads: int, game: object, jit: bool | None, limits: Limits) -> int:
     threads = options.whole_number("threads", threads, 1)
+    if threads == 1:
+        return 1
     if threads > _MOST_THREADS:
         raise OptionError(f"threads must be {_MOST_THREADS} or fewer, not {threads}")
-    if threads == 1 or (compiled and limits.nodes == NO_NODE_LIMIT):
+    compiled = wants_jit(game, jit)
+    if compiled and limits.nodes == NO_NODE_LIMIT:
         return threads
     if compiled:
         cause = "is ignored: a search with nodes= uses one, to be repeatable."

@@ -11,9 +11,8 @@ from gamesearch._portable.primitives import just_above, just_below
 from gamesearch._portable.rules import Rules
 from gamesearch._run.limits import Limits
 from gamesearch._run.walk import Walk
-from gamesearch.engine.hints import HintReader
-from gamesearch.engine.ordering import History, MoveStack
-from gamesearch.engine.team import Busy, mark_for
+from gamesearch.engine.member import Member
+from gamesearch.engine.team import mark_for
 from gamesearch.game import Move, State
 from gamesearch.score import LOSS, UNLIMITED, WIN, delayed
 from gamesearch.table.tag import HINTED, NO_MOVE
@@ -21,14 +20,12 @@ from gamesearch.table.tag import HINTED, NO_MOVE
 QUIESCENCE_PLIES = 32
 # Smaller subtrees are over before another thread could notice a mark.
 _SHARED_DEPTH = 3
+_MOST_KEPT_PLIES = 64
 
 
-class Lookahead(Walk, HintReader):
+class Lookahead(Walk, Member):
     """The record of one thread of `search`. Its lines are indexes into `candidates`."""
 
-    stack: MoveStack
-    history: History
-    busy: Busy
     root_move: int
     """The root's best move in the last pass, which no table can lose."""
 
@@ -43,6 +40,11 @@ class Lookahead(Walk, HintReader):
         self.uses_table_move = "table_move" not in without
         self.uses_null_windows = "null_windows" not in without
         self.uses_win_distance = "win_distance" not in without
+
+    def retire(self) -> None:
+        if self.room <= _MOST_KEPT_PLIES and not self.stack.is_large():
+            self.history.forget(self.room)
+            self.keep_as_spare()
 
     def range_of(self, game: Rules[State, Move], state: State, ply: int) -> tuple[float, float]:
         """What the value lies within. An open game cannot be won in less than one more move."""

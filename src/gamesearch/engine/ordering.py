@@ -9,7 +9,9 @@ from gamesearch.game import Move
 from gamesearch.score import MAX_PLY
 
 _FIRST_ROOM = 128
+_MOST_KEPT_ROOM = 512
 _HISTORY_SIZE = 2048
+_NO_SCORES = ints(2 * _HISTORY_SIZE)
 _KILLER = 1 << 60
 _MOST_MOVE_NUMBERS = 1 << 16
 
@@ -84,6 +86,9 @@ class MoveStack(Record):
             return bool(self.merits[one] > self.merits[other])
         return one < other
 
+    def is_large(self) -> bool:
+        return self.room > _MOST_KEPT_ROOM
+
     @in_python
     def grow(self) -> None:
         self.moves *= 2
@@ -105,11 +110,16 @@ class History(Record):
     uses_killers: bool
     uses_scores: bool
 
-    def __init__(self, killers: bool, scores: bool) -> None:
-        self.uses_killers, self.uses_scores = killers, scores
+    def __init__(self) -> None:
         self.killers = ints(2 * (MAX_PLY + 1))
         self.scores = ints(2 * _HISTORY_SIZE)
         self._numbers: dict[Any, int] = {}
+
+    def forget(self, plies: int) -> None:
+        """Be as new, if no killer lies deeper than `plies`."""
+        self.killers[: 2 * plies] = _NO_SCORES[: 2 * plies]
+        self.scores[:] = _NO_SCORES
+        self._numbers.clear()
 
     def merit(self, number: int, ply: int, maximising: bool) -> int:
         if self.killers[2 * ply] == number + 1:

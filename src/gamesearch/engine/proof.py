@@ -17,12 +17,10 @@ from gamesearch._portable.record import Ints, Moves, States, in_python, ints
 from gamesearch._portable.rules import Rules
 from gamesearch._run.limits import Limits
 from gamesearch.bits import replace
-from gamesearch.engine.hints import HintReader
-from gamesearch.engine.ordering import History, MoveStack
-from gamesearch.engine.team import Busy, mark_for
+from gamesearch.engine.member import Member
+from gamesearch.engine.team import mark_for
 from gamesearch.game import Move, State
 from gamesearch.score import LOSS, MAX_PLY, WIN, delayed
-from gamesearch.table.slots import Slots
 from gamesearch.table.tag import LOWER, NO_MOVE, PROVEN, TO_THE_END, UPPER, make_tag, move_of
 
 OPEN = nan
@@ -37,17 +35,13 @@ _SHARED_WORK = 40
 _FORCED_WORK = 64
 
 
-class Proof(HintReader):
-    """The record of one thread of `solve`."""
+class Proof(Member):
+    """The record of one thread of `solve`. It uses its history only if there is no `priority`."""
 
-    slots: Slots
-    stack: MoveStack
-    history: History
-    """Only for a game with no `priority`."""
-    busy: Busy
     children: States
     """The state that each move on the stack leads to."""
     child_keys: Ints
+    key_width: int
     room: int
     work: Ints
     """The nodes in the last few subtrees at each ply, which tell how far away the leaves are."""
@@ -64,12 +58,28 @@ class Proof(HintReader):
 
     def __init__(self, rules: Rules[Any, Any], limits: Limits, without: frozenset[str]) -> None:
         super().__init__(rules, limits)
-        self.room = self.root = 0
-        self.line = self.move_buffer(MAX_PLY + 1)
-        self.line_indexes, self.work = ints(MAX_PLY + 1), ints(MAX_PLY + 1)
+        self.root = 0
+        if self.is_new:
+            self.room = self.key_width = 0
+            self.line = self.move_buffer(MAX_PLY + 1)
+            self.line_indexes, self.work = ints(MAX_PLY + 1), ints(MAX_PLY + 1)
         self.uses_prefetch = "prefetch" not in without
         self.uses_child_probes = "child_probes" not in without
         self.uses_forced_moves = "forced_moves" not in without
+
+    def fit_keys(self, width: int) -> None:
+        if width != self.key_width:
+            self.key_width, self.room = width, self.stack.room
+            self.children = self.state_buffer(self.room)
+            self.child_keys = ints(self.room * width)
+
+    def retire(self) -> None:
+        if not self.stack.is_large():
+            if not self.rules.has_priority:
+                self.history.forget(0)
+            plies = min(self.nodes, MAX_PLY) + 1
+            self.work[:plies] = ints(plies)
+            self.keep_as_spare()
 
     def by_rules(self, game: Rules[State, Move], state: State, goal: float) -> float:
         """Count a node, and answer the test from its outcome or its bounds if they can."""
@@ -101,7 +111,7 @@ class Proof(HintReader):
             merit = self.history.score(number, game.to_move(state) == 0)
             place = self.stack.push(move, index, 0.0, merit)
         if place >= self.room:
-            self.make_room(len(key))
+            self.make_room()
         self.children[place] = child
         write_words(self.child_keys, place * len(key), key)
 
@@ -115,11 +125,7 @@ class Proof(HintReader):
         return key
 
     @in_python
-    def make_room(self, key_width: int) -> None:
-        if self.room == 0:
-            self.room = self.stack.room
-            self.children = self.state_buffer(self.room)
-            self.child_keys = ints(self.room * key_width)
+    def make_room(self) -> None:
         while self.room < self.stack.room:
             self.children *= 2
             self.child_keys *= 2

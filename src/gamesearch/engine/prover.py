@@ -1,14 +1,14 @@
 """Null-window tests on one table, and the loop that solves a state with them."""
 
+from collections.abc import Iterable
 from contextlib import suppress
+from functools import partial
 
 from gamesearch._portable.record import Ints
 from gamesearch._run.limits import Stopped
 from gamesearch.engine.bracket import Bracket
 from gamesearch.engine.job import PATIENCE, SPARE_NODES, EngineJob, is_limited
-from gamesearch.engine.ordering import History, MoveStack
 from gamesearch.engine.proof import Proof, find_line, proven_bound
-from gamesearch.engine.team import Busy
 from gamesearch.errors import LimitError
 from gamesearch.game import Move, State
 from gamesearch.result import Result, make_result
@@ -25,12 +25,9 @@ class Prover(EngineJob[State, Move, Proof]):
     TECHNIQUES = ("table", "prefetch", "child_probes", "forced_moves", "history", "quick_wins")
 
     def new_member(self, marks: Ints) -> Proof:
-        proof = self.new(Proof, self.without)
-        proof.slots = self.slots()
-        proof.stack = self.runner.new(MoveStack)
-        if not self.rules.has_priority:
-            proof.history = self.runner.new(History, False, "history" not in self.without)
-        proof.busy = self.runner.new(Busy, marks, self.threads > 1)
+        proof = self.equipped(Proof, marks)
+        proof.history.uses_scores = "history" not in self.without
+        proof.fit_keys(self.buckets.key_width if self.buckets else 1)
         self.prepare(proven_bound, proof)
         return proof
 
@@ -49,38 +46,38 @@ class Prover(EngineJob[State, Move, Proof]):
         maximising = leader.maximises(self.rules, state)
         quick_wins = "quick_wins" not in self.without
         leader.nodes = min(leader.nodes + 1, leader.node_limit)
-        return Bracket(maximising, self.any_move(state), weak=weak, quick_wins=quick_wins)
+        return Bracket(maximising, partial(self.any_move, state), weak=weak, quick_wins=quick_wins)
 
     def test(self, state: State, goal: float) -> tuple[float, Move]:
         """A lower bound that reaches `goal` or an upper bound below it; or it raises `Stopped`.
 
         If the answer is the one that the mover wants, the move secures it.
         """
+        return self.team.race(self._test_with, state, goal)
 
-        def work(proof: Proof) -> tuple[float, Move]:
-            proof.root = proof.stack.top = 0
-            bound = self.run(proven_bound, proof, state, 0, goal)
-            return bound, self._moves(proof, state, 0, 1)[0]
-
-        return self.team.race(work)
+    def _test_with(self, proof: Proof, state: State, goal: float) -> tuple[float, Move]:
+        proof.root = proof.stack.top = 0
+        bound = self.run(proven_bound, proof, state, 0, goal)
+        if self.runner.route == "object":  # A move may refer to the very pieces of its state.
+            return bound, self.move_at(state, proof.line_indexes[0], hinted=True)
+        return bound, proof.line[0]
 
     def close_in(self, state: State, bracket: Bracket[Move]) -> None:
         """Test until the bracket is solved, or a limit is reached."""
-        with suppress(Stopped):
-            if not is_limited(self.limits):
-                # The tests for a quick win never meet the endless line that should end this call.
-                with self.at_most(PATIENCE):
-                    while (goal := bracket.quick_goal()) is not None:
-                        self._narrow(state, bracket, goal)
-                if bracket.quick_goal() is not None and bracket.low < 0 < bracket.high:
-                    with self.at_most(PATIENCE):
-                        self._narrow(state, bracket, 0.0)
-            while (goal := bracket.next_goal()) is not None:
-                self._narrow(state, bracket, goal)
+        if not is_limited(self.limits):
+            # The tests for a quick win never meet the endless line that should end this call.
+            self.at_most(PATIENCE, self._narrow, state, bracket, iter(bracket.quick_goal, None))
+            if bracket.low < 0 < bracket.high and bracket.quick_goal() is not None:
+                self.at_most(PATIENCE, self._narrow, state, bracket, [0.0])
+        try:
+            self._narrow(state, bracket, iter(bracket.next_goal, None))
+        except Stopped:
+            return
 
-    def _narrow(self, state: State, bracket: Bracket[Move], goal: float) -> None:
-        bracket.narrow(goal, *self.test(state, goal))
-        self.limits.report()
+    def _narrow(self, state: State, bracket: Bracket[Move], goals: Iterable[float]) -> None:
+        for goal in goals:
+            bracket.narrow(goal, *self.team.race(self._test_with, state, goal))
+            self.limits.report()
 
     def line(self, state: State, bracket: Bracket[Move]) -> tuple[Move, ...]:
         """Best play, for as long as it is cheap to find. A bound has only its move."""
@@ -89,12 +86,10 @@ class Prover(EngineJob[State, Move, Proof]):
         proof = self.team.members[0]
         proof.root, proof.stack.top = 1, 0
         child = self.game.play(state, bracket.move)
-        with self.at_most(proof.nodes + SPARE_NODES), suppress(LimitError):
-            self.run(find_line, proof, child, delayed(bracket.low, -1))
-        return bracket.move, *self._moves(proof, child, 1, proof.root)
-
-    def _moves(self, proof: Proof, state: State, start: int, stop: int) -> list[Move]:
-        """Part of the proof's line, which leads on from `state`."""
-        if self.runner.route == "object":  # A move may refer to the very pieces of its state.
-            return self.follow(state, proof.line_indexes[start:stop], hinted=True)[0]
-        return list(proof.line[start:stop])
+        nodes, value = proof.nodes + SPARE_NODES, delayed(bracket.low, -1)
+        with suppress(LimitError):
+            self.at_most(nodes, self.run, find_line, proof, child, value)
+        if self.runner.route == "object":
+            rest, _ = self.follow(child, proof.line_indexes[1 : proof.root], hinted=True)
+            return bracket.move, *rest
+        return bracket.move, *proof.line[1 : proof.root]

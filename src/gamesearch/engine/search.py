@@ -55,8 +55,7 @@ def search(
         without=without,
     )
     with job:
-        *_, last = job.results()
-        return job.restated(last)
+        return job.last_result()
 
 
 def deepen(
@@ -93,7 +92,10 @@ def deepen(
         jit=jit,
         without=without,
     )
-    return _on_any_route(_with_pauses(new_job(), clock()), new_job)
+    job = new_job()
+    if job.contents:  # The rules are read now, and may have changed by the first result.
+        job.contents.admit(job.rules)
+    return _on_any_route(_with_pauses(job, clock()), new_job)
 
 
 def _on_any_route(
@@ -114,19 +116,13 @@ def _on_any_route(
 
 def _with_pauses(job: Deepening[State, Move], paused: float) -> Iterator[Result[Move]]:
     job.limits.started += clock() - paused
+    job.leave_cleared_table()
     with job:
         for result in job.results(watched=True):
             # The caller may never come back, or may use the table meanwhile, or clear it.
-            table = None if job.owns_table else job.table
-            job.team.disband()
-            if table:
-                table._close()
-                job.table = None
+            job.close_table()
             paused = clock()
             yield result
             job.limits.started += clock() - paused
-            if table:
-                table._open(job.rules, job.state, job.runner.key_shape, job.estimating)
-                job.table = table
-                for member in job.team.members:
-                    table._attach(member.slots)
+            job.leave_cleared_table()
+            job.reopen_table()

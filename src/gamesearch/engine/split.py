@@ -22,8 +22,8 @@ from gamesearch.game import Game, Move, State, index_of
 from gamesearch.result import Result, Stats
 from gamesearch.score import UNLIMITED, delayed
 from gamesearch.table import Table
+from gamesearch.table.buckets import DEFAULT_MEGABYTES
 from gamesearch.table.slots import Slots
-from gamesearch.table.table import DEFAULT_MEGABYTES
 from gamesearch.table.tag import LOWER, NO_MOVE, PROVEN, TO_THE_END, UPPER, make_tag
 
 JOB = Allowance(seconds=0.25, nodes=NO_NODE_LIMIT)
@@ -50,7 +50,7 @@ def solve_on(
     with Prover(game, state, limits=limits, table=table, threads=threads, jit=jit) as prover:
         if result := prover.finished(prover.state):
             return result
-        megabytes = table.megabytes if table else DEFAULT_MEGABYTES if prover.table else None
+        megabytes = table.megabytes if table else DEFAULT_MEGABYTES if prover.buckets else None
         workshop = Workshop(game, prover.state, megabytes, prover.threads, prover.is_compiled)
         longest = _MOST_GROWTH * JOB.seconds
         with Crew[_Ticket[State]](executor, workshop, "the game", longest) as crew:
@@ -75,7 +75,7 @@ class _Split(Generic[State, Move]):
     ) -> None:
         self.prover, self.limits, self.crew, self.workshop = prover, prover.limits, crew, workshop
         self.bracket: Bracket[Move] = prover.bracket(prover.state, weak=weak)
-        self.memory = None if prover.owns_table else _Memory(prover)
+        self.memory = _Memory(prover) if prover.table else None
         self.tree = SplitTree(prover, recall=self.memory.recall if self.memory else None)
         self.work = Stats(route=prover.runner.route)
         self.failures: dict[tuple[Node[State], float], BaseException] = {}
@@ -228,9 +228,9 @@ class _Memory(Generic[State, Move]):
     """The caller's table. Workers cannot reach it, but it can keep the top of the tree."""
 
     def __init__(self, prover: Prover[State, Move]) -> None:
-        assert prover.table is not None
+        assert prover.buckets is not None
         self.rules, self.slots = prover.rules, Slots()
-        prover.table._attach(self.slots)
+        prover.buckets.attach(self.slots)
 
     def recall(self, node: Node[State]) -> None:
         value, tag = self.slots.find(self.slots.pack(self.rules.key(node.state)), UNLIMITED)

@@ -10,7 +10,7 @@ from math import inf
 from typing import Generic
 
 from gamesearch._portable.keys import hashable
-from gamesearch.engine.job import no_candidates_error
+from gamesearch.engine.member import no_candidates_error
 from gamesearch.engine.prover import Prover
 from gamesearch.game import Move, State
 from gamesearch.score import LOSS, MAX_PLY, WIN, delayed

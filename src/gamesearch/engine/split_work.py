@@ -144,8 +144,6 @@ def _working(parcel: Parcel[Workshop[State, Move]]) -> Iterator[tuple[Prover[Sta
     except Handover:
         parcel.contents.dismiss_prover()
         raise
-    finally:
-        prover.team.disband()
 
 
 def _indexes(prover: Prover[State, Move], state: State, line: tuple[Move, ...]) -> Path:

@@ -5,12 +5,13 @@ move puts it off until its other moves are done, and by then the table often has
 is the simplified form of Weill's ABDADA.
 """
 
-from collections.abc import Callable, Sequence
-from concurrent.futures import ThreadPoolExecutor, wait
+from collections.abc import Callable
+from functools import partial
 from typing import Generic, TypeVar
 
 from gamesearch._portable.primitives import Words, hash_words
 from gamesearch._portable.record import Ints, Record, ints
+from gamesearch._portable.threads import Task
 from gamesearch._run.limits import Stopped
 from gamesearch._run.meter import Meter
 
@@ -18,6 +19,7 @@ Member = TypeVar("Member", bound=Meter)
 Answer = TypeVar("Answer")
 
 _MARKS = 4096
+_NO_MARKS = ints(1)
 
 
 class Busy(Record):
@@ -50,48 +52,49 @@ class Team(Generic[Member]):
     """One record for each thread. The first runs on the caller's thread, and reports progress."""
 
     def __init__(self, size: int, make_member: Callable[[Ints], Member]) -> None:
-        self._marks = ints(_MARKS if size > 1 else 1)
-        self.members: Sequence[Member] = [make_member(self._marks) for _ in range(size)]
-        for helper in self.members[1:]:
-            helper.reporting = False
-        self._pool: ThreadPoolExecutor | None = None
+        self._marks = ints(_MARKS) if size > 1 else _NO_MARKS
+        self.members = [make_member(self._marks)]
+        while len(self.members) < size:
+            self.members.append(make_member(self._marks))
+            self.members[-1].reporting = False
 
-    def race(self, work: Callable[[Member], Answer]) -> Answer:
-        """The answer of the first member to finish `work`. All are idle again afterwards."""
+    def race(self, work: Callable[..., Answer], *arguments: object) -> Answer:
+        """The first answer to `work(member, *arguments)`. All members are idle again afterwards."""
+        if self._marks is _NO_MARKS:
+            return work(self.members[0], *arguments)
+        return self._race(work, arguments)
+
+    def _race(self, work: Callable[..., Answer], arguments: tuple[object, ...]) -> Answer:
         leader, *helpers = self.members
-        if not helpers:
-            return work(leader)
         finished: list[Answer] = []
 
         def attempt(member: Member) -> None:
             try:
-                finished.append(work(member))
+                finished.append(work(member, *arguments))
             except Stopped:
                 pass
             finally:
                 self._call_off(True)
 
-        self._pool = self._pool or ThreadPoolExecutor(len(helpers), "gamesearch")
-        memoryview(self._marks)[:] = memoryview(ints(_MARKS))
-        attempts = []
+        self._marks[:] = ints(_MARKS)
+        tasks = [Task(partial(attempt, helper)) for helper in helpers]
         try:
-            for helper in helpers:
-                attempts.append(self._pool.submit(attempt, helper))
+            for task in tasks:
+                task.start()
             attempt(leader)
-        finally:
+            for task in tasks:
+                task.wait()
+        except BaseException:
             self._call_off(True)
-            wait(attempts)
+            for task in tasks:
+                task.withdraw()
+            raise
         self._call_off(False)
-        for each in attempts:
-            each.result()  # Raises a helper's error.
+        for task in tasks:
+            task.answer()  # Raises a helper's error.
         if not finished:
             raise Stopped
         return finished[0]
-
-    def disband(self) -> None:
-        if self._pool:
-            self._pool.shutdown()
-            self._pool = None
 
     def _call_off(self, called_off: bool) -> None:
         for member in self.members:

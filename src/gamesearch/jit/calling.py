@@ -12,12 +12,12 @@ from typing import Any
 from gamesearch._portable.primitives import Words
 from gamesearch._portable.runner import Handover, Kernel, OutOfStack
 from gamesearch._portable.shape import BOOL, FLOAT, Misfit
+from gamesearch._portable.thread_stack import STACK
 from gamesearch._portable.threads import LARGEST_STACK, MEGABYTE, Task
 from gamesearch.errors import LimitError
 from gamesearch.jit.handover import Unsuitable
 from gamesearch.jit.layout import Layout, fits
 from gamesearch.jit.machine_code import MachineCode
-from gamesearch.jit.thread_stack import STACK
 from gamesearch.jit.twins import annotated_shape, argument_shapes
 from gamesearch.score import MAX_PLY
 

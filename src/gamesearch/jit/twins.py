@@ -14,6 +14,7 @@ from gamesearch._portable.record import Ints, Record, ints
 from gamesearch._portable.shape import BOOL, FLOAT, INT, Shape
 from gamesearch.jit.layout import Layout
 
+_MOST_SPARES = 16
 _SCALARS = {int: ctypes.c_int64, float: ctypes.c_double, bool: ctypes.c_bool}
 
 
@@ -68,6 +69,8 @@ class Packed:
         return len(self.words) // self.shape.width
 
     def __getitem__(self, index: int | slice) -> Any:
+        if self.shape is INT:
+            return self.words[index] if isinstance(index, int) else self.words[index].tolist()
         width = self.shape.width
         places = range(0, len(self.words), width)[index]
         if isinstance(places, int):
@@ -89,10 +92,19 @@ class Packed:
 class Twin(ctypes.Structure):
     _layout: Layout
     _kind: type
+    _first_layout: Layout
+    """The object route changes `_layout`."""
     _last_state: tuple[object, Words] = object(), ()
     """The state that a kernel last started from, and its words."""
     _relay: Callable[[Callable[[], object]], None] | None = None
     """While a kernel runs on another thread, this makes a call on the searcher's own."""
+
+    def keep_as_spare(self) -> None:
+        layout = self._first_layout
+        vars(self).update(is_new=False, _layout=layout, rules=None, limits=None)
+        if len(_spares) >= _MOST_SPARES:
+            _spares.clear()
+        _spares[self._kind, id(layout)] = self
 
     def int_buffer(self, length: int) -> Ints:
         return ints(length)
@@ -117,22 +129,21 @@ class Twin(ctypes.Structure):
             method(self, *arguments)
 
 
+_spares: dict[tuple[type, int], Twin] = {}
+
+
 def new_twin(kind: Any, layout: Layout, *arguments: Any) -> Any:
-    twin_class = _twin_class(kind)
-    twin = twin_class.__new__(twin_class)
-    twin._layout, twin._object = layout, id(twin)
-    for name in _defaults(kind):
-        setattr(twin, name, getattr(kind, name))
+    twin = _spares.pop((kind, id(layout)), None)
+    if twin is None:
+        twin_class = _twin_class(kind)
+        twin = twin_class.__new__(twin_class)
+        twin._layout = twin._first_layout = layout
+        twin._object = id(twin)
+        for name in _defaults(kind):
+            setattr(twin, name, getattr(kind, name))
     if kind.__init__ is not object.__init__:
         kind.__init__(twin, *arguments)
     return twin
-
-
-def pack_all(shapes: list[Shape], values: tuple[Any, ...]) -> Words:
-    words: Words = ()
-    for shape, value in zip(shapes, values, strict=True):
-        words += shape.pack(value)
-    return words
 
 
 @cache
@@ -174,9 +185,11 @@ class _Pointer:
 
 def _address(value: Any) -> int:
     kind = type(value)
+    if kind is memoryview and value:
+        return ctypes.addressof(ctypes.c_char.from_buffer(value))
     if kind is array or kind is Packed:
         return int((value if kind is array else value.words).buffer_info()[0])
-    if kind is not memoryview and isinstance(value, Twin):
+    if isinstance(value, Twin):
         return ctypes.addressof(value)
     if value is None or len(value) == 0:
         return 0

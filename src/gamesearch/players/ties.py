@@ -12,6 +12,7 @@ from gamesearch._portable.primitives import clock, just_above, just_below
 from gamesearch._portable.rules import Rules
 from gamesearch._run.job import compile_clock
 from gamesearch._run.limits import Limits, Stopped
+from gamesearch._run.restart import restartable
 from gamesearch.algorithms.tabulate import tabulate
 from gamesearch.engine.deepening import Deepening
 from gamesearch.engine.job import can_be_keyed
@@ -59,7 +60,7 @@ class _Choice(Generic[State, Move]):
         self.game, self.state = game, state
         self.maximising = game.to_move(state) == 0
         self.started, self.compiled_before = clock(), compile_clock()
-        self.work = Stats()
+        self.work: list[Stats] = []
         self.options = dict(searcher.options)
         lacks_table = self.options.get("table") is None and not self.options.get("without")
         alone = self.options.get("threads", 1) == 1 and not self.options.get("executor")
@@ -69,15 +70,15 @@ class _Choice(Generic[State, Move]):
     def stats(self) -> Stats:
         compiling = compile_clock() - self.compiled_before
         seconds = clock() - self.started - compiling
-        return replace(self.work, seconds=seconds, compile_seconds=compiling)
+        return replace(total_of(self.work), seconds=seconds, compile_seconds=compiling)
 
     def left(self, share: float = 1) -> dict[str, float]:
         """That share of what is left of each limit."""
-        left, used = {}, self.stats()
+        left = {}
         if (seconds := self.searcher.options.get("seconds")) is not None:
-            left["seconds"] = max(0, seconds - used.seconds) * share
+            left["seconds"] = max(0, seconds - self.stats().seconds) * share
         if (nodes := self.searcher.options.get("nodes")) is not None:
-            left["nodes"] = int(max(0, nodes - used.nodes) * share)
+            left["nodes"] = int(max(0, nodes - self.stats().nodes) * share)
         return left
 
     def exhausted(self) -> bool:
@@ -90,7 +91,7 @@ class _Choice(Generic[State, Move]):
         return result
 
     def count(self, stats: Stats) -> None:
-        self.work = total_of((self.work, stats))
+        self.work.append(stats)
 
     def line_if_equal(self, move: Move, best: Result[Move]) -> tuple[Move, ...] | None:
         """Best play after `move`, if it is as good as `best`."""
@@ -113,6 +114,7 @@ class _Choice(Generic[State, Move]):
         )
         return None if is_detour else line
 
+    @restartable
     def line_by_pass(self, move: Move, best: Result[Move]) -> tuple[Move, ...] | None:
         """One more pass of the engine, in which the state after `move` is no root."""
         if best.depth is None:
@@ -120,10 +122,10 @@ class _Choice(Generic[State, Move]):
         options = self.engine_options("evaluate")
         with Deepening(self.game, self.state, estimating=True, **options) as job:
             try:
-                reply = job.result_after((move,), best.depth, [])
+                reply = job.pass_after((move,), best.depth, [])
             finally:
                 self.count(job.stats())
-        return reply.line[1:] if reply.value == best.value else None
+            return job.result_of(reply).line[1:] if reply.found.value == best.value else None
 
     def engine_options(self, *more: str) -> dict[str, Any]:
         left: dict[str, Any] = self.left()
@@ -150,6 +152,7 @@ class _Choice(Generic[State, Move]):
         equal = reply.bound is Bound.EXACT and reply.value == wanted
         return reply.line if equal and as_sure else None
 
+    @restartable
     def line_by_test(self, child: State, wanted: float) -> tuple[Move, ...] | None:
         """No move is better, so one test decides. To solve a worse move could take hours."""
         with Prover(self.game, child, **self.engine_options()) as prover:

@@ -3,7 +3,8 @@
 import contextlib
 from array import array
 from collections.abc import Iterable
-from functools import cached_property, partial
+from functools import cached_property, lru_cache, partial
+from operator import is_
 from types import FunctionType, MethodType, ModuleType
 from typing import Any
 
@@ -41,7 +42,7 @@ class Owner:
         self._kind = _kind(subject)
         parts, roots = parts_of(subject), Roots()
         self._settings = {n: _frozen(part, (id(subject),), roots) for n, part in parts.items()}
-        self._constants = {n: part for n, part in parts.items() if _is_constant(part)}
+        self._note_constants({n: part for n, part in parts.items() if _is_constant(part)})
         _note_code(subject, roots)
         self._roots = list(roots.values())
         self._surroundings = Surroundings(self._roots, _RULES + _HINTS if role == "game" else ())
@@ -54,7 +55,12 @@ class Owner:
 
     def __setstate__(self, state: Settings) -> None:
         Owner.__init__(self, state["_role"], state["subject"])
-        vars(self).update(state, _constants={})
+        vars(self).update(state)
+        self._note_constants({})
+
+    def _note_constants(self, constants: Settings) -> None:
+        self._constants = constants
+        self._variables = self._settings.keys() - constants.keys()
 
     def admit(self, subject: object) -> None:
         """Raise `OptionError` unless `subject` is the owner or its equal."""
@@ -98,19 +104,28 @@ class Owner:
 
     def _changes(self, subject: object, skipped: Iterable[str] = ()) -> str:
         settings = self._changed_settings(subject, self.ignored.union(skipped))
+        places = self._changed_places()
         if settings:  # Another search, with another table, may have filled a cache.
             holder = subject.__self__ if isinstance(subject, MethodType) else subject
             self.ignored |= written_fields(self._roots, _SEARCHED, holder)
-        return ", ".join(sorted({*(settings - self.ignored), *self._changed_places().values()}))
+        elif not places:
+            return ""
+        return ", ".join(sorted({*(settings - self.ignored), *places.values()}))
 
     def _changed_places(self) -> dict[int, str]:
         return self._surroundings.changes(self._ignored_places)
 
     def _changed_settings(self, subject: object, skipped: set[str]) -> set[str]:
         now, then, constants = parts_of(subject), self._settings, self._constants
+        if now.keys() == then.keys() and all(map(is_, map(now.get, constants), constants.values())):
+            names = self._variables - skipped
+        else:
+            names = (now.keys() | then.keys()) - skipped
+        if not names:
+            return names
         return {
             name
-            for name in (now.keys() | then.keys()) - skipped
+            for name in names
             if not (name in constants and now.get(name) is constants[name])
             and not equal(_frozen(now.get(name), (id(subject),), {}), then.get(name))
         }
@@ -152,18 +167,27 @@ def parts_of(subject: Any) -> Settings:
     if isinstance(subject, partial):
         return {**parts_of(subject.func), "arguments": subject.args, **subject.keywords}
     if isinstance(subject, FunctionType):
-        parts = {"defaults": (subject.__defaults__, subject.__kwdefaults__)}
+        parts: Settings = {"defaults": (subject.__defaults__, subject.__kwdefaults__)}
         for name, cell in zip(subject.__code__.co_freevars, subject.__closure__ or (), strict=True):
             with contextlib.suppress(ValueError):  # An empty cell.
                 parts[name] = cell.cell_contents
         return parts
-    slots = (name for kind in type(subject).__mro__ for name in vars(kind).get("__slots__", ()))
-    fields = {name: getattr(subject, name, None) for name in slots if not name.startswith("__")}
-    return fields | {
-        name: value
-        for name, value in getattr(subject, "__dict__", {}).items()
-        if not isinstance(getattr(type(subject), name, None), cached_property)
-    }
+    kind: type = type(subject)
+    slots, cached = _special_fields(kind)
+    parts = {name: getattr(subject, name, None) for name in slots} if slots else {}
+    parts.update(getattr(subject, "__dict__", ()))
+    for name in cached:
+        parts.pop(name, None)
+    return parts
+
+
+@lru_cache(maxsize=256)
+def _special_fields(kind: type) -> tuple[list[str], list[str]]:
+    """The names of a class's slots, and of its cached properties."""
+    slots = [name for each in kind.__mro__ for name in vars(each).get("__slots__", ())]
+    names = {name for each in kind.__mro__ for name in vars(each)}
+    cached = [name for name in names if isinstance(getattr(kind, name, None), cached_property)]
+    return [name for name in slots if not name.startswith("__")], cached
 
 
 def _is_constant(value: object) -> bool:

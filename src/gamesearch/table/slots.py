@@ -8,8 +8,7 @@ With a key of one word that is 64 bytes, one cache line. The version is odd duri
 read counts only if the version was even and stayed the same. So no thread sees half an entry.
 """
 
-from collections.abc import Callable
-from typing import Any
+from typing import Any, Protocol
 
 import numpy as np
 from numpy.typing import NDArray
@@ -42,6 +41,8 @@ WAYS = 3
 HEADER = 2
 # An entry from an earlier search must have cost 2**8 times the work to outlast a new one.
 FRESHNESS = 8
+# A table this small stays in the processor's cache, wherever its buckets start.
+_CACHED_WORDS = 2048
 
 
 def bucket_words(key_width: int) -> int:
@@ -51,9 +52,19 @@ def bucket_words(key_width: int) -> int:
 def allocate(buckets: int, key_width: int) -> NDArray[np.int64]:
     """Empty buckets that start on a cache line. The system backs them only as they are used."""
     length = buckets * bucket_words(key_width)
+    if length <= _CACHED_WORDS:
+        return np.zeros(length, np.int64)
     memory = np.zeros(length + 8, np.int64)
     start = -memory.ctypes.data % 64 // 8
     return memory[start : start + length]
+
+
+class Source(Protocol):
+    """What a view asks of the buckets that it is attached to."""
+
+    def pack(self, slots: "Slots", key: object) -> Words: ...
+    def numbering(self, slots: "Slots") -> KeyNumbers: ...
+    def grow(self, slots: "Slots") -> None: ...
 
 
 class Slots(Record):
@@ -66,15 +77,24 @@ class Slots(Record):
     age: int
     writes_until_crowded: int
 
-    pack: Callable[[Any], Words]
+    memory: NDArray[np.int64] | None = None
+    source: Source
     shape: Shape | None
-    numbering: Callable[[], KeyNumbers]
-    when_crowded: Callable[["Slots"], None]
 
     def view(self, memory: NDArray[np.int64], key_width: int) -> None:
-        raw = memory.data.cast("B")
+        self.memory, raw = memory, memory.data.cast("B")
         self.words, self.values, self.tags = raw.cast("q"), raw.cast("d"), raw.cast("I")
         self.buckets = len(memory) // bucket_words(key_width)
+
+    def detach(self) -> None:
+        """Let go of the table."""
+        vars(self).update(memory=None, words=None, values=None, tags=None, source=None)
+
+    def pack(self, key: Any) -> Words:
+        return self.source.pack(self, key)
+
+    def numbering(self) -> KeyNumbers:
+        return self.source.numbering(self)
 
     def bucket(self, key: Words, depth: int) -> int:
         """Where the key's home bucket starts, or with a depth its side bucket for that depth."""
@@ -146,7 +166,7 @@ class Slots(Record):
 
     @in_python
     def crowded(self) -> None:
-        self.when_crowded(self)
+        self.source.grow(self)
 
 
 def merged(tag: int, old: int, same_value: bool) -> int:

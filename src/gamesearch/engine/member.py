@@ -1,18 +1,40 @@
-"""Reading a game's hints, and refusing those that make no sense."""
+"""What the records of `search` and `solve` share: their parts, and reading a game's hints."""
 
 from math import isnan
+from typing import Any
 
 from gamesearch._portable.primitives import as_float
 from gamesearch._portable.record import in_python
 from gamesearch._portable.rules import Rules
 from gamesearch._run.meter import Meter
-from gamesearch.engine.job import no_candidates_error
+from gamesearch.engine.ordering import History, MoveStack
+from gamesearch.engine.team import Busy
 from gamesearch.errors import GameError
-from gamesearch.game import Move, State
+from gamesearch.game import Game, Move, State, no_moves_error
 from gamesearch.score import LOSS, WIN
+from gamesearch.table.buckets import Buckets
+from gamesearch.table.slots import Slots
 
 
-class HintReader(Meter):
+def no_candidates_error(game: Game[State, Any], state: State) -> GameError:
+    has_moves = any(True for _ in game.moves(state))
+    return no_moves_error(state, "candidates" if has_moves else "moves")
+
+
+class Member(Meter):
+    """The record of one thread of a team."""
+
+    slots: Slots
+    stack: MoveStack
+    history: History
+    busy: Busy
+    small_table: Buckets | None = None
+    """An empty one, from the last search."""
+
+    def retire(self) -> None:
+        """After a search: wipe what it has learnt and keep it as a spare, unless it is large."""
+        raise NotImplementedError
+
     def bounds(self, game: Rules[State, Move], state: State) -> tuple[float, float]:
         if not game.has_bounds:
             return float(LOSS), float(WIN)
