@@ -1,6 +1,7 @@
 """What only newer Pythons can read or import, on both routes and in the table's guard."""
 
 import importlib
+import subprocess
 import sys
 
 import pytest
@@ -144,6 +145,17 @@ def test_both_routes_do_as_python_does(load, text):
     cases.compiling, cases.declining = module.COMPILED, module.OTHERS
     for function in cases:
         cases.check(function)
+
+
+@since(13)
+def test_a_function_typed_at_the_prompt_has_its_source():
+    typed = (
+        "from gamesearch.jit.objects.translation.source import definition_of\n"
+        "def double(n):\n    return 2 * n\n\n"
+        "print(definition_of(double)[0].name)\n"
+    )
+    shown = subprocess.run([sys.executable, "-qi"], input=typed, text=True, capture_output=True)
+    assert shown.stdout.strip() == "double", shown.stderr
 
 
 @since(14)

@@ -19,5 +19,9 @@ def texts_of(path: str, names: dict[str, Any]) -> Iterator[str]:
     yield "".join(linecache.getlines(path, names))
     linecache.checkcache(path)
     yield "".join(linecache.getlines(path, names))
+    # From Python 3.13 the prompt keeps what was typed, by file name, function and line.
+    for key, entry in list(getattr(linecache, "_interactive_cache", {}).items()):
+        if key[0] == path:
+            yield "".join(entry[2])
     if path == "<string>":
         yield from sys.orig_argv[1:]  # As in `python -c`.
