@@ -4,9 +4,10 @@ import warnings
 
 import numpy as np
 
+from gamesearch.jit.objects.decoding import Decoder
 from gamesearch.jit.objects.library.entries import ask_function
 from gamesearch.jit.objects.machine import Machine
-from gamesearch.jit.objects.program import Program
+from gamesearch.jit.objects.program import Program, Translation
 from gamesearch.jit.objects.runtime.layout import REDO
 
 
@@ -15,10 +16,10 @@ class GaveUp(Exception):
 
 
 class Compiled:
-    def __init__(self, functions, samples=()):
+    def __init__(self, functions, samples=(), folds_data=True):
         rules = {f"f{number}": (ask_function, each) for number, each in enumerate(functions)}
         self._names = dict(zip(functions, rules, strict=True))
-        self._machine = Machine(Program("a test", rules, samples))
+        self._machine = Machine(Program(Translation("a test", rules, samples, folds_data)))
 
     def __call__(self, function, *arguments):
         """Its value. An exception comes as its class."""
@@ -26,7 +27,7 @@ class Compiled:
         machine.reset()
         word = machine.call(self._names[function], machine.encode(arguments))
         if word:
-            return machine.decode(word)
+            return Decoder(machine.program, minds_order=False).decode(word)
         failure = machine.failure()
         if failure.error and failure.verdict == REDO:
             return failure.error
@@ -51,8 +52,6 @@ def picture(value):
     kind = type(value)
     if isinstance(value, np.ndarray):
         return kind, value.dtype.str, value.shape, picture(value.tolist())
-    if isinstance(value, np.str_):  # The one scalar that compiled code holds as Python's own type.
-        return picture(str(value))
     if isinstance(value, dict):
         return kind, [picture(pair) for pair in value.items()]
     if isinstance(value, list | tuple | set | frozenset):

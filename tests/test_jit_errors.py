@@ -35,7 +35,7 @@ class Counts(Nim):
 
     def outcome(self, state):
         self.calls += 1
-        return super().outcome(state)
+        return super().outcome(state) if self.calls else None
 
 
 class Logs(Nim):

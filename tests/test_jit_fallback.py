@@ -333,7 +333,35 @@ def test_a_fault_of_the_compiler_costs_only_speed(monkeypatch):
     def fail(*_):
         raise RuntimeError("LLVM IR parsing error")
 
-    monkeypatch.setattr("gamesearch.jit.objects.program.link", fail)
+    monkeypatch.setattr("gamesearch.jit.objects.linking.Source.link", fail)
     with pytest.warns(gs.GameWarning, match="a fault in gamesearch") as caught:
         assert agreed(gs.alphabeta, Nim(), "python", (7, 0, "a string")).winner == 0
     assert "LLVM" not in str(caught[0].message)
+
+
+class Turned(Nim):
+    """Python would be handed its boards in C order, and `ravel` would then give a view."""
+
+    def initial(self):
+        return np.zeros((2, 3)), 7
+
+    def to_move(self, state):
+        return 0
+
+    def moves(self, state):
+        return [1, 2]
+
+    def play(self, state, take):
+        return np.copy(state[0].T) + 0, state[1] - take
+
+    def outcome(self, state):
+        if state[1] == 6:
+            board = np.copy(state[0])
+            board.ravel()[0] = Fraction(5)
+            return board.sum()
+        return -1 if state[1] < 6 else None
+
+
+def test_python_is_never_handed_an_array_in_another_order_than_numpys():
+    with pytest.warns(gs.GameWarning, match="C order"):
+        assert agreed(gs.minimax, Turned(), "python").value == 0

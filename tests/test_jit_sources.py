@@ -15,7 +15,7 @@ from compiled import Compiled, GaveUp
 from fuzzing.hurry import unoptimised
 
 from gamesearch.jit.objects.library.entries import ask_function
-from gamesearch.jit.objects.program import Program
+from gamesearch.jit.objects.program import Program, Translation
 from gamesearch.jit.objects.translation.source import definition_of
 
 
@@ -86,10 +86,10 @@ def test_a_change_to_what_was_folded_in_is_seen(change):
         return scaled(n), hidden(scaled).rank, proxy["a"], weight(n), of_classes
 
     with unoptimised():
-        watchlist = Program("a test", {"rule": (ask_function, rule)}, ()).world.watchlist
-    assert watchlist.is_current()
+        program = Program(Translation("a test", {"rule": (ask_function, rule)}, ()))
+    assert program.is_current()
     CHANGES[change](locals())
-    assert not watchlist.is_current()
+    assert not program.is_current()
 
 
 class Counted:

@@ -3,6 +3,7 @@
 import enum
 import itertools
 import linecache
+import random
 import sys
 import tracemalloc
 import warnings
@@ -126,6 +127,9 @@ def _compare(compiled, function, source, make_arguments, score):
     score.counts["compared"] += 1
     if picture(found, {}) == picture(expected, {}):
         return True
+    again = [in_python(function, *make_arguments()) for _ in range(20)]
+    if any(picture(each, {}) != picture(expected, {}) for each in again):
+        return True  # The order of a set of objects that are hashed by their addresses.
     score.disagreements.append(
         f"{source}\nArguments: {make_arguments()}\nPython:    {expected}\nCompiled:  {found}"
     )
@@ -138,7 +142,9 @@ def fuzz_objects(seed, count, announce=len):
     names = vars(surroundings)
     programs = [writer.program() for _ in range(count)]
     functions = [define(source, names) for source, _ in programs]
-    compiled = Compiled(functions, eval(_SAMPLES, dict(names)))
+    compiled = Compiled(
+        functions, eval(_SAMPLES, dict(names)), folds_data=random.Random(seed).random() < 0.5
+    )
     for function, (source, parameters) in zip(functions, programs, strict=True):
         score.counts["programs"] += 1
         for _ in range(INPUTS):

@@ -17,7 +17,7 @@ from gamesearch.errors import GameError
 # number too, so the two kinds never meet.
 SERIALS = range(0x6B3D_A91C << 32, 0x6B3D_AA1C << 32)
 _DICT_ENTRY_BYTES = 140
-_FEWEST_SERIALS, _MOST_SERIALS = 16, 2048
+_FEWEST_SERIALS, _MOST_SERIALS = 256, 16_384
 _MOST_PARTS = 500
 _granting = threading.Lock()
 
@@ -130,8 +130,10 @@ class KeyNumbers:
                 self.serial, self.serials_left = serials.start, len(serials)
                 if is_new_generation:
                     self.older, self.recent = self.recent, {}
-            number = self.recent[key] = self.older.pop(key, self.serial)
-            self.serial, self.serials_left = self.serial + 1, self.serials_left - 1
+            # The number is taken before any call, where Ctrl-C or another thread could come in.
+            serial = self.serial
+            self.serial, self.serials_left = serial + 1, self.serials_left - 1
+            number = self.recent[key] = self.older.pop(key, serial)
         return number
 
     def next_serials(self, key: Hashable) -> tuple[range, bool]:
@@ -140,7 +142,7 @@ class KeyNumbers:
         with _granting:
             is_full = self._spent + size > self.budget / 2
             self._spent = 0 if is_full else self._spent
-            wanted = min(_FEWEST_SERIALS + (self._unused.start - SERIALS.start), _MOST_SERIALS)
+            wanted = min(_FEWEST_SERIALS + 3 * (self._unused.start - SERIALS.start), _MOST_SERIALS)
             count = max(1, int(min(wanted, (self.budget / 2 - self._spent) / size)))
             self._spent += count * size
             serials, self._unused = self._unused[:count], self._unused[count:]

@@ -4,6 +4,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from gamesearch.jit.objects import packed_arrays
 from gamesearch.jit.objects.arrays.dtypes import FLOAT32, OBJECT, STRING
 from gamesearch.jit.objects.heap import View, word_at, words_at
 from gamesearch.jit.objects.runtime import layout
@@ -48,6 +49,11 @@ def encode(encoder: "Encoder", value: Any, header: int) -> int:
     if isinstance(value, np.generic):
         bits = np.asarray(value).astype(np.float64 if code >= FLOAT32 else np.int64).view(np.int64)
         return encoder.leaf(value, [header, bits.item()])
+    in_place = encoder.is_for_constants and packed_arrays.encode(
+        encoder, value, [header, 0, code, value.ndim, value.size, 0, *_form_of(value, value)]
+    )
+    if in_place:
+        return in_place
     owner = _owner_of(value)
     source = value if owner is not None else (owner := value.copy())
     if id(owner) not in encoder.buffers:
@@ -59,12 +65,17 @@ def encode(encoder: "Encoder", value: Any, header: int) -> int:
         encoder.alive.append(owner)
     base, size = encoder.buffers[id(owner)], value.itemsize
     offset = (source.ctypes.data - owner.ctypes.data) // size if source.size else 0
+    start = View(layout.Array, base).at + 8 * offset
+    fields = [header, start, code, value.ndim, value.size, base, *_form_of(value, source)]
+    return encoder.leaf(value, fields)
+
+
+def _form_of(value: Any, source: Any) -> list[int]:
+    """The flags, lengths and strides. `source` is the array, or the copy that has its items."""
     flags = layout.CONTIGUOUS if source.flags.c_contiguous else 0
     flags |= 0 if value.flags.writeable else layout.READ_ONLY
-    unused = _MOST_AXES - value.ndim
-    axes = [*[1] * unused, *value.shape, *[0] * unused, *(step // size for step in source.strides)]
-    start = View(layout.Array, base).at + 8 * offset
-    return encoder.leaf(value, [header, start, code, value.ndim, value.size, base, flags, *axes])
+    unused, steps = _MOST_AXES - value.ndim, (step // value.itemsize for step in source.strides)
+    return [flags, *[1] * unused, *value.shape, *[0] * unused, *steps]
 
 
 def rewrite(encoder: "Encoder", value: Any, address: int) -> None:
@@ -88,20 +99,30 @@ def _items_at(decoder: "Decoder", start: int, size: int, code: int) -> Any:
     return items
 
 
-def decode(decoder: "Decoder", address: int, kind: type) -> Any:
-    if kind is not np.ndarray:
-        return _items_at(decoder, address + 8, 1, (word_at(address) >> 8) - layout.SCALAR)[0]
+def decode_scalar(decoder: "Decoder", address: int) -> Any:
+    return _items_at(decoder, address + 8, 1, (word_at(address) >> 8) - layout.SCALAR)[0]
+
+
+def decode(decoder: "Decoder", address: int) -> Any:
     array = View(layout.Array, address)
-    base = View(layout.Array, array.base)
+    axes = words_at(address + 8 * layout.Array.FIELDS["length0"][0], 2 * _MOST_AXES)
+    shape, steps = axes[_MOST_AXES - array.ndim : _MOST_AXES], axes[2 * _MOST_AXES - array.ndim :]
+    owner = decoder.program.arrays_in_place.get(array.base)
+    if owner is not None:
+        return packed_arrays.view_of(owner, address, shape, steps)
     if array.base not in decoder.buffers:
+        base = View(layout.Array, array.base)
         decoder.buffers[array.base] = _items_at(decoder, base.at, base.size, base.dtype)
     items = decoder.buffers[array.base]
-    axes = words_at(address + 8 * layout.Array.FIELDS["length0"][0], 2 * _MOST_AXES)
-    shape = axes[_MOST_AXES - array.ndim : _MOST_AXES]
-    strides = [step * items.itemsize for step in axes[2 * _MOST_AXES - array.ndim :]]
     if array.size == 0:
         return np.empty(shape, items.dtype)
-    offset = (array.at - base.at) // 8 * items.itemsize
-    made = np.ndarray(shape, items.dtype, items, offset, strides)
+    offset = (array.at - View(layout.Array, array.base).at) // 8 * items.itemsize
+    made = np.ndarray(shape, items.dtype, items, offset, [step * items.itemsize for step in steps])
     made.flags.writeable = not array.flags & layout.READ_ONLY
     return made
+
+
+def has_unknown_order(address: int) -> bool:
+    """Whether NumPy might have laid it out in memory in another way."""
+    array = View(layout.Array, address)
+    return array.ndim > 1 and array.size > 1 and array.flags & layout.ORDER_UNKNOWN != 0

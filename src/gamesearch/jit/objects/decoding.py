@@ -31,9 +31,12 @@ class NoPythonForm(Exception):
 class Decoder:
     """Objects that are shared stay shared, and constants come back as themselves."""
 
-    def __init__(self, program: "Program", *, as_keys: bool = False) -> None:
+    def __init__(
+        self, program: "Program", *, as_keys: bool = False, minds_order: bool = True
+    ) -> None:
         """As part of a key, an object that came from Python and is known by identity is itself."""
-        self._program, self._as_keys = program, as_keys
+        self.program, self._as_keys = program, as_keys
+        self._minds_order = minds_order and not as_keys
         self.objects: dict[int, Any] = {}
         """By address."""
         self.buffers: dict[int, Any] = {}
@@ -47,11 +50,11 @@ class Decoder:
             return sys.intern(data[: word >> 3 & 7].decode("latin-1"))
         if word & 7:
             return _SINGLETONS[word]
-        for known in (self.objects, self._program.constant_objects):
+        for known in (self.objects, self.program.constant_objects):
             if word in known:
                 return known[word]
         header = word_at(word)
-        made = self._object(word, self._program.world.classes[header >> 8])
+        made = self._object(word, self.program.world.classes[header >> 8])
         return self.objects.setdefault(word, made)
 
     def _each(self, address: int, count: int) -> list[Any]:
@@ -77,8 +80,12 @@ class Decoder:
                 return range(*words_at(address + 16, 3))
             case layout.SLICE:
                 return slice(*self._each(address + 8, 3))
-            case layout.ARRAY | layout.SCALAR:
-                return array_conversion.decode(self, address, info.kind)
+            case layout.SCALAR:
+                return array_conversion.decode_scalar(self, address)
+            case layout.ARRAY | layout.OPAQUE if info.number != layout.OPAQUE:
+                if self._minds_order and array_conversion.has_unknown_order(address):
+                    raise NoPythonForm("an array that may not be in C order, as its `.copy()` is")
+                return array_conversion.decode(self, address)
             case layout.OPAQUE:
                 return ctypes.cast(word_at(address + 8), ctypes.py_object).value
             case layout.FUNCTION:

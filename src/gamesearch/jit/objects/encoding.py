@@ -10,8 +10,6 @@ from itertools import count
 from types import FunctionType, MethodType
 from typing import TYPE_CHECKING, Any
 
-import numpy as np
-
 from gamesearch.errors import LimitError
 from gamesearch.jit.objects import array_conversion, set_tables
 from gamesearch.jit.objects.heap import Region, View, words_at
@@ -48,12 +46,15 @@ class Encoder:
         self, program: "Program", region: Region, cursor: View, kept: dict[int, Any]
     ) -> None:
         """`kept` holds on to the Python objects that the words refer to."""
-        self._program, self._region, self._cursor, self._kept = program, region, cursor, kept
+        self.program, self._region, self._cursor, self._kept = program, region, cursor, kept
         self.words: dict[int, int] = {}
         """By the `id` of each object so far."""
         self.alive: list[object] = []
         self.buffers: dict[int, int] = {}
         """By the `id` of each array that owns items, the address of a flat array of them."""
+        self.arrays_in_place: dict[int, Any] = {}
+        """By address. Only constants are read where they lie."""
+        self.is_for_constants = region is program.region
         self.tables: list[int] = []
         """The addresses of its dicts and sets."""
         self.strangers: set[object] = set()
@@ -70,7 +71,7 @@ class Encoder:
             self.has_loose_text = sys.intern(value) is not value
         word = immediate(value)
         if word is None:
-            word = self._program.constant_words.get(id(value)) or self.words.get(id(value))
+            word = self.program.constant_words.get(id(value)) or self.words.get(id(value))
         return self.fresh(value) if word is None else word
 
     def place(self, words: list[int] | bytes) -> int:
@@ -105,11 +106,9 @@ class Encoder:
         return address
 
     def fresh(self, value: Any) -> int:
-        world = self._program.world
-        if id(value) in world.functions or isinstance(value, MethodType):
+        world = self.program.world
+        if id(value) in self.program.functions or isinstance(value, MethodType):
             return self._function(value)
-        if isinstance(value, np.str_):
-            return self.encode(str(value))
         info = world.known_class(type(value))
         if info is None or info.layout in (layout.FUNCTION, layout.CLASS):
             return self.opaque(value)
@@ -141,7 +140,7 @@ class Encoder:
 
     def rewrite(self, value: Any, address: int) -> bool:
         """Bring an object up to date where it lies, if it still fits its class's slots."""
-        info = self._program.world.known_class(type(value))
+        info = self.program.world.known_class(type(value))
         if info is None or not own_attributes(value).keys() <= set(info.slots):
             return False
         identity = words_at(address, layout.Instance.WORDS)[:]
@@ -176,9 +175,9 @@ class Encoder:
                 -1,
             ]
         else:
-            routine, defaults = self._program.world.functions[id(value)]
+            routine, defaults = self.program.functions[id(value)]
             parts = map(self.encode, (routine.signature, defaults, None))
-            fields = [self._program.entry_of(routine), *parts, routine.arity]
+            fields = [self.program.translation.entry_of(routine), *parts, routine.arity]
         self.write(address, [_HEADERS[layout.FUNCTION], *fields])
         return address
 

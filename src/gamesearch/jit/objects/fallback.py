@@ -51,8 +51,12 @@ class Fallback:
 
     def finish(self, question: str, first: int, second: int) -> int:
         """The answer to a question that the compiled rules have just failed at."""
-        while (failure := self.machine.failure()).verdict != layout.REDO:
-            self._serve(question, failure)
+        while True:
+            failure = self.machine.failure()
+            if failure.verdict != layout.REDO:
+                self._serve(question, failure)
+            elif not (failure.culprit and self.machine.program.unpack(failure.culprit)):
+                break
             if answer := self.machine.call(question, first, second):
                 return answer
         started = clock()
@@ -91,11 +95,12 @@ class Fallback:
         if question == "number_move":
             number: int = self.history.number_move(arguments[0])
             return 2 * number + 1
+        machine.report_counts()
         before = {address: _parts(each) for address, each in decoder.objects.items()}
         answer, error = getattr(self.rules, question)(*arguments), None
         if question in ROWS or question == "chances":
             answer, error = _drained(answer, question == "chances")
-        if not machine.program.world.watchlist.is_current():
+        if not machine.program.is_current():
             failure = failure._replace(reason=memory.CHANGES_A_CONSTANT)
             raise refusals.refusal(self.rules, question, failure)
 

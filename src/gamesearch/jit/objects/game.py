@@ -3,7 +3,6 @@
 import random
 from collections import Counter
 from contextlib import suppress
-from itertools import islice
 from types import SimpleNamespace
 from typing import Any
 
@@ -12,27 +11,15 @@ from gamesearch._portable.rules import MEMBERS, Rules
 from gamesearch.errors import CompileError, LimitError
 from gamesearch.game import CHANCE
 from gamesearch.jit.handover import Unsuitable
-from gamesearch.jit.layout import seeded_games
 from gamesearch.jit.objects import refusals
 from gamesearch.jit.objects.decoding import Decoder, NoPythonForm
-from gamesearch.jit.objects.fallback import ROWS, TAKE_A_MOVE, Fallback
+from gamesearch.jit.objects.fallback import TAKE_A_MOVE, Fallback
 from gamesearch.jit.objects.heap import View, words_at
-from gamesearch.jit.objects.library import entries
 from gamesearch.jit.objects.machine import Failure, Machine
 from gamesearch.jit.objects.program import Program
+from gamesearch.jit.objects.reuse import code_for
 from gamesearch.jit.objects.runtime import layout
 
-_ENTRIES = {
-    **dict.fromkeys(ROWS, entries.ask_moves),
-    **dict.fromkeys(("to_move", "evaluate"), entries.ask_number),
-    "outcome": entries.ask_outcome,
-    "play": entries.ask_play,
-    "key": entries.ask_key,
-    "priority": entries.ask_priority,
-    "bounds": entries.ask_bounds,
-    "chances": entries.ask_chances,
-}
-_SAMPLES = 20
 _TRIAL_GAMES, _TRIAL_PLIES = 4, 24
 
 
@@ -41,41 +28,22 @@ class CompiledGame:
 
     def __init__(self, rules: Rules[Any, Any], state: object) -> None:
         self.rules = rules
-        self._samples: list[object] = []
-        self._build(state)
-
-    def _build(self, state: object) -> None:
-        self.unsuitable = ""
-        """Why searches run in Python, once one has had to."""
-        self._samples.append(state)
-        samples = list(self._samples)
-        with suppress(Exception):  # The search will meet that error, if it matters.
-            for position in islice(seeded_games(self.rules, state, 1), _SAMPLES):
-                samples += position.state, position.moves[:1]
-        asked = {name: (_ENTRIES[name], getattr(self.rules, name)) for name in MEMBERS}
-        self.program = Program(type(self.rules.game).__name__, asked, samples)
-        self._passed: set[str] = set()
-        self._strangers = self._strangers_in(state)
-
-    def _strangers_in(self, state: object) -> set[object]:
-        encoder = Machine(self.program).encoder()
-        encoder.encode(state)
-        return encoder.strangers
+        self._bind(state)
 
     def program_for(self, state: object) -> Program:
         """A state may bring a class, an attribute or a function that the rules never make."""
-        if not self.program.world.watchlist.is_current():
-            self._samples.clear()
-            self._build(state)
-        elif not self._strangers_in(state) <= self._strangers:
-            known = self._strangers
-            self._build(state)
-            self._strangers |= known
+        if not (self.program.is_current() and self._code.has_met(self.program, state)):
+            self._bind(state)
         return self.program
+
+    def _bind(self, state: object) -> None:
+        self.unsuitable = ""
+        """Why searches run in Python, once one has had to."""
+        self._code, self.program = code_for(self.rules, state)
 
     def try_out(self, members: frozenset[str], state: object) -> None:
         """Raise an error if Python had to answer every question to one of these, in short games."""
-        if members <= self._passed:
+        if members <= self._code.passed:
             return
         trial = _Trial(self.program, self.rules)
         for seed in range(_TRIAL_GAMES):
@@ -88,9 +56,11 @@ class CompiledGame:
                 pass
             if not trial.always_python():
                 break
+            if self.program.unpack():
+                trial = _Trial(self.program, self.rules)
         else:
             raise refusals.always_python(self.rules, self.program.world, *trial.always_python()[0])
-        self._passed |= members
+        self._code.passed |= members
 
 
 class _Trial(Fallback):

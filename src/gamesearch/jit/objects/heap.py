@@ -10,6 +10,7 @@ from gamesearch.errors import LimitError
 from gamesearch.jit.objects.runtime.layout import SLACK_WORDS, Struct
 
 _MODEST_BYTES = 1 << 30
+_HUGE_PAGE = 1 << 21
 _NO_RESERVE = 0x4000
 
 
@@ -24,7 +25,8 @@ def _reserve(size: int) -> mmap.mmap:
 class Region:
     """Address space, which the system backs only as it is written."""
 
-    def __init__(self, size: int) -> None:
+    def __init__(self, size: int, is_filled: bool = False) -> None:
+        """`is_filled` says that most of it will be written, which huge pages make quicker."""
         for room in (size, min(size, _MODEST_BYTES)):
             with suppress(OSError):
                 self._map = _reserve(room)
@@ -33,6 +35,9 @@ class Region:
             raise LimitError(
                 f"The system will not give compiled rules {room >> 20:,} MB of address space."
             )
+        if size >= _HUGE_PAGE and hasattr(mmap, "MADV_HUGEPAGE") and is_filled:
+            with suppress(OSError):
+                self._map.madvise(mmap.MADV_HUGEPAGE)
         self.start = ctypes.addressof(ctypes.c_char.from_buffer(self._map))
         self.end = self.start + room - 8 * SLACK_WORDS
         self.words = memoryview(self._map).cast("q")
@@ -52,9 +57,10 @@ class View:
     _words: Any
     _kind: type[Struct]
 
-    def __init__(self, kind: type[Struct], address: int = 0) -> None:
+    def __init__(self, kind: type[Struct], address: int = 0, more: int = 0) -> None:
         """With no address it has its own memory, padded to keep it off others' cache lines."""
-        words = words_at(address, kind.WORDS) if address else (ctypes.c_int64 * (kind.WORDS + 16))()
+        count = kind.WORDS + more
+        words = words_at(address, count) if address else (ctypes.c_int64 * (count + 16))()
         vars(self).update(_words=words, _kind=kind, address=ctypes.addressof(words))
 
     def memory(self) -> memoryview:

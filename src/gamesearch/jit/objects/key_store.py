@@ -1,8 +1,8 @@
 """A table's serial numbers while compiled code gives them out. See `runtime/stores.py`."""
 
-from collections.abc import Hashable, Iterator
-from contextlib import contextmanager
-from typing import Any
+import ctypes
+from collections.abc import Callable, Hashable
+from typing import Any, TypeVar
 
 from gamesearch._portable.keys import ArrayKey, KeyNumbers
 from gamesearch._portable.shape import Block, Fields, Number, Shape
@@ -12,6 +12,8 @@ from gamesearch.jit.objects.heap import Region, View, words_at
 from gamesearch.jit.objects.machine import Store
 from gamesearch.jit.objects.program import Program
 from gamesearch.jit.objects.runtime import layout, stores
+
+_Answer = TypeVar("_Answer")
 
 _ADOPTED_BYTES = 1 << 34
 
@@ -25,6 +27,7 @@ class KeyStore(Store):
         self.program = program
         self._older_chunks: list[Region] = []
         self._context = View(layout.Context)
+        self._lock = ctypes.c_int64.from_address(self.fields.address)
         self._kept: dict[int, Any] = {}
         numbers.reclaim()
         self.fields.older = self._adopted(numbers.older, self._older_chunks)
@@ -43,45 +46,46 @@ class KeyStore(Store):
         words_at(table.entries, 3 * table.used)[2::3] = list(numbered.values())
         return table.address
 
-    @contextmanager
-    def locked(self) -> Iterator[None]:
+    def _locked(self, work: Callable[..., _Answer], *arguments: Any) -> _Answer:
+        """Ctrl-C must not leave the lock held, so no Python code runs before it is released."""
+        lock, word, context = self.program.entries["lock"], self._lock, self._context.address
+        address = self.fields.address
         try:
-            self.program.entries["lock"](self._context.address, self.fields.address, 0)
-            yield
+            lock(context, address, 0)
+            return work(*arguments)
         finally:
-            self.fields.lock = 0
+            word.value = 0
 
     def add_room(self) -> None:
-        with self.locked():
-            super().add_room()
+        self._locked(super().add_room)
 
     def grant(self, numbers: KeyNumbers, key: int) -> None:
         """Give it more serials. `key` is the word of the key that found none left."""
-        sample = _python_form(Decoder(self.program).decode(key))
-        with self.locked():
-            if self.fields.serials_left == 0:
-                serials, is_new_generation = numbers.next_serials(sample)
-                self.fields.serial, self.fields.serials_left = serials.start, len(serials)
-                if is_new_generation:
-                    self.fields.older, self.fields.recent = self.fields.recent, 0
-                    self.fields.top = self.fields.limit = 0
-                    self._older_chunks, self.chunks = self.chunks, []
+        sample = _python_form(Decoder(self.program, as_keys=True).decode(key))
+        self._locked(self._grant, numbers, sample)
+
+    def _grant(self, numbers: KeyNumbers, sample: Hashable) -> None:
+        if self.fields.serials_left == 0:
+            serials, is_new_generation = numbers.next_serials(sample)
+            if is_new_generation:
+                self.fields.older = self.fields.recent
+                self.fields.recent = self.fields.limit = self.fields.top = 0
+                self._older_chunks, self.chunks = self.chunks, []
+            self.fields.serial, self.fields.serials_left = serials.start, len(serials)
 
     def generations(self) -> tuple[dict[Hashable, int], dict[Hashable, int]]:
-        with self.locked():
-            decoder = Decoder(self.program, as_keys=True)
-            older, recent = (
-                {_python_form(key): serial for key, serial in decoder.entries(table)}
-                if table
-                else {}
-                for table in (self.fields.older, self.fields.recent)
-            )
-        return older, recent
+        return self._locked(lambda: (self._keys(self.fields.older), self._keys(self.fields.recent)))
+
+    def _keys(self, table: int) -> dict[Hashable, int]:
+        entries = Decoder(self.program, as_keys=True).entries(table) if table else []
+        return {_python_form(key): serial for key, serial in entries}
 
     def give_up_serials(self) -> tuple[int, int]:
-        with self.locked():
-            left, self.fields.serials_left = self.fields.serials_left, 0
-            return self.fields.serial, left
+        return self._locked(self._give_up_serials)
+
+    def _give_up_serials(self) -> tuple[int, int]:
+        left, self.fields.serials_left = self.fields.serials_left, 0
+        return self.fields.serial, left
 
 
 def _compiled_form(key: Any) -> Any:

@@ -30,17 +30,24 @@ class Linked:
         return address
 
 
-def link(world: World, subject: str) -> Linked:
-    """The code is known by its own IR, so whatever was folded into it is part of its name."""
-    for unit in sorted(world.units, reverse=True):
-        _load_unit(unit)
-    text = str(world.module)
-    name = disk.name_for(hashlib.sha256(text.encode()).hexdigest())
-    code = disk.load(name)
-    if code is None:
-        logging.getLogger("gamesearch").info("Compiling the rules of %s.", subject)
-        disk.store(name, code := _compile(text))
-    return Linked(code)
+class Source:
+    """A program's IR. It names its code, so whatever was folded into it is part of that name."""
+
+    def __init__(self, world: World, subject: str) -> None:
+        self._units, self._subject, self._text = world.units, subject, str(world.module)
+        self.name = disk.name_for(hashlib.sha256(self._text.encode()).hexdigest())
+
+    def is_compiled(self) -> bool:
+        return disk.load(self.name) is not None
+
+    def link(self) -> Linked:
+        for unit in sorted(self._units, reverse=True):
+            _load_unit(unit)
+        code = disk.load(self.name)
+        if code is None:
+            logging.getLogger("gamesearch").info("Compiling the rules of %s.", self._subject)
+            disk.store(self.name, code := _compile(self._text))
+        return Linked(code)
 
 
 @cache

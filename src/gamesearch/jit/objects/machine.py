@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 from gamesearch.jit.objects.decoding import Decoder
 from gamesearch.jit.objects.encoding import Encoder
-from gamesearch.jit.objects.heap import Region, View, word_at
+from gamesearch.jit.objects.heap import Region, View, word_at, words_at
 from gamesearch.jit.objects.program import Program
 from gamesearch.jit.objects.runtime import hashing, layout, stores
 from gamesearch.jit.objects.translation.world import Site
@@ -26,7 +26,8 @@ class Store:
         self._first_chunk = first_chunk
 
     def add_room(self) -> None:
-        self.chunks.append(chunk := Region(self._first_chunk << min(len(self.chunks), 12)))
+        size = self._first_chunk << min(len(self.chunks), 12)
+        self.chunks.append(chunk := Region(size, is_filled=bool(self.chunks)))
         self.fields.top, self.fields.limit = chunk.start, chunk.end
 
     def clear(self) -> None:
@@ -41,7 +42,9 @@ class Machine:
         self.kept: dict[int, Any] = {}
         self.moves, self.memos = Store(), Store(stores.MEMO_BYTES)
         self._text_hashes = (ctypes.c_int64 * (2 * hashing.TEXT_HASHES))()
-        context = self.context = View(layout.Context)
+        context = self.context = View(layout.Context, more=len(program.table))
+        self._table = words_at(context.address + 8 * layout.Context.WORDS, len(program.table))
+        self._table[:] = program.table
         context.top = context.base = self.arena.start
         context.end = self.arena.end
         context.constants, context.constants_end = program.region.start, program.region.end
@@ -62,6 +65,11 @@ class Machine:
         context = self.context
         context.top, context.pin = context.base, 0
         self.kept.clear()
+
+    def report_counts(self) -> None:
+        for place, add in self.program.counters.items():
+            amount, self._table[place] = self._table[place], 0
+            add(amount)
 
     def use_keys(self, shape: object, width: int) -> None:
         """Until the next `reset`. The store for serial numbers is asked for when it is needed."""

@@ -1,37 +1,42 @@
-"""Some functions, compiled and loaded, with their constants."""
+"""Some functions as machine code; and that code with the constants of one game."""
 
 import ctypes
 import enum
 from collections.abc import Callable, Iterable
+from functools import cached_property, partial
 from typing import Any
 
+import numpy as np
+
+from gamesearch.jit.objects import linking, packed_arrays
+from gamesearch.jit.objects.binding import Binding
 from gamesearch.jit.objects.encoding import Encoder
-from gamesearch.jit.objects.heap import Region, View, words_at
+from gamesearch.jit.objects.heap import Region, View
 from gamesearch.jit.objects.library import entries
-from gamesearch.jit.objects.linking import link
 from gamesearch.jit.objects.runtime import layout
-from gamesearch.jit.objects.translation.classes import ClassInfo
+from gamesearch.jit.objects.translation.classes import ClassInfo, own_attributes
+from gamesearch.jit.objects.translation.counters import Counter
 from gamesearch.jit.objects.translation.operands import Known
+from gamesearch.jit.objects.translation.reads import defaults_of
 from gamesearch.jit.objects.translation.routines import Routine
 from gamesearch.jit.objects.translation.world import World
 
 Entry = ctypes.CFUNCTYPE(ctypes.c_int64, ctypes.c_void_p, ctypes.c_int64, ctypes.c_int64)
 
-_CONSTANT_BYTES = 1 << 30
+_CONSTANT_BYTES = 1 << 32
 _SERVICES = (entries.number_move, entries.number_key, entries.undo, entries.lock, entries.rehash)
 
 
-class Program:
-    """It is good for as long as its world's watchlist is current."""
-
+class Translation:
     def __init__(
         self,
         subject: str,
         rules: dict[str, tuple[Callable[..., Any], object]],
         samples: Iterable[object],
+        folds_data: bool = True,
     ) -> None:
         """For each name, `rules` has a function of `library/entries.py` and the rule to ask."""
-        world = self.world = World()
+        world = self.world = World(folds_data=folds_data)
         for sample in samples:
             world.sample(sample)
         for name, (entry, rule) in rules.items():
@@ -39,10 +44,47 @@ class Program:
         for service in _SERVICES:
             world.blank_translator().export(service.__name__, service)
         world.close()
-        self._code = link(world, subject)
-        names = [*rules, *(service.__name__ for service in _SERVICES)]
-        self.addresses = {name: self._code.address_of(name) for name in names}
-        self.entries = {name: Entry(address) for name, address in self.addresses.items()}
+        self.rules = [rule for _, rule in rules.values()]
+        self.source = linking.Source(world, subject)
+        self._names = [*rules, *(service.__name__ for service in _SERVICES)]
+        self._adapters: dict[Routine, int] = {}
+
+    @cached_property
+    def _code(self) -> linking.Linked:
+        return self.source.link()
+
+    @cached_property
+    def addresses(self) -> dict[str, int]:
+        return {name: self._code.address_of(name) for name in self._names}
+
+    @cached_property
+    def entries(self) -> dict[str, Any]:
+        return {name: Entry(address) for name, address in self.addresses.items()}
+
+    def entry_of(self, routine: Routine) -> int:
+        if routine not in self._adapters:
+            symbol = self.world.adapters[routine].strip('@"')
+            self._adapters[routine] = self._code.address_of(symbol)
+        return self._adapters[routine]
+
+    def bind(self, rules: list[object]) -> Binding:
+        return Binding(self.world, self.rules, rules)
+
+
+class Program:
+    """It is good for as long as `is_current`."""
+
+    def __init__(self, translation: Translation, binding: Binding | None = None) -> None:
+        binding = binding or translation.bind(translation.rules)
+        world = self.world = translation.world
+        self.translation, self._binding = translation, binding
+        self.addresses, self.entries = translation.addresses, translation.entries
+        self.functions: dict[int, tuple[Routine, tuple[object, ...]]] = {}
+        """For each constant that can be called: its code, and its defaults."""
+        for function, routine in world.functions.values():
+            given = defaults_of(binding.now(routine.home))
+            defaults = tuple(given.get(name, NotImplemented) for name in routine.named)
+            self.functions[id(binding.now(function))] = routine, defaults
 
         self.region = Region(_CONSTANT_BYTES)
         self.constant_words: dict[int, int] = {}
@@ -52,6 +94,7 @@ class Program:
         cursor.top = self.region.start
         self._kept: dict[int, Any] = {}
         encoder = self._encoder = Encoder(self, self.region, cursor, self._kept)
+        self.arrays_in_place = encoder.arrays_in_place
         records = [encoder.reserve(layout.Class.WORDS) for _ in world.classes]
         self.classes = encoder.place(records)
         self.empty_row = encoder.place([0] * layout.Tuple.WORDS)
@@ -59,25 +102,54 @@ class Program:
             self.constant_words[id(info.kind)], self.constant_objects[record] = record, info.kind
         for info, record in zip(world.classes, records, strict=True):
             encoder.write(record, self._class_record(info, encoder))
-        words = [encoder.encode(constant) for constant in world.constants]
-        if words:
-            words_at(self._code.address_of("constants"), len(words))[:] = words
-        self.has_loose_text = encoder.has_loose_text
+        self.table = [
+            0 if isinstance(constant, Counter) else encoder.encode(binding.now(constant))
+            for constant in world.constants
+        ]
+        """Each thread has a copy, after its context."""
+        self.counters = {
+            place: partial(each.add, binding.now(each.holder))
+            for place, each in enumerate(world.constants)
+            if isinstance(each, Counter)
+        }
+        """By their places in the table: how to add to the real ones."""
+        self._counted = [each.name for each in world.constants if isinstance(each, Counter)]
+        self.has_loose_text, self.strangers = encoder.has_loose_text, encoder.strangers
         self.constant_words |= encoder.words
         self.constant_objects |= {
             encoder.words[id(each)]: each for each in encoder.alive if id(each) in encoder.words
         }
+        for address, constant in self.constant_objects.items():
+            self._watch(address, constant)
 
-    def entry_of(self, routine: Routine) -> int:
-        return self._code.address_of(self.world.adapters[routine].strip('@"'))
+    def is_current(self) -> bool:
+        return self._binding.fits and self._binding.watchlist.is_current()
+
+    def _watch(self, address: int, constant: Any) -> None:
+        watchlist, info = self._binding.watchlist, self.world.known_class(type(constant))
+        if address in self.arrays_in_place:
+            watchlist.watch(partial(packed_arrays.form_of, constant))
+        elif info and isinstance(constant, list | set | dict | np.ndarray):
+            watchlist.watch_contents(constant)
+        if isinstance(constant, enum.Enum):
+            if _added_to_member(constant):
+                watchlist.watch_copy(partial(_added_to_member, constant))
+        elif info and info.number >= layout.FIRST_OWN_CLASS:
+            watchlist.watch_copy(partial(_attributes_but, self._counted, constant))
+
+    def unpack(self, word: int = 0) -> bool:
+        """Give ordinary arrays in place of this packed one, or of all. False if there is none."""
+        arrays = packed_arrays.unpack(self._encoder, word)
+        for array in arrays:
+            self._binding.watchlist.watch_contents(array)
+        return bool(arrays)
 
     def _class_record(self, info: ClassInfo, encoder: Encoder) -> list[int]:
         kind, world = info.kind, self.world
-        specials = [
-            encoder.encode(info.specials[number]) if number in info.specials else 0
-            for number in range(len(layout.SPECIALS))
-        ]
-        ancestors = world.ancestors_of(info)
+        specials = [0] * len(layout.SPECIALS)
+        for number, method in info.specials.items():
+            specials[number] = encoder.encode(self._binding.now(method))
+        ancestors = world.once(world.ancestors_of, info)
         fields = {
             "header": layout.CLASS << 8 | layout.CLASS,
             "instance_header": info.header,
@@ -93,3 +165,15 @@ class Program:
             ),
         }
         return [fields[name] for name in layout.Class.FIELDS]
+
+
+def _attributes_but(names: list[str], holder: object) -> dict[str, object]:
+    attributes = own_attributes(holder)
+    for name in names:
+        attributes.pop(name, None)
+    return attributes
+
+
+def _added_to_member(member: enum.Enum) -> dict[str, object]:
+    """The rest of its attributes are `enum`'s own."""
+    return {name: each for name, each in vars(member).items() if not name.endswith("_")}

@@ -115,6 +115,7 @@ class ObjectRunner:
             with RECURSION.room():
                 return self._kernel(kernel, record)(record, ctypes.addressof(game), arguments)
         finally:
+            machine.report_counts()
             self._warn_if_slow(fallback)
 
     def _warn_if_slow(self, fallback: Fallback) -> None:

@@ -3,7 +3,7 @@
 A word holds an int extended to 64 bits, a float as a double, or for objects and strings a value.
 """
 
-from gamesearch.jit.objects.runtime import ints, memory, text
+from gamesearch.jit.objects.runtime import ints, memory, scalars, text
 from gamesearch.jit.objects.runtime.layout import (
     BYTES,
     FLOAT,
@@ -192,7 +192,7 @@ def python_value(word: int, dtype: int) -> Value:
 @inline
 def scalar(word: int, dtype: int) -> Value:
     if dtype >= OBJECT:
-        return tagged(word)
+        return tagged(word) if dtype == OBJECT else scalars.numpy_text(tagged(word))
     made: Scalar = memory.allocate(Scalar.WORDS)
     made.header, made.bits = SCALAR + dtype << 8 | SCALAR, word
     return made
@@ -211,7 +211,9 @@ def dtype_in(value: Value) -> int:
 
 @inline
 def as_python(value: Value) -> Value:
-    return python_value(bits_in(value), dtype_in(value)) if is_a(value, SCALAR) else value
+    if is_a(value, SCALAR):
+        return python_value(bits_in(value), dtype_in(value))
+    return scalars.plain_text(value)
 
 
 @inline
@@ -230,8 +232,8 @@ def _dtype_of_other(value: Value) -> int:
         if ints.limb_count(number) > 1:
             raise GiveUp(OUT_OF_RANGE)
         return INT64
-    if is_text(value):
-        return STRING + max(text.length_of(value), 1)
+    if is_text(scalars.plain_text(value)):
+        return STRING + max(text.length_of(number), 1)
     if is_text(number) or may_be_rows(value):
         raise GiveUp(UNSUPPORTED, value)
     return FLOAT64 if is_a(number, FLOAT) else OBJECT
@@ -256,6 +258,7 @@ def _stored(value: Value, dtype: int) -> int:
     if is_a(value, SCALAR) and dtype_in(value) == dtype:
         return bits_in(value)
     if dtype > OBJECT:
+        value = scalars.plain_text(value)
         if not is_text(value) or "\0" in value:
             raise GiveUp(UNSUPPORTED, value)
         return raw(value[: dtype - STRING])

@@ -41,7 +41,7 @@ def _number(index: Value) -> int:
 
 
 @inline
-def _item_at(array: Array, index: Tuple) -> Words:
+def item_at(array: Array, index: Tuple) -> Words:
     """The item's address if there is a number for each axis, and otherwise `MISSING`."""
     if not is_a(index, TUPLE):
         if array.ndim != 1 or not (is_small(index) or is_a(index, SCALAR)):
@@ -59,18 +59,18 @@ def _item_at(array: Array, index: Tuple) -> Words:
 
 
 def get(array: Array, index: Value, ellipsis: Value) -> Value:
-    item = _item_at(array, index)
+    item = item_at(array, index)
     if item is not MISSING:
         return dtypes.scalar(item[0], array.dtype)
     if array.ndim == 1 and is_a(index, ARRAY) and _holds_places(index):
         return _taken(array, index)
-    view = _sliced(array, index, ellipsis)
+    view = sliced(array, index, ellipsis)
     if view is not MISSING:
         return view
     points = _points(array, index)
     if points is not MISSING:
         return _picked(array, points)
-    view, offsets = _select(array, index, ellipsis)
+    view, offsets = select(array, index, ellipsis)
     if offsets is None:
         has_ellipsis = index is ellipsis or (is_a(index, TUPLE) and _holds(index, ellipsis))
         return view if has_ellipsis else views.unless_single(view)
@@ -93,7 +93,7 @@ def _taken(row: Array, picks: Array) -> Array:
     return made
 
 
-def _sliced(array: Array, index: Value, ellipsis: Value) -> Array:
+def sliced(array: Array, index: Value, ellipsis: Value) -> Array:
     """The view if there is no index array and an axis is left, and otherwise `MISSING`."""
     parts: Tuple = index if is_a(index, TUPLE) else (index,)
     ndim, spare, gaps = array.ndim, array.ndim, 0
@@ -165,17 +165,17 @@ def _picked(view: Array, offsets: Array) -> Array:
 
 def put(array: Array, index: Value, value: Value, ellipsis: Value) -> None:
     views.writing(array)
-    item = _item_at(array, index)
+    item = item_at(array, index)
     if item is not MISSING:
         if is_a(value, ARRAY) or (is_rows(value) and array.dtype != dtypes.OBJECT):
             raise GiveUp("it stores a row in one item of an array")
         item[0] = dtypes.stored(value, array.dtype)
         return
-    view, offsets = _sliced(array, index, ellipsis), _points(array, index)
+    view, offsets = sliced(array, index, ellipsis), _points(array, index)
     if offsets is not MISSING:
         view = array
     elif view is MISSING:
-        view, found = _select(array, index, ellipsis)
+        view, found = select(array, index, ellipsis)
         offsets = MISSING if found is None else found
         if view.ndim == 0 and found is None and array.dtype == dtypes.OBJECT and is_rows(value):
             raise GiveUp(UNSUPPORTED, value)
@@ -250,7 +250,7 @@ def _require_shape(mask: Array, array: Array, axis: int, gap: int) -> None:
             raise IndexError
 
 
-def _select(array: Array, index: Value, ellipsis: Value) -> Value:
+def select(array: Array, index: Value, ellipsis: Value) -> Value:
     """A view, and `None`; or with index arrays, also each picked item's offset from that view."""
     parts = _parts(array, index, ellipsis)
     is_advanced = _count_arrays(parts) > 0

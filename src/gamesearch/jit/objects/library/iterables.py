@@ -140,7 +140,7 @@ def _zipped(sources: Value, strict: bool) -> Value:
             if item is MISSING:
                 if strict and (place or _any_left(sources[1:], position)):
                     raise ValueError
-                if not all(map(is_sequence, sources[:place])):
+                if place and not all(map(is_sequence, sources[:place])):
                     yield MISSING  # The end, but Python would take more from those if asked again.
                     raise GiveUp("it goes on with a `zip` that has ended")
                 return

@@ -39,6 +39,7 @@ from gamesearch.jit.objects.runtime.values import (
     is_small,
     is_text,
     plain,
+    small,
     special,
     whole_number,
 )
@@ -219,6 +220,14 @@ def _in_base(number: Value, prefix: Value, base: int) -> Value:
 @stands_for(bin)
 def binary(number: Value, /) -> Value:
     return _in_base(number, "0b", 2)
+
+
+@inline
+def ones_in_binary(number: Value) -> Value:
+    """`bin(number).count("1")`."""
+    if is_small(number):
+        return machine("ones", max(small(number), -small(number)))
+    return IntMethods.bit_count(whole_number(number))
 
 
 @stands_for(oct)

@@ -19,8 +19,17 @@ from gamesearch.jit.objects.runtime.layout import (
     TUPLE,
     Class,
     Value,
+    Words,
 )
-from gamesearch.jit.objects.runtime.primitives import MISSING, GiveUp, methods_of, stands_for
+from gamesearch.jit.objects.runtime.primitives import (
+    MISSING,
+    GiveUp,
+    address,
+    inline,
+    machine,
+    methods_of,
+    stands_for,
+)
 from gamesearch.jit.objects.runtime.values import UNSUPPORTED
 
 
@@ -110,6 +119,16 @@ def about_to_change(owner: Value) -> None:
     """Before giving up: if Python changed a constant, the compiled rules would not see it."""
     if values.is_object(owner) and memory.is_constant(owner):
         memory.refuse_change()
+
+
+@inline
+def add_to_count(place: int, amount: Value) -> None:
+    """`place` is counted in words from the start of the context."""
+    number = values.plain(amount)
+    if not (values.is_small(number) and abs(number) < 1 << 24):
+        memory.refuse_change()
+    counts: Words = address(machine("context"))
+    counts[place] += values.small(number)
 
 
 def unlisted_member() -> Value:

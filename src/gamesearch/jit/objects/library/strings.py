@@ -17,7 +17,9 @@ from gamesearch.jit.objects.runtime.layout import (
 from gamesearch.jit.objects.runtime.primitives import (
     GiveUp,
     inline,
+    machine,
     methods_of,
+    raw,
     stands_for,
 )
 from gamesearch.jit.objects.runtime.values import UNSUPPORTED, is_a, is_int, is_text, plain
@@ -64,18 +66,23 @@ def bytes_of(source: Value = 0, /) -> Value:
     return source if is_a(source, BYTES) else text.bytes_of(source)
 
 
+@inline
 def _category(code: int) -> int:
-    if code > 127:
-        # Box drawing, shapes, chess pieces and cards have no case, and are no letters or digits.
-        if not (0x2500 <= code < 0x2700 or code == 0xB7):
-            raise GiveUp("it asks for the case or the kind of a character beyond ASCII")
-        return _OTHER
-    if 97 <= code | 32 <= 122:
-        return _LOWER if code & 32 else _UPPER
-    return _DIGIT if 48 <= code <= 57 else _SPACE if 9 <= code <= 13 or 28 <= code <= 32 else _OTHER
+    # Box drawing, shapes, chess pieces and cards have no case, and are no letters or digits.
+    if machine("unlikely", code > 127) and not (0x2500 <= code < 0x2700 or code == 0xB7):
+        raise GiveUp("it asks for the case or the kind of a character beyond ASCII")
+    found = _LOWER * machine("below", code - 97, 26) | _UPPER * machine("below", code - 65, 26)
+    is_space = machine("below", code - 9, 5) | machine("below", code - 28, 5)
+    found |= _DIGIT * machine("below", code - 48, 10) | _SPACE * is_space
+    return found | _OTHER * (found == 0)
 
 
+@inline
 def _categories(string: Value) -> int:
+    return _category(raw(string) >> 8) if text.is_character(string) else _all_categories(string)
+
+
+def _all_categories(string: Value) -> int:
     source, found = text.expanded(string), 0
     for place in range(source.length):
         found |= _category(text.code_at(source, place))
@@ -87,7 +94,7 @@ def _with_case_swapped(string: Value, categories: int) -> Value:
     made = text.new_text(TEXT, source.length, source.is_wide)
     for place in range(source.length):
         code = text.code_at(source, place)
-        text.set_code(made, place, code ^ 32 if _category(code) & categories else code)
+        text.set_code(made, place, code ^ 32 * (_category(code) & categories != 0))
     return text.finished(made)
 
 

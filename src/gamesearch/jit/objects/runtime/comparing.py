@@ -7,9 +7,11 @@ from gamesearch.jit.objects.runtime import (
     arithmetic,
     calls,
     dicts,
+    hashing,
     ints,
+    quick_tests,
+    scalars,
     sets,
-    shortcuts,
     sorting,
     text,
 )
@@ -108,8 +110,8 @@ def _truth_of_object(value: Sized) -> bool:
 
 
 def _truth_by_class(value: Sized) -> bool:
-    if shortcuts.small_or_self(value) is not value:
-        return raw(shortcuts.small_or_self(value)) != 1
+    if scalars.small_or_self(value) is not value:
+        return raw(scalars.small_or_self(value)) != 1
     method = special(value, TRUTH)
     if method is not MISSING:
         answer = calls.call(method, (value,), MISSING)
@@ -161,7 +163,7 @@ def test(relation: int, first: Value, second: Value) -> bool:
     """A comparison whose result is only tested for its truth."""
     if _is_easy(relation, first, second):
         return holds(relation, raw(first), raw(second))
-    return shortcuts.test(relation, first, second)
+    return quick_tests.test(relation, first, second)
 
 
 def general_test(relation: int, first: Value, second: Value) -> bool:
@@ -178,7 +180,7 @@ def compare(relation: int, first: Value, second: Value) -> Value:
 @shallow
 def _compare_objects(relation: int, first: Value, second: Value) -> Value:
     if _gives_a_bool(relation, first) and _gives_a_bool(relation, second):
-        return shortcuts.test(relation, first, second)
+        return quick_tests.test(relation, first, second)
     return _rich(relation, first, second)
 
 
@@ -201,7 +203,7 @@ def same(first: Value, second: Value) -> bool:
 @inline
 def same_key(first: Tuple, second: Tuple) -> bool:
     """`same`, for two values with one hash: most often two tuples of the same words."""
-    if first is not second and is_exactly(first, TUPLE) and is_exactly(second, TUPLE):
+    if first is not second and hashing.is_plain_tuple(first) and hashing.is_plain_tuple(second):
         place = first.length if first.length == second.length else -1
         while place > 0 and first.at[place - 1] is second.at[place - 1]:
             place -= 1
@@ -213,7 +215,7 @@ def same_key(first: Tuple, second: Tuple) -> bool:
 def _equal_objects(first: Tuple, second: Tuple) -> bool:
     if is_exactly(first, TUPLE) and is_exactly(second, TUPLE):
         return first.length == second.length and first_difference(first, second) == first.length
-    return shortcuts.test(EQ, first, second)
+    return quick_tests.test(EQ, first, second)
 
 
 @inline

@@ -291,6 +291,8 @@ def _lasting_array(array: Array) -> Array:
         raise GiveUp("a key or a move holds an array of strings or objects", array)
     owner: Array = array.base
     made: Array = _shell(array, Array.WORDS)
+    if memory.is_constant(owner):
+        return made
     base: Array = made if owner is array else _shell(owner, Array.WORDS)
     start = memory.duplicate(owner.at, owner.size)
     made.at = address(start + raw(array.at) - raw(owner.at))

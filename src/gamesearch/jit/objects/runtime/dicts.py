@@ -1,6 +1,6 @@
 """Dicts. They keep the order of insertion, so their table need not be like CPython's."""
 
-from gamesearch.jit.objects.runtime import calls, comparing, hashing, memory
+from gamesearch.jit.objects.runtime import calls, comparing, hashing, items, memory
 from gamesearch.jit.objects.runtime.layout import (
     DICT,
     ITER,
@@ -22,6 +22,9 @@ from gamesearch.jit.objects.runtime.primitives import (
 from gamesearch.jit.objects.runtime.values import (
     UNSUPPORTED,
     is_a,
+    is_exactly,
+    is_object,
+    small,
     special,
 )
 
@@ -58,6 +61,24 @@ def entry_of(table: Dict, key: Value, code: int) -> Values:
             return entry
         place = place + 1 & SPREAD * table.room - 1
     return MISSING
+
+
+@inline
+def at_first_try(table: Dict, key: Value) -> Values:
+    """The entry for a small int or a short string, if it is where it is first looked for."""
+    number = table.index[_home(table, small(key) if raw(key) & 1 else hashing.likely_hash(key))]
+    entry = table.entries + 3 * (number - 1)
+    return entry if machine("likely", number != 0 and entry[1] is key) else MISSING
+
+
+@inline
+def item_by_word(table: Dict, key: Value) -> Value:
+    """`table[key]`, where that is likely to be a dict and a word."""
+    if machine("likely", is_exactly(table, DICT)):
+        entry = at_first_try(table, key)
+        if entry is not MISSING:
+            return entry[2]
+    return items.get_any(table, key)
 
 
 def get(table: Dict, key: Value, default: Value = None, /) -> Value:
@@ -164,6 +185,12 @@ def copy(table: Dict, /) -> Dict:
     return made
 
 
+@inline
+def set_value(table: Dict, number: int, value: Value) -> None:
+    """For a new copy of a dict that has the keys of a display."""
+    table.entries[3 * number + 2] = value
+
+
 def update(table: Dict, source: Dict) -> None:
     memory.writing(table)
     if is_a(source, DICT) and special(source, ITER) is MISSING:
@@ -192,7 +219,9 @@ def equal(first: Dict, second: Dict) -> bool:
     for number in range(first.used):
         entry = first.entries + 3 * number
         if entry[1] is not MISSING:
-            other = entry_of(second, entry[1], raw(entry[0]))
+            other = second.entries + 3 * number
+            if number >= second.used or other[1] is not entry[1] or is_object(entry[1]):
+                other = entry_of(second, entry[1], raw(entry[0]))
             if other is MISSING or not comparing.same(entry[2], other[2]):
                 return False
     return True

@@ -40,6 +40,7 @@ from gamesearch.jit.objects.runtime.values import (
 
 _NO_TEXT = "it turns a value into text in a way that has no compiled form"
 NO_SPEC = ""
+_EXACT_POWERS = 22
 _LONGEST_NUMBER = 400
 
 
@@ -53,7 +54,11 @@ def digits(number: Value, base: int) -> Value:
     if length > 8000:
         raise GiveUp(_NO_TEXT, number)
     made, start = text.new_text(TEXT, length, 0), length
-    while start == length or number != 0:
+    while base == 2 and start:
+        start -= 1
+        place = length - 1 - start
+        made.at[start] = 48 + (ints.limb(number, place >> 6) >> (place & 63) & 1)
+    while start == length or (start and number != 0):
         digit: int = number % base
         number, start = number // base, start - 1
         made.at[start] = digit + (48 if digit < 10 else 87)
@@ -79,6 +84,13 @@ def _with_point(written: Text) -> Value:
 def rounded(number: float, decimals: int) -> float:
     if decimals < 0:
         raise GiveUp("it rounds a float to tens or hundreds")
+    scale = 1.0
+    for _ in range(min(decimals, _EXACT_POWERS)):
+        scale *= 10.0
+    whole: float = machine("rint", number * scale)
+    is_clear = machine("abs", whole) < 1e9 and machine("abs", number * scale - whole) < 0.499
+    if is_clear and decimals <= _EXACT_POWERS:  # The product's own rounding cannot have mattered.
+        return whole / scale
     return machine("read_float", _fixed(number, decimals).at)
 
 

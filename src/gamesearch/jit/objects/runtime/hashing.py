@@ -1,9 +1,10 @@
 """CPython's own hashes. They decide the order of a set, and so the order of moves."""
 
-from gamesearch.jit.objects.runtime import calls, ints, memory, shortcuts, text
+from gamesearch.jit.objects.runtime import calls, ints, memory, scalars, text
 from gamesearch.jit.objects.runtime.layout import (
     BYTES,
     CLASS,
+    EQ,
     FLOAT,
     FROZENSET,
     HASH,
@@ -36,7 +37,9 @@ from gamesearch.jit.objects.runtime.primitives import (
 )
 from gamesearch.jit.objects.runtime.values import (
     both_small,
+    class_of,
     float_in,
+    is_a,
     is_exactly,
     is_int,
     is_short_text,
@@ -68,9 +71,16 @@ def hash_of(value: Value) -> int:
     return of_tuple(value) if is_exactly(value, TUPLE) else _of_object(value)
 
 
+@inline
+def likely_hash(value: Value) -> int:
+    """That of a short string, unless another has taken its place since it was last hashed."""
+    return _known(value)[1]
+
+
 @stands_for(hash)
+@inline
 def hash_value(value: Value, /) -> Value:
-    return ints.signed(hash_of(value))
+    return ints.signed(key_hash(value))
 
 
 @inline
@@ -78,11 +88,28 @@ def _valid(code: int) -> int:
     return -2 if code == -1 else code
 
 
+@shallow
 def _of_object(value: Value) -> int:
+    if is_a(value, TUPLE) and special(value, HASH) is MISSING:
+        return of_tuple(value)
+    if _known(value)[0] == raw(value):
+        return _known(value)[1]
+    return _by_class(value)
+
+
+def _by_class(value: Value) -> int:
+    code = _worked_out(value)
+    if is_a(value, INSTANCE) and class_of(value).members is not None and memory.is_constant(value):
+        _known(value)[0], _known(value)[1] = raw(value), code
+    return code
+
+
+@inline
+def _worked_out(value: Value) -> int:
     if is_exactly(value, FROZENSET):
         return _of_frozenset(value)
-    if shortcuts.small_or_self(value) is not value:
-        return hash_of(shortcuts.small_or_self(value))
+    if scalars.small_or_self(value) is not value:
+        return hash_of(scalars.small_or_self(value))
     method = special(value, HASH)
     if method is not MISSING:
         code = plain(calls.call(method, (value,), MISSING))
@@ -198,14 +225,22 @@ def _ended(code: int, length: int) -> int:
 
 @inline
 def _known(value: Value) -> Words:
-    """Where a short string or a constant tuple, and its hash, would be remembered."""
+    """Where the hash of a short string, a constant tuple or an enum member is remembered."""
     return context.text_hashes + 2 * (raw(value) * GOLDEN >> 54 & TEXT_HASHES - 1)
+
+
+@inline
+def is_plain_tuple(value: Value) -> bool:
+    """Whether it hashes and compares as a tuple does, as most named tuples do."""
+    if is_exactly(value, TUPLE):
+        return True
+    return is_a(value, TUPLE) and special(value, HASH) is MISSING and special(value, EQ) is MISSING
 
 
 @inline
 def key_hash(key: Tuple) -> int:
     """`hash_of`, with a square of a board done in place."""
-    if is_exactly(key, TUPLE) and key.length == 2 and both_small(key.at[0], key.at[1]):
+    if is_plain_tuple(key) and key.length == 2 and both_small(key.at[0], key.at[1]):
         row, column = small(key.at[0]), small(key.at[1])
         if machine("below", row + (1 << 30) | column + (1 << 30), 1 << 31):
             return _ended(_mixed(_mixed(_PRIME_5, _valid(row)), _valid(column)), 2)

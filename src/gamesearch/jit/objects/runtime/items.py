@@ -34,7 +34,7 @@ from gamesearch.jit.objects.runtime.layout import (
     Tuple,
     Value,
 )
-from gamesearch.jit.objects.runtime.primitives import MISSING, GiveUp, inline, stands_for
+from gamesearch.jit.objects.runtime.primitives import MISSING, GiveUp, inline, shallow, stands_for
 from gamesearch.jit.objects.runtime.values import (
     UNSUPPORTED,
     as_index,
@@ -78,6 +78,11 @@ def get(container: Tuple, index: Value) -> Value:
     if is_sequence(container) and is_small(index):
         return container.at[sequences.place_of(small(index), container.length)]
     return shortcuts.get(container, index)
+
+
+@shallow
+def get_any(container: Value, index: Value) -> Value:
+    return get(container, index)
 
 
 @inline

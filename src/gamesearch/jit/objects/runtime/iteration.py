@@ -1,10 +1,11 @@
 """Loops, iterators and unpacking."""
 
-from gamesearch.jit.objects.runtime import calls, items, memory, sequences, text
+from gamesearch.jit.objects.runtime import calls, items, memory, sequences, sets, text
 from gamesearch.jit.objects.runtime.layout import (
     DICT,
     ERRORS,
     FIRST_ERROR,
+    FROZENSET,
     GET_ITEM,
     INSTANCE,
     ITEMS,
@@ -70,7 +71,7 @@ def _loop_source(source: Range) -> Value:
         for place in range(made.length):
             made.at[place] = text.character_at(source, place)
         return made
-    return iterator_of(source)
+    return sets.members_of(source) if is_exactly(source, FROZENSET) else iterator_of(source)
 
 
 @inline
@@ -135,7 +136,27 @@ def iterator_of(source: Value, /) -> Value:
     return new_cursor(source, KEYS)
 
 
-def advance(iterator: Iterator) -> Value:
+@shallow
+def advance(iterator: Cursor) -> Value:
+    """Generators and dicts come first, as they need no more than a jump."""
+    if is_a(iterator, ITERATOR) and iterator.position >= 0 and memory.is_new(iterator):
+        if iterator.entry:
+            return _resume(iterator)
+        table: Dict = iterator.source
+        if is_a(table, DICT) and table.version == iterator.version:
+            entry = table.entries + 3 * iterator.position
+            if iterator.position < table.used and entry[1] is not MISSING:
+                iterator.position += 1
+                return (entry[1], entry[2]) if iterator.part == ITEMS else entry[iterator.part]
+    return _advance(iterator)
+
+
+def _resume(generator: Iterator) -> Value:
+    """Unlike `advance`, it checks the depth."""
+    return enter(generator.entry, generator, MISSING)
+
+
+def _advance(iterator: Iterator) -> Value:
     if not is_a(iterator, ITERATOR):
         return _next_by_method(iterator)
     position = iterator.position
@@ -220,8 +241,8 @@ def or_default(default: Value) -> Value:
 
 @inline
 def new_generator(entry: int, words: int) -> Value:
-    made: Iterator = memory.zeroed(words)
-    made.header, made.entry = ITERATOR << 8 | ITERATOR, entry
+    made: Iterator = memory.new(ITERATOR, words)
+    made.entry, made.position = entry, 0
     return made
 
 

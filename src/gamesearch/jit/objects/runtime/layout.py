@@ -30,7 +30,8 @@ SCALAR_CLASSES = 11
 """NumPy's scalars have a class for each dtype, from `SCALAR` on."""
 FIRST_ERROR = SCALAR + SCALAR_CLASSES
 ERRORS = (IndexError, KeyError, ValueError, ZeroDivisionError, StopIteration, AssertionError)
-FIRST_OWN_CLASS = FIRST_ERROR + len(ERRORS)
+FIRST_OWN_CLASS = NUMPY_TEXT = FIRST_ERROR + len(ERRORS)
+"""`np.str_` is held as any other subclass of `str` is."""
 
 _OPERATORS = "add sub mul truediv floordiv mod pow lshift rshift and or xor matmul"
 _PROTOCOLS = (
@@ -251,6 +252,12 @@ CONTIGUOUS, READ_ONLY, ORDER_UNKNOWN, MAY_BE_SHARED = 1, 2, 4, 8
 """The last is on a base whose items NumPy might share with another's, so no write is safe."""
 
 
+class Packed(Array):
+    """A constant whose items are narrower than words, and lie where NumPy has them."""
+
+    data: int
+
+
 class Scalar(Object):
     bits: int
 
@@ -268,7 +275,7 @@ class Store(Struct):
 
 
 class Context(Struct):
-    """One thread's state."""
+    """One thread's state. The program's table of constants follows it."""
 
     top: int
     """The arena's next free byte."""

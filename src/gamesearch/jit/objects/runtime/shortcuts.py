@@ -5,11 +5,13 @@ Each function handles a few exact types with no calls of its own, and passes all
 
 from gamesearch.jit.objects.runtime import (
     arithmetic,
+    calls,
     comparing,
     dicts,
     ints,
     items,
     memory,
+    scalars,
     sequences,
     sets,
     text,
@@ -20,35 +22,32 @@ from gamesearch.jit.objects.runtime.layout import (
     ARRAY,
     CONTIGUOUS,
     DICT,
-    EQ,
     FLOAT,
+    GET_ITEM,
     INSTANCE,
     INT,
     LEFT,
     LIST,
     MAY_BE_SHARED,
     MUL,
-    NE,
     OR,
     READ_ONLY,
-    SCALAR,
     SET,
     SUB,
     TEXT,
     TUPLE,
     Array,
     Object,
-    Scalar,
     Text,
     Tuple,
     Value,
+    Values,
     Words,
 )
 from gamesearch.jit.objects.runtime.primitives import (
     MISSING,
     address,
     bits_of,
-    float_of,
     inline,
     machine,
     raw,
@@ -57,47 +56,15 @@ from gamesearch.jit.objects.runtime.primitives import (
 )
 from gamesearch.jit.objects.runtime.values import (
     both_small,
-    class_of,
     float_in,
     is_a,
-    is_bool,
     is_exactly,
     is_object,
     is_sequence,
     is_short_text,
     small,
+    special,
 )
-
-_INT64, _FLOAT64, _OBJECT = 7, 10, 11
-"""As in `arrays/dtypes.py`."""
-
-
-@inline
-def _is_int64(value: Object) -> bool:
-    return is_object(value) and value.header == SCALAR + _INT64 << 8 | SCALAR
-
-
-@inline
-def _bits(scalar: Scalar) -> int:
-    return scalar.bits
-
-
-@inline
-def _new_scalar(word: int, dtype: int) -> Value:
-    made: Scalar = memory.allocate(Scalar.WORDS)
-    made.header, made.bits = SCALAR + dtype << 8 | SCALAR, word
-    return made
-
-
-@inline
-def small_or_self(value: Object) -> Value:
-    """A bool, or a NumPy int of up to 62 bits, as the int that it equals."""
-    if is_bool(value):
-        return 1 if value is True else 0
-    if is_a(value, SCALAR) and value.header >> 8 <= SCALAR + _INT64:
-        return _bits(value) if machine("below", _bits(value) + (1 << 61), 1 << 62) else value
-    return value
-
 
 # Arithmetic.
 
@@ -107,19 +74,19 @@ def _of_numbers(operation: int, first: Value, second: Value) -> Value:
     """A sum, difference or product, or `MISSING`."""
     if is_exactly(first, FLOAT) or is_exactly(second, FLOAT):
         if _is_real(first) and _is_real(second):
-            return arithmetic.of_floats(operation, _real(first), _real(second))
+            return arithmetic.of_floats(operation, as_real(first), as_real(second))
         return MISSING
     is_numpy = is_object(first) or is_object(second)
-    if is_numpy and not (_is_int64(first) or _is_int64(second)):
+    if is_numpy and not (scalars.is_int64(first) or scalars.is_int64(second)):
         return MISSING
-    left, right = small_or_self(first), small_or_self(second)
+    left, right = scalars.small_or_self(first), scalars.small_or_self(second)
     if not both_small(left, right):
         return MISSING
     x, y = small(left), small(right)
     if not machine("below", x + (1 << 30) | y + (1 << 30), 1 << 31):
         return MISSING
     result = x + y if operation == ADD else x - y if operation == SUB else x * y
-    return _new_scalar(result, _INT64) if is_numpy else result
+    return scalars.new_scalar(result, scalars.INT64) if is_numpy else result
 
 
 @inline
@@ -128,7 +95,7 @@ def _is_real(value: Value) -> bool:
 
 
 @inline
-def _real(value: Value) -> float:
+def as_real(value: Value) -> float:
     return machine("to_float", small(value)) if raw(value) & 1 else float_in(value)
 
 
@@ -203,84 +170,9 @@ def shift_left(first: Value, second: Value, in_place: bool) -> Value:
     return arithmetic.general(LEFT, first, second, in_place)
 
 
-# Comparisons.
-
-
 @inline
-def _by_identity(value: Value) -> bool:
-    """Whether nothing but itself can equal it, unless the other says so."""
-    if not is_a(value, INSTANCE):
-        return value is None
-    kind = class_of(value)
-    return kind.specials[EQ] is MISSING and kind.specials[NE] is MISSING and not kind.wraps
-
-
-@inline
-def _is_plain(value: Object) -> bool:
-    return not is_object(value) or value.header >> 8 <= INT
-
-
-@inline
-def _is_float64(value: Object) -> bool:
-    return is_object(value) and value.header == SCALAR + _FLOAT64 << 8 | SCALAR
-
-
-@shallow
-def test(relation: int, first: Object, second: Object) -> bool:
-    is_equality = relation == EQ or relation == NE
-    if is_exactly(first, TUPLE) and is_exactly(second, TUPLE):
-        return _test_tuples(relation, first, second)
-    if is_short_text(first) and is_short_text(second):
-        return comparing.holds(relation, _in_order(first), _in_order(second))
-    left, right = small_or_self(first), small_or_self(second)
-    if both_small(left, right):
-        return comparing.holds(relation, raw(left), raw(right))
-    is_float = is_exactly(first, FLOAT) or _is_float64(first)
-    if is_float and (
-        is_exactly(second, FLOAT) or _is_float64(second) or arithmetic.fits_float(right)
-    ):
-        x = float_of(_bits(first))
-        y: float = (
-            float_of(_bits(second)) if right is second and is_object(second) else _real(right)
-        )
-        if x == x and y == y:
-            return comparing.holds(relation, (x > y) - (x < y), 0)
-    elif is_equality and _by_identity(first) and (_by_identity(second) or _is_plain(second)):
-        return comparing.identical_objects(first, second) == (relation == EQ)
-    elif is_equality and _is_plain(first) and _by_identity(second):
-        return relation == NE
-    elif sets.is_plain(first) and sets.is_plain(second):
-        return sets.compare(relation, first, second)
-    return comparing.general_test(relation, first, second)
-
-
-@inline
-def _in_order(string: Value) -> int:
-    """A number that sorts as a short string does."""
-    characters: int = machine("swap_bytes", raw(string) & ~255)
-    return characters << 3 | raw(string) >> 3 & 7
-
-
-@shallow
-def _test_tuples(relation: int, first: Tuple, second: Tuple) -> bool:
-    for place in range(min(first.length, second.length)):
-        left, right = first.at[place], second.at[place]
-        if left is not right:
-            if both_small(left, right):
-                return comparing.holds(relation, raw(left), raw(right))
-            if is_short_text(left) and is_short_text(right):
-                return comparing.holds(relation, _in_order(left), _in_order(right))
-            return _test_any_tuples(relation, first, second)
-    return comparing.holds(relation, first.length, second.length)
-
-
-def _test_any_tuples(relation: int, first: Tuple, second: Tuple) -> bool:
-    place = comparing.first_difference(first, second)
-    if place >= min(first.length, second.length):
-        return comparing.holds(relation, first.length, second.length)
-    if relation == EQ or relation == NE:
-        return relation == NE
-    return comparing.test(relation, first.at[place], second.at[place])
+def in_short_text(string: Value, item: Value) -> bool:
+    return text.has_character(string, item) if text.is_character(item) else contains(string, item)
 
 
 # Subscripts.
@@ -288,6 +180,9 @@ def _test_any_tuples(relation: int, first: Tuple, second: Tuple) -> bool:
 
 @shallow
 def get(container: Text, index: Value) -> Value:
+    if is_exactly(container, DICT):
+        entry: Values = MISSING if is_object(index) else dicts.at_first_try(container, index)
+        return dicts.get_item(container, index) if entry is MISSING else entry[2]
     if raw(index) & 1:
         place = small(index)
         if is_exactly(container, TEXT) and not container.is_wide:
@@ -300,8 +195,8 @@ def get(container: Text, index: Value) -> Value:
 
 @shallow
 def _get(container: Value, index: Value) -> Value:
-    if is_exactly(container, DICT):
-        return dicts.get_item(container, index)
+    if is_a(container, INSTANCE) and special(container, GET_ITEM) is not MISSING:
+        return calls.call(special(container, GET_ITEM), (container, index), MISSING)
     if is_a(container, ARRAY):
         if is_exactly(index, TUPLE) and len(index) == 2:
             return get_pair(container, index[0], index[1], True)
@@ -315,19 +210,21 @@ def _get(container: Value, index: Value) -> Value:
 @inline
 def _index(value: Value) -> Value:
     """A bool means something else to an array."""
-    return small_or_self(value) if _is_int64(value) else value
+    return scalars.small_or_self(value) if scalars.is_int64(value) else value
 
 
 @inline
-def _item(array: Array, offset: int) -> Value:
+def item_at(array: Array, offset: int) -> Value:
     word = array.at[offset]
-    return tagged(word) if array.dtype >= _OBJECT else _new_scalar(word, array.dtype)
+    if machine("likely", array.dtype < scalars.OBJECT):
+        return scalars.new_scalar(word, array.dtype)
+    return tagged(word) if array.dtype == scalars.OBJECT else scalars.numpy_text(tagged(word))
 
 
 @inline
 def _along_first_axis(array: Array, index: int, given: Value) -> Value:
     if array.ndim == 1:
-        return _item(array, sequences.place_of(index, array.length3) * array.stride3)
+        return item_at(array, sequences.place_of(index, array.length3) * array.stride3)
     if array.ndim != 2:
         return items.general_get(array, given)
     offset = sequences.place_of(index, array.length2) * array.stride2
@@ -340,21 +237,21 @@ def _along_first_axis(array: Array, index: int, given: Value) -> Value:
 
 
 @inline
-def _offset(array: Array, first: Value, second: Value) -> int:
+def offset_of(array: Array, first: Value, second: Value) -> int:
     down = sequences.place_of(small(first), array.length2) * array.stride2
     return down + sequences.place_of(small(second), array.length3) * array.stride3
 
 
 @inline
-def _is_cell(array: Array, first: Value, second: Value) -> bool:
+def is_cell(array: Array, first: Value, second: Value) -> bool:
     return is_a(array, ARRAY) and array.ndim == 2 and both_small(first, second)
 
 
 @shallow
 def get_pair(container: Value, first: Value, second: Value, as_tuple: bool) -> Value:
     """`container[first, second]`, or else `container[first][second]`."""
-    if _is_cell(container, _index(first), _index(second)):
-        return _item(container, _offset(container, _index(first), _index(second)))
+    if is_cell(container, _index(first), _index(second)):
+        return item_at(container, offset_of(container, _index(first), _index(second)))
     if not as_tuple:
         return items.get(items.get(container, first), second)
     if is_exactly(container, DICT):
@@ -371,14 +268,19 @@ def get_nested(container: Value, first: Value, second: Value) -> Value:
 
 @shallow
 def put(container: Array, index: Value, item: Value) -> None:
-    is_wide = is_a(container, ARRAY) and (container.dtype == _INT64 or container.dtype == _FLOAT64)
+    if is_exactly(container, DICT):
+        dicts.set_item(container, index, item)
+        return
+    is_wide = is_a(container, ARRAY) and (
+        container.dtype == scalars.INT64 or container.dtype == scalars.FLOAT64
+    )
     if is_wide and raw(item) & 1 and container.ndim == 1 and raw(index) & 1:
         base: Array = container.base
         if container.flags & READ_ONLY == 0 and base.flags & MAY_BE_SHARED == 0:
             offset = sequences.place_of(small(index), container.length3) * container.stride3
             memory.writing(container.base)
-            is_float = container.dtype == _FLOAT64
-            container.at[offset] = bits_of(_real(item)) if is_float else small(item)
+            is_float = container.dtype == scalars.FLOAT64
+            container.at[offset] = bits_of(as_real(item)) if is_float else small(item)
             return
     items.general_put(container, index, item)
 
@@ -386,6 +288,8 @@ def put(container: Array, index: Value, item: Value) -> None:
 @shallow
 def contains(container: Tuple, item: Value) -> bool:
     is_row = is_exactly(container, LIST) or is_exactly(container, TUPLE)
+    if is_short_text(container) and text.is_character(item):
+        return text.has_character(container, item)
     if is_row and comparing.is_unique(item):
         for place in range(container.length):
             each = container.at[place]
@@ -401,47 +305,8 @@ def contains(container: Tuple, item: Value) -> bool:
 def _contains(container: Value, item: Value) -> bool:
     if is_exactly(container, DICT):
         return dicts.get(container, item, MISSING) is not MISSING
+    if is_exactly(container, LIST) or is_exactly(container, TUPLE):
+        return sequences.find(container, item, 0, 1 << 62) >= 0
     if sets.is_plain(container) and not is_a(item, SET):
         return sets.contains(container, item)
     return items.contains(container, item)
-
-
-# For a game whose board is a string, these are inlined in place of the usual operators.
-
-
-@inline
-def get_character(container: Text, index: Value) -> Value:
-    if is_exactly(container, TEXT) and raw(index) & 1 and not container.is_wide:
-        if machine("below", small(index), container.length):
-            return text.character(container.at[small(index)])
-    return items.get(container, index)
-
-
-@inline
-def add_text(first: Value, second: Value, in_place: bool) -> Value:
-    if is_short_text(first) and is_short_text(second):
-        return text.joined_words(first, second)
-    return arithmetic.add(first, second, in_place)
-
-
-# And these, for one whose board is an array.
-
-
-@inline
-def get_cell(container: Value, first: Value, second: Value, as_tuple: bool) -> Value:
-    if _is_cell(container, first, second):
-        return _item(container, _offset(container, first, second))
-    if as_tuple:
-        return get_pair(container, first, second, True)
-    return get_nested(container, first, second)
-
-
-@inline
-def test_cell(relation: int, first: Object, second: Value) -> bool:
-    """`==` or `!=`."""
-    if is_a(first, SCALAR) and arithmetic.fits_float(second):
-        if first.header >> 8 <= SCALAR + _INT64:
-            return (_bits(first) == small(second)) == (relation == EQ)
-        if _is_float64(first):
-            return (float_of(_bits(first)) == _real(second)) == (relation == EQ)
-    return comparing.test(relation, first, second)

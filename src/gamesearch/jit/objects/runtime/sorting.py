@@ -2,7 +2,7 @@
 
 import sys
 
-from gamesearch.jit.objects.runtime import comparing, memory, sequences
+from gamesearch.jit.objects.runtime import comparing, memory, sequences, word_sort
 from gamesearch.jit.objects.runtime.layout import (
     LT,
     SLACK_WORDS,
@@ -21,6 +21,7 @@ PARTIAL_ORDER, OWN_ORDER = 1, 2
 
 _MERGED = 64
 """CPython sorts a list of this length in parts, and merges them."""
+_MOST_CHECKED = 1000
 _RUNS_HAVE_TIES = sys.version_info >= (3, 13)
 
 
@@ -34,6 +35,13 @@ def sort(items: List, key: Value, descending: bool) -> None:
         keys = [key(item) for item in items]  # type: ignore[attr-defined, assignment]
     if descending:
         _reverse_both(items, keys, 0, items.length)
+    if not word_sort.sort(items, keys):
+        _sort_by_comparing(items, keys)
+    if descending:
+        sequences.reverse_part(items.at, 0, items.length)
+
+
+def _sort_by_comparing(items: List, keys: List) -> None:
     before, context.met_partial_order = context.met_partial_order, 0
     for end in range(_first_run(items, keys) if items.length > 1 else 1, items.length):
         item, item_key, low, high = items.at[end], keys.at[end], 0, end
@@ -49,8 +57,6 @@ def sort(items: List, key: Value, descending: bool) -> None:
     if items.length >= _MERGED and context.met_partial_order:
         _require_strict_order(keys)
     context.met_partial_order = before
-    if descending:
-        _reverse_both(items, keys, 0, items.length)
 
 
 def _is_less(keys: List, first: int, second: int) -> bool:
@@ -85,8 +91,16 @@ def _first_run(items: List, keys: List) -> int:
 
 
 def _require_strict_order(keys: List) -> None:
-    if context.met_partial_order & PARTIAL_ORDER or _rise(keys, 1) < keys.length:
-        raise GiveUp("it sorts a long list of values that have no one order")
+    """Every stable sort agrees if the keys fall into classes, each below all the later ones."""
+    is_strict: bool = not context.met_partial_order & PARTIAL_ORDER and keys.length <= _MOST_CHECKED
+    ranks = [0]
+    for last in range(1, keys.length if is_strict else 0):
+        sequences.push(ranks, ranks[-1] + _is_less(keys, last - 1, last))
+        for other in range(last):
+            is_right = _is_less(keys, other, last) == (ranks[other] < ranks[last])
+            is_strict = is_strict and is_right and not _is_less(keys, last, other)
+    if not is_strict:
+        raise GiveUp("it sorts a long list of values that may have no one order")
 
 
 @inline

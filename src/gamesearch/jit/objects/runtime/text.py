@@ -28,6 +28,8 @@ from gamesearch.jit.objects.runtime.values import (
     unwrapped,
 )
 
+_EACH_BYTE = 0x01_0101_0101_0101
+
 
 @inline
 def length_of(string: Text) -> int:
@@ -264,9 +266,23 @@ def count(string: Text, part: Text, start: int, stop: int) -> int:
     return found
 
 
+@inline
+def is_character(value: Value) -> bool:
+    """Whether it is one character of Latin-1."""
+    return raw(value) & 255 == 1 << 3 | SHORT_TEXT
+
+
+@inline
+def has_character(string: Value, character: Value) -> bool:
+    """For a short string. A byte of `gaps` is 0 where the character is."""
+    gaps = machine("shift_down", raw(string), 8) ^ (raw(character) >> 8) * _EACH_BYTE
+    zeros = gaps - _EACH_BYTE & ~gaps & _EACH_BYTE << 7
+    return zeros & (1 << 8 * length_of(string)) - 1 != 0
+
+
 def contains(string: Value, part: Value) -> bool:
     source = expanded(string)
-    if raw(part) & 255 == 1 << 3 | SHORT_TEXT and not source.is_wide:
+    if is_character(part) and not source.is_wide:
         for place in range(source.length):
             if source.at[place] == raw(part) >> 8:
                 return True

@@ -198,7 +198,7 @@ def as_index(value: Value) -> int:
 
 
 def _small_index(value: Value) -> int:
-    value = runtime.shortcuts.small_or_self(value) if class_number(value) > SCALAR else value
+    value = runtime.scalars.small_or_self(value) if class_number(value) > SCALAR else value
     value = value if is_small(value) else whole_number(value)
     if not is_small(value):
         raise GiveUp("an index or a count has more than 63 bits")

@@ -2,6 +2,7 @@
 
 import ast
 import enum
+import logging
 import operator
 from collections import _tuplegetter  # type: ignore[attr-defined]
 from collections.abc import Callable
@@ -19,13 +20,15 @@ from types import (
 )
 from typing import Any
 
+import numpy as np
+
 from gamesearch.jit.objects.library import objects, own_attributes
 from gamesearch.jit.objects.runtime import calls, iteration, layout, memory, values
 from gamesearch.jit.objects.runtime.layout import Struct
 from gamesearch.jit.objects.runtime.primitives import METHODS, MISSING
 from gamesearch.jit.objects.translation import classes, stand_ins
 from gamesearch.jit.objects.translation.classes import ClassInfo, Found, is_cached_function
-from gamesearch.jit.objects.translation.frame import ABSENT, NOTHING
+from gamesearch.jit.objects.translation.frame import NOTHING
 from gamesearch.jit.objects.translation.lookup import NO_FORM
 from gamesearch.jit.objects.translation.operands import (
     Arguments,
@@ -36,6 +39,7 @@ from gamesearch.jit.objects.translation.operands import (
     Super,
 )
 from gamesearch.jit.objects.translation.operators import Operators
+from gamesearch.jit.objects.translation.reads import ABSENT, attribute_of, entry_of, is_data
 
 _PROPERTIES = (property, DynamicClassAttribute, enum.property)
 _WRITTEN_IN_C = (MethodDescriptorType, WrapperDescriptorType)
@@ -83,16 +87,18 @@ class Attributes(Operators):
         after, holder = (
             (holder.after, holder.receiver) if isinstance(holder, Super) else (None, holder)
         )
-        if not isinstance(holder, Known):
+        if not self.is_runtime and (kinds := classes.stand_ins_with(name)):
+            self.give_up_if(self.convert(self.is_instance(holder, kinds), bool), values.UNSUPPORTED)
+        if not isinstance(holder, Known) or type(holder.value) is np.ndarray:  # It may be packed.
             return None
         value = holder.value
         is_ours = self.is_runtime and isinstance(value, type) and issubclass(value, Struct)
         if isinstance(value, ModuleType | FunctionType) and name == "__dict__":
             return self.give_up("it uses the `__dict__` of a module or a function")
         if isinstance(value, ModuleType | FunctionType) or is_ours:
-            read = partial(getattr, value, name, ABSENT)
-            found = read() if self.is_runtime else self.world.watch(read)
-            return self._absent(name, optional, holder) if found is ABSENT else Known(found)
+            read = self.read_or_take(attribute_of, value, name)
+            is_absent = read.value is ABSENT
+            return self._absent(name, optional, holder) if is_absent else self.operand(read)
         if isinstance(value, type):
             return self.class_attribute(value, name, after, optional)
         info = self.world.class_info(type(value))
@@ -103,11 +109,13 @@ class Attributes(Operators):
             if found and type(found.value) is cached_property:
                 self.world.once(self.world.fill_cached_property, value, name)
             own = self.world.own_attribute(value, name)
-            if own is not ABSENT:
-                return Known(own)
+            if own.value is not ABSENT:
+                return self.operand(own)
         return self.inherited(info, holder, name, found, optional, bool(after))
 
     def _foreign_attribute(self, value: object, name: str) -> Operand:
+        if isinstance(value, logging.Logger) and hasattr(logging.Logger, name):
+            return Known(self.world.fold(attribute_of, value, name))
         if type(value).__module__ == "numpy" and hasattr(
             value, name
         ):  # A dtype, a ufunc, an iinfo.
@@ -166,8 +174,8 @@ class Attributes(Operators):
         if not found or _takes_precedence(of_metaclass) or type(found.value) is enum.property:
             if of_metaclass and type(of_metaclass.value) is property:
                 return self.call(Known(of_metaclass.value.fget), Arguments((Known(kind),)))
-            own = self.world.once(_class_attribute, self.world, kind, name)
-            return self._absent(name, optional) if own is ABSENT else Known(own)
+            own = self.world.read(attribute_of, kind, name)
+            return self._absent(name, optional) if own.value is ABSENT else self.operand(own)
         value = found.value
         if _is_class_method(value):
             return Method(value.__func__, Known(kind))
@@ -181,7 +189,16 @@ class Attributes(Operators):
         is_itself = is_in_c or type(value) is cached_property
         if hasattr(type(value), "__get__") and not is_itself:
             return self.give_up(f"there is no compiled `{kind.__name__}.{name}`")
-        return Known(value)
+        return self._class_value(found, name)
+
+    def _class_value(self, found: Found, name: str) -> Operand:
+        if found.is_stand_in or not is_data(found.value) or classes.is_library_class(found.owner):
+            return Known(found.value)
+        return self.operand(self.world.read(entry_of, found.owner, name))
+
+    def is_instance(self, value: Operand, kinds: Any) -> Operand:
+        symbol = self.world.dispatcher("test", "", kinds)
+        return self.from_word(self.call_symbol(symbol, [self.convert(value)]), bool)
 
     def _slot(self, info: ClassInfo, receiver: Operand, name: str) -> Register:
         slots = Register(self.convert(receiver), layout.Values)
@@ -268,7 +285,7 @@ class Attributes(Operators):
             return self.call(getter, Arguments((receiver, Known(info.kind))))
         if hasattr(type(value), "__get__") and not isinstance(value, MethodType):
             return self.give_up(f"there is no compiled `{info.kind.__name__}.{name}`")
-        return Known(value)
+        return self._class_value(found, name)
 
     def set_attribute(
         self, holder: Operand, name: str, value: Operand, plainly: bool = False
@@ -351,11 +368,6 @@ class Attributes(Operators):
         else:
             self._lacks(info, receiver, name, False)
         return NOTHING
-
-
-def _class_attribute(world: Any, kind: type, name: str) -> Any:
-    """Each reading may make a new object, such as a bound method, and the world must close."""
-    return world.watch(partial(getattr, kind, name, ABSENT))
 
 
 def _is_class_method(member: Any) -> bool:

@@ -9,8 +9,9 @@ from types import FunctionType, MethodType
 from typing import Any
 
 from gamesearch._portable.versions import has_placeholder
-from gamesearch.jit.objects.runtime import calls, dicts, items, layout, sequences, shortcuts
+from gamesearch.jit.objects.runtime import boards, calls, dicts, items, layout, sequences, shortcuts
 from gamesearch.jit.objects.runtime.primitives import MISSING, SUBSTITUTES
+from gamesearch.jit.objects.translation import logs, reads
 from gamesearch.jit.objects.translation.attributes import Attributes
 from gamesearch.jit.objects.translation.classes import is_cached_function
 from gamesearch.jit.objects.translation.operands import (
@@ -20,6 +21,7 @@ from gamesearch.jit.objects.translation.operands import (
     Operand,
     Pack,
     Register,
+    immediate,
 )
 from gamesearch.jit.objects.translation.routines import Routine
 
@@ -87,6 +89,8 @@ class Calls(Attributes):
         return self.run(calls.call, callee, positional, keywords)
 
     def _call_known(self, function: Any, arguments: Arguments) -> Operand:
+        if getattr(function, "__module__", None) == "logging":
+            function = logs.stand_in(self.world, function) or function
         if substitutes := SUBSTITUTES.get(id(function)):
             fitting = (each for each in substitutes if self._bound(each, arguments) is not None)
             function = next(fitting, substitutes[-1])
@@ -95,11 +99,7 @@ class Calls(Attributes):
         if isinstance(function, type):
             return self._construct(function, arguments)
         if type(function) is partial and not (arguments.spread or has_placeholder(function.args)):
-            self.world.watch_contents(function.keywords)
-            keywords = {name: Known(each) for name, each in function.keywords.items()}
-            named = tuple((keywords | dict(arguments.keywords)).items())
-            given = Arguments(arguments.positional, named).after(*map(Known, function.args))
-            return self.call(Known(function.func), given)
+            return self._call_partial(function, arguments)
         if not isinstance(function, FunctionType) and not is_cached_function(function):
             info = self.world.class_info(type(function))
             if info and (found := self.world.find(info.kind, "__call__")):
@@ -117,6 +117,16 @@ class Calls(Attributes):
             )
         first = arguments.positional[0] if arguments.positional else None
         return self.call_routine(self.world.routine(plain, first), bound)
+
+    def _call_partial(self, function: "partial[Any]", arguments: Arguments) -> Operand:
+        kept = {
+            place: self.operand(self.world.read(reads.argument_of, function, place))
+            for place in self.world.fold(reads.places_in, function)
+        }
+        leading = [kept.pop(place) for place in range(len(function.args))]
+        named = tuple((kept | dict(arguments.keywords)).items())
+        inner = self.world.fold(reads.attribute_of, function, "func")
+        return self.call(Known(inner), Arguments(arguments.positional, named).after(*leading))
 
     def call_routine(self, routine: Routine, bound: dict[str, Operand], *closure: str) -> Operand:
         words = [self.word(bound[name], routine.kind_of(name)) for name in routine.passed]
@@ -136,8 +146,14 @@ class Calls(Attributes):
                 extra_named.append((name, value))
             elif bound.setdefault(name, value) is not value:
                 return None
-        defaults = {name: Known(value) for name, value in routine.defaults().items()}
-        bound = defaults | bound
+        for name, default in reads.defaults_of(function).items():
+            if name not in bound:
+                read = (
+                    None
+                    if routine.is_runtime
+                    else self.world.read(reads.default_of, function, name)
+                )
+                bound[name] = self.operand(read) if read else Known(default)
         extra = given[routine.positional :]
         if (extra and not shape.vararg) or (extra_named and not shape.kwarg):
             return None
@@ -176,10 +192,6 @@ class Calls(Attributes):
     def blank(self, kind: type) -> Register:
         return Register(self.call_symbol(self.world.dispatcher("new", "", kind), []))
 
-    def is_instance(self, value: Operand, kinds: Any) -> Operand:
-        symbol = self.world.dispatcher("test", "", kinds)
-        return self.from_word(self.call_symbol(symbol, [self.convert(value)]), bool)
-
     def subscript(self, container: Operand, index: Operand) -> Operand:
         if isinstance(container, Register) and issubclass(container.kind, layout.Pointer):
             return self.item(container, index)
@@ -189,12 +201,13 @@ class Calls(Attributes):
                 return Known(container.value[index.value])
         if fact := self.item_fact(container):
             return self.described(self.run(items.get_by_number, container, index), fact)
+        is_name = isinstance(index, Known) and type(index.value) is str and immediate(index.value)
+        if is_name and not self.is_runtime:
+            return self.run(dicts.item_by_word, container, index)
         if isinstance(index, Pack) and len(index.items) == 2:
-            compiled = shortcuts.get_cell if self.expects_array else shortcuts.get_pair
+            compiled = boards.get_cell if self.expects_array else shortcuts.get_pair
             return self.run(compiled, container, *index.items, Known(True))
-        return self.run(
-            shortcuts.get_character if self.expects_text else items.get, container, index
-        )
+        return self.run(boards.get_character if self.expects_text else items.get, container, index)
 
 
 def _name_of(function: object) -> str:

@@ -205,6 +205,18 @@ def is_library_class(kind: type) -> bool:
     return is_foreign(kind) or (module is not None and is_foreign(module))
 
 
+@functools.cache
+def stand_ins_with(name: str) -> tuple[type, ...]:
+    """The built-in classes whose stand-ins keep something of their own under a private name."""
+    if not name.startswith("_") or name.endswith("__"):
+        return ()
+    return tuple(
+        kind
+        for kind, methods in METHODS.items()
+        if (hasattr(methods, name) or name in _slot_names(methods)) and not hasattr(kind, name)
+    )
+
+
 def _slot_names(kind: type) -> list[str]:
     """The attributes that a class's own code may give its objects."""
     names = [*vars(kind).get("SLOTS", ())] if kind.__module__.startswith(PACKAGE) else []

@@ -3,28 +3,36 @@
 import abc
 import enum
 import inspect
+import operator
 from collections.abc import Iterator
 from contextlib import suppress
-from functools import partial
 from types import FunctionType, MethodType
 from typing import Any
 
 import numpy as np
 
+from gamesearch.jit.objects.library.numpy.packed import PackedArray
 from gamesearch.jit.objects.runtime import layout
 from gamesearch.jit.objects.translation import classes, stand_ins
 from gamesearch.jit.objects.translation.classes import ClassInfo
+from gamesearch.jit.objects.translation.counters import Counter
 from gamesearch.jit.objects.translation.lookup import Lookup
 from gamesearch.jit.objects.translation.operands import immediate
+from gamesearch.jit.objects.translation.reads import Read
+from gamesearch.jit.objects.translation.tables import Fact, fact_about
+
+_NUMPY = (*classes.NUMPY, np.str_)
 
 
 class Constants(Lookup):
-    def __init__(self, unit: str) -> None:
-        super().__init__()
+    def __init__(self, unit: str, folds_data: bool) -> None:
+        super().__init__(folds_data)
         self.unit = unit
         self.constants: list[object] = []
         self.objects: dict[int, object] = {}
         """The constants and all their parts, by `id`."""
+        self.facts: dict[int, tuple[object, Fact]] = {}
+        """The constant tables that the code takes to be of some form, by `id`."""
         self.units = {"runtime"}
         self.has_text_board = False
         self.has_array_board = False
@@ -35,6 +43,9 @@ class Constants(Lookup):
         ]
         for info in self.classes[layout.FIRST_ERROR :]:
             info.slots.append("args")
+        self.classes.append(
+            ClassInfo(np.str_, layout.NUMPY_TEXT, layout.INSTANCE, [classes.WRAPPED])
+        )
         self._infos: dict[type, ClassInfo | None] = {info.kind: info for info in self.classes}
         self._places: dict[int, int] = {}
         self._sampled: dict[int, object] = {}
@@ -51,16 +62,18 @@ class Constants(Lookup):
             info = self._infos[kind] = classes.describe(kind, len(self.classes))
             if info:
                 self.classes.append(info)
+                if kind is PackedArray:
+                    info.layout = layout.OPAQUE
                 if issubclass(kind, enum.Enum):
                     for member in self.once(stand_ins.enum_members, kind):
                         self._meet(member, self.objects)
-        if kind in classes.NUMPY:
+        if kind in _NUMPY:
             self.units.add("arrays")
         return self._infos[kind]
 
     def known_class(self, kind: type) -> ClassInfo | None:
         """As `class_info`, once the world is closed."""
-        if kind in classes.NUMPY and "arrays" not in self.units:
+        if kind in _NUMPY and "arrays" not in self.units:
             return None
         return self._infos.get(kind)
 
@@ -88,16 +101,24 @@ class Constants(Lookup):
         if has_own_test(kind):
             return None
         if isinstance(kind, abc.ABCMeta):
-            self.once(self.watch, abc.get_cache_token)
+            self.fold_registrations()
             strangers = (each.kind for each in self.classes if kind not in each.kind.__mro__)
             if vars(kind).get("_is_protocol") or any(issubclass(each, kind) for each in strangers):
                 return None
         return tuple(base for base in kind.__mro__ if self.known_class(base))
 
+    def fold_registrations(self) -> None:
+        """What is an instance of an abstract class changes when a class registers with it."""
+        self.fold(operator.call, abc.get_cache_token)
+
+    def fact_about(self, table: object) -> Fact:
+        if id(table) not in self.facts:
+            self.facts[id(table)] = table, fact_about(table)
+        return self.facts[id(table)][1]
+
     def fill_cached_property(self, holder: object, name: str) -> None:
         """Have Python work it out now, as it would at the first use."""
-        with suppress(Exception):
-            getattr(holder, name)
+        self.fold(_fill, holder, name)
         for each in list(self._holders):  # It may have used others.
             attributes = classes.own_attributes(each)
             if info := self.class_info(type(each)):
@@ -105,20 +126,14 @@ class Constants(Lookup):
             for part in attributes.values():
                 self._meet(part, self.objects)
 
-    def _watch_holders(self) -> None:
-        for holder in self._holders:
-            if not isinstance(holder, enum.Enum):
-                self.watchlist.watch_copy(partial(classes.own_attributes, holder))
-            elif _added_to_member(holder):
-                self.watchlist.watch_copy(partial(_added_to_member, holder))
-
     def constant(self, value: object) -> int:
         """Its place in the table of constants."""
         assert not self.unit, f"shared code needs the constant {value!r}"
         if id(value) not in self._places:
             self._places[id(value)] = len(self.constants)
             self.constants.append(value)
-            self._meet(value, self.objects)
+            if not isinstance(value, Counter):
+                self._meet(value.value if isinstance(value, Read) else value, self.objects)
         return self._places[id(value)]
 
     def sample(self, value: object) -> None:
@@ -168,8 +183,8 @@ class Constants(Lookup):
             parts += value.flat
         elif isinstance(value, slice):
             parts += value.start, value.stop, value.step
-        if is_constant and isinstance(value, list | set | dict | np.ndarray):
-            self.watch_contents(value)
+        if is_constant and isinstance(value, np.ndarray):
+            self.class_info(PackedArray)
         return parts
 
     def members_of(self, kind: type[enum.Enum]) -> Any:
@@ -185,9 +200,9 @@ def has_own_test(kind: type) -> bool:
     )
 
 
-def _added_to_member(member: enum.Enum) -> dict[str, object]:
-    """The rest of its attributes are `enum`'s own."""
-    return {name: each for name, each in vars(member).items() if not name.endswith("_")}
+def _fill(holder: object, name: str) -> None:
+    with suppress(Exception):
+        getattr(holder, name)
 
 
 def _members_of(kind: type[enum.Enum]) -> object:

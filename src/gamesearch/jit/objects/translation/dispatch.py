@@ -9,11 +9,13 @@ from types import FunctionType
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from gamesearch.jit.objects.library import objects, records
+from gamesearch.jit.objects.library.numpy.packed import PackedArray
 from gamesearch.jit.objects.runtime import layout, values
 from gamesearch.jit.objects.runtime.primitives import MISSING
 from gamesearch.jit.objects.translation.classes import ClassInfo, is_written_in_c
 from gamesearch.jit.objects.translation.constants import has_own_test
 from gamesearch.jit.objects.translation.operands import Arguments, Known, Operand, Register
+from gamesearch.jit.objects.translation.reads import attribute_of
 from gamesearch.jit.objects.translation.routines import package_of
 from gamesearch.jit.objects.translation.wrappers import Choice
 
@@ -32,10 +34,10 @@ class Dispatcher(NamedTuple):
     job: str
     """"get", "find" (which may give `MISSING`), "call", "set", "put" (which passes over
     `__setattr__`), "delete", "test" (`isinstance`) or "new"; or "named", "set named" or
-    "put named", which take any name that fits a pattern."""
+    "put named", which take any name that fits a pattern; or "count"."""
     name: str
     kind: Any
-    """The class to make or to test for, or the one that `super()` starts after."""
+    """The class to make or to test for, or the one that `super()` starts after; a counter."""
     shape: tuple[Any, ...]
     """Of a call: the number of positional arguments, then the keywords."""
 
@@ -50,6 +52,8 @@ class Writer:
         if self.job == "new":
             count = int(issubclass(self.kind, tuple))
             self._return(self.out.made_as(self.kind, *[_RECEIVER][:count]))
+        elif self.job == "count":
+            self._count()
         elif self.job.endswith("named"):
             self._by_name()
         else:
@@ -62,6 +66,14 @@ class Writer:
 
     def _return(self, result: Operand) -> None:
         self.code.succeed(self.out.word(result, bool if self.job == "test" else object))
+
+    def _count(self) -> None:
+        if self.world.may_read(self.name):
+            self.out.refuse_change()
+        else:
+            place = Known(layout.Context.WORDS + self.world.constant(self.kind))
+            self.out.run(objects.add_to_count, place, _RECEIVER)
+        self._return(Known(None))
 
     def _switch(
         self,
@@ -89,7 +101,8 @@ class Writer:
 
     def _case(self, info: ClassInfo) -> Operand | None:
         out, name = self.out, self.name
-        if info.number == layout.OPAQUE:
+        is_packed = info.kind is PackedArray and self.job in ("get", "call") and not self.kind
+        if info.layout == layout.OPAQUE and not (is_packed and name in vars(PackedArray)):
             return out.give_up(values.UNSUPPORTED, _RECEIVER)
         if self.job == "test":
             return self._test(info)
@@ -137,16 +150,16 @@ class Writer:
     def _of_a_function(self) -> Operand:
         """Such as a mark that a decorator has left on one of the functions in a table."""
         out, is_label = self.out, self.name in ("__name__", "__qualname__", "__doc__")
-        functions = [self.world.objects[each] for each in self.world.functions]
-        for function in functions:
+        functions = list(self.world.functions.values())
+        for function, _ in functions:
             if isinstance(function, FunctionType) and not package_of(function):
                 is_there = is_label or self.name in vars(function)
                 if is_there or (self.job == "find" and not hasattr(function, self.name)):
-                    self.world.once(_watch_mark, self.world, function, self.name)
+                    read = self.world.read(attribute_of, function, self.name)
                     other = self.code.label()
                     differs = f"icmp ne i64 %a0, {out.convert(Known(function))}"
                     self.code.leave_if(self.code.emit(differs), other)
-                    self._return(self._used(out.attribute(Known(function), self.name, True)))
+                    self._return(self._used(out.operand(read) if is_there else Known(MISSING)))
                     self.code.block = other
         return out.give_up(values.UNSUPPORTED, _RECEIVER)
 
@@ -191,7 +204,7 @@ class Writer:
         if any(map(has_own_test, tested)):
             return self.out.give_up("it tests for a class in a way that has no compiled form")
         if any(isinstance(each, abc.ABCMeta) for each in tested):
-            self.world.once(self.world.watch, abc.get_cache_token)
+            self.world.fold_registrations()
         real = getattr(info.kind, "stands_for", info.kind)
         try:
             is_one = issubclass(info.kind, self.kind) or issubclass(real, self.kind)
@@ -254,10 +267,6 @@ class Writer:
 
     def _no_name(self) -> Operand:
         return self.out.give_up("it names an attribute that no class of the rules has")
-
-
-def _watch_mark(world: Any, function: FunctionType, name: str) -> None:
-    world.watch(lambda: getattr(function, name, MISSING))
 
 
 def _set_of(names: str) -> frozenset[str]:

@@ -4,6 +4,7 @@ import ast
 from typing import Any
 
 from gamesearch.jit.objects.runtime import (
+    boards,
     dicts,
     formatting,
     items,
@@ -99,6 +100,13 @@ class Expressions(Intrinsics):
         return (isinstance(node, ast.Set) and self._frozen_literal(node)) or self.evaluate(node)
 
     def visit_Dict(self, node: ast.Dict) -> Operand:
+        keys = {key.value: None for key in node.keys if isinstance(key, ast.Constant)}
+        if keys and len(keys) == len(node.keys) and not self.is_runtime:
+            values = [self.value(self.evaluate(each)) for each in node.values]
+            copy = self.value(self.run(dicts.copy, Known(keys)))
+            for number, each in enumerate(values):
+                self.run(dicts.set_value, copy, Known(number), each)
+            return copy
         made = self.value(self.run(dicts.empty))
         for key, value in zip(node.keys, node.values, strict=True):
             if key is None:
@@ -124,7 +132,7 @@ class Expressions(Intrinsics):
                     if self.item_fact(table):
                         return self.subscript(self.subscript(table, down), across)
                     if self.expects_array:
-                        return self.run(shortcuts.get_cell, table, down, across, Known(False))
+                        return self.run(boards.get_cell, table, down, across, Known(False))
                     return self.run(shortcuts.get_nested, table, down, across)
         container = self._only_looked_up(node.value)
         if isinstance(node.slice, ast.Slice):

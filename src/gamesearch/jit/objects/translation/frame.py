@@ -5,7 +5,6 @@ import builtins
 import struct
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from functools import partial
 from typing import TYPE_CHECKING, Any
 
 from gamesearch._portable.versions import finish_imports
@@ -27,14 +26,14 @@ from gamesearch.jit.objects.translation.operands import (
     kind_for,
     signed,
 )
+from gamesearch.jit.objects.translation.reads import ABSENT, Read, captured_by, global_of
 from gamesearch.jit.objects.translation.routines import Routine
 from gamesearch.jit.objects.translation.scopes import Scope, Variable
-from gamesearch.jit.objects.translation.tables import Fact, Rows, fact_about
+from gamesearch.jit.objects.translation.tables import Fact, Rows
 
 if TYPE_CHECKING:
     from gamesearch.jit.objects.translation.world import World
 
-ABSENT = object()
 NOTHING = Known(None)
 
 
@@ -194,8 +193,7 @@ class Frame:
         elif word is None and self.is_runtime and type(value) is tuple:
             made = Pack(tuple(map(Known, value)))
         elif word is None:
-            place = f"getelementptr (i64, ptr @constants, i64 {self.world.constant(value)})"
-            made = Register(self.code.emit(f"load i64, ptr {place}, !invariant.load !{{}}"))
+            made = self._from_table(value)
             if type(value) in (list, tuple):
                 self.run(sequences.assume_row, made, Known(-1))
             tag = self.code.emit(f"and i64 {self.convert(made)}, 7")
@@ -203,6 +201,20 @@ class Frame:
         else:
             made = Register(str(word))
         return self.convert(made, kind)
+
+    def _from_table(self, constant: object) -> Register:
+        number = Context.WORDS + self.world.constant(constant)
+        place = self.code.emit(f"getelementptr inbounds i64, ptr %context, i64 {number}")
+        return Register(self.code.emit(f"load i64, ptr {place}, !invariant.load !{{}}"))
+
+    def operand(self, read: Read) -> Operand:
+        return Known(read.value) if read.is_folded else self._from_table(read)
+
+    def read_or_take(self, reader: Callable[..., object], holder: object, *given: object) -> Read:
+        """What the runtime's own modules and functions hold never changes."""
+        if self.is_runtime:
+            return Read(reader, holder, given, reader(holder, *given), is_folded=True)
+        return self.world.read(reader, holder, *given)
 
     def _made(self, operand: Operand) -> Operand:
         if isinstance(operand, Pack):
@@ -240,7 +252,7 @@ class Frame:
 
     def item_fact(self, container: Operand) -> Fact:
         if isinstance(container, Known) and not self.is_runtime:
-            rows = self.world.once(fact_about, container.value)
+            rows = self.world.fact_about(container.value)
         else:
             rows = getattr(container, "fact", None)
         return rows.item if isinstance(rows, Rows) else None
@@ -353,17 +365,14 @@ class Frame:
             found = scope.names[name]
             return found if isinstance(found, Known) else self.read(found)
         home, name = self.routine.home, self.mangled(name)
-        if name in home.__code__.co_freevars and home.__closure__:
-            read = partial(_contents, home.__closure__[home.__code__.co_freevars.index(name)])
-        else:
-            finish_imports(home.__globals__, [name])
-            read = partial(home.__globals__.get, name, ABSENT)
-        value = read() if self.is_runtime else self.world.watch(read)
-        if value is ABSENT:
-            value = getattr(builtins, name, ABSENT)
-        return (
-            self.give_up(f"the name `{name}` is not defined") if value is ABSENT else Known(value)
-        )
+        is_captured = name in home.__code__.co_freevars and home.__closure__
+        finish_imports(home.__globals__, [] if is_captured else [name])
+        read = self.read_or_take(captured_by if is_captured else global_of, home, name)
+        if read.value is not ABSENT:
+            return self.operand(read)
+        if not hasattr(builtins, name):
+            return self.give_up(f"the name `{name}` is not defined")
+        return Known(getattr(builtins, name))
 
     def merge(self, ends: Sequence[tuple[str | None, Operand]]) -> Operand:
         """Join the branches that end in these blocks with these results."""
@@ -391,10 +400,3 @@ POINTEES: dict[Kind, tuple[str, Kind]] = {
     layout.Floats: ("double", float),
     layout.Values: ("i64", object),
 }
-
-
-def _contents(cell: Any) -> object:
-    try:
-        return cell.cell_contents
-    except ValueError:
-        return ABSENT

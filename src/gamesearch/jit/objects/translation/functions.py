@@ -142,7 +142,10 @@ class Translator(Contexts):
             self.set_item(frame, Known(place), Register(code.load(slot), int))
         code.succeed(code.load(self._yielded))
         code.block = head
-        for place, slot in places:
+        for place, slot in places[:count]:
+            code.store(self.item(frame, Known(place)).name, slot)
+        code.leave_if(code.emit(f"icmp eq i64 {position.name}, 0"), start)
+        for place, slot in places[count:]:
             code.store(self.item(frame, Known(place)).name, slot)
         code.switch(position.name, start, dict(enumerate(self._resumes, 1)))
         resume = f'{symbol[:-1]}.resume"'

@@ -59,6 +59,9 @@ INSTRUCTIONS = {
     "single_bits": Instruction(
         (float,), int, "fptrunc double {0} to float; bitcast float %_ to i32; zext i32 %_ to i64"
     ),
+    "single_of_bits": Instruction(
+        (int,), float, "trunc i64 {0} to i32; bitcast i32 %_ to float; fpext float %_ to double"
+    ),
     "abs": _intrinsic("fabs", float, 1),
     **{name: _intrinsic(name, float, 1) for name in ("floor", "ceil", "rint", "sqrt")},
     "move": Instruction(
@@ -82,6 +85,7 @@ INSTRUCTIONS = {
         "cmpxchg ptr {p0}, i64 {1}, i64 {2} acquire monotonic; extractvalue {{i64, i1}} %_, 1",
     ),
     "release": Instruction((int, int), None, "store atomic i64 {1}, ptr {p0} release, align 8"),
+    "context": Instruction((), int, "ptrtoint ptr %context to i64"),
     "stack": Instruction((), int, "call ptr @llvm.stacksave.p0(); ptrtoint ptr %_ to i64"),
     "print_float": Instruction(
         (int, int, int, float),

@@ -1,12 +1,21 @@
 """Operators, comparisons and tests."""
 
 import ast
+import enum
 import operator
 from collections.abc import Callable
 from contextlib import suppress
 from typing import Any
 
-from gamesearch.jit.objects.runtime import arithmetic, comparing, items, layout, shortcuts
+from gamesearch.jit.objects.runtime import (
+    arithmetic,
+    boards,
+    comparing,
+    items,
+    layout,
+    quick_tests,
+    shortcuts,
+)
 from gamesearch.jit.objects.runtime.layout import Pointer
 from gamesearch.jit.objects.translation.frame import POINTEES, Frame
 from gamesearch.jit.objects.translation.operands import (
@@ -14,6 +23,7 @@ from gamesearch.jit.objects.translation.operands import (
     Operand,
     Pack,
     Register,
+    immediate,
     is_number,
 )
 
@@ -85,7 +95,7 @@ class Operators(Frame):
         if self._are_machine_numbers(left, right):
             return self._on_machine(kind, left, right)
         if kind is ast.Add and self.expects_text:
-            compiled = shortcuts.add_text
+            compiled = boards.add_text
         return self.run(compiled, left, right, Known(in_place))
 
     def _are_machine_numbers(self, *operands: Operand) -> bool:
@@ -226,11 +236,23 @@ class Operators(Frame):
             return Register(self.code.emit(f"{how} {first}, {second}"), bool)
         if kind in (ast.Eq, ast.NotEq) and parts_of(left) and parts_of(right):
             return self._negated(self._same(left, right), kind is ast.NotEq)
+        if kind in (ast.Eq, ast.NotEq) and only_tested:
+            for value, member in ((left, right), (right, left)):
+                if self._is_plain_member(member):
+                    given = Known(relation), value, member, Known(value is left)
+                    return self.run(quick_tests.test_against_member, *given)
         if kind in (ast.Eq, ast.NotEq) and only_tested and self.expects_array:
-            return self.run(shortcuts.test_cell, Known(relation), left, right)
+            return self.run(boards.test_cell, Known(relation), left, right)
         return self.run(
             comparing.test if only_tested else comparing.compare, Known(relation), left, right
         )
+
+    def _is_plain_member(self, operand: Operand) -> bool:
+        kind = type(getattr(operand, "value", None))
+        if not issubclass(kind, enum.Enum) or issubclass(kind, enum.Flag):
+            return False
+        methods = (self.world.find(kind, name) for name in ("__eq__", "__ne__"))
+        return all(found and found.owner is object for found in methods)
 
     def _negated(self, result: Operand, negate: bool) -> Operand:
         if not negate:
@@ -265,6 +287,12 @@ class Operators(Frame):
             return self.run(items.range_contains, *bounds, item)
         container = self.only_read(node)
         parts = parts_of(container)
+        if (
+            isinstance(container, Known)
+            and type(container.value) is str
+            and immediate(container.value)
+        ):
+            return self.run(shortcuts.in_short_text, container, item)
         if parts is None:
             return self.run(shortcuts.contains, container, item)
         wanted = item if all(map(parts_of, parts)) else self._settled(item)

@@ -96,8 +96,3 @@ class Routine:
         arguments = self.node.args
         counts = self.positional, len(arguments.posonlyargs)
         return tuple(self.named), *counts, bool(arguments.vararg), bool(arguments.kwarg)
-
-    def defaults(self) -> dict[str, object]:
-        given = self.home.__defaults__ or ()
-        last = self.parameters[: self.positional][::-1]
-        return dict(zip(last, given[::-1], strict=False)) | (self.home.__kwdefaults__ or {})

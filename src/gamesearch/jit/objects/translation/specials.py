@@ -12,8 +12,8 @@ from gamesearch.jit.objects.runtime import layout
 from gamesearch.jit.objects.translation import classes, stand_ins
 from gamesearch.jit.objects.translation.classes import ClassInfo, Found
 from gamesearch.jit.objects.translation.constants import Constants
-from gamesearch.jit.objects.translation.frame import ABSENT
 from gamesearch.jit.objects.translation.lookup import NO_FORM
+from gamesearch.jit.objects.translation.reads import ABSENT
 from gamesearch.jit.objects.translation.source import is_generated
 
 _SERVED = (list, tuple, dict, set, frozenset, int, float, str)

@@ -4,9 +4,11 @@ import ast
 import sys
 from collections.abc import Callable
 from dataclasses import dataclass
+from typing import Any
 
 from gamesearch.jit.objects.runtime import calls, items, iteration, layout, memory
 from gamesearch.jit.objects.runtime.primitives import MISSING, GiveUp, context
+from gamesearch.jit.objects.translation import counters, reads
 from gamesearch.jit.objects.translation.frame import NOTHING
 from gamesearch.jit.objects.translation.operands import (
     Arguments,
@@ -118,14 +120,29 @@ class Statements(Streams):
 
         match node.target:
             case ast.Name(name):
-                self.bind(name, updated(self.look_up(name)))
+                home, own = self.routine.home, self.mangled(name)
+                reader = reads.captured_by if own in home.__code__.co_freevars else reads.global_of
+                if self.scope.holder_of(name) or not self._counted(node, reader, Known(home), own):
+                    self.bind(name, updated(self.look_up(name)))
             case ast.Attribute(value, name):
                 holder, name = self.evaluate(value), self.mangled(name)
-                self.set_attribute(holder, name, updated(self.attribute(holder, name)))
+                if not self._counted(node, reads.attribute_of, holder, name):
+                    self.set_attribute(holder, name, updated(self.attribute(holder, name)))
             case ast.Subscript(value, index_node):
                 container, index = self.evaluate(value), self.evaluate(index_node)
                 index = self.value(index) if isinstance(index, Pack) else index
                 self._put(container, index, updated(self.subscript(container, index)))
+
+    def _counted(self, node: ast.AugAssign, reader: Any, holder: Operand, name: str) -> bool:
+        """Emit the statement if it only adds to a counter."""
+        if self.is_runtime or not (isinstance(node.op, ast.Add) and isinstance(holder, Known)):
+            return False
+        if not self.world.fold(counters.can_count, holder.value, reader, name):
+            return False
+        counter = self.world.once(counters.Counter, reader, holder.value, name)
+        amount = self.convert(self.evaluate(node.value))
+        self.call_symbol(self.world.dispatcher("count", name, counter), [amount])
+        return True
 
     def bind(self, name: str, value: Operand) -> None:
         scope = self.scope.holder_of(name)

@@ -27,6 +27,7 @@ from gamesearch.jit.objects.translation.operands import (
     Stream,
 )
 from gamesearch.jit.objects.translation.operators import is_plain
+from gamesearch.jit.objects.translation.reads import ABSENT, global_of
 from gamesearch.jit.objects.translation.scopes import Comprehension, Scope, bound_names
 from gamesearch.jit.objects.translation.source import freezes_set
 
@@ -48,6 +49,13 @@ class Streams(Expressions):
         return result
 
     def _call_or_stream(self, node: ast.Call, fusing: bool) -> Operand | Stream:
+        match node:
+            case ast.Call(
+                ast.Attribute(ast.Call(ast.Name("bin") as inner, [number], []), "count"),
+                [ast.Constant("1")],
+                [],
+            ) if self._is_builtin(inner) and not isinstance(number, ast.Starred):
+                return self.run(numbers.ones_in_binary, self.evaluate(number))
         if isinstance(node.func, ast.Attribute):
             name = self.mangled(node.func.attr)
             holder = (self._only_looked_up if name == "get" else self.evaluate)(node.func.value)
@@ -55,6 +63,8 @@ class Streams(Expressions):
                 listed = self._listed(self.stream(node.args[0]))
                 return self.call_method(holder, name, self.arguments(node, listed))
             callee = self.static_attribute(holder, name)
+            if callee is None and self._must_find_first(name, node):
+                callee = self.value(self.attribute(holder, name))
             if callee is None:
                 with self._after_finding(holder, name, node):
                     arguments = self.arguments(node)
@@ -75,12 +85,19 @@ class Streams(Expressions):
             return self.call(callee, arguments)
         return self.call(callee, self.arguments(node))
 
+    def _must_find_first(self, name: str, node: ast.Call) -> bool:
+        """A method is quicker found as it is called, but an attribute might change before that."""
+        if self.is_runtime or not _runs_code(node):
+            return False
+        if name not in self.world.found_first:
+            self.world.found_last.setdefault(name, {})[self.routine] = None
+        return name in self.world.found_first
+
     @contextmanager
     def _after_finding(self, holder: Operand, name: str, node: ast.Call) -> Iterator[None]:
         """Python finds a method before its arguments, so their errors count only if it is there."""
-        outer, given = self.handler, [*node.args, *(each.value for each in node.keywords)]
-        may_raise = not all(isinstance(each, ast.Name | ast.Constant) for each in given)
-        if may_raise and isinstance(holder, Register) and not self.is_runtime:
+        outer = self.handler
+        if _runs_code(node) and isinstance(holder, Register) and not self.is_runtime:
             with self.aside() as label:
                 self.code.leave_if(self.convert(self.run(calls.is_abandoned), bool), outer)
                 symbol = self.world.dispatcher("test", name)
@@ -107,9 +124,9 @@ class Streams(Expressions):
 
     def _is_builtin(self, node: ast.expr) -> bool:
         assert isinstance(node, ast.Name)
-        home = self.routine.home
-        is_shadowed = node.id in home.__globals__ or node.id in home.__code__.co_freevars
-        return not (is_shadowed or self.scope.holder_of(node.id))
+        if self.scope.holder_of(node.id) or node.id in self.routine.home.__code__.co_freevars:
+            return False
+        return self.read_or_take(global_of, self.routine.home, node.id).value is ABSENT
 
     def _consumed(self, function: Any, stream: Stream, arguments: Arguments) -> Operand:
         """Each item is dealt with before the next is made, since either step may raise an error."""
@@ -174,7 +191,12 @@ class Streams(Expressions):
         source = (
             self._call_or_stream(node, True) if isinstance(node, ast.Call) else self.only_read(node)
         )
-        return source if isinstance(source, Stream) else self.stream_of(source)
+        if isinstance(source, Stream):
+            return source
+        match node:
+            case ast.Call(ast.Name("set") as callee) if self._is_builtin(callee):
+                source = self.run(sets.members_of, source)  # Nothing else can change this set.
+        return self.stream_of(source)
 
     def stream_of(self, source: Operand) -> Stream:
         next_item = self._cursor(source)
@@ -249,18 +271,19 @@ class Streams(Expressions):
             start = self.evaluate(nodes[1]) if nodes[1:] else Known(0)
             number = self._counter(self.run(sequences.first_count, start), Known(1))
             return Stream(lambda body: inner.each(lambda item: body(Pack((number(), item)))))
-        if function is map and len(nodes) == 2:
+        if function is map and len(nodes) >= 2:
             callee = self.evaluate(nodes[0])
             kept = None if isinstance(callee, Known) else self.keep(callee)
-            inner = self.argument_stream(nodes[1])
+            rows = self._zipped(nodes[1:])
 
-            def mapped(item: Operand) -> Operand:
+            def mapped(row: Any) -> Operand:
                 with self._as_in_a_generator():
-                    return self.call(self.read(kept) if kept else callee, Arguments((item,)))
+                    return self.call(self.read(kept) if kept else callee, Arguments(row.items))
 
-            return Stream(lambda body: inner.each(lambda item: body(mapped(item))))
-        if function is not zip:
-            return None
+            return Stream(lambda body: rows.each(lambda row: body(mapped(row))))
+        return self._zipped(nodes) if function is zip else None
+
+    def _zipped(self, nodes: list[ast.expr]) -> Stream:
         leader = self.argument_stream(nodes[0])
         others = [self._cursor(self.evaluate(each)) for each in nodes[1:]]
 
@@ -354,6 +377,12 @@ class Streams(Expressions):
     def visit_GeneratorExp(self, node: ast.GeneratorExp) -> Operand:
         read = self.only_read if freezes_set("GeneratorExp") else self.evaluate
         return self.closure(node, self.run(iteration.loop_source, read(node.generators[0].iter)))
+
+
+def _runs_code(node: ast.Call) -> bool:
+    """Whether its arguments do."""
+    given = [*node.args, *(each.value for each in node.keywords)]
+    return not all(isinstance(each, ast.Name | ast.Constant) for each in given)
 
 
 def _parts(item: Operand, node: Comprehension) -> tuple[Operand, ...]:

@@ -4,9 +4,10 @@ import ast
 import enum
 import importlib
 import pkgutil
+import re
 from collections import deque
-from collections.abc import Iterator
-from functools import cache, partial
+from collections.abc import Callable, Iterator
+from functools import cache, cached_property
 from types import FunctionType, MethodType, ModuleType
 from typing import Any, NamedTuple, cast
 
@@ -15,11 +16,10 @@ from gamesearch.jit.objects import library
 from gamesearch.jit.objects.library import functional
 from gamesearch.jit.objects.runtime import layout
 from gamesearch.jit.objects.runtime.primitives import SUBSTITUTES, Word
-from gamesearch.jit.objects.translation import classes, ir, stand_ins, wrappers
+from gamesearch.jit.objects.translation import classes, ir, reads, stand_ins, wrappers
 from gamesearch.jit.objects.translation.classes import ClassInfo
 from gamesearch.jit.objects.translation.constants import Constants
 from gamesearch.jit.objects.translation.dispatch import Dispatcher, Writer
-from gamesearch.jit.objects.translation.frame import ABSENT
 from gamesearch.jit.objects.translation.functions import SharedName, Translator
 from gamesearch.jit.objects.translation.operands import Known, Operand
 from gamesearch.jit.objects.translation.routines import PACKAGE, UNITS, Routine, package_of
@@ -47,16 +47,22 @@ class Site(NamedTuple):
 
 
 class World(Constants):
-    def __init__(self, unit: str = "") -> None:
+    def __init__(self, unit: str = "", folds_data: bool = True) -> None:
         """`unit` names the package to compile for all games. Without it, that code is imported."""
         _load_stand_ins()
-        super().__init__(unit)
+        super().__init__(unit, folds_data)
         self.module = ir.Module()
         self.shared_names: set[tuple[int, str]] = set()
         """The variables that closures share, by the `id` of their scope's node."""
         self.sites: list[Site] = []
-        self.functions: dict[int, tuple[Routine, tuple[object, ...]]] = {}
-        """For each constant that can be called: its code, and its defaults."""
+        self.functions: dict[int, tuple[object, Routine]] = {}
+        """Each constant that can be called, and its code, by `id`."""
+        self.replaced: dict[int, object] = {}
+        """Those that a stand-in was written for, from whatever they held."""
+        self.found_first: set[str] = set()
+        """The names that are not always those of methods, so that arguments might rebind them."""
+        self.found_last: dict[str, dict[Routine, None]] = {}
+        """The routines that take each other name for a method's."""
         self.adapters: dict[Routine, str] = {}
         self.untranslated: dict[str, object] = {}
         """The functions with no compiled form, by the reason that is given on reaching one."""
@@ -72,19 +78,21 @@ class World(Constants):
         if substitutes := SUBSTITUTES.get(id(function)):
             function = substitutes[-1]
         if not isinstance(function, FunctionType):
-            return self.once(stand_ins.for_callable, function)
+            return self._stand_in(stand_ins.for_callable, function)
         if not package_of(function):
-            function = self.once(wrappers.for_function, function) or function
+            function = self._stand_in(wrappers.for_function, function) or function
+            self.fold(reads.outline_of, function)
             if is_foreign(function) and function.__globals__.get("__name__") not in _TRANSLATED:
                 return None
-            self.once(self._watch_function, function)
+            if "dispatches_on" in vars(function):
+                self.fold(_choices_of, function)
         return function if _definition(function) else None
 
-    def _watch_function(self, function: FunctionType) -> None:
-        for name in ("__code__", "__defaults__", "__kwdefaults__"):
-            self.watch(partial(getattr, function, name))
-        for table in filter(None, (function.__kwdefaults__, vars(function).get("dispatches_on"))):
-            self.watch_contents(table)
+    def _stand_in(self, write: Callable[[Any], Any], function: object) -> FunctionType | None:
+        stand_in: FunctionType | None = self.once(write, function)
+        if stand_in:
+            self.replaced[id(function)] = function
+        return stand_in
 
     def no_compiled_form(self, function: Any) -> str:
         name = getattr(function, "__qualname__", None) or getattr(function, "__name__", None)
@@ -136,7 +144,7 @@ class World(Constants):
     def shared_symbol(function: FunctionType) -> str:
         return f"gamesearch.{function.__module__.removeprefix(PACKAGE)}.{function.__name__}"
 
-    @property
+    @cached_property
     def has_memos(self) -> bool:
         return any(routine.home is functional.cached for routine in self._routines.values())
 
@@ -201,10 +209,12 @@ class World(Constants):
             self.no_compiled_form(value)
             return []
         routine = self.routine(function)
-        defaults = tuple(routine.defaults().get(name, NotImplemented) for name in routine.named)
-        self.functions[id(value)] = routine, defaults
+        self.functions[id(value)] = value, routine
         self.adapter(routine)
-        return [routine.signature, defaults]
+        if routine.is_runtime:
+            return [routine.signature, *reads.defaults_of(function).values()]
+        names = reads.defaults_of(function)
+        return [routine.signature, *(self.read(reads.default_of, function, n).value for n in names)]
 
     def dispatcher(
         self, job: str, name: str, kind: object = None, shape: tuple[Any, ...] = ()
@@ -212,6 +222,18 @@ class World(Constants):
         assert not self.unit, f"shared code asks for `.{name}`"
         dispatcher = Dispatcher(job, name, kind, shape)
         return self._dispatchers.setdefault(dispatcher, f'@"{job}-{len(self._dispatchers)}"')
+
+    def may_read(self, name: str) -> bool:
+        """Whether the rules might see a variable or an attribute of this name."""
+        return (
+            self._reads_dicts
+            or any(read.arguments == (name,) for read in self.reads)
+            or any(
+                re.fullmatch(each.name, name) if each.job == "named" else each.name == name
+                for each in self._dispatchers
+                if each.job != "count"
+            )
+        )
 
     # Closing the world.
 
@@ -227,14 +249,13 @@ class World(Constants):
             for info in list(self.classes_in_use()):
                 self._fill_specials(info)
             self._give_homes_to_attributes()
+            for name in [name for name in self.found_last if not self._is_only_a_method(name)]:
+                self.found_first.add(name)
+                self._waiting += self.found_last.pop(name)
             for dispatcher, symbol in list(self._dispatchers.items()):
                 Writer(self.blank_translator(), dispatcher).write(symbol)
-        self._watch_holders()
-        if not self.unit:
-            size = len(self.constants)
-            self.module.declarations["@constants"] = (
-                f"@constants = global [{size} x i64] zeroinitializer"
-            )
+        for info in self.classes:
+            self.once(self.ancestors_of, info)
 
     def _extent(self) -> object:
         slots = sum(len(info.slots) for info in self.classes)
@@ -244,6 +265,7 @@ class World(Constants):
             self._reads_dicts,
             len(self.units),
             len(self._waiting),
+            len(self.reads),
         )
         return (
             len(self._routines),
@@ -253,6 +275,15 @@ class World(Constants):
             slots,
             flags,
         )
+
+    def _is_only_a_method(self, name: str) -> bool:
+        for info in self.classes:
+            if info.is_users or info.has_dict:
+                found = self.find(info.kind, name) or self.find(info.kind, "__getattr__")
+                is_computed = found and not (self.find(info.kind, name) and _is_method(found.value))
+                if is_computed or name in info.slots:
+                    return False
+        return True
 
     def _give_homes_to_attributes(self) -> None:
         """An attribute that is set only from outside its class might belong to any."""
@@ -277,8 +308,8 @@ class World(Constants):
         for number in range(len(layout.SPECIALS)):
             if number not in info.specials and (number != layout.NEW or self.may_be_a_value(info)):
                 is_wanted = self._makes_text or number not in _TEXT
-                method = special_method(self, info, number) if is_wanted else ABSENT
-                if method is not ABSENT:
+                method = special_method(self, info, number) if is_wanted else reads.ABSENT
+                if method is not reads.ABSENT:
                     info.specials[number] = method
                     self._meet(method, self.objects)
         if issubclass(info.kind, enum.Enum):
@@ -311,6 +342,14 @@ def _outline(function: FunctionType) -> Routine:
     found = _definition(function)
     assert found, function
     return Routine("", found[0], function, found[1])
+
+
+def _choices_of(function: FunctionType) -> object:
+    return tuple(vars(function)["dispatches_on"].items())
+
+
+def _is_method(member: object) -> bool:
+    return callable(member) or isinstance(member, classmethod)
 
 
 def _rebinds(routine: Routine, name: str) -> bool:

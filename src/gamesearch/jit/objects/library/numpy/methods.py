@@ -14,6 +14,7 @@ from gamesearch.jit.objects.arrays import (
 from gamesearch.jit.objects.arrays.building import as_array
 from gamesearch.jit.objects.arrays.dtypes import BOOL, FLOAT32, OBJECT
 from gamesearch.jit.objects.arrays.views import axis_of, lengths, strides
+from gamesearch.jit.objects.library import as_built_in
 from gamesearch.jit.objects.library.numpy import (
     accessors,
     calculations,
@@ -37,7 +38,7 @@ from gamesearch.jit.objects.runtime.primitives import (
     raw,
     tagged,
 )
-from gamesearch.jit.objects.runtime.values import UNSUPPORTED, as_index, is_a, is_bool
+from gamesearch.jit.objects.runtime.values import UNSUPPORTED, as_index, is_a, is_bool, plain
 
 _SCALARS = tuple(dtype.type for dtype in creation.DTYPES)
 _SCALAR_NAMES = tuple(f"np.{kind.__name__}(" for kind in _SCALARS)
@@ -292,6 +293,25 @@ class ScalarMethods(_Shared):
 
     def bit_count(self: Value) -> Value:
         return ScalarMethods.__index__(self).bit_count()
+
+
+@methods_of(np.str_)
+class TextMethods:
+    __eq__ = __ne__ = __lt__ = __le__ = __gt__ = __ge__ = __hash__ = as_built_in
+    __radd__ = __rmul__ = __bool__ = __int__ = __float__ = as_built_in
+
+    def __repr__(self: Value, /) -> Value:
+        return "np.str_(" + formatting.built_in_repr(plain(self)) + ")"
+
+    def item(self: Value, /) -> Value:
+        return plain(self)
+
+    __str__ = tolist = item
+
+    def __copy__(self: Value, memo: Value = None, /) -> Value:
+        return self
+
+    __deepcopy__ = __copy__
 
 
 for _operation in range(layout.MATMUL):

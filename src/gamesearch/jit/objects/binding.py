@@ -1,0 +1,104 @@
+"""Trying a translation on other objects than it was made from: new weights, or a new game."""
+
+import enum
+import struct
+from functools import partial
+from types import FunctionType, MethodType
+from typing import Any
+
+import numpy as np
+
+from gamesearch.jit.objects.translation.reads import Read, is_data
+from gamesearch.jit.objects.translation.routines import package_of
+from gamesearch.jit.objects.translation.tables import Fact, fact_about
+from gamesearch.jit.objects.translation.world import World
+from gamesearch.jit.watchlist import Watchlist
+
+
+class Binding:
+    """It repeats the translator's reads, with each object's counterpart in place of the object."""
+
+    def __init__(self, world: World, old_roots: list[object], new_roots: list[object]) -> None:
+        self.watchlist = Watchlist()
+        self._world = world
+        self._counterparts: dict[int, Any] = {}
+        self._data: dict[Read, object] = {}
+        self.has_other_data = False
+        """Whether it failed to fit because numbers that were folded into the code differ."""
+        self.fits = (
+            all(map(self._pair, old_roots, new_roots))
+            and all(map(self._repeat, world.reads))
+            and all(map(self._has_the_form, world.facts.values()))
+        )
+        """Whether the translator would write the same code for the new objects."""
+
+    def now(self, constant: Any) -> Any:
+        """What stands for one of the world's constants."""
+        if isinstance(constant, Read):
+            return self._data.get(constant, constant.value)
+        if id(constant) in self._counterparts:
+            return self._counterparts[id(constant)]
+        # The translator makes these of literals, and of the constants that they name.
+        if type(constant) in (tuple, dict):
+            parts = list(constant.values() if type(constant) is dict else constant)
+            found = list(map(self.now, parts))
+            if any(old is not new for old, new in zip(parts, found, strict=True)):
+                is_table = type(constant) is dict
+                return dict(zip(constant, found, strict=True)) if is_table else tuple(found)
+        return constant
+
+    def _repeat(self, read: Read) -> bool:
+        holder = self._counterparts.get(id(read.holder), read.holder)
+        value = self.watchlist.watch(partial(read.reader, holder, *read.arguments))
+        if not read.is_folded:
+            self._data[read] = value
+            return is_data(value)
+        is_alike = self._pair(read.value, value)
+        self.has_other_data = not is_alike and is_data(value)
+        return is_alike
+
+    def _has_the_form(self, known: tuple[object, Fact]) -> bool:
+        self.has_other_data = fact_about(self.now(known[0])) != known[1]
+        return not self.has_other_data
+
+    def _pair(self, old: Any, new: Any) -> bool:
+        if id(old) in self._counterparts:
+            return self._counterparts[id(old)] is new or _are_one_value(old, new)
+        self._counterparts[id(old)] = new
+        if type(old) is not type(new):
+            return False
+        if isinstance(old, tuple):
+            return len(old) == len(new) and all(map(self._pair, old, new))
+        if isinstance(old, MethodType):
+            return self._pair(old.__func__, new.__func__) and self._pair(old.__self__, new.__self__)
+        return old is new or _are_one_value(old, new) or self._is_known_by_its_reads(old)
+
+    def _is_known_by_its_reads(self, old: Any) -> bool:
+        """Whether all that the code relies on, apart from its class, came by a `Read`."""
+        if id(old) in self._world.replaced:
+            return False
+        if isinstance(old, FunctionType):
+            return not package_of(old)
+        if isinstance(old, int | float | complex | str | bytes | range | np.generic | enum.Enum):
+            return False
+        return type(old) is partial or (
+            not isinstance(old, type) and self._world.known_class(type(old)) is not None
+        )
+
+
+def _are_one_value(old: Any, new: Any) -> bool:
+    kind = type(old)
+    if kind is not type(new):
+        return False
+    if kind is float:
+        return struct.pack("d", old) == struct.pack("d", new)
+    if isinstance(old, np.generic):
+        return bool(old.tobytes() == new.tobytes())
+    if kind is tuple:
+        return len(old) == len(new) and all(
+            each is other or _are_one_value(each, other)
+            for each, other in zip(old, new, strict=True)
+        )
+    if kind in (complex, range):
+        return repr(old) == repr(new)
+    return kind in (int, str, bytes, type([].append)) and bool(old == new)
