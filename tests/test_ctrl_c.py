@@ -2,6 +2,7 @@
 
 import subprocess
 import sys
+import threading
 from concurrent.futures import ThreadPoolExecutor
 from itertools import count
 from pathlib import Path
@@ -54,6 +55,8 @@ def interrupt_everywhere(how):
             solve()
             moment += 1
     assert moment > 20
+    for thread in set(threading.enumerate()) - {threading.main_thread()}:
+        thread.join()
 
 
 @pytest.mark.parametrize("how", ["threads", "executor", "deep stack"])

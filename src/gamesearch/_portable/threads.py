@@ -44,12 +44,8 @@ class Task(Generic[Answer]):
         self._replies: SimpleQueue[None] = SimpleQueue()
 
     def start(self, stack_bytes: int = USUAL_STACK) -> None:
-        try:
-            thread = _idle[stack_bytes].pop()
-        except IndexError:
+        if not _give_to_idle_thread(self, stack_bytes):
             _thread.start_new_thread(_start_thread, (self, stack_bytes))
-        else:
-            thread.inbox.put(self)
 
     def wait(self) -> None:
         """Until the work ends, make the calls that it relays."""
@@ -118,12 +114,19 @@ def off_the_main_thread(work: Callable[[], Answer]) -> Answer:
 def end_threads(count: int) -> None:
     """End that many idle threads with the usual stack now, rather than in a moment."""
     for _ in range(count):
-        try:
-            thread = _idle[USUAL_STACK].pop()
-        except IndexError:
-            return
-        thread.inbox.put(None)
-        thread.join()
+        if thread := _give_to_idle_thread(None, USUAL_STACK):
+            thread.join()
+
+
+def _give_to_idle_thread(task: Task[Any] | None, stack_bytes: int) -> "_Thread | None":
+    threads = _idle[stack_bytes]
+    if not threads:
+        return None
+    # Not `pop`: after a call Ctrl-C could come, and leave the thread taken but with no task.
+    thread = threads[-1]
+    del threads[-1]
+    thread.inbox.put(task)
+    return thread
 
 
 class _Thread(threading.Thread):
