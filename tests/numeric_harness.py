@@ -5,17 +5,17 @@ import struct
 import warnings
 
 from llvmlite import ir
-from numba.core.compiler_lock import global_compiler_lock
 
+from gamesearch._portable.shape import INT, shape_of
+from gamesearch.jit import machine_code
 from gamesearch.jit.handover import Unsuitable
+from gamesearch.jit.layout import classes_in
 from gamesearch.jit.machine_code import ENTRY, HEADER_WORDS, MachineCode
-from gamesearch.jit.numeric.build import link
 from gamesearch.jit.numeric.exact import forms, objects
-from gamesearch.jit.numeric.exact.code import Code, Fails, blank, known, split
-from gamesearch.jit.numeric.exact.forms import BIT, DOUBLE, WORD
-from gamesearch.jit.numeric.exact.functions import Functions
-from gamesearch.jit.numeric.runtime import start_runtime
-from gamesearch.jit.numeric.session import Session
+from gamesearch.jit.numeric.exact.code import Code, Fails, blank
+from gamesearch.jit.numeric.exact.forms import DOUBLE, WORD
+from gamesearch.jit.numeric.members import RuleFunctions
+from gamesearch.jit.numeric.reads import Reading
 
 HANDED_OVER = "handed over"
 
@@ -27,20 +27,24 @@ class Answer(ctypes.Structure):
 class Batch:
     """Functions whose arguments are all of the types that `example` has."""
 
-    def __init__(self, functions, example):
+    def __init__(self, functions, example, *, variable=False):
+        """With `variable`, the numbers that they read are passed at run time."""
         self.refused, self._results = {}, {}
-        self._takes = [forms.common_form([each]) for each in example]
-        start_runtime()
-        with global_compiler_lock:
-            session = Session(None)
-            self._functions = Functions(session.target, session.new_unit)
-            for function in functions:
-                self._try(function)
-            self._code = MachineCode(link(self._entry(session.new_unit())))
+        self._takes = forms.Tuple(tuple(forms.common_form([each]) for each in example))
+        self._roots = [*functions, *classes_in(shape_of(tuple(example)) or INT)]
+        self._functions = RuleFunctions(self._roots, {}, variable)
+        for place in range(len(functions), len(self._roots)):
+            self._functions.root(self._functions.draft(), place)
+        for function in functions:
+            self._try(function)
+        self._reading = Reading(self._roots)
+        assert not any(self._reading.differences(self._functions.reads))
+        self._add_entry()
+        self._code = MachineCode(machine_code.object_code(self._functions.linked()))
 
     def _try(self, function):
         try:
-            value = self._call(self._functions.draft(), function, map(blank, self._takes))
+            value = self._call(self._functions.draft(), function, blank(self._takes))
             self._results[function] = value.form
         except Fails:
             pass
@@ -48,36 +52,26 @@ class Batch:
             self.refused[function] = error
 
     def _call(self, code, function, arguments):
-        return objects.call(code, known(function), list(arguments), {})
+        callee = self._functions.root(code, self._roots.index(function))
+        return objects.call(code, callee, arguments.items, {})
 
-    def _entry(self, unit):
-        module = unit.create_ir_module(ENTRY)
+    def _add_entry(self):
         kind = ir.FunctionType(ir.IntType(32), [forms.ADDRESS] * 2)
-        entry = ir.Function(module, kind, ENTRY)
+        entry = ir.Function(self._functions.module, kind, ENTRY)
         builder = ir.IRBuilder(entry.append_basic_block())
         answer, words = entry.args
-        code = Code(self._functions, builder, entry.append_basic_block())
+        data = builder.inttoptr(WORD(self._reading.words.buffer_info()[0]), forms.ADDRESS)
+        code = Code(self._functions, builder, entry.append_basic_block(), data)
         with builder.goto_block(code.failure):
             builder.store(WORD(-1), words)
             builder.ret(kind.return_type(0))
-        scalars = []
-        for place, part in enumerate(forms.Tuple(tuple(self._takes)).parts, HEADER_WORDS):
-            word = builder.load(builder.gep(words, [WORD(place)]))
-            scalars.append((builder.trunc if part == BIT else builder.bitcast)(word, part))
+        arguments = code.load(self._takes, code.at(words, HEADER_WORDS))
         switch = builder.switch(builder.load(words), code.failure)
         for number, function in enumerate(self._results):
             builder.position_at_end(entry.append_basic_block())
             switch.add_case(WORD(number), builder.block)
-            value = self._call(code, function, split(self._takes, scalars))
-            for place, part in enumerate(value.parts):
-                to_word = {BIT: builder.zext, forms.ADDRESS: builder.ptrtoint}.get(part.type)
-                word = (to_word or builder.bitcast)(part, WORD)
-                builder.store(word, builder.gep(answer, [WORD(place)]))
+            code.store(self._call(code, function, arguments), answer)
             builder.ret(kind.return_type(0))
-        for library in code.libraries:
-            unit.add_linking_library(library)
-        unit.add_ir_module(module)
-        return unit
 
     def run(self, function, *arguments):
         if function not in self._results:

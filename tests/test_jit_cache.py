@@ -4,14 +4,10 @@ import os
 import signal
 import subprocess
 import sys
-from dataclasses import dataclass, field
-from types import ModuleType
 
-import numpy as np
 import pytest
 
-import gamesearch as gs
-from gamesearch.jit.fingerprint import Fingerprint
+from gamesearch.jit import cache
 
 GAME = """
 import logging, sys
@@ -61,10 +57,10 @@ def test_the_disk_cache_is_used_when_it_is_good_and_only_then(tmp_path):
     assert [each.communicate()[0].split()[-2] for each in at_once] == ["1", "1"]
     assert project.run() == ["1", "False"]
 
-    (kept,) = project.cache.iterdir()
-    damaged = bytearray(kept.read_bytes())
-    damaged[len(damaged) // 2] ^= 1
-    kept.write_bytes(damaged)
+    for kept in project.cache.iterdir():
+        damaged = bytearray(kept.read_bytes())
+        damaged[len(damaged) // 2] ^= 1
+        kept.write_bytes(damaged)
     assert project.run() == ["compiled", "1", "True"]
     assert project.run() == ["1", "False"]
 
@@ -79,104 +75,83 @@ def test_a_cache_that_cannot_be_written_only_costs_a_compile(tmp_path):
     assert project.run() == ["compiled", "1", "True"]
 
 
-@dataclass
+SETTINGS = """
+import configparser, logging, os, sys
+import gamesearch as gs
+
+SETTING = int(sys.argv[1])
+CONFIG = configparser.ConfigParser()
+CONFIG.read_string(f"[game]\\nweight={SETTING}")
+
+class Lookup:
+    def __getattr__(self, name): return CONFIG.getint("game", name)
+    def __call__(self, state): return self.weight
+
 class Once:
-    payoffs: list = field(default_factory=lambda: [1])
     jit = True
-
-    def initial(self):
-        return 0
-
-    def to_move(self, state):
-        return 0
-
-    def moves(self, state):
-        return range(len(self.payoffs))
-
-    def play(self, state, move):
-        return move + 1
-
-    def outcome(self, state):
-        return self.payoffs[state - 1] if state else None
-
-
-def test_a_game_that_is_changed_between_searches_is_compiled_again():
-    game = Once()
-    assert gs.minimax(game).value == 1
-    game.payoffs.append(4)
-    assert gs.minimax(game).value == 4
-    assert gs.minimax(Once()).value == 1
-
-
-RULES = """
-import collections, numpy as np
-RAW, QUEUE = bytearray(2), collections.deque([1])
-LIMIT, TABLE, NESTED, NAMES = 1, np.zeros(3), ([1], [2]), {1: 2}
-def helper(bonus=0): return LIMIT + RAW[0] + QUEUE[0] + bonus + other.deep()
-def outer():
-    captured = 1
-    return lambda: captured
-inner, outer.weight = outer(), 1
-class Base:
-    scale = 1
-    def value(self): return self.scale
-class Settings(Base): pass
-class Game(Base):
-    def __init__(self): self.size, self.unused = 1, 1
+    def initial(self): return 0
+    def to_move(self, state): return 0
+    def moves(self, state): return range(1)
+    def play(self, state, move): return 1
+    def outcome(self, state): return None
     @property
-    def area(self): return self.size ** 2
-    def more(self): return outer.weight + Settings.scale
-    def value(self):
-        tables = TABLE[0] + NESTED[0][0] + NAMES[1]
-        return super().value() + self.area + self.more() + helper() + inner() + tables
-game = Game()
+    def setting(self): return int(os.environ["SETTING"])
+
+def show(evaluate):
+    result = gs.minimax(game, depth=1, evaluate=evaluate)
+    print(result.value, result.stats.route)
+
+game, lookup = Once(), Lookup()
 """
-CHANGES = [
-    "LIMIT = 2",
-    "LIMIT = 1.0",
-    "TABLE[1] = 1",
-    "NESTED[1].append(3)",
-    "NAMES[1] = 3",
-    "RAW[0] = 1",
-    "outer.weight = 2",
-    "Settings.scale = 2",
-    "QUEUE.appendleft(0)",
-    "helper.__defaults__ = (1,)",
-    "def helper(): return 0",
-    "other.deep = lambda: 2",
-    "inner.__closure__[0].cell_contents = 2",
-    "Base.scale = 2",
-    "Base.value = lambda self: 5",
-    "game.size = 2",
-    "game.scale = 2",
-]
 
 
-def _rules():
-    other = ModuleType("other")
-    other.deep = lambda: 1
-    scope = {"other": other, "__name__": "rules"}
-    exec(RULES, scope)
-    return scope
+def run_with_setting(script, setting, folder):
+    settings = {"GAMESEARCH_CACHE_DIR": str(folder), "SETTING": str(setting)}
+    command = [sys.executable, "-c", SETTINGS + script, str(setting)]
+    return subprocess.check_output(command, env=os.environ | settings, text=True).split()
 
 
-@pytest.mark.parametrize("change", CHANGES)
-def test_every_kind_of_change_alters_the_fingerprint(change):
-    scope = _rules()
-    before = Fingerprint(scope["game"].value)
-    assert before.is_current()
-    exec(change, scope)
-    assert not before.is_current()
-    assert Fingerprint(scope["game"].value).digest != before.digest
+def test_another_process_sees_its_own_settings(tmp_path):
+    script = """
+from numba import njit
+from numba.extending import overload
+
+def cap(n): raise NotImplementedError
+overload(cap)(lambda n: lambda n: SETTING)
+helper = njit(lambda state: cap(state) + 10 * SETTING)
+
+show(lambda state: 100 * int(sys.argv[1]) + 10 * game.setting + lookup(state))
+show(lambda state: helper(state))
+"""
+    assert run_with_setting(script, 2, tmp_path) == ["222", "numeric", "22", "numeric"]
+    assert run_with_setting(script, 7, tmp_path) == ["777", "numeric", "77", "numeric"]
 
 
-def test_what_the_rules_never_read_does_not():
-    scope = _rules()
-    before = Fingerprint(scope["game"].value)
-    exec("game.unused = 2; size = 9", scope)
-    assert before.is_current()
-    assert Fingerprint(_rules()["game"].value).digest == before.digest
-    assert Fingerprint(np.zeros(2, "i1")).digest != Fingerprint(np.zeros(2, "u1")).digest
+def test_an_evaluators_numbers_cost_one_more_compile_in_all_processes(tmp_path):
+    script = "show(lambda state: SETTING * state); print('numba' in sys.modules)"
+    outputs = [run_with_setting(script, setting, tmp_path) for setting in (2, 3, 4)]
+    assert outputs == [[f"{n}", "numeric", f"{n < 4}"] for n in (2, 3, 4)]
+
+
+def test_the_disk_keeps_the_files_that_were_used_last_within_its_bound(tmp_path, monkeypatch):
+    monkeypatch.setenv("GAMESEARCH_CACHE_DIR", str(tmp_path))
+    monkeypatch.setattr(cache, "_MOST_BYTES", 450_000)
+    for number in range(8):
+        cache.write(f"{number}", bytes(100_000))
+        os.utime(tmp_path / f"{number}.kernel", (number, number))
+        assert cache.read("0") == bytes(100_000)
+    cache.write("huge", bytes(400_000))
+    assert sorted(path.stem for path in tmp_path.iterdir()) == ["0", "5", "6", "7"]
+
+
+def test_memory_keeps_the_values_that_were_used_last_within_its_bound():
+    memory = cache.Memory(100)
+    for name in "abcde":
+        memory.keep(name, name.upper(), 30)
+        assert memory.get("a") == "A"
+    assert [name for name, _ in memory.items()] == ["a", "e", "d"]
+    memory.keep("huge", "H", 1000)
+    assert memory.items() == [("huge", "H")]
 
 
 def test_importing_the_library_does_not_import_numba_or_rich():

@@ -19,10 +19,10 @@ from gamesearch._portable.rules import MEMBERS, Rules
 from gamesearch._portable.shape import INT
 from gamesearch._run.limits import Limits
 from gamesearch._run.meter import Meter
-from gamesearch.jit.fingerprint import Fingerprint
 from gamesearch.jit.handover import Unsuitable
 from gamesearch.jit.kernels import Kernels
 from gamesearch.jit.layout import Layout, find_layout, seeded_games
+from gamesearch.jit.machine_code import Failed
 from gamesearch.jit.numeric.program import Program
 from gamesearch.jit.twins import new_twin
 from gamesearch.testing.perft import count_lines
@@ -81,11 +81,12 @@ BUNDLED = [
 ]
 
 
+@pytest.mark.parametrize("variable", [False, True], ids=["folded", "variable"])
 @pytest.mark.parametrize("game", BUNDLED, ids=lambda game: repr(game)[:40])
-def test_a_bundled_game_is_taken_and_never_overflows(game):
+def test_a_bundled_game_is_taken_and_never_overflows(game, variable):
     members = [answer_of(game, name) for name in (*MEMBERS, "exact_key") if hasattr(game, name)]
     positions = [each for each in seeded_games(Rules(game), game.initial(), 12) if each.moves]
-    batch = Batch(members, (positions[0].state, positions[0].moves[0]))
+    batch = Batch(members, (positions[0].state, positions[0].moves[0]), variable=variable)
     assert batch.refused == {}
     for state, moves, *_ in positions:
         assert all(batch.compare(member, state, moves[-1]) for member in members)
@@ -112,9 +113,14 @@ def count_numerically(game, state, depth=3):
     """`perft` on the numeric route, with no other route to fall back on."""
     rules = Rules(game)
     layout = find_layout(rules, game.initial())
-    fingerprint = Fingerprint(*(getattr(rules, name) for name in MEMBERS))
-    kernel = Program(rules, layout, fingerprint).kernel(count_lines, Meter)
-    return kernel(new_twin(Meter, layout, rules, Limits()), state, depth, 0)
+    program = Program.build(rules, layout)
+    if program.unsuitable:
+        raise Unsuitable(program.unsuitable)
+    meter = new_twin(Meter, layout, rules, Limits())
+    try:
+        return program.kernels.get(count_lines, Meter)(meter, program.address, (state, depth, 0))
+    except Failed:
+        raise Unsuitable(program.failure()) from None
 
 
 def test_a_kernel_runs_until_the_rules_overflow():
@@ -179,13 +185,8 @@ class WithAnArray(Counting):
 REFUSE = """
 import sys
 from gamesearch._portable.rules import Rules
-from gamesearch._run.meter import Meter
-from gamesearch.jit.fingerprint import Fingerprint
 from gamesearch.jit.handover import Unsuitable
-from gamesearch.jit.layout import find_layout
-from gamesearch.jit.numeric.program import Program
-from gamesearch.jit.numeric.screen import screen
-from gamesearch.testing.perft import count_lines
+from gamesearch.jit.numeric.program import program_for
 
 class Game:
     def initial(self): return 0
@@ -194,12 +195,11 @@ class Game:
     def play(self, state, move): return state + move
     def outcome(self, state): return state if state > 2 else None
 
-rules = Rules(Game())
 try:
-    screen(rules)
-    Program(rules, find_layout(rules, 0), Fingerprint(rules.moves)).kernel(count_lines, Meter)
-except Unsuitable as reason:
-    print("numba" in sys.modules, reason)
+    reason = program_for(Rules(Game()), 0).unsuitable
+except Unsuitable as error:
+    reason = error
+print("numba" in sys.modules, reason)
 """
 
 
@@ -221,4 +221,4 @@ def test_a_refusal_needs_numba_once_at_most(tmp_path):
     assert refuse("[1, 2]")[0] == "False"
     first, second = refuse("sorted((1, 2))"), refuse("sorted((1, 2))")
     assert (first[0], second[0]) == ("True", "False")
-    assert first[1] == second[1] == "it calls sorted() (Game.moves, <string>, line 15)\n"
+    assert first[1] == second[1] == "it calls sorted() (Game.moves, <string>, line 10)\n"

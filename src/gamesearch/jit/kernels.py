@@ -1,96 +1,99 @@
 """A kernel's machine code, from memory, the disk or the compiler."""
 
 import logging
-from collections.abc import Callable
 from functools import cache
-from typing import TYPE_CHECKING, Any, TypeVar, cast
+from typing import TYPE_CHECKING, NamedTuple, cast
 
 from gamesearch._portable.record import Record
-from gamesearch._portable.rules import Rules
 from gamesearch._portable.runner import Kernel
 from gamesearch.jit import cache as disk
+from gamesearch.jit.cache import MEGABYTE, Memory
 from gamesearch.jit.calling import CompiledKernel as CompiledKernel
 from gamesearch.jit.fingerprint import Fingerprint
 from gamesearch.jit.handover import Unsuitable
 from gamesearch.jit.layout import Layout
+from gamesearch.jit.lock import compiling
 from gamesearch.jit.machine_code import MachineCode, ObjectCode
-from gamesearch.jit.twins import fields_of
+from gamesearch.jit.twins import callbacks_of, fields_of
 
 if TYPE_CHECKING:
-    from gamesearch.jit.numeric.build import Compiler
+    from gamesearch.jit.numeric.parts import Part
 
-_Key = TypeVar("_Key")
-_Value = TypeVar("_Value")
-
-_MOST_LOADED = 256
+_BYTES_FOR_AN_ENGINE = MEGABYTE // 4
 _REFUSED = ("<refused>",)
 """In place of a cached file's imports: its data is the reason why there is no code."""
 
-_loaded: dict[str, MachineCode | str] = {}
+_loaded: Memory[str, MachineCode | str] = Memory(64 * MEGABYTE)
+
+
+class CompiledRules(NamedTuple):
+    """Rules on the numeric route, which are linked into each kernel."""
+
+    title: str
+    flags: dict[str, bool]
+    parts: tuple["Part", ...]
 
 
 class Kernels:
-    """The kernels for one game, or for all games of one record class. Callers hold a lock."""
+    """The kernels for some compiled rules, or for all games of one record class."""
 
-    def __init__(
-        self, game: Rules[Any, Any] | type[Record], layout: Layout, digest: str = ""
-    ) -> None:
-        """`digest` stands for the code of `Rules`. A record class is its own."""
-        self._game = game
-        self._layout = layout
-        self._digest = digest if isinstance(game, Rules) else _digest_of(cast(type, game))
+    def __init__(self, game: CompiledRules | type[Record], layout: Layout) -> None:
+        self._game, self._layout = game, layout
         self._kernels: dict[tuple[Kernel, type], CompiledKernel] = {}
-        self._compiler: Compiler | None = None
 
     def get(self, kernel: Kernel, kind: type) -> CompiledKernel:
-        """The kernel for this kind of record. It raises `Unsuitable` if `Rules` are refused."""
-        if (kernel, kind) not in self._kernels:
-            name = disk.name_for(self._digest, str(self._layout), _digest_of(kind, kernel))
-            code = _loaded.get(name) or keep(
-                _loaded, name, self._load(name, kernel, kind), _MOST_LOADED
-            )
+        """The kernel for this kind of record. It raises `Unsuitable` if the rules are refused."""
+        found = self._kernels.get((kernel, kind))
+        if found is None:
+            code = self._code(kernel, kind)
             if isinstance(code, str):
                 raise Unsuitable(code)
-            numeric = isinstance(self._game, Rules)
-            self._kernels[kernel, kind] = CompiledKernel(
-                kernel, code, self._layout, numeric=numeric
-            )
-        return self._kernels[kernel, kind]
+            found = CompiledKernel(kernel, code, self._layout, numeric=self._is_numeric)
+            found = self._kernels.setdefault((kernel, kind), found)
+        return found
 
-    def _load(self, name: str, kernel: Kernel, kind: type) -> MachineCode | str:
+    @property
+    def _is_numeric(self) -> bool:
+        return isinstance(self._game, CompiledRules)
+
+    def _code(self, kernel: Kernel, kind: type) -> MachineCode | str:
+        """Rules go by a digest of their own LLVM code, so all that is folded in is in the name."""
+        game = self._game
+        if isinstance(game, CompiledRules):
+            facts = [repr(game.flags), *(part.digest for part in game.parts)]
+        else:
+            facts = [_digest_of(cast(type, game))]
+        name = disk.name_for(*facts, *map(str, self._layout), _digest_of(kind, kernel))
+        if loaded := _loaded.get(name):
+            return loaded
         code = disk.load(name)
         if code is None:
-            try:
-                code = self._compile(kernel, kind)
-            except Unsuitable as reason:
-                code = ObjectCode(str(reason).encode(), _REFUSED, reusable=True)
-            disk.store(name, code)
-        return code.data.decode() if code.imports == _REFUSED else MachineCode(code)
+            with compiling():  # Another thread may have compiled it while this one waited.
+                return _loaded.get(name) or _load(name, self._compile(name, kernel, kind))
+        return _load(name, code)
 
-    def _compile(self, kernel: Kernel, kind: type) -> ObjectCode:
-        subject = "" if isinstance(self._game, type) else f" for {type(self._game.game).__name__}"
+    def _compile(self, name: str, kernel: Kernel, kind: type) -> ObjectCode:
+        subject = f" for {self._game.title}" if isinstance(self._game, CompiledRules) else ""
         logging.getLogger("gamesearch").info(
             "Compiling the search%s. This takes a few seconds, the first time only.", subject
         )
-        from gamesearch.jit.numeric.build import Compiler
+        from gamesearch.jit.numeric.build import build
 
-        # A compiler that was interrupted, or failed, is not used again.
-        compiler, self._compiler = self._compiler or Compiler(self._game, self._layout), None
-        code = compiler.build(kernel, kind)
-        self._compiler = compiler
+        try:
+            code = build(self._game, self._layout, kernel, kind)
+        except Unsuitable as reason:
+            code = ObjectCode(str(reason).encode(), _REFUSED)
+        disk.store(name, code)
         return code
 
 
-def keep(memory: dict[_Key, _Value], key: _Key, value: _Value, most: int) -> _Value:
-    """Remember `value`, and forget the oldest one if there are too many."""
-    memory[key] = value
-    if len(memory) > most:
-        del memory[next(iter(memory))]
-    return value
+def _load(name: str, code: ObjectCode) -> MachineCode | str:
+    loaded = code.data.decode() if code.imports == _REFUSED else MachineCode(code)
+    return _loaded.keep(name, loaded, _BYTES_FOR_AN_ENGINE + 2 * len(code.data))
 
 
 @cache
-def _digest_of(kind: type, kernel: Callable[..., Any] | None = None) -> str:
+def _digest_of(kind: type, kernel: Kernel | None = None) -> str:
     """Without a kernel to name the methods that count, all of the class's methods do."""
     kinds = [kind]
     for each in kinds:
@@ -98,5 +101,5 @@ def _digest_of(kind: type, kernel: Callable[..., Any] | None = None) -> str:
         kinds += [one for one in inner if isinstance(one, type) and issubclass(one, Record)]
     names = [] if kernel else [name for name in dir(kind) if not name.startswith("__")]
     members = [getattr(kind, name) for name in names]
-    layouts = repr([(fields_of(each), dir(each)) for each in kinds])
+    layouts = repr([(fields_of(each), callbacks_of(each)) for each in kinds])
     return Fingerprint(kernel, *kinds, *members, layouts).digest

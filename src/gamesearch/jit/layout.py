@@ -37,10 +37,6 @@ class Layout(NamedTuple):
     move: Shape
     key: Shape
 
-    def classes(self) -> list[type]:
-        """The NamedTuple classes in these shapes."""
-        return [shape.kind for shape in _tuples_in(*self) if shape.kind is not tuple]
-
 
 class Position(NamedTuple):
     state: Any
@@ -48,6 +44,11 @@ class Position(NamedTuple):
     start: Any
     line: tuple[Any, ...]
     """The moves from `start` that led here."""
+
+
+def classes_in(*shapes: Shape, plain_too: bool = False) -> list[type]:
+    """The NamedTuple classes in these shapes, and `tuple` itself if asked."""
+    return [shape.kind for shape in _tuples_in(*shapes) if plain_too or shape.kind is not tuple]
 
 
 def _tuples_in(*shapes: Shape) -> Iterator[Fields]:
@@ -132,6 +133,11 @@ def fits_word(number: int) -> bool:
 def is_tuple_class(kind: Any) -> bool:
     """Whether it is `tuple`, or a NamedTuple that changes nothing of how a tuple behaves."""
     return kind is tuple or (tuple in kind.__mro__ and _is_plain_named_tuple(kind))
+
+
+def look_at_classes_again() -> None:
+    """A class may have been given a special method."""
+    _is_plain_named_tuple.cache_clear()
 
 
 @lru_cache(maxsize=256)

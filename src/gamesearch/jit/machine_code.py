@@ -1,15 +1,16 @@
-"""Loading object code into the process, and calling it."""
+"""From LLVM IR to object code; loading that into the process, and calling it."""
 
 import ctypes
-import pickle
 import sys
 from array import array
+from collections.abc import Callable
 from functools import cache
 from typing import Any, NamedTuple
 
 import llvmlite.binding as llvm
 
 from gamesearch._portable.primitives import Words
+from gamesearch.jit.handover import Unsuitable
 
 ENTRY = "gamesearch_entry"
 # Python's own counter, which needs no GIL, so that both paths read one clock.
@@ -24,8 +25,7 @@ _PYTHON_SYMBOLS = (
     "Py_DecRef",
 )
 HEADER_WORDS = 2
-"""Before the arguments: the game if it is a record, and how far the stack may grow. On the way
-out, they are the result and an error."""
+"""Before the arguments: the game, and how far the stack may grow. The result replaces the first."""
 
 # With this convention ctypes raises whatever a callback left pending.
 _Entry = ctypes.PYFUNCTYPE(ctypes.c_int32, ctypes.c_void_p, ctypes.c_void_p)
@@ -35,12 +35,12 @@ class ObjectCode(NamedTuple):
     data: bytes
     imports: tuple[str, ...]
     """The symbols that it needs. An `@njit` helper may need some of numba's."""
-    reusable: bool
+    reusable: bool = True
     """False if it holds addresses that are good in this process only."""
 
 
-class _ErrorInfo(ctypes.Structure):
-    _fields_ = (("pickled", ctypes.c_void_p), ("size", ctypes.c_int32))
+class Failed(Unsuitable):
+    """Machine code has met an error, or a number that only Python can handle."""
 
 
 class MachineCode:
@@ -58,10 +58,61 @@ class MachineCode:
         """Run the kernel with the GIL released, and return its result as a word."""
         words = array("q", (game, stack_floor, *arguments))
         if self._entry(ctypes.addressof(record), words.buffer_info()[0]):
-            info = _ErrorInfo.from_address(words[1])
-            kind, details, _ = pickle.loads(ctypes.string_at(info.pickled, info.size))
-            raise kind(*details or ())
+            raise Failed("The compiled search failed")
         return words[0]
+
+
+def parse(*pieces: str | bytes, shares_context: bool = False) -> Any:
+    """One module from LLVM's text and bitcode. Only in numba's context can it link to numba's."""
+    context = llvm.get_global_context() if shares_context else llvm.create_context()
+    modules = [
+        (llvm.parse_assembly if isinstance(piece, str) else llvm.parse_bitcode)(piece, context)
+        for piece in pieces
+    ]
+    for module in modules:
+        module.triple, module.data_layout = _machine().triple, str(_machine().target_data)
+        module.verify()
+    for module in modules[1:]:
+        modules[0].link_in(module)
+    return modules[0]
+
+
+def tidy(module: Any, is_exported: Callable[[str], bool]) -> None:
+    """Drop what is not used, and take variables off the stack."""
+    for each in (*module.functions, *module.global_variables):
+        if not each.is_declaration and not is_exported(each.name):
+            each.linkage = "internal"
+    passes = llvm.create_new_module_pass_manager()
+    passes.add_global_dead_code_eliminate_pass()
+    passes.add_sroa_pass()
+    passes.add_simplify_cfg_pass()
+    passes.run(module, _pass_builder())
+
+
+def _pass_builder() -> Any:
+    tuning = llvm.create_pipeline_tuning_options(3)
+    tuning.loop_vectorization = tuning.slp_vectorization = False
+    return llvm.create_pass_builder(_machine(), tuning)
+
+
+def object_code(module: Any) -> ObjectCode:
+    """`ENTRY` and all that it calls, optimised as one."""
+    tidy(module, ENTRY.__eq__)
+    builder = _pass_builder()
+    builder.getModulePassManager().run(module, builder)
+    declared = (*module.functions, *module.global_variables)
+    outside = [each.name for each in declared if each.is_declaration]
+    imports = tuple(name for name in outside if not name.startswith("llvm."))
+    return ObjectCode(_machine().emit_object(module), imports)
+
+
+@cache
+def _machine() -> Any:
+    _start_llvm()
+    features = llvm.get_host_cpu_features().flatten()
+    return llvm.Target.from_triple(llvm.get_process_triple()).create_target_machine(
+        llvm.get_host_cpu_name(), features, 3, codemodel="jitdefault", jit=True
+    )
 
 
 def new_engine() -> Any:

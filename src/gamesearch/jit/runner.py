@@ -5,40 +5,35 @@ import os
 import threading
 from collections.abc import Callable
 from functools import partial
-from types import MethodType
 from typing import TYPE_CHECKING, Any
+from weakref import WeakKeyDictionary
 
 from gamesearch._portable.record import Record
 from gamesearch._portable.rules import MEMBERS, Rules
 from gamesearch._portable.runner import RECURSION, AnyRecord, Handover, Kernel, PythonRunner, Runner
-from gamesearch._portable.shape import Shape, shape_of
+from gamesearch._portable.shape import Shape
 from gamesearch.errors import GameSearchError, GameWarning, warn
-from gamesearch.jit.fingerprint import Fingerprint
+from gamesearch.jit.cache import MEGABYTE, Memory
+from gamesearch.jit.calling import CompiledKernel
 from gamesearch.jit.handover import Unsuitable
-from gamesearch.jit.kernels import keep
-from gamesearch.jit.layout import Layout, find_layout, fits
-from gamesearch.jit.numeric.program import Program
-from gamesearch.jit.numeric.screen import screen
+from gamesearch.jit.lock import compiling
+from gamesearch.jit.machine_code import Failed
+from gamesearch.jit.numeric.program import Program, identity, program_for
 from gamesearch.jit.twins import new_twin
 
 if TYPE_CHECKING:
     from gamesearch.jit.objects.game import CompiledGame
 
-_MOST_GAMES = 32
 _OWN_FAULT = (
     "The compiler failed on these rules, which is a fault in gamesearch. "
     "Please report what the `gamesearch` logger says at level DEBUG"
 )
-_programs: dict[object, Program] = {}
-_layouts: dict[object, Layout] = {}
-_games: dict[object, "CompiledGame"] = {}
-_lock = threading.RLock()
+_BYTES_FOR_A_GAME = 2 * MEGABYTE
+
+_games: Memory[object, "CompiledGame"] = Memory(64 * MEGABYTE)
+_game_locks: "WeakKeyDictionary[CompiledGame, threading.RLock]" = WeakKeyDictionary()
 if hasattr(os, "register_at_fork"):
-    os.register_at_fork(
-        before=_lock.acquire,
-        after_in_parent=_lock.release,
-        after_in_child=_lock._at_fork_reinit,  # type: ignore[attr-defined]
-    )
+    os.register_at_fork(after_in_child=_game_locks.clear)
 
 
 class _NumericRunner:
@@ -54,38 +49,64 @@ class _NumericRunner:
 
     def prepare(self, kernel: Kernel, record: Record) -> Callable[..., Any]:
         twin: Any = record
-        return partial(self._program.kernel(kernel, twin._kind), twin)
+        try:
+            return partial(self._run, self._program.kernels.get(kernel, twin._kind), twin)
+        except Unsuitable as reason:
+            raise self._leave(str(reason)) from None
+
+    def _run(self, kernel: CompiledKernel, record: Record, *arguments: Any) -> Any:
+        try:
+            return kernel(record, self._program.address, arguments)
+        except Failed:
+            raise self._leave(self._program.failure()) from None
+        except Unsuitable as reason:
+            raise self._leave(str(reason)) from None
+
+    def _leave(self, reason: str) -> Handover:
+        self._program.keep()  # The next attempt must find it, however long this one took.
+        return _leave(self.route, self._program, reason)
 
 
 class _OnTrial:
-    """A route's runner. If the route turns out not to suit the game, the search starts again."""
+    """The object route's runner. If it turns out not to suit the game, the search starts again."""
 
-    def __init__(self, runner: Runner, program: "Program | CompiledGame") -> None:
+    def __init__(self, runner: Runner, game: "CompiledGame") -> None:
         self.route, self.key_shape, self.new = runner.route, runner.key_shape, runner.new
-        self._runner, self._program = runner, program
+        self._runner, self._game = runner, game
 
     def prepare(self, kernel: Kernel, record: Record) -> Callable[..., Any]:
-        with _lock, RECURSION.room():
+        with RECURSION.room():
             return partial(self._attempt, self._attempt(self._runner.prepare, kernel, record))
 
     def _attempt(self, function: Callable[..., Any], *arguments: Any) -> Any:
         try:
             return function(*arguments)
         except Unsuitable as reason:
-            self._program.unsuitable = str(reason)
-            logging.getLogger("gamesearch").debug("Leaving the %s route: %s", self.route, reason)
-            raise Handover(partial(setattr, self._program, "unsuitable", "")) from None
+            raise _leave(self.route, self._game, str(reason)) from None
+
+
+def _leave(route: str, program: "Program | CompiledGame", reason: str) -> Handover:
+    program.unsuitable = reason
+    logging.getLogger("gamesearch").debug("Leaving the %s route: %s", route, reason)
+    return Handover(partial(setattr, program, "unsuitable", ""))
 
 
 def compiled_runner(rules: Rules[Any, Any], state: object, *, any_keys: bool) -> Runner:
     """`any_keys` says that the table holds keys that only the object route can read."""
-    if not any_keys and (program := _numeric_program(rules, state)):
-        return _OnTrial(_NumericRunner(program), program)
+    try:
+        program = None if any_keys else program_for(rules, state)
+        if program and program.unsuitable:
+            raise Unsuitable(program.unsuitable)
+        if program:
+            return _NumericRunner(program)
+    except Unsuitable as reason:
+        logging.getLogger("gamesearch").debug("Not on the numeric route: %s", str(reason))
     from gamesearch.jit.objects.runner import ObjectRunner
 
     try:
-        with _lock, RECURSION.room():  # A state may keep a long chain of the states before it.
-            game = _compiled_game(rules, state)
+        game = _compiled_game(rules, state)
+        # A state may keep a long chain of the states before it.
+        with _game_locks.setdefault(game, threading.RLock()), RECURSION.room():
             runner = ObjectRunner(game, rules, state)
     except (GameSearchError, Warning):
         raise
@@ -103,42 +124,14 @@ def _in_python(rules: Rules[Any, Any], reason: str) -> Runner:
     return PythonRunner(rules)
 
 
-def _numeric_program(rules: Rules[Any, Any], state: object) -> Program | None:
-    shape = shape_of(state)
-    if shape is None or not fits(shape, state):
-        return None
-    members = [getattr(rules, name) for name in MEMBERS]
-    key = *map(_identity, members), shape, type(state)
-    program = _programs.get(key)
-    if not (program and program.fingerprint.is_current()):
-        try:
-            screen(rules)
-            fingerprint = Fingerprint(*members, repr(rules.flags()))
-            facts = fingerprint.digest, shape, type(state)
-            layout = _layouts.get(facts) or find_layout(rules, state)
-        except Unsuitable as reason:
-            logging.getLogger("gamesearch").debug("Not on the numeric route: %s", reason)
-            return None
-        if layout is None:
-            return None
-        with _lock:
-            keep(_layouts, facts, layout, 8 * _MOST_GAMES)
-            fingerprint.add(*layout.classes())
-            program = keep(_programs, key, Program(rules, layout, fingerprint), _MOST_GAMES)
-    return None if program.unsuitable else program
-
-
 def _compiled_game(rules: Rules[Any, Any], state: object) -> "CompiledGame":
     from gamesearch.jit.objects.game import CompiledGame
 
     whole = Rules(
         rules.game, rules.evaluate if rules.estimating else None, estimating=True, keyed=True
     )
-    key = tuple(_identity(getattr(whole, name)) for name in MEMBERS)
-    return _games.get(key) or keep(_games, key, CompiledGame(whole, state), _MOST_GAMES)
-
-
-def _identity(member: object) -> object:
-    if isinstance(member, MethodType):
-        return id(member.__self__), id(member.__func__)
-    return id(member)
+    key = tuple(identity(getattr(whole, name)) for name in MEMBERS)
+    if game := _games.get(key):
+        return game
+    with compiling():
+        return _games.get(key) or _games.keep(key, CompiledGame(whole, state), _BYTES_FOR_A_GAME)

@@ -1,11 +1,22 @@
 """What compiled code was built on, so that a change to any of it is noticed."""
 
+import ctypes
+import sys
 from collections.abc import Callable, Mapping
-from operator import call, is_
-from types import MethodType
+from itertools import chain, repeat
+from operator import call, is_, mul
+from types import BuiltinMethodType, MethodType
 from typing import Any
 
 import numpy as np
+
+_LONGEST_SHORT_LIST = 32
+_POINTER_BYTES = ctypes.sizeof(ctypes.c_void_p)
+# It keeps the GIL, so no thread can change a list while it is compared.
+_compare_memory = (ctypes.PyDLL("msvcrt") if sys.platform == "win32" else ctypes.pythonapi)[
+    "memcmp"
+]
+_compare_memory.argtypes = ctypes.c_void_p, ctypes.c_void_p, ctypes.c_size_t
 
 
 class Watchlist:
@@ -16,6 +27,7 @@ class Watchlist:
         self._method_readers: list[Callable[[], object]] = []
         self._methods: list[object] = []
         self._checks: list[Callable[[], bool]] = []
+        self._lists: _Lists | None = None
 
     def is_current(self) -> bool:
         try:
@@ -30,7 +42,7 @@ class Watchlist:
     def watch(self, read: Callable[[], object]) -> object:
         """What `read` gives now, and must go on giving."""
         value = read()
-        if isinstance(value, MethodType):
+        if isinstance(value, MethodType | BuiltinMethodType):
             self._method_readers.append(read)
             self._methods.append(value)
         elif read() is value:
@@ -40,8 +52,16 @@ class Watchlist:
             self._checks.append(lambda: same_value(read(), value))
         return value
 
+    def include(self, other: "Watchlist") -> None:
+        self._checks.append(other.is_current)
+
     def watch_contents(self, container: Any) -> None:
-        if isinstance(container, np.ndarray) and not container.dtype.hasobject:
+        if type(container) is list:
+            if self._lists is None:
+                self._lists = _Lists()
+                self._checks.append(self._lists.are_unchanged)
+            self._lists.add(container)
+        elif isinstance(container, np.ndarray) and not container.dtype.hasobject:
             data = container.shape, container.tobytes()
             self._checks.append(lambda: (container.shape, container.tobytes()) == data)
         else:
@@ -52,6 +72,47 @@ class Watchlist:
         """For a `read` that makes a new mapping each time."""
         then = contents(read())
         self._checks.append(lambda: same_value(contents(read()), then))
+
+
+class _Lists:
+    """`==` would take 1.0 for 1, so a list must hold the very same objects as it did."""
+
+    def __init__(self) -> None:
+        self._all: list[list[object]] = []
+        self._lengths: list[int] = []
+        self._short: list[list[object]] = []
+        self._short_items: list[object] = []
+        self._long: list[list[object]] = []
+        self._copies: list[list[object]] = []
+        self._places: tuple[list[ctypes.c_void_p], list[ctypes.c_void_p]] = [], []
+
+    def add(self, items: list[object]) -> None:
+        copy = items.copy()
+        self._all.append(items)
+        self._lengths.append(len(copy))
+        if len(copy) <= _LONGEST_SHORT_LIST:
+            self._short.append(items)
+            self._short_items += copy
+        else:
+            self._long.append(items)
+            self._copies.append(copy)
+            for places, each in zip(self._places, (items, copy), strict=True):
+                places.append(_items_pointer(each))
+
+    def are_unchanged(self) -> bool:
+        # No Python code runs between taking a list's length and comparing that much of it.
+        counts = map(min, map(len, self._long), map(len, self._copies))
+        sizes = map(mul, counts, repeat(_POINTER_BYTES))
+        return (
+            list(map(len, self._all)) == self._lengths
+            and all(map(is_, chain.from_iterable(self._short), self._short_items))
+            and not any(map(_compare_memory, *self._places, sizes))
+        )
+
+
+def _items_pointer(items: list[object]) -> ctypes.c_void_p:
+    """A view of CPython's `ob_item`, which is the last field of a list but one."""
+    return ctypes.c_void_p.from_address(id(items) + list.__basicsize__ - 2 * _POINTER_BYTES)
 
 
 def contents(container: Any) -> list[object]:
@@ -72,4 +133,6 @@ def same_value(now: Any, then: Any) -> bool:
         return False
     if isinstance(now, tuple | list):
         return len(now) == len(then) and all(map(same_value, now, then))
-    return isinstance(now, int | float | str | range) and now == then
+    if isinstance(now, float | range | slice):
+        return repr(now) == repr(then)  # 0.0 is not -0.0.
+    return isinstance(now, int | str) and now == then

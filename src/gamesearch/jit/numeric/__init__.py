@@ -1,6 +1,5 @@
 """The numeric route: rules over numbers and tuples, compiled into the kernels that call them.
 
-numba types and lowers the library's kernels. This package adds records, constant objects, and calls
-between functions that carry no decorator. Users' rules go through `exact/` instead.
-Importing this package, `program` or `screen` does not import numba.
+`exact/` turns functions into LLVM code. `members.py` uses it for a game's rules, and `build.py` for
+the kernels of both routes. Only these import numba, so finding code that was compiled does not.
 """

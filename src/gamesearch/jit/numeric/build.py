@@ -1,132 +1,183 @@
-"""Linking a kernel, and all that it calls, into object code with one entry point."""
+"""Compiling a kernel, and linking it with a game's rules into object code with one entry point."""
 
-import warnings
+from collections.abc import Sequence
+from types import FunctionType
 from typing import Any
 
 from llvmlite import ir
-from numba.core import types
-from numba.core.callconv import excinfo_ptr_t
-from numba.core.compiler_lock import global_compiler_lock
 
-from gamesearch._portable.record import Record
-from gamesearch._portable.rules import Rules
 from gamesearch._portable.runner import Kernel
+from gamesearch._portable.shape import Fields, Shape
+from gamesearch.jit import machine_code
+from gamesearch.jit.cache import MEGABYTE, Memory
 from gamesearch.jit.handover import Unsuitable
+from gamesearch.jit.kernels import CompiledRules
 from gamesearch.jit.layout import Layout
 from gamesearch.jit.machine_code import ENTRY, HEADER_WORDS, ObjectCode
-from gamesearch.jit.numeric import words
-from gamesearch.jit.numeric.boundary import compiled_rules
-from gamesearch.jit.numeric.calls import BYTES, WORD, Call, Out
-from gamesearch.jit.numeric.kinds import Constant, sessions
-from gamesearch.jit.numeric.records import RecordType
-from gamesearch.jit.numeric.runtime import start_runtime
-from gamesearch.jit.numeric.session import Session
-from gamesearch.jit.numeric.unit import Unit
-from gamesearch.jit.twins import annotated_shape, argument_shapes, fields_of
+from gamesearch.jit.numeric.exact import objects
+from gamesearch.jit.numeric.exact.code import Code, Value, bundle, known
+from gamesearch.jit.numeric.exact.forms import ADDRESS, INT, NONE, WORD, Form, form_of
+from gamesearch.jit.numeric.exact.functions import Compiled, Functions, give_back
+from gamesearch.jit.numeric.primitives import PRIMITIVES
+from gamesearch.jit.numeric.records import (
+    BYTE,
+    HALF_WORD,
+    NUMBERS,
+    GameForm,
+    RecordForm,
+    converted,
+)
+from gamesearch.jit.twins import annotated_shape, argument_shapes, callbacks_of, fields_of
+
+_BYTES_PER_INSTRUCTION = 1200
+
+_recent: "Memory[Form, KernelFunctions]" = Memory(32 * MEGABYTE)
+"""Kernels share functions, and new numbers in the rules leave a kernel's own code as it was."""
 
 
-class Compiler:
-    """Builds kernels for one game. They share the functions that they have in common."""
+def build(game: CompiledRules | type, layout: Layout, kernel: Kernel, kind: type) -> ObjectCode:
+    """Compiled rules are linked in. A record class is a game that comes with each call."""
+    layout = Layout(*map(_without_classes, layout))
+    form: Form
+    refusals: tuple[tuple[str, str], ...]
+    if isinstance(game, type):
+        form, bitcodes, refusals = RecordForm(game, layout), [], ()
+    else:
+        frames = tuple(each for part in game.parts for each in part.frames.items())
+        refusals = tuple(each for part in game.parts for each in part.refusals.items())
+        form = GameForm(layout, tuple(game.flags.items()), frames, refusals)
+        bitcodes = [part.bitcode for part in game.parts]
+    # Functions that were interrupted, or refused, are not used again.
+    functions = _recent.pop(form) or KernelFunctions(layout)
+    try:
+        entry = functions.entry(form, kernel, kind)
+    except Unsuitable as reason:
+        if str(reason).startswith(tuple(why for _, why in refusals)):
+            raise
+        raise TypeError(f"{kernel.__name__} cannot be compiled: {reason}") from reason
+    texts = str(functions.module), str(entry)
+    _recent.keep(form, functions, _BYTES_PER_INSTRUCTION * texts[0].count("\n"))
+    return machine_code.object_code(machine_code.parse(*texts, *bitcodes))
 
-    def __init__(self, rules: Rules[Any, Any] | type[Record], layout: Layout) -> None:
-        """Rules are compiled into the kernels. A record is a game that comes with each call."""
-        start_runtime()
-        with global_compiler_lock:
-            self._session = Session(layout)
-        self._game: Any = rules if isinstance(rules, type) else compiled_rules(rules, self._session)
 
-    def build(self, kernel: Kernel, kind: type) -> ObjectCode:
-        session, game = self._session, self._game
-        shapes = argument_shapes(kernel, 2, session.layout)
-        with global_compiler_lock, warnings.catch_warnings(action="ignore"):
-            sessions.append(session)
-            try:
-                game_type = RecordType(game) if isinstance(game, type) else Constant(game)
-                given = game_type, RecordType(kind), *map(words.type_of, shapes)
-                entry = self._entry(kernel, kind, session.call_to(kernel, *given))
-            except Exception:
-                if session.refusal:
-                    raise session.refusal from session.refusal.__cause__
-                raise
-            finally:
-                sessions.pop()
-            return link(entry)
+def _without_classes(shape: Shape) -> Shape:
+    """Kernels never look inside a state."""
+    return Fields(tuple(map(_without_classes, shape.items))) if isinstance(shape, Fields) else shape
 
-    def _entry(self, kernel: Kernel, kind: type, call: Call) -> Unit:
-        """`int entry(record, words)`, as `MachineCode.call` expects it."""
-        context, layout = self._session.target, self._session.layout
-        unit = Unit(context.codegen(), ENTRY)
-        module = unit.create_ir_module(ENTRY)
-        parameters = [types.voidptr, types.CPointer(types.int64)]
-        body = ir.Function(
-            module, context.call_conv.get_function_type(types.none, parameters), "body"
-        )
-        out = Out(context, ir.IRBuilder(body.append_basic_block()))
-        record, header = context.call_conv.get_arguments(body)
 
+class KernelFunctions(Functions):
+    """The library's functions. Their annotations are exact, so a recursive one has one form."""
+
+    is_trusted = True
+
+    def __init__(self, layout: Layout) -> None:
+        super().__init__()
+        self.layout = layout
+        self._callbacks: dict[tuple[Form, FunctionType], Compiled] = {}
+        self._recursive: set[FunctionType] = set()
+
+    def call(
+        self,
+        code: Code,
+        function: Any,
+        given: Sequence[Value],
+        named: dict[str, Value] | None = None,
+    ) -> Value:
+        if function in PRIMITIVES:
+            return PRIMITIVES[function](code, *given)
+        names, hints = function.__code__.co_varnames, function.__annotations__
+        values = objects.bound(code, function, given, named or {})
+        for place, value in enumerate(values):
+            if shape := annotated_shape(hints.get(names[place]), self.layout):
+                values[place] = converted(code, value, form_of(shape))
+        if "in_python" in vars(function):
+            return self._callback(function, values).call(code, bundle(values).parts)
+        if function not in self._active:
+            return super().call(code, function, values)
+        # A kernel that calls itself needs no state or move from that call once it has returned.
+        self._recursive.add(function)
+        mark = objects.call(code, objects.attribute(code, values[0], "mark"), [], {})
+        value = super().call(code, function, values)
+        objects.call(code, objects.attribute(code, values[0], "release"), [mark], {})
+        return value
+
+    def returned(self, code: Code, function: FunctionType, value: Value) -> Value:
+        form = _result_of(function)
+        return converted(code, value, form) if form else value
+
+    def _declare(self, function: FunctionType, forms: tuple[Form, ...]) -> Compiled:
+        compiled = Compiled(self.new_symbol(function.__name__), _result_of(function))
+        self._compiled[function, forms] = compiled  # For its calls to itself.
+        return compiled
+
+    def _place(self, function: FunctionType, compiled: Compiled, code: Code) -> None:
+        if "rarely" in vars(function):
+            code.builder.function.attributes.add("noinline")
+        elif function not in self._recursive:
+            super()._place(function, compiled, code)
+
+    def _callback(self, method: FunctionType, values: list[Value]) -> Compiled:
+        """It calls `Twin._called_back`. If that raises, it fails with the error still pending."""
+        record = values[0].form
+        assert isinstance(record, RecordForm)
+        if (record, method) in self._callbacks:
+            return self._callbacks[record, method]
+        compiled = Compiled(self.new_symbol(method.__name__), NONE)
+        code, (this, *arguments) = self.define(compiled, [value.form for value in values])
+        builder, given = code.builder, bundle(arguments)
+        for attribute in ("cold", "noinline"):
+            builder.function.attributes.add(attribute)
+        words = builder.alloca(WORD, len(given.parts) + 1)
+        code.store(given, words)
+        number = WORD(callbacks_of(record.kind).index(method.__name__))
+        twin = builder.inttoptr(builder.load(this.scalar), ADDRESS)
+        fixed = twin, self._text("_called_back"), self._text("LL")
+        kind = ir.FunctionType(ADDRESS, [each.type for each in fixed], var_arg=True)
+        name = "PyObject_CallMethod"
+        call_method = self.module.globals.get(name) or ir.Function(self.module, kind, name)
+
+        state = code.call("PyGILState_Ensure", HALF_WORD)
+        result = builder.call(call_method, [*fixed, number, builder.ptrtoint(words, WORD)])
+        code.call("Py_DecRef", ir.VoidType(), result)
+        code.call("PyGILState_Release", ir.VoidType(), state)
+        code.fail_if(builder.icmp_unsigned("==", result, ADDRESS(None)))
+        give_back(code, known(None))
+        self._callbacks[record, method] = compiled
+        return compiled
+
+    def _text(self, text: str) -> Any:
+        name, kind = f"text.{text}", ir.ArrayType(BYTE, len(text) + 1)
+        if name not in self.module.globals:
+            variable = ir.GlobalVariable(self.module, kind, name)
+            variable.global_constant = True
+            variable.initializer = kind(bytearray(f"{text}\0".encode()))
+        return self.module.globals[name].bitcast(BYTE.as_pointer())
+
+    def entry(self, game: Form, kernel: Kernel, kind: type) -> Any:
+        """A module with `int entry(record, words)`, as `MachineCode.call` expects it."""
+        entry = ir.Function(ir.Module(), ir.FunctionType(HALF_WORD, [ADDRESS, ADDRESS]), ENTRY)
+        builder, (address, header) = ir.IRBuilder(entry.append_basic_block()), entry.args
+        data = builder.inttoptr(builder.load(header), ADDRESS)
+        code = Code(self, builder, entry.append_basic_block(), data)
+        thread = code.call("PyEval_SaveThread", ADDRESS)
+
+        form = RecordForm(kind, self.layout)
+        record = Value(form, (address,))
         if "stack_floor" in fields_of(kind):
-            floor = out.builder.load(out.at(header, 1))
-            out.builder.store(floor, RecordType(kind).place(out, record, "stack_floor"))
-        shapes, values, place = argument_shapes(kernel, 2, layout), [], out.at(header, HEADER_WORDS)
-        with context.push_code_library(unit):
-            for shape in shapes:
-                values.append(words.load(out, shape, place))
-                place = out.at(place, shape.width)
-            game = out.builder.inttoptr(out.builder.load(header), BYTES)
-            result = call.emit(out, game, record, *values)
-        if returns := annotated_shape(kernel.__annotations__["return"], layout):
-            words.store(out, returns, result, header)
-        context.call_conv.return_native_none(out.builder)
+            form.set_attribute(code, record, "stack_floor", code.load(INT, code.at(header, 1)))
+        shapes = Fields(tuple(argument_shapes(kernel, 2, self.layout)))
+        arguments = code.load(form_of(shapes), code.at(header, HEADER_WORDS)).items
+        rules = Value(game, (data,)[: len(game.parts)])
+        code.store(self.call(code, kernel, [rules, record, *arguments]), header)
 
-        entry = ir.Function(
-            module, ir.FunctionType(ir.IntType(32), [BYTES, WORD.as_pointer()]), ENTRY
-        )
-        out = Out(context, ir.IRBuilder(entry.append_basic_block()))
-        thread = out.c_call("PyEval_SaveThread", BYTES)
-        status, _ = context.call_conv.call_function(
-            out.builder, body, types.none, parameters, entry.args
-        )
-        out.c_call("PyEval_RestoreThread", ir.VoidType(), thread)
-        error = out.builder.bitcast(out.at(entry.args[1], 1), excinfo_ptr_t.as_pointer())
-        out.builder.store(status.excinfoptr, error)
-        out.builder.ret(out.builder.zext(status.is_user_exc, ir.IntType(32)))
-        context.post_lowering(module, unit)
-        unit.add_ir_module(module)
-        return unit
+        for status, block in enumerate((builder.block, code.failure)):
+            builder.position_at_end(block)
+            code.call("PyEval_RestoreThread", ir.VoidType(), thread)
+            builder.ret(HALF_WORD(status))
+        return entry.module
 
 
-def link(entry: Unit) -> ObjectCode:
-    """The unit that defines `ENTRY`, and all that it reaches, optimised as one."""
-    codegen, libraries = entry.codegen, _reached_from(entry)
-    linked = codegen.create_library(ENTRY)
-    module = linked._final_module
-    # numba's own libraries come last, since only what is wanted by then is taken from them.
-    for library in sorted(libraries, key=lambda library: not isinstance(library, Unit)):
-        is_unit = isinstance(library, Unit)
-        module.link_in(
-            library._final_module if is_unit else library._get_module_for_linking(), True
-        )
-    for each in (*module.functions, *module.global_variables):
-        # numba's pass that drops needless reference counts finds those calls by name.
-        if not each.is_declaration and each.name not in (ENTRY, "NRT_incref", "NRT_decref"):
-            each.linkage = "internal"
-    linked._optimize_final_module()
-
-    declared = (*module.functions, *module.global_variables)
-    outside = [each.name for each in declared if each.is_declaration]
-    imports = tuple(name for name in outside if not name.startswith("llvm."))
-    # numba fills these in only in its own engine.
-    if any(each.name.startswith(".numba.unresolved") for each in module.global_variables):
-        raise Unsuitable("it calls @njit functions that call each other in a circle")
-    addresses = any(each.name.startswith("numba.dynamic") for each in module.global_variables)
-    return ObjectCode(codegen._tm.emit_object(module), imports, reusable=not addresses)
-
-
-def _reached_from(entry: Unit) -> list[Any]:
-    libraries: list[Any] = [entry]
-    for library in libraries:
-        if isinstance(library, Unit):
-            for callee in library._linking_libraries:
-                if callee not in libraries:
-                    libraries.append(callee)
-    return libraries
+def _result_of(function: FunctionType) -> Form | None:
+    """The form of what it returns, if it says that that is a number or nothing."""
+    hint = function.__annotations__.get("return", Any)
+    return NONE if hint is None else NUMBERS.get(hint)

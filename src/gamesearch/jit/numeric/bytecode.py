@@ -6,8 +6,6 @@ from typing import Any
 
 from numba.core import bytecode, interpreter, ir
 
-from gamesearch._portable.versions import finish_imports
-
 
 class Literal(interpreter.Interpreter):
     """Keeps each load and store as the bytecode has it.
@@ -31,7 +29,6 @@ class Literal(interpreter.Interpreter):
 
 def translate(function: FunctionType, reader: Any = interpreter.Interpreter) -> Any:
     """The function must have no `try` or `with`."""
-    finish_imports(function.__globals__, function.__code__.co_names)
     identity = bytecode.FunctionIdentity.from_function(function)
     code = bytecode.ByteCode(identity)
     for instruction in list(code.table.values()):

@@ -1,169 +1,207 @@
-"""Records and their buffers in compiled code. Both are bare pointers into a twin's memory."""
+"""What only kernels have: records, their buffers, and the game."""
 
 import inspect
-import operator
+from dataclasses import dataclass
+from functools import lru_cache, partial
+from types import FunctionType
 from typing import Any
 
 from llvmlite import ir
-from numba.core import cgutils, types
-from numba.core.errors import TypingError
-from numba.extending import models, register_model
 
-from gamesearch._portable.shape import Shape
-from gamesearch.jit.numeric import words
-from gamesearch.jit.numeric.calls import BYTES, WORD, Call, Out, Primitive, Type, Value
-from gamesearch.jit.numeric.kinds import Own, binding, sessions
-from gamesearch.jit.twins import argument_shapes, callbacks_of, fields_of
+from gamesearch._portable.rules import MEMBERS, Rules
+from gamesearch.jit.handover import Unsuitable
+from gamesearch.jit.layout import Layout
+from gamesearch.jit.numeric.exact import numbers, objects, operators
+from gamesearch.jit.numeric.exact.code import (
+    Code,
+    Primitive,
+    Scalar,
+    Value,
+    boolean,
+    bundle,
+    integer,
+    known,
+)
+from gamesearch.jit.numeric.exact.forms import (
+    ADDRESS,
+    BOOL,
+    FLOAT,
+    INT,
+    NONE,
+    WORD,
+    Either,
+    Form,
+    Method,
+    Native,
+    Simple,
+    Tuple,
+    form_of,
+)
+from gamesearch.jit.numeric.exact.functions import Compiled
+from gamesearch.jit.numeric.parts import MOVE_LISTS, PARTS, SCALARS, answer_of
+from gamesearch.jit.twins import fields_of
 
-_LARGEST_IN_FRAME = 16
-_SCALARS = {int: types.int64, float: types.float64, bool: types.boolean}
+BYTE, HALF_WORD = ir.IntType(8), ir.IntType(32)
+NUMBERS: dict[Any, Form] = {int: INT, float: FLOAT, bool: BOOL}
 
 
-class RecordType(Own):
-    def __init__(self, kind: type) -> None:
-        self.kind = kind
-        super().__init__(kind.__name__)
+def converted(code: Code, value: Value, form: Form) -> Value:
+    """`value` as a field or a parameter of that form holds it."""
 
+    def convert(value: Value) -> Value:
+        if form == INT:
+            return integer(numbers.whole(code, value))
+        if form == FLOAT:
+            return numbers.real(numbers.rounded(code, value))
+        if form == BOOL:
+            return code.widen(operators.truth(code, value), BOOL)
+        return code.widen(value, form)
+
+    return value if value.form == form else code.by_option(value, convert)
+
+
+class _Pointer(Native):
     @property
-    def key(self) -> Any:
-        return self.kind
+    def parts(self) -> tuple[Any, ...]:
+        return (ADDRESS,)
 
-    def member(self, name: str) -> Call | None:
+
+@dataclass(frozen=True)
+class RecordForm(_Pointer):
+    """The address of a twin's struct."""
+
+    kind: type
+    layout: Layout
+
+    def attribute(self, code: Code, this: Value, name: str) -> Value:
         if name in fields_of(self.kind):
-            kind = self._field_type(name)
-            return Call(
-                kind,
-                lambda out, it: out.context.unpack_value(
-                    out.builder, kind, self.place(out, it, name)
-                ),
-            )
-        found = None if name.startswith("__") else inspect.getattr_static(self.kind, name, None)
-        if getattr(found, "in_python", False):
-            return binding(_CALLBACKS.setdefault(found, _callback(found)), self)
-        return sessions[-1].class_member(self, found)
+            form, place = self._field(code, this, name)
+            scalar = code.builder.load(place)
+            if form == BOOL:
+                return boolean(code.builder.icmp_signed("!=", scalar, BYTE(0)))
+            return Value(form, (scalar,))
+        found = inspect.getattr_static(self.kind, name)
+        if isinstance(found, FunctionType):
+            return Value(Method(found, self), this.parts)
+        if isinstance(found, property):
+            return objects.call(code, known(found.fget), [this], {})
+        return known(getattr(self.kind, name))
 
-    def assignment(self, name: str, given: Type) -> Call | None:
-        if name not in fields_of(self.kind):
-            return None
-        kind = self._field_type(name)
-        if isinstance(given, types.Float) and kind != types.float64:
-            raise TypingError(f"the field {name} is no float")
+    def set_attribute(self, code: Code, this: Value, name: str, value: Value) -> None:
+        form, place = self._field(code, this, name)
+        scalar = converted(code, value, form).scalar
+        code.builder.store(code.builder.zext(scalar, BYTE) if form == BOOL else scalar, place)
 
-        def emit(out: Out, record: Value, value: Value) -> None:
-            value = out.cast(value, given, kind)
-            out.context.pack_value(out.builder, kind, value, self.place(out, record, name))
-
-        return Call(kind, emit)
-
-    def place(self, out: Out, record: Value, name: str) -> Value:
-        layout = out.context.get_data_type(self._field_type(name))
-        return out.builder.bitcast(
-            out.at(record, fields_of(self.kind)[name].offset), layout.as_pointer()
-        )
-
-    def _field_type(self, name: str) -> Type:
-        kind = fields_of(self.kind)[name].kind
+    def _field(self, code: Code, this: Value, name: str) -> tuple[Form, Scalar]:
+        kind, offset = fields_of(self.kind)[name]
+        form: Form
         if isinstance(kind, str):
-            return Buffer(kind)
-        return _SCALARS.get(kind) or RecordType(kind)
+            form = Buffer(kind, self.layout)
+        else:
+            form = NUMBERS.get(kind) or RecordForm(kind, self.layout)
+        held = BYTE if form == BOOL else form.parts[0]
+        return form, code.builder.bitcast(code.at(this.scalar, offset // 8), held.as_pointer())
 
 
-class Buffer(Own):
-    def __init__(self, item: str) -> None:
-        self.item = item
-        super().__init__(f"buffer of {item}")
+@dataclass(frozen=True)
+class Buffer(_Pointer):
+    """It has no length, and its index is not checked."""
+
+    holds: str
+    layout: Layout
 
     @property
-    def shape(self) -> Shape | None:
-        shape: Shape | None = getattr(sessions[-1].layout, self.item, None)
-        return shape
+    def _form(self) -> Form:
+        if self.holds in ("state", "move"):
+            return form_of(getattr(self.layout, self.holds))
+        return FLOAT if self.holds == "float64" else INT
 
-    def place(self, out: Out, buffer: Value, index: Value) -> Value:
-        if self.shape:
-            buffer = out.builder.bitcast(buffer, WORD.as_pointer())
-            return out.at(buffer, out.builder.mul(index, WORD(self.shape.width)))
-        layout = out.context.get_data_type(getattr(types, self.item))
-        return out.at(out.builder.bitcast(buffer, layout.as_pointer()), index)
+    def place(self, code: Code, this: Value, index: Value) -> Scalar:
+        address, at = this.scalar, converted(code, index, INT).scalar
+        if self.holds == "uint32":
+            return code.at(code.builder.bitcast(address, HALF_WORD.as_pointer()), at)
+        width = len(self._form.parts)
+        return code.at(address, at if width == 1 else code.builder.mul(at, WORD(width)))
 
-    def operation(self, function: Any, *given: Type) -> Call | None:
-        if not given or not isinstance(given[0], types.Integer | types.Boolean):
-            return None
-        shape = self.shape
-        stored = None if shape else getattr(types, self.item)
-        wide = types.float64 if isinstance(stored, types.Float) else types.int64
+    def item(self, code: Code, this: Value, index: Value) -> Value:
+        place = self.place(code, this, index)
+        if self.holds == "uint32":
+            return integer(code.builder.zext(code.builder.load(place), WORD))
+        return code.load(self._form, place)
 
-        def place(out: Out, buffer: Value, index: Value) -> Value:
-            return self.place(out, buffer, out.cast(index, given[0], types.int64))
-
-        if function is operator.getitem:
-            if shape:
-                return Call(
-                    words.type_of(shape), lambda out, *at: words.load(out, shape, place(out, *at))
-                )
-            return Call(
-                wide, lambda out, *at: out.cast(out.builder.load(place(out, *at)), stored, wide)
-            )
-
-        store = shape and words.storing(given[1], shape)
-        if shape and not store:
-            raise sessions[-1].misfit(self.item, given[1])
-
-        def assign(out: Out, buffer: Value, index: Value, value: Value) -> Value:
-            if store:
-                store(out, value, place(out, buffer, index))
-            else:
-                out.builder.store(out.cast(value, given[1], stored), place(out, buffer, index))
-            return out.nothing()
-
-        return Call(types.none, assign)
+    def set_item(self, code: Code, this: Value, index: Value, value: Value) -> None:
+        value, place = converted(code, value, self._form), self.place(code, this, index)
+        if self.holds == "uint32":
+            code.builder.store(code.builder.trunc(value.scalar, HALF_WORD), place)
+        else:
+            code.store(value, place)
 
 
-register_model(RecordType)(models.OpaqueModel)
-register_model(Buffer)(models.OpaqueModel)
+@dataclass(frozen=True)
+class GameForm(Native):
+    """Rules that are linked in. It says all that a kernel's own code depends on."""
 
-_CALLBACKS: dict[Any, Primitive] = {}
+    layout: Layout
+    flags: tuple[tuple[str, bool], ...]
+    frames: tuple[tuple[str, tuple[int, ...]], ...]
+    refusals: tuple[tuple[str, str], ...]
+
+    def attribute(self, code: Code, this: Value, name: str) -> Value:
+        if name in MEMBERS:
+            return known(_member(self, name))
+        flags = dict(self.flags)
+        return known(flags[name] if name in flags else getattr(Rules, name))
+
+    def ask(self, name: str, code: Code, *arguments: Value) -> Value:
+        if reason := dict(self.refusals).get(name):
+            raise Unsuitable(reason)
+        forms = form_of(self.layout.state), form_of(self.layout.move)
+        given = bundle([converted(code, *pair) for pair in zip(arguments, forms, strict=False)])
+        result = answer_of(name, self.layout)
+        if name in MOVE_LISTS:
+            frame = Simple("frame", tuple(SCALARS[at] for at in dict(self.frames)[name]))
+            result = _Moves(name, result, frame)
+        answer = _call_member(code, name, name, given, result)
+        if name != "outcome":
+            return answer
+        is_over, value = answer.parts
+        return Value(Either((NONE, FLOAT)), (code.builder.zext(is_over, WORD), value))
 
 
-def _callback(method: Any) -> Primitive:
-    def typed(session: Any, record: RecordType, *given: Type) -> Call:
-        shapes = argument_shapes(method, 1, session.layout)
-        stores = list(map(words.storing, given, shapes))
-        if len(given) != len(shapes) or None in stores:
-            raise TypingError(f"{method.__qualname__} cannot take {given}")
-
-        def emit(out: Out, this: Value, *values: Value) -> Value:
-            width = sum(shape.width for shape in shapes)
-            # A large board takes stack only here, and not in every frame of the search.
-            is_large = width > _LARGEST_IN_FRAME
-            mark = is_large and out.c_call("llvm.stacksave.p0", BYTES)
-            arguments = place = out.builder.alloca(WORD, width) if is_large else out.scratch(width)
-            for store, shape, value in zip(stores, shapes, values, strict=True):
-                store(out, value, place)
-                place = out.at(place, shape.width)
-            _call_python(out, this, callbacks_of(record.kind).index(method.__name__), arguments)
-            if is_large:
-                out.c_call("llvm.stackrestore.p0", ir.VoidType(), mark)
-            return out.nothing()
-
-        return Call(types.none, emit)
-
-    return Primitive(typed)
+@lru_cache(maxsize=4 * len(MEMBERS))
+def _member(game: GameForm, name: str) -> Primitive:
+    """Each draft of a block must get the same object, or its forms would never settle."""
+    return Primitive(partial(game.ask, name))
 
 
-def _call_python(out: Out, record: Value, number: int, arguments: Value) -> None:
-    """Call `Twin._called_back`. If it raises, unwind with the error still pending."""
-    builder, module = out.builder, out.builder.module
-    twin = builder.load(builder.bitcast(record, BYTES.as_pointer()))
-    name, layout = (
-        out.context.insert_const_string(module, text) for text in ("_called_back", "LL")
-    )
-    state = out.c_call("PyGILState_Ensure", ir.IntType(32))
-    module.get_global("PyGILState_Ensure").attributes.add("cold")
-    address = builder.ptrtoint(arguments, WORD)
-    result = out.c_call(
-        "PyObject_CallMethod", BYTES, twin, name, layout, WORD(number), address, fixed=3
-    )
-    out.c_call("Py_DecRef", ir.VoidType(), result)
-    out.c_call("PyGILState_Release", ir.VoidType(), state)
-    with cgutils.if_unlikely(builder, cgutils.is_null(builder, result)):
-        out.context.call_conv.return_exc(builder)
+@dataclass(frozen=True)
+class _Moves(Native):
+    member: str
+    each: Form
+    frame: Form
+
+    @property
+    def parts(self) -> tuple[Any, ...]:
+        return self.frame.parts
+
+    @property
+    def is_iterator(self) -> bool:
+        return True
+
+    def advance(self, code: Code, this: Value) -> Value:
+        result = Tuple((self.each, BOOL, self))
+        return _call_member(code, self.member, f"{self.member}.next", this, result)
+
+
+def _call_member(code: Code, member: str, symbol: str, given: Value, result: Form) -> Value:
+    """`Program` lays out the data: an address for each part, and a word for who has failed."""
+    builder, failure = code.builder, code.failure
+    part = next(place for place, names in enumerate(PARTS) if member in names)
+    data = code.load(Simple("data", (ADDRESS,)), code.at(code.data, part), is_fixed=True)
+    code.failure = builder.append_basic_block()
+    with builder.goto_block(code.failure):
+        builder.store(WORD(MEMBERS.index(member)), code.at(code.data, len(PARTS)))
+        builder.branch(failure)
+    answer = Compiled(f"rules.{symbol}", result).call(code, given.parts, data.scalar)
+    code.failure = failure
+    return answer

@@ -1,6 +1,7 @@
 """numba's run-time support, which `@njit` helpers need if they make lists or arrays."""
 
 from functools import cache
+from typing import Any
 
 from llvmlite.binding import address_of_symbol
 from numba.core.compiler_lock import global_compiler_lock
@@ -14,6 +15,14 @@ from gamesearch.jit.handover import Unsuitable
 def start_runtime() -> None:
     with global_compiler_lock:
         rtsys.initialize(cpu_target.target_context)
+
+
+@cache
+def target() -> Any:
+    """The context in which to emit a call to a helper."""
+    with global_compiler_lock:
+        cpu_target.target_context.refresh()
+        return cpu_target.target_context.subtarget(enable_nrt=True)
 
 
 def provide(symbols: tuple[str, ...]) -> None:

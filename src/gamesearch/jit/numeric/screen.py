@@ -21,7 +21,7 @@ _CONSTRUCTS = {
     "`global` or `nonlocal`": ("STORE_GLOBAL", "STORE_DEREF"),
     "assignment to an item or an attribute": ("STORE_ATTR", "STORE_SUBSCR", "STORE_SLICE"),
     "`match` on a structure": ("MATCH_SEQUENCE", "MATCH_CLASS", "MATCH_MAPPING"),
-    "`yield from`": ("GET_YIELD_FROM_ITER",),
+    "`yield from`": ("SEND",),
 }
 _BY_OPCODE = {opcode: name for name, opcodes in _CONSTRUCTS.items() for opcode in opcodes}
 

@@ -7,8 +7,8 @@ from numba.core import ir
 from gamesearch.jit.handover import Unsuitable
 from gamesearch.jit.numeric.exact import numbers, objects, operators, sequences, substitutes
 from gamesearch.jit.numeric.exact.code import Code, Fails, Value, bundle, known, make_tuple
-from gamesearch.jit.numeric.exact.flow import Flow
-from gamesearch.jit.numeric.exact.forms import INT, WORD, Form, Known, join
+from gamesearch.jit.numeric.exact.flow import Flow, Outer
+from gamesearch.jit.numeric.exact.forms import INT, WORD, Form, Known, Native, join
 from gamesearch.jit.numeric.screen import located
 
 EXIT = -1
@@ -75,7 +75,7 @@ class Body:
         except Unsuitable as error:
             if self.flow.function.__module__ == substitutes.__name__:
                 raise
-            raise located(error, self.flow.function, statement.loc.line) from None
+            raise located(error, self.flow.function, statement.loc.line) from error.__cause__
 
     def _statement(self, statement: Any) -> None:
         if isinstance(statement, ir.Assign):
@@ -88,10 +88,22 @@ class Body:
             if self.flow.is_generator:
                 self._leave(EXIT)
             else:
-                self._give(self._read(statement.value))
+                value = self._read(statement.value)
+                self._give(self.code.functions.returned(self.code, self.flow.function, value))
             self.code.builder.branch(self.block(EXIT))
         else:
+            self._change(statement)
+
+    def _change(self, statement: Any) -> None:
+        is_change = isinstance(statement, ir.SetAttr | ir.SetItem)
+        target = self._read(statement.target) if is_change else known(None)
+        if not isinstance(target.form, Native):
             raise Unsuitable("it changes something in place")
+        value = self._read(statement.value)
+        if isinstance(statement, ir.SetAttr):
+            target.form.set_attribute(self.code, target, statement.attr, value)
+        else:
+            target.form.set_item(self.code, target, self._read(statement.index), value)
 
     def _assign(self, name: str, value: Value) -> None:
         is_named = (
@@ -126,7 +138,7 @@ class Body:
         forms = self._forms | {name: value.form for name, value in self._assigned.items()}
         live = {name: form for name, form in forms.items() if name in self.flow.live[target]}
         for name, form in self._arrive(target, live).items():
-            if name in self._assigned or form != forms[name]:
+            if name in forms and (name in self._assigned or form != forms[name]):
                 value = self._assigned.get(name) or self.load(name, forms[name])
                 self.store(name, self.code.widen(value, form))
         if target in self.flow.resumptions:
@@ -135,12 +147,11 @@ class Body:
         self.code.builder.branch(self.block(target))
 
     def _arrive(self, target: int, forms: Forms) -> Forms:
-        """A variable that has no value on one way into a block has none in that block."""
+        """A variable that has no value on one way into a block has none there, unless trusted."""
         before = self.entries.get(target)
         if before is not None:
-            forms = {
-                name: join(form, forms[name]) for name, form in before.items() if name in forms
-            }
+            both = {name: join(form, forms[name]) for name, form in before.items() if name in forms}
+            forms = before | forms | both if self.code.functions.is_trusted else both
         if forms != before:
             self.entries[target] = forms
             self.widened.add(target)
@@ -157,8 +168,8 @@ class Body:
         if isinstance(source, ir.Var):
             return self._read(source)
         if isinstance(source, ir.Const | ir.Global | ir.FreeVar):
-            if source.value is ir.UNDEFINED:
-                raise Fails
+            if isinstance(source.value, Outer):
+                return self.code.read(source.value.how, self.flow.function, source.value.what)
             return known(source.value)
         if isinstance(source, ir.Yield):
             item = self._read(source.value)
@@ -221,14 +232,11 @@ class Body:
         """`(super, class, self)`, which is also how `bytecode.py` writes it for Python 3.12."""
         function = self.flow.function
         if not given:
-            cells = dict(
-                zip(function.__code__.co_freevars, function.__closure__ or (), strict=True)
-            )
             this = self.flow.parameters[0]
             if self.flow.assigns_to(this):
                 raise Unsuitable(f"it assigns to `{this}`, and calls super()")
             given = [
-                known(cells["__class__"].cell_contents),
+                self.code.read("cell", function, function.__code__.co_freevars.index("__class__")),
                 Value(self.entries[self.flow.entry][this]),
             ]
         if not all(isinstance(each.form, Known) for each in given):

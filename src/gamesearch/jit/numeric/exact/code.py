@@ -1,6 +1,7 @@
 """Emitting code for values: failing, branching, and widening a value to a form that holds it."""
 
 from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
 from functools import partial, reduce, wraps
 from typing import TYPE_CHECKING, Any, NamedTuple
 
@@ -9,8 +10,10 @@ from llvmlite import ir
 from gamesearch.jit.handover import Unsuitable
 from gamesearch.jit.layout import WIDEST
 from gamesearch.jit.numeric.exact.forms import (
+    ADDRESS,
     BIT,
     BOOL,
+    DOUBLE,
     FLOAT,
     INT,
     NONE,
@@ -54,6 +57,13 @@ class Value(NamedTuple):
 
 class Fails(Exception):
     """The operation that is being emitted can only fail, so nothing comes after it."""
+
+
+@dataclass(frozen=True, eq=False)
+class Primitive:
+    """Something to call that emits its own code."""
+
+    emit: Callable[..., Value]
 
 
 def known(value: object) -> Value:
@@ -105,12 +115,12 @@ def unsupported(what: str, *values: Value) -> Exception:
 class Code:
     """A place in an LLVM function. To fail is to hand the search over, which is always right."""
 
-    def __init__(self, functions: "Functions", builder: Any, failure: Any) -> None:
+    def __init__(self, functions: "Functions", builder: Any, failure: Any, data: Scalar) -> None:
         self.functions = functions
         self.builder = builder
         self.failure = failure
-        self.libraries: list[Any] = []
-        """What this code has to be linked with."""
+        self.data = data
+        """The address of the rules' variable numbers. Every function is given it."""
         self.rows: dict[Scalar, list[Scalar]] = {}
         """The places of each row on the stack, by the first of them."""
         self.size = 0
@@ -120,6 +130,34 @@ class Code:
         rest = self.builder.append_basic_block()
         self.builder.cbranch(condition, self.failure, rest).set_weights([1, 1 << 20])
         self.builder.position_at_end(rest)
+
+    def read(self, how: str, holder: object, what: Any = None) -> Value:
+        """The only way to anything outside a function's own code. `reads.py` has the ways."""
+        return self.functions.read(self, how, holder, what)
+
+    def at(self, address: Scalar, index: Scalar | int) -> Scalar:
+        index = WORD(index) if isinstance(index, int) else index
+        return self.builder.gep(address, [index], inbounds=True)
+
+    def to_words(self, value: Value) -> list[Scalar]:
+        builder = self.builder
+        ways = {BIT: builder.zext, ADDRESS: builder.ptrtoint}
+        return [ways.get(part.type, builder.bitcast)(part, WORD) for part in value.parts]
+
+    def load(self, form: Form, address: Scalar, *, is_fixed: bool = False) -> Value:
+        """A value that has a word for each scalar. LLVM may move the loads of a fixed one."""
+        builder, scalars = self.builder, []
+        ways = {BIT: builder.trunc, ADDRESS: builder.inttoptr, DOUBLE: builder.bitcast}
+        for place, part in enumerate(form.parts):
+            word = builder.load(self.at(address, place))
+            if is_fixed:
+                word.set_metadata("invariant.load", builder.module.add_metadata([]))
+            scalars.append(word if part == WORD else ways[part](word, part))
+        return Value(form, tuple(scalars))
+
+    def store(self, value: Value, address: Scalar) -> None:
+        for place, word in enumerate(self.to_words(value)):
+            self.builder.store(word, self.at(address, place))
 
     def room(self, kind: Any) -> Scalar:
         """A place on the stack."""
@@ -167,8 +205,7 @@ class Code:
 
     def table(self, items: Known) -> Value:
         data = self.functions.data(items)
-        self.libraries.append(data.library)
-        return Value(data.form, (data.address(self.builder.module), WORD(len(items.value))))
+        return Value(data.form, (data.address, WORD(len(items.value))))
 
     def widen(self, value: Value, form: Form) -> Value:
         """`value` in a form that `join` made from its own."""

@@ -2,7 +2,7 @@
 
 import inspect
 from types import FunctionType
-from typing import Any
+from typing import Any, NamedTuple
 
 from numba.core import analysis, ir
 from numba.core.errors import NotDefinedError
@@ -10,16 +10,32 @@ from numba.core.errors import NotDefinedError
 from gamesearch.jit.handover import Unsuitable
 from gamesearch.jit.numeric.bytecode import Literal, translate
 from gamesearch.jit.numeric.exact.objects import undecorated
-from gamesearch.jit.numeric.screen import located, refuse_opcodes
+from gamesearch.jit.numeric.screen import located
+
+
+class Outer(NamedTuple):
+    """A global or a variable of a closure, which has yet to be read."""
+
+    how: str
+    what: str | int
+
+
+class _Reader(Literal):
+    """It looks nothing up, so no value can reach the code but by `Code.read`."""
+
+    def get_global_value(self, name: str) -> Outer:
+        return Outer("global", name)
+
+    def get_closure_value(self, index: int) -> Outer:
+        return Outer("cell", index)
 
 
 class Flow:
     def __init__(self, function: FunctionType) -> None:
-        refuse_opcodes(function)
         self.function = function
         self.is_generator = bool(function.__code__.co_flags & inspect.CO_GENERATOR)
         try:
-            self.blocks: dict[int, Any] = translate(undecorated(function), Literal).blocks
+            self.blocks: dict[int, Any] = translate(undecorated(function), _Reader).blocks
         except NotDefinedError as error:
             unbound = Unsuitable(f"`{error.name}` may have no value")
             raise located(unbound, function, error.loc.line) from None

@@ -5,12 +5,16 @@ from dataclasses import dataclass
 from functools import cached_property
 from itertools import chain
 from types import MethodType
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from llvmlite import ir
 
+from gamesearch._portable import shape as shapes
 from gamesearch.jit.handover import Unsuitable
 from gamesearch.jit.layout import WIDEST, fits_word, is_tuple_class
+
+if TYPE_CHECKING:
+    from gamesearch.jit.numeric.exact.code import Code, Value
 
 WORD, DOUBLE, BIT = ir.IntType(64), ir.DoubleType(), ir.IntType(1)
 ADDRESS = WORD.as_pointer()
@@ -162,6 +166,31 @@ class Generator(Form):
     @property
     def is_iterator(self) -> bool:
         return True
+
+
+class Native(Form):
+    """A form that only kernels have. It says for itself what can be done with it."""
+
+    def attribute(self, code: "Code", this: "Value", name: str) -> "Value":
+        raise TypeError(f"{self} has no attributes")
+
+    def set_attribute(self, code: "Code", this: "Value", name: str, value: "Value") -> None:
+        raise TypeError(f"{self} has no fields")
+
+    def item(self, code: "Code", this: "Value", index: "Value") -> "Value":
+        raise TypeError(f"{self} has no items")
+
+    def set_item(self, code: "Code", this: "Value", index: "Value", value: "Value") -> None:
+        raise TypeError(f"{self} has no items")
+
+    def advance(self, code: "Code", this: "Value") -> "Value":
+        raise TypeError(f"{self} is no iterator")
+
+
+def form_of(shape: shapes.Shape) -> Form:
+    if isinstance(shape, shapes.Fields):
+        return Tuple(tuple(map(form_of, shape.items)), shape.kind)
+    return {"int": INT, "float": FLOAT, "bool": BOOL}[str(shape)]
 
 
 def general(form: Form) -> Form:

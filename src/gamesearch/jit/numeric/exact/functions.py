@@ -1,12 +1,12 @@
-"""Users' functions, each compiled once for each set of forms that it is called with."""
+"""Functions, each compiled once for each set of forms that it is called with."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import count
 from types import FunctionType
 from typing import Any
 
 from llvmlite import ir
-from numba.core import cgutils
 
 from gamesearch.jit.handover import Unsuitable
 from gamesearch.jit.numeric.exact import numbers, substitutes
@@ -20,10 +20,12 @@ from gamesearch.jit.numeric.exact.code import (
     boolean,
     bundle,
     integer,
+    known,
     split,
 )
 from gamesearch.jit.numeric.exact.flow import Flow
 from gamesearch.jit.numeric.exact.forms import (
+    ADDRESS,
     BIT,
     BOOL,
     INT,
@@ -36,8 +38,11 @@ from gamesearch.jit.numeric.exact.forms import (
 )
 from gamesearch.jit.numeric.exact.objects import bound
 from gamesearch.jit.numeric.exact.tables import Data
+from gamesearch.jit.numeric.reads import MISSING, look_up
 from gamesearch.jit.numeric.screen import located
-from gamesearch.jit.numeric.unit import LARGEST_INLINED, Unit
+
+LARGEST_INLINED = 2500
+"""Larger functions are left for LLVM to judge, so that inlining cannot blow up the code."""
 
 _MOST_VISITS_PER_BLOCK = 30
 
@@ -46,47 +51,78 @@ _MOST_VISITS_PER_BLOCK = 30
 class Compiled:
     """An LLVM function that returns whether it failed, and then the scalars of its result."""
 
-    unit: Unit
+    symbol: str
     result: Form | None
     """`None` if it always fails. A generator gives an item, whether it is one, and its frame."""
-    variables: list[tuple[str, Form]]
+    variables: Sequence[tuple[str, Form]] = ()
     """What it takes: its parameters, or a generator's frame."""
+    inlined_size: int = 0
+    """The statements that a call adds to the caller."""
 
     @property
     def returned(self) -> Any:
         return ir.LiteralStructType([BIT, *(self.result or NONE).parts])
 
-    def call(self, code: Code, scalars: Sequence[Scalar]) -> Value:
+    def call(self, code: Code, scalars: Sequence[Scalar], data: Scalar = None) -> Value:
         if self.result is None:
             raise Fails
-        code.libraries.append(self.unit)
-        code.size += self.unit.size if self.unit.is_inlined else 0
-        returned = code.call(self.unit.symbol, self.returned, *scalars)
-        count = len(self.returned.elements)
-        failed, *parts = (code.builder.extract_value(returned, place) for place in range(count))
+        code.size += self.inlined_size
+        returned = code.call(self.symbol, self.returned, data or code.data, *scalars)
+        places = range(len(self.returned.elements))
+        failed, *parts = (code.builder.extract_value(returned, place) for place in places)
         code.fail_if(failed)
         return Value(self.result, tuple(parts))
 
 
 class Functions:
-    def __init__(self, target: Any, new_unit: Callable[[], Unit]) -> None:
-        self.target = target
-        self._new_unit = new_unit
+    """One LLVM module. `members.py` fills one with rules, and `build.py` one with kernels."""
+
+    is_trusted = False
+    """Whether its ints overflow only to be wrapped, and no variable is read before it is set."""
+
+    def __init__(self) -> None:
+        self.module = ir.Module()
+        self.helpers: dict[int, Any] = {}
+        """The modules of `@njit` functions, which it has to be linked with."""
         self._flows: dict[FunctionType, Flow] = {}
         self._compiled: dict[tuple[FunctionType, tuple[Form, ...]], Compiled] = {}
         self._data: dict[Known, Data] = {}
         self._active: set[FunctionType] = set()
+        self._serials = count()
+
+    def read(self, code: Code, how: str, holder: object, what: Any) -> Value:
+        value = look_up(how, holder, what)
+        if value is MISSING:
+            raise Fails
+        return known(value)
+
+    def returned(self, code: Code, function: FunctionType, value: Value) -> Value:
+        """What `return value` gives."""
+        return value
 
     def data(self, items: Known) -> Data:
         if items not in self._data:
-            self._data[items] = Data(self._new_unit(), items.value)
+            self._data[items] = Data(self.module, items.value)
         return self._data[items]
 
     def draft(self) -> Code:
         """A place for code that is emitted only to learn the forms of its values."""
         function = ir.Function(ir.Module(), ir.FunctionType(ir.VoidType(), []), "draft")
         builder = ir.IRBuilder(function.append_basic_block())
-        return Code(self, builder, function.append_basic_block())
+        return Code(self, builder, function.append_basic_block(), ADDRESS(None))
+
+    def new_symbol(self, name: str) -> str:
+        return f"{name}.{next(self._serials)}"
+
+    def define(self, compiled: Compiled, takes: Sequence[Form]) -> tuple[Code, list[Value]]:
+        """The start of a function, and its arguments. It ends with `give_back`."""
+        kind = ir.FunctionType(compiled.returned, [ADDRESS, *Tuple(tuple(takes)).parts])
+        declared = self.module.globals.get(compiled.symbol)
+        function = declared or ir.Function(self.module, kind, compiled.symbol)
+        function.attributes.add("nounwind")
+        builder = ir.IRBuilder(function.append_basic_block())
+        code = Code(self, builder, function.append_basic_block(), function.args[0])
+        return code, split(takes, function.args[1:])
 
     def call(
         self,
@@ -98,7 +134,7 @@ class Functions:
         # A copy of the function for each constant number would take long, and LLVM makes those.
         arguments = [
             code.at_run_time(each) if numbers.type_of(each) in (int, float) else each
-            for each in bound(function, given, named or {})
+            for each in bound(code, function, given, named or {})
         ]
         forms = tuple(argument.form for argument in arguments)
         if function.__module__ != substitutes.__name__ and any(form.is_iterator for form in forms):
@@ -126,7 +162,10 @@ class Functions:
             if function not in self._flows:
                 self._flows[function] = Flow(function)
             flow = self._flows[function]
-            return self._emit(flow, self._infer(flow, forms))
+            compiled = self._declare(function, forms)
+            code = self._emit(compiled, flow, self._infer(flow, forms))
+            self._place(function, compiled, code)
+            return compiled
         except Unsuitable:
             raise
         except Exception as error:  # Bytecode that numba cannot read, or a call of an odd kind.
@@ -134,6 +173,15 @@ class Functions:
             raise located(unsuitable, function, function.__code__.co_firstlineno) from error
         finally:
             self._active.remove(function)
+
+    def _declare(self, function: FunctionType, forms: tuple[Form, ...]) -> Compiled:
+        return Compiled(self.new_symbol("function"), None)
+
+    def _place(self, function: FunctionType, compiled: Compiled, code: Code) -> None:
+        """Say whether it is to be inlined."""
+        if code.size <= LARGEST_INLINED:
+            compiled.inlined_size = code.size
+            code.builder.function.attributes.add("alwaysinline")
 
     def _infer(self, flow: Flow, forms: tuple[Form, ...]) -> dict[int, Forms]:
         """Emit drafts of the blocks until their variables' forms have stopped widening."""
@@ -148,27 +196,22 @@ class Functions:
                 return entries
         raise Unsuitable(f"a variable of {flow.function.__name__}() keeps changing its type")
 
-    def _emit(self, flow: Flow, entries: dict[int, Forms]) -> Compiled:
+    def _emit(self, compiled: Compiled, flow: Flow, entries: dict[int, Forms]) -> Code:
         result = entries.get(EXIT, {}).get(RESULT)
         starts = [flow.entry, *(label for label in flow.resumptions if label in entries)]
         variables = list(dict.fromkeys(each for label in starts for each in entries[label].items()))
-        unit = self._new_unit()
-        compiled = Compiled(unit, result, variables)
+        compiled.result, compiled.variables = result, variables
         if flow.is_generator:
             variables.insert(0, (RESUME, INT))
             compiled.result = Tuple((result or NONE, BOOL, Tuple(tuple(f for _, f in variables))))
-        frame = Tuple(tuple(form for _, form in variables))
 
-        module = unit.create_ir_module(unit.symbol)
-        function = ir.Function(module, ir.FunctionType(compiled.returned, frame.parts), unit.symbol)
-        builder = ir.IRBuilder(function.append_basic_block())
-        code = Code(self, builder, function.append_basic_block())
-        body = Body(code, flow, entries)
-        for (name, _), value in zip(variables, split(frame.items, function.args), strict=True):
+        code, arguments = self.define(compiled, [form for _, form in variables])
+        builder, body = code.builder, Body(code, flow, entries)
+        for (name, _), value in zip(variables, arguments, strict=True):
             body.store(name, value)
         if flow.is_generator:
             body.store(RESULT, blank(result or NONE))
-            switch = builder.switch(function.args[0], body.block(flow.entry))
+            switch = builder.switch(arguments[0].scalar, body.block(flow.entry))
             for label in starts[1:]:
                 switch.add_case(WORD(label), body.block(label))
         else:
@@ -185,15 +228,8 @@ class Functions:
             given = bundle(
                 [given, boolean(builder.icmp_signed("!=", kept.scalar, WORD(EXIT))), kept]
             )
-        _return(code, given)
-
-        unit.size, unit.is_inlined = code.size, code.size <= LARGEST_INLINED
-        if unit.is_inlined:
-            function.attributes.add("alwaysinline")
-        for library in code.libraries:
-            unit.add_linking_library(library)
-        unit.add_ir_module(module)
-        return compiled
+        give_back(code, given)
+        return code
 
 
 def _unset(form: Form) -> Value:
@@ -201,7 +237,7 @@ def _unset(form: Form) -> Value:
     return Value(form, tuple(part(ir.Undefined) for part in form.parts))
 
 
-def _return(code: Code, value: Value) -> None:
+def give_back(code: Code, value: Value) -> None:
     """With one `ret` for success and failure, LLVM sees through the struct once it is inlined."""
     builder = code.builder
     success, end = builder.block, builder.append_basic_block()
@@ -214,4 +250,7 @@ def _return(code: Code, value: Value) -> None:
         scalars.append(builder.phi(pair[0].type))
         scalars[-1].add_incoming(pair[0], success)
         scalars[-1].add_incoming(pair[1], code.failure)
-    builder.ret(cgutils.make_anonymous_struct(builder, scalars))
+    returned = builder.function.ftype.return_type(ir.Undefined)
+    for place, scalar in enumerate(scalars):
+        returned = builder.insert_value(returned, scalar, place)
+    builder.ret(returned)

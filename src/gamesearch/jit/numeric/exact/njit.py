@@ -5,12 +5,13 @@ from typing import Any
 
 import numpy as np
 from numba.core import types
+from numba.core.compiler_lock import global_compiler_lock
 from numba.core.errors import NumbaError
 from numba.core.imputils import fix_returning_optional
+from numba.np.numpy_support import from_dtype
 
 from gamesearch.jit.handover import Unsuitable
 from gamesearch.jit.layout import is_tuple_class
-from gamesearch.jit.numeric.calls import Type, tuple_type
 from gamesearch.jit.numeric.exact import numbers
 from gamesearch.jit.numeric.exact.code import (
     Code,
@@ -33,21 +34,31 @@ from gamesearch.jit.numeric.exact.forms import (
     Tuple,
     name_of,
 )
+from gamesearch.jit.numeric.runtime import target
+
+Type = Any
+"""A numba type."""
 
 _TYPES: dict[Form, Type] = {INT: types.int64, FLOAT: types.float64, BOOL: types.boolean}
 
 
 @for_each_type
+@global_compiler_lock
 def call(code: Code, helper: Any, *arguments: Value) -> Value:
-    context, builder = code.functions.target, code.builder
+    context, builder = target(), code.builder
     pairs = [_to_numba(code, argument) for argument in arguments]
     compiled = _overload(helper, tuple(kind for kind, _ in pairs))
+    code.read("overload", helper, compiled.signature.args)
     signature = compiled.signature
     values = [
         context.cast(builder, value, kind, wanted)
         for (kind, value), wanted in zip(pairs, signature.args, strict=True)
     ]
-    code.libraries.append(compiled.library)
+    module = compiled.library._get_module_for_linking()
+    # numba fills these in only in its own engine.
+    if any(each.name.startswith(".numba.unresolved") for each in module.global_variables):
+        raise Unsuitable("it calls @njit functions that call each other in a circle")
+    code.functions.helpers[id(module)] = module
     function = context.declare_function(builder.module, compiled.fndesc)
     status, result = context.call_conv.call_function(
         builder, function, signature.return_type, signature.args, values
@@ -78,18 +89,36 @@ def _overload(helper: Any, given: tuple[Type, ...]) -> Any:
     return compiled
 
 
+def _array(code: Code, array: object) -> tuple[Type, Scalar]:
+    """It is read where it lies. It is typed as read-only, so a helper that writes is refused."""
+    context, builder = target(), code.builder
+    items = code.read("dtype", array).form
+    if not isinstance(items, Known) or items.value is None:
+        raise Unsuitable("it passes an @njit function an array that is not a block of numbers")
+    item, (address, *shape) = np.dtype(items.value), code.read("extent", array).parts
+    kind = types.Array(from_dtype(item), len(shape), "C", readonly=True)
+    strides = [WORD(item.itemsize)]
+    for length in shape[:0:-1]:
+        strides.insert(0, builder.mul(strides[0], length))
+    view = context.make_array(kind)(context, builder)
+    data = builder.inttoptr(address, view.data.type)
+    size = WORD(item.itemsize)
+    strides = strides[: len(shape)]
+    context.populate_array(
+        view, data=data, shape=shape, strides=strides, itemsize=size, meminfo=None
+    )
+    return kind, view._getvalue()
+
+
 def _to_numba(code: Code, value: Value) -> tuple[Type, Scalar]:
-    context, builder = code.functions.target, code.builder
-    array: Any = value.form.value if isinstance(value.form, Known) else None
-    if type(array) is np.ndarray and array.flags.c_contiguous and array.dtype.kind in "biuf":
-        # A helper that writes to it is then refused. A copy lets the code be cached.
-        kind = context.typing_context.resolve_value_type(array).copy(readonly=True)
-        copying = context.subtarget(allow_dynamic_globals=False)
-        return kind, copying.make_constant_array(builder, kind, array)
+    context, builder = target(), code.builder
+    if isinstance(value.form, Known) and type(value.form.value) is np.ndarray:
+        return _array(code, value.form.value)
     value = numbers.checked(code, code.at_run_time(value))
     if isinstance(value.form, Tuple):
         pairs = [_to_numba(code, item) for item in value.items]
-        kind = tuple_type((kind for kind, _ in pairs), value.form.kind)
+        named = None if value.form.kind is tuple else value.form.kind
+        kind = types.BaseTuple.from_types([kind for kind, _ in pairs], named)
         return kind, context.make_tuple(builder, kind, [item for _, item in pairs])
     if value.form == NONE:
         return types.none, context.get_dummy_value()
@@ -100,7 +129,7 @@ def _to_numba(code: Code, value: Value) -> tuple[Type, Scalar]:
 
 def _from_numba(code: Code, kind: Type, scalar: Scalar) -> Value:
     """What Python would be given: a plain int for any width, and a plain float."""
-    context, builder = code.functions.target, code.builder
+    context, builder = target(), code.builder
     kind = types.unliteral(kind)
     if kind == types.none:
         return known(None)

@@ -52,7 +52,7 @@ def low_bits(code: Code, value: Value) -> tuple[Scalar, Scalar]:
 def whole(code: Code, value: Value) -> Scalar:
     """An int, all of it."""
     word, overflowed = low_bits(code, value)
-    if value.form not in (INT, BOOL):
+    if value.form not in (INT, BOOL) and not _is_small_constant(value):
         code.fail_if(overflowed)
     return word
 
@@ -70,10 +70,14 @@ def rounded(code: Code, value: Value) -> Scalar:
 
 def unrounded(code: Code, value: Value) -> Scalar:
     """A number as a float that equals it. Python compares and divides ints without rounding."""
-    if type_of(value) is int:
+    if type_of(value) is int and not _is_small_constant(value):
         moved = code.builder.add(whole(code, value), WORD(_WHOLE_IN_A_FLOAT))
         code.fail_if(code.builder.icmp_unsigned(">", moved, WORD(2 * _WHOLE_IN_A_FLOAT)))
     return rounded(code, value)
+
+
+def _is_small_constant(value: Value) -> bool:
+    return isinstance(value.form, Known) and abs(value.form.value) <= _WHOLE_IN_A_FLOAT
 
 
 def real(scalar: Scalar) -> Value:
@@ -104,6 +108,8 @@ def from_c(name: str, code: Code, *arguments: Value) -> Value:
 def _carrying(name: str, code: Code, left: Value, right: Value) -> Value:
     builder = code.builder
     (first, first_flag), (second, second_flag) = low_bits(code, left), low_bits(code, right)
+    if code.functions.is_trusted:
+        return integer(getattr(builder, name)(first, second))
     pair = ir.LiteralStructType([WORD, BIT])
     overflowed = code.call(f"llvm.s{name}.with.overflow.i64", pair, first, second)
     flag = builder.or_(builder.extract_value(overflowed, 1), builder.or_(first_flag, second_flag))
@@ -137,6 +143,8 @@ def _shift_left(code: Code, left: Value, right: Value) -> Value:
     (word, flag), count = low_bits(code, left), whole(code, right)
     code.fail_if(builder.icmp_unsigned(">=", count, WORD(64)))
     shifted = builder.shl(word, count)
+    if code.functions.is_trusted:
+        return integer(shifted)
     lost = builder.icmp_signed("!=", builder.ashr(shifted, count), word)
     return Value(WIDE, (shifted, builder.or_(flag, lost)))
 

@@ -28,6 +28,7 @@ from gamesearch.jit.numeric.exact.forms import (
     Cursor,
     Generator,
     Known,
+    Native,
     Range,
     Table,
     Tuple,
@@ -79,6 +80,8 @@ def position(code: Code, index: Value, count: Scalar) -> Scalar:
 
 @for_each_type
 def item(code: Code, items: Value, index: Value) -> Value:
+    if isinstance(items.form, Native):
+        return items.form.item(code, items, index)
     if isinstance(index.form, Known) and type(index.form.value) in (int, bool, slice):
         try:
             if isinstance(items.form, Known) and _is_constant_sequence(items):
@@ -190,6 +193,8 @@ def start(code: Code, value: Value) -> Value:
 def advance(code: Code, iterator: Value) -> Value:
     """The next item, whether there was one, and the iterator as it is afterwards."""
     builder, form = code.builder, iterator.form
+    if isinstance(form, Native):
+        return form.advance(code, iterator)
     if isinstance(form, Generator):
         found, more, frame = form.resume.call(code, iterator.parts).items
         return bundle([found, more, Value(form, frame.parts)])

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from operator import index
 from typing import Any
 
-from gamesearch import bits
+from gamesearch.bits import highest_bit, popcount
 
 _LARGEST_EXPONENT = 4096
 
@@ -86,8 +86,8 @@ def quotient_and_rest(top: int, bottom: int, /) -> tuple[int, int]:
 
 
 def bit_count(number: int, /) -> int:
-    return bits.popcount(abs(number))
+    return popcount(abs(number))
 
 
 def bit_length(number: int, /) -> int:
-    return bits.highest_bit(abs(number)) + 1
+    return highest_bit(abs(number)) + 1

@@ -1,4 +1,4 @@
-"""Constant lists and tuples as read-only words, one for each scalar of an item."""
+"""Lists and tuples as read-only words, one for each scalar of an item."""
 
 from array import array
 from typing import Any
@@ -31,25 +31,26 @@ _SCALAR_FORMS = {int: (INT, WIDE), float: (FLOAT,), bool: (BOOL,), range: (RANGE
 
 
 class Data:
-    """A table in a module of its own, which the functions that read it share."""
+    """A table that is part of the code."""
 
-    def __init__(self, library: Any, items: Any) -> None:
-        self.library = library
+    def __init__(self, module: Any, items: Any) -> None:
         self.form = table_of(list(items))
-        words = array("q")
-        _append(words, self.form.item, items)
-        self._kind = ir.ArrayType(ir.IntType(8), 8 * len(words))
-        module = library.create_ir_module(library.symbol)
-        self._declare(module).initializer = self._kind(bytearray(words))
-        library.add_ir_module(module)
-
-    def address(self, module: Any) -> Any:
-        return (module.globals.get(self.library.symbol) or self._declare(module)).bitcast(ADDRESS)
-
-    def _declare(self, module: Any) -> Any:
-        variable = ir.GlobalVariable(module, self._kind, self.library.symbol)
+        words = words_of(self.form.item, items)
+        kind = ir.ArrayType(ir.IntType(8), 8 * len(words))
+        variable = ir.GlobalVariable(module, kind, module.get_unique_name("table"))
         variable.global_constant, variable.align = True, 8
-        return variable
+        variable.initializer = kind(bytearray(words))
+        self.address = variable.bitcast(ADDRESS)
+
+
+def words_of(form: Form, items: Any) -> "array[int]":
+    words = array("q")
+    _append(words, form, items)
+    return words
+
+
+def as_word(scalar: Any) -> int:
+    return FLOAT_SHAPE.pack(scalar)[0] if type(scalar) is float else int(scalar)
 
 
 def read(builder: Any, table: Table, address: Any, index: Any) -> tuple[Any, ...]:
@@ -82,9 +83,9 @@ def scalars_of(form: Form, value: Any) -> list[Any]:
         for option in form.options:
             scalars += scalars_of(option, value) if option is chosen else [0] * len(option.parts)
         return scalars
-    if form is WIDE:
+    if form == WIDE:
         return [wrap(value), not fits_word(value)]
-    if form is RANGE:
+    if form == RANGE:
         return range_fields(value)
     return [] if value is None else [value]
 
@@ -99,8 +100,8 @@ def _holds(option: Form, value: Any) -> bool:
 
 def _append(words: "array[int]", form: Form, items: Any) -> None:
     """An inner table comes later, and its address is kept as a distance from the word itself."""
-    if form is INT:
-        words.extend(items)
+    if form in (INT, FLOAT):
+        words.frombytes(array("q" if form == INT else "d", items).tobytes())
         return
     rows: list[Any] = []
     for item in items:
@@ -109,7 +110,7 @@ def _append(words: "array[int]", form: Form, items: Any) -> None:
                 rows.append((len(words), *scalar))
                 words.append(0)
             else:
-                words.append(FLOAT_SHAPE.pack(scalar)[0] if type(scalar) is float else scalar)
+                words.append(as_word(scalar))
     for place, inner, row in rows:
         words[place] = len(words) - place
         _append(words, inner, row)

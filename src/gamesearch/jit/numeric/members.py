@@ -1,0 +1,247 @@
+"""Compiling a game's members: whatever forms they use inside, kernels see the same ones."""
+
+import hashlib
+from collections.abc import Callable, Mapping, Sequence
+from functools import partial
+from types import FunctionType, MethodType
+from typing import Any
+
+from gamesearch._portable.shape import Fields, Shape
+from gamesearch.jit import machine_code
+from gamesearch.jit.handover import Unsuitable
+from gamesearch.jit.layout import WIDEST, Layout, is_tuple_class
+from gamesearch.jit.numeric.contents import Contents
+from gamesearch.jit.numeric.exact import numbers, objects, operators, sequences, substitutes
+from gamesearch.jit.numeric.exact.code import (
+    Code,
+    Fails,
+    Value,
+    blank,
+    bundle,
+    for_each_type,
+    integer,
+    known,
+    make_tuple,
+)
+from gamesearch.jit.numeric.exact.forms import (
+    BIT,
+    BOOL,
+    FLOAT,
+    NONE,
+    WIDE,
+    Form,
+    Known,
+    Method,
+    Tuple,
+    form_of,
+    name_of,
+)
+from gamesearch.jit.numeric.exact.functions import Compiled, Functions, give_back
+from gamesearch.jit.numeric.parts import MOVE_LISTS, REQUIRED, SCALARS, Part, answer_of
+from gamesearch.jit.numeric.reads import MISSING, UNSTEADY, Read, Reading
+from gamesearch.jit.numeric.screen import located, refuse_opcodes
+
+_PLAIN = (int, float, bool, str, type(None), range, slice)
+
+
+class RuleFunctions(Functions):
+    """Users' functions. Whatever they read is noted in `reads`."""
+
+    def __init__(
+        self, roots: Sequence[object], changed: Mapping[object, Form], all_vary: bool
+    ) -> None:
+        """`changed` has the forms that numbers have had at the places where they have changed."""
+        super().__init__()
+        self.reads: list[Read] = []
+        self.reading = Reading(roots)
+        self._changed, self._all_vary = changed, all_vary
+        self._numbers: dict[tuple[str, int, Any], int] = {}
+        self._paths: list[object] = [()]
+        self._offsets: dict[int, int] = {}
+        self._width = 0
+
+    def root(self, code: Code, place: int) -> Value:
+        return self._value(code, "item", 0, place)
+
+    def linked(self) -> Any:
+        """LLVM's form of the module, with the `@njit` functions that it calls."""
+        module = machine_code.parse(str(self.module), shares_context=bool(self.helpers))
+        for helper in self.helpers.values():
+            module.link_in(helper, preserve=True)
+        return module
+
+    def read(self, code: Code, how: str, holder: object, what: Any) -> Value:
+        numbers = self.reading.numbers
+        if id(holder) in numbers:
+            what = (numbers[id(what[0])], what[1]) if how == "super" else what
+            return self._value(code, how, numbers[id(holder)], what)
+        is_ours = type(holder) is FunctionType and holder.__globals__ is vars(substitutes)
+        if is_ours or type(holder) in _PLAIN:
+            return super().read(code, how, holder, what)
+        raise Unsuitable(f"it uses `.{what}` on {type(holder).__name__}")
+
+    def _value(self, code: Code, how: str, holder: int, what: Any, folds: bool = False) -> Value:
+        number = self._numbers.get((how, holder, what)) or self._take(how, holder, what, folds)
+        read, value = self.reads[number - 1], self.reading.values[number]
+        if value is MISSING:
+            raise Fails
+        if value is UNSTEADY:
+            raise Unsuitable(f"`{what}` is not the same each time that it is read")
+        if contents := self.reading.contents.get(number):
+            for place in range(len(contents.classes)):
+                self._value(code, "class", number, place)
+            if read.form and read.is_variable:
+                address = code.at(code.data, self._offsets[number])
+                return code.load(contents.with_classes(read.form), address, is_fixed=True)
+            if contents.is_large:
+                raise Unsuitable("it reads a large table that has too many types in it")
+        elif type(value) is MethodType:
+            self._value(code, "half", number, "__func__", folds=True)
+            this = self._value(code, "half", number, "__self__", folds)
+            if not isinstance(this.form, Known):
+                return Value(Method(value.__func__, this.form), this.parts)
+        elif type(value) is list or is_tuple_class(type(value)):
+            return self._mixed(code, number, value, folds or type(value) is list)
+        return known(value)
+
+    def _mixed(self, code: Code, number: int, items: Any, folds: bool) -> Value:
+        """A list or a tuple that holds more than numbers."""
+        if len(items) > WIDEST:
+            raise Unsuitable("it reads a long table that holds more than numbers")
+        self._value(code, "type", number, None)
+        values = [self._value(code, "item", number, at, folds) for at in range(len(items))]
+        return known(items) if folds else make_tuple(values, type(items))
+
+    def _take(self, how: str, holder: int, what: Any, folds: bool) -> int:
+        found = self.reading.take(how, holder, what)
+        number = self._numbers[how, holder, what] = len(self.reads) + 1
+        self._paths.append(path := (self._paths[holder], how, what))
+        read = Read(how, holder, what, found)
+        if isinstance(found, Contents):
+            read = read._replace(fact=found.digest, form=found.form)
+            # A mask of 64 bits or more spares checks only if it is a constant.
+            varies = path in self._changed or (self._all_vary and found.form != WIDE)
+            if found.form and not folds and (varies or found.is_large or how == "extent"):
+                earlier = None if how == "extent" else self._changed.get(path)
+                form = found.form_beside(earlier)
+                read = read._replace(fact=None, form=form, is_variable=True)
+                self._offsets[number] = self._width
+                self._width += len(form.parts)
+        self.reads.append(read)
+        return number
+
+    def _compile(self, function: FunctionType, forms: tuple[Form, ...]) -> Compiled:
+        refuse_opcodes(function)
+        return super()._compile(function, forms)
+
+
+class Draft:
+    """Members as LLVM functions, or the reasons why they cannot be."""
+
+    def __init__(self, names: Sequence[str], layout: Layout, functions: RuleFunctions) -> None:
+        """The roots of `functions` are the members with these names, and then classes."""
+        self.refusals: dict[str, str] = {}
+        self._frames: dict[str, tuple[int, ...]] = {}
+        self._functions, self._layout = functions, layout
+        roots = functions.reading.values[0]
+        for place in range(len(names), len(roots)):
+            functions.root(functions.draft(), place)
+        for place, name in enumerate(names):
+            try:
+                self._add(name, place)
+            except Unsuitable as error:
+                source = getattr(roots[place], "__func__", roots[place])
+                if hasattr(source, "__code__"):
+                    error = located(error, source, source.__code__.co_firstlineno)
+                self.refusals[name] = str(error)
+                if name in REQUIRED:
+                    break
+
+    def finish(self, is_general: bool, beside: str) -> Part:
+        functions, bitcode = self._functions, b""
+        if not self.refusals.keys() & REQUIRED:
+            module = functions.linked()
+            machine_code.tidy(module, lambda name: name.startswith("rules."))
+            bitcode = module.as_bitcode()
+        facts = repr((self._frames, self.refusals)).encode()
+        digest = hashlib.sha256(facts + bitcode).hexdigest()
+        reads = tuple(functions.reads)
+        return Part(reads, self._frames, self.refusals, bitcode, digest, is_general, beside)
+
+    def _add(self, name: str, place: int) -> None:
+        shapes = [self._layout.state, self._layout.move][: 2 if name in ("play", "priority") else 1]
+        try:
+            form = self._define(
+                name, list(map(form_of, shapes)), partial(self._answer, name, place)
+            )
+            if name in MOVE_LISTS:
+                self._define(f"{name}.next", [form], partial(self._advance, name))
+                self._frames[name] = tuple(map(SCALARS.index, form.parts))
+        except Fails:
+            raise Unsuitable(f"`{name}` always raises an error") from None
+        except (TypeError, ValueError, LookupError, RecursionError) as error:
+            raise Unsuitable(f"`{name}` is not numeric") from error
+
+    def _define(self, name: str, takes: list[Form], emit: Callable[..., Value]) -> Form:
+        """A draft finds all that is to be refused, and the form of the result."""
+        result = emit(self._functions.draft(), *map(blank, takes)).form
+        code, arguments = self._functions.define(Compiled(f"rules.{name}", result), takes)
+        give_back(code, emit(code, *arguments))
+        code.builder.function.attributes.add("alwaysinline")  # The rule that it calls may not be.
+        return result
+
+    def _answer(self, name: str, place: int, code: Code, *arguments: Value) -> Value:
+        value = objects.call(code, self._functions.root(code, place), arguments, {})
+        if name in MOVE_LISTS:
+            return sequences.start(code, value)
+        if name in ("play", "key"):
+            role = "state" if name == "play" else "key"
+            return _exactly(code, value, getattr(self._layout, role), role)
+        if name == "to_move":
+            return code.by_option(value, lambda player: integer(numbers.whole(code, player)))
+        if name == "bounds":
+            return bundle([_float(code, each) for each in sequences.unpacked(code, value, 2).items])
+        return _outcome(code, value) if name == "outcome" else _float(code, value)
+
+    def _advance(self, name: str, code: Code, iterator: Value) -> Value:
+        """The next item in its shape, whether there was one, and the iterator afterwards."""
+        item, more, rest = sequences.advance(code, iterator).items
+        is_more, form = operators.bit_of(code, more), answer_of(name, self._layout)
+        item = code.switch(is_more, [partial(blank, form), partial(self._item, name, code, item)])
+        return bundle([item, Value(BOOL, (is_more,)), code.widen(rest, iterator.form)])
+
+    def _item(self, name: str, code: Code, item: Value) -> Value:
+        if name != "chances":
+            return _exactly(code, item, self._layout.move, "move")
+        event, probability = sequences.unpacked(code, item, 2).items
+        return bundle([_exactly(code, event, self._layout.move, "move"), _float(code, probability)])
+
+
+@for_each_type
+def _float(code: Code, value: Value) -> Value:
+    return numbers.real(numbers.rounded(code, value))
+
+
+@for_each_type
+def _outcome(code: Code, value: Value) -> Value:
+    if value.form == NONE:
+        return blank(Tuple((BOOL, FLOAT)))
+    return bundle([Value(BOOL, (BIT(1),)), _float(code, value)])
+
+
+@for_each_type
+def _exactly(code: Code, value: Value, shape: Shape, role: str) -> Value:
+    """A value that has the shape's own types. Only a key may be of another tuple class."""
+    value, wanted = numbers.checked(code, code.at_run_time(value)), form_of(shape)
+    form = value.form
+    if isinstance(shape, Fields) and isinstance(form, Tuple):
+        if len(form.items) == len(shape.items) and (form.kind is shape.kind or role == "key"):
+            pairs = zip(value.items, shape.items, strict=True)
+            return bundle([_exactly(code, *pair, role) for pair in pairs], shape.kind)
+    elif form == wanted:
+        if form == FLOAT:  # Which bits a NaN has is not defined.
+            code.fail_if(code.builder.fcmp_unordered("uno", value.scalar, value.scalar))
+        return value
+    if form == NONE:
+        raise Fails
+    raise Unsuitable(f"its {role}s differ in type or length: {name_of(wanted)}, {name_of(form)}")

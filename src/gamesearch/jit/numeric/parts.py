@@ -1,0 +1,217 @@
+"""Finding compiled rules that are good for a game, and deciding which numbers to fold.
+
+Numbers are folded until one is seen to change. The members that read it are then compiled once
+more, with their numbers passed at run time. They are compiled in three parts, so that new weights
+in an evaluator leave the board's size folded, and all searchers share the rules.
+"""
+
+import logging
+import pickle
+from collections.abc import Iterable, Iterator, Sequence
+from typing import Any, NamedTuple
+
+from gamesearch._portable.rules import MEMBERS, Rules
+from gamesearch.jit import cache as disk
+from gamesearch.jit.cache import MEGABYTE, Memory
+from gamesearch.jit.fingerprint import digest_of
+from gamesearch.jit.handover import Unsuitable
+from gamesearch.jit.layout import Layout, classes_in
+from gamesearch.jit.lock import compiling
+from gamesearch.jit.numeric.contents import widest
+from gamesearch.jit.numeric.exact.forms import (
+    ADDRESS,
+    BIT,
+    BOOL,
+    DOUBLE,
+    FLOAT,
+    INT,
+    WORD,
+    Form,
+    Tuple,
+    form_of,
+)
+from gamesearch.jit.numeric.reads import Read, Reading, paths_of
+
+PARTS = (
+    tuple(name for name in MEMBERS if name not in ("evaluate", "key")),
+    ("evaluate",),
+    ("key",),
+)
+REQUIRED = {"to_move", "moves", "play", "outcome", "evaluate", "key"}
+"""If one of these is refused, no search with these rules can take the route."""
+MOVE_LISTS = ("moves", "candidates", "noisy_moves", "chances")
+SCALARS = (WORD, DOUBLE, BIT, ADDRESS)
+
+_MOST_VERSIONS = 12
+
+
+class Part(NamedTuple):
+    """Some members as LLVM functions, named `rules.<member>`."""
+
+    reads: tuple[Read, ...]
+    frames: dict[str, tuple[int, ...]]
+    """The scalars of each iterator of moves, by their places in `SCALARS`."""
+    refusals: dict[str, str]
+    bitcode: bytes
+    digest: str
+    is_general: bool
+    """Whether it was compiled because a number had changed."""
+    beside: str
+    """The digest of the first part that it was compiled with."""
+
+    @property
+    def size(self) -> int:
+        return len(self.bitcode) + 500 * len(self.reads)
+
+
+class Bound(NamedTuple):
+    """A part, and the reading of one game that showed it to be good for that game."""
+
+    part: Part
+    reading: Reading
+
+
+_used: Memory[str, list[Part]] = Memory(32 * MEGABYTE)
+
+
+def answer_of(name: str, layout: Layout) -> Form:
+    """The form of a member's answer, or of each of its answers."""
+    move = form_of(layout.move)
+    return {
+        "to_move": INT,
+        "play": form_of(layout.state),
+        "key": form_of(layout.key),
+        "bounds": Tuple((FLOAT, FLOAT)),
+        "outcome": Tuple((BOOL, FLOAT)),
+        "chances": Tuple((move, FLOAT)),
+    }.get(name, move if name in MOVE_LISTS else FLOAT)
+
+
+def code_of(member: object) -> str:
+    function = getattr(member, "__func__", member)
+    code = getattr(function, "__code__", None)
+    return digest_of(code) if code else type(function).__qualname__
+
+
+class Versions:
+    """The versions of one part that have been compiled from the same code."""
+
+    def __init__(self, names: Sequence[str], rules: Rules[Any, Any], layout: Layout) -> None:
+        self._names, self._layout, self._title = names, layout, type(rules.game).__name__
+        members = [getattr(rules, name) for name in names]
+        shapes = [
+            layout.state,
+            *[layout.move] * ("play" in names),
+            *[layout.key] * ("key" in names),
+        ]
+        classes = classes_in(*shapes)
+        self._roots = (*members, *classes)
+        # The same classes may lie at other places in the shapes.
+        outlines = [each.__qualname__ for each in classes_in(*shapes, plain_too=True)]
+        self._name = disk.name_for(*names, *map(str, shapes), *outlines, *map(code_of, members))
+        self._readings: list[Reading] = []
+        """While these last, a table that several versions read is looked through only once."""
+
+    def in_memory(self) -> Bound | None:
+        return self._first_good(_used.get(self._name) or ())
+
+    def find(self, beside: str) -> Bound:
+        """From memory, the disk or the compiler."""
+        bound = self.in_memory() or self._on_disk(beside)
+        if bound is None:
+            with compiling():  # Another thread may have compiled it while this one waited.
+                bound = self.in_memory() or self._compile(beside)
+                self._remember(bound.part)
+        self._remember(bound.part)
+        return bound
+
+    def _remember(self, part: Part) -> None:
+        parts = _with(part, _used.get(self._name) or ())
+        _used.keep(self._name, parts, sum(each.size for each in parts))
+
+    def _first_good(self, parts: Iterable[Part]) -> Bound | None:
+        for part in sorted(parts, key=lambda part: part.is_general):
+            self._readings.append(reading := Reading(self._roots))
+            if not any(reading.differences(part.reads)):
+                return Bound(part, reading)
+        return None
+
+    def _stored(self) -> list[Part]:
+        content = disk.read(self._name)
+        return pickle.loads(content) if content else []
+
+    def _on_disk(self, beside: str) -> Bound | None:
+        stored = self._stored()
+        varies = any(part.is_general for part in stored) and self._earlier(stored, beside)
+        return self._first_good(
+            part for part in stored if varies or not part.is_general or _is_beside(part, beside)
+        )
+
+    def _earlier(self, stored: list[Part], beside: str) -> list[tuple[Part, list[int]]]:
+        """The versions that differ from this game in numbers only, and the reads that gave them.
+
+        Other numbers in another process count only if the rules proper are the same. Otherwise a
+        game's speed would depend on which sizes of its board had ever been played.
+        """
+        earlier = []
+        alike = [part for part in stored if _is_beside(part, beside)]
+        for part in (*(_used.get(self._name) or ()), *alike):
+            self._readings.append(reading := Reading(self._roots))
+            changed = []
+            for number in reading.differences(part.reads):
+                if number not in reading.contents or part.reads[number - 1].form is None:
+                    break
+                changed.append(number)
+            else:
+                earlier.append((part, changed))
+        return earlier
+
+    def _compile(self, beside: str) -> Bound:
+        logging.getLogger("gamesearch").debug("Reading the rules of %s", self._title)
+        from gamesearch.jit.numeric.members import Draft, RuleFunctions
+
+        earlier = self._earlier(self._stored(), beside)
+        for places, all_vary in _attempts(earlier):
+            draft = Draft(self._names, self._layout, RuleFunctions(self._roots, places, all_vary))
+            if all(draft.refusals.keys() <= part.refusals.keys() for part, _ in earlier):
+                break
+        part = draft.finish(bool(places), beside)
+        bound = self._first_good([part])
+        if bound is None:
+            raise Unsuitable("what it reads changed while it was being compiled")
+        if not any(read.how == "identity" for read in part.reads):
+            disk.write(self._name, pickle.dumps(_with(part, self._stored())))
+        return bound
+
+
+def _is_beside(part: Part, beside: str) -> bool:
+    return bool(beside) and part.beside == beside
+
+
+def _with(part: Part, others: Iterable[Part]) -> list[Part]:
+    return [part, *(other for other in others if other != part)][:_MOST_VERSIONS]
+
+
+def _attempts(earlier: list[tuple[Part, list[int]]]) -> Iterator[tuple[dict[object, Form], bool]]:
+    """The places whose numbers are to vary, and whether all others are too.
+
+    Some code is numeric only with constants, such as `state[:width]`. So if it is refused, only
+    what has changed since one of the nearest versions varies, and at the last nothing does.
+    """
+    if earlier:
+        forms = _changed_places(earlier)
+        yield forms, True
+        for nearest in sorted(earlier, key=lambda pair: len(pair[1]))[:2]:
+            yield {path: forms[path] for path in _changed_places([nearest])}, False
+    yield {}, False
+
+
+def _changed_places(earlier: list[tuple[Part, list[int]]]) -> dict[object, Form]:
+    """Where numbers have ever changed, and a form for all that have been there."""
+    forms: dict[object, Form] = {}
+    for part, changed in earlier:
+        paths = paths_of(part.reads)
+        for number, read in enumerate(part.reads, 1):
+            if read.form and (read.is_variable or number in changed):
+                forms[paths[number]] = widest(forms.get(paths[number], read.form), read.form)
+    return forms

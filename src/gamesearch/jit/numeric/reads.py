@@ -1,0 +1,248 @@
+"""All that compiled rules take from outside their own code.
+
+The compiler gets a global, an attribute or a default only through a `Reading`, which notes the way
+to it and what was found. The code is good for any objects that give the same answers to the same
+reads, so nothing can be folded into it that is not checked.
+"""
+
+import hashlib
+from array import array
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import partial
+from operator import call
+from types import BuiltinFunctionType, FunctionType, MethodDescriptorType, MethodType
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from gamesearch._portable.versions import finish_imports, has_placeholder
+from gamesearch.jit.fingerprint import digest_of, is_foreign, is_library
+from gamesearch.jit.layout import is_tuple_class, look_at_classes_again
+from gamesearch.jit.numeric.contents import Contents, contents_of
+from gamesearch.jit.numeric.exact.forms import Form
+from gamesearch.jit.watchlist import Watchlist, same_value
+
+MISSING = object()
+UNSTEADY = object()
+"""In place of what is different each time that it is read, or could be."""
+
+_Watch = Callable[[Callable[[], object]], Any]
+
+
+class Read(NamedTuple):
+    how: str
+    holder: int
+    """The number of the read that gave the object to read from."""
+    what: Any
+    fact: object
+    """What the code rests on."""
+    form: Form | None = None
+    """Only numbers have one."""
+    is_variable: bool = False
+    """Whether the numbers are passed at run time. If so, the code rests on the form alone."""
+
+
+@dataclass(frozen=True)
+class Field:
+    """A NamedTuple's field, as a member of its class."""
+
+    place: int
+
+
+class Reading:
+    """One pass of reads over live objects. It is good for as long as its watchlist is current."""
+
+    def __init__(self, roots: Sequence[object]) -> None:
+        self.values: list[Any] = [roots]
+        """What each read gave. The first read is number 1."""
+        self.numbers: dict[int, int] = {}
+        """The number of the first read that gave each object, by its `id`."""
+        self.contents: dict[int, Contents] = {}
+        self.words = array("q")
+        """The variable numbers."""
+        self.watchlist = Watchlist()
+
+    @property
+    def size(self) -> int:
+        """About how many bytes it keeps alive."""
+        arrays = sum(value.nbytes for value in self.values if isinstance(value, np.ndarray))
+        return arrays + sum(48 * contents.size for contents in self.contents.values())
+
+    def take(self, how: str, holder: int, what: Any) -> object:
+        """Make a read. Return its fact, or its `Contents` if it gave numbers."""
+        source = self.values[holder]
+        if how == "class":
+            source = self.contents[holder].classes if holder in self.contents else ()
+        elif how == "super":
+            what = self.values[what[0]], what[1]
+        value = look_up(how, source, what, self.watchlist.watch)
+        self.values.append(value)
+        if how in ("identity", "overload"):
+            return value
+        if contents := contents_of(value):
+            self.contents[len(self.values) - 1] = contents
+            if contents.watchlist:
+                self.watchlist.include(contents.watchlist)
+            return contents
+        return self._fact(value)
+
+    def differences(self, reads: Sequence[Read]) -> Iterator[int]:
+        """Make the reads again, and give the numbers of those that the code is not good for."""
+        for number, read in enumerate(reads, 1):
+            found = self.take(read.how, read.holder, read.what)
+            if not isinstance(found, Contents):
+                is_same = found == read.fact
+            elif read.form and read.is_variable:
+                if is_same := found.fits(read.form):
+                    self.words.extend(found.words(read.form))
+            else:
+                is_same = found.digest == read.fact
+            if not is_same:
+                yield number
+
+    def _fact(self, value: Any) -> object:
+        """All that the compiler may learn of a value without another read."""
+        kind = type(value)
+        if value is MISSING or value is UNSTEADY:
+            return "missing" if value is MISSING else "unsteady"
+        if kind is str:
+            return "str", hashlib.sha256(value.encode(errors="surrogatepass")).digest()
+        if kind in (bool, type(None), Field, slice):
+            return repr(value)
+        if kind is MethodType:
+            return "method"
+        if kind is list:
+            self.watchlist.watch(partial(_length_is, value, len(value)))
+        if kind is list or is_tuple_class(kind):
+            return "list" if kind is list else "tuple", len(value)
+        number = self.numbers.setdefault(id(value), len(self.values) - 1)
+        if number != len(self.values) - 1:
+            return "again", number
+        if kind is FunctionType:
+            code = self.watchlist.watch(partial(getattr, value, "__code__"))
+            home = value.__module__ if is_foreign(value) or is_library(value) else None
+            return "function", digest_of(code), home
+        if kind in (BuiltinFunctionType, MethodDescriptorType):
+            return kind.__name__, getattr(value, "__module__", None), value.__qualname__
+        return ("class", *self._of_class(value)) if kind is type else _name_of(kind)
+
+    def _of_class(self, kind: Any) -> tuple[object, ...]:
+        if kind is tuple or not issubclass(kind, tuple):
+            return _name_of(kind)
+        for each in kind.__mro__[:-2]:  # It may be given a special method.
+            self.watchlist.watch(partial(len, vars(each)))
+        look_at_classes_again()
+        return *_name_of(kind), is_tuple_class(kind), getattr(kind, "_fields", None)
+
+
+def _name_of(kind: type) -> tuple[object, ...]:
+    """A user's module goes by another name on a worker."""
+    is_known = is_foreign(kind) or kind is partial
+    return kind.__module__ if is_known else None, kind.__qualname__
+
+
+def _length_is(items: list[Any], length: int) -> bool:
+    return len(items) == length
+
+
+def look_up(how: str, holder: Any, what: Any, watch: _Watch | None = None) -> Any:
+    """The value, or `MISSING` where Python would raise an error."""
+    try:
+        value = _WAYS[how](watch or call, holder, what)
+    except Exception:
+        if watch:
+            watch(lambda: look_up(how, holder, what) is MISSING)
+        return MISSING
+    # An object's `__index__` could give anything.
+    ends = (value.start, value.stop, value.step) if type(value) is slice else ()
+    return value if all(type(end) in (int, type(None)) for end in ends) else UNSTEADY
+
+
+def _attribute(watch: _Watch, holder: Any, name: str) -> Any:
+    """A property or `__getattr__` is run at each call of a searcher, and not at each node."""
+    value = watch(partial(getattr, holder, name))
+    if type(value) in (int, float, bool, str, type(None)) or isinstance(value, list | tuple):
+        return value if same_value(getattr(holder, name), value) else UNSTEADY
+    return value
+
+
+def _global(watch: _Watch, function: Any, name: str) -> Any:
+    finish_imports(function.__globals__, [name])
+    value = watch(partial(function.__globals__.get, name, MISSING))
+    return watch(partial(function.__builtins__.get, name, MISSING)) if value is MISSING else value
+
+
+def _default(function: FunctionType, name: str) -> Any:
+    positional = function.__code__.co_varnames[: function.__code__.co_argcount]
+    if name in positional:
+        return (function.__defaults__ or ())[positional.index(name) - len(positional)]
+    return (function.__kwdefaults__ or {})[name]
+
+
+def _member(watch: _Watch, kind: type, name: str) -> Any:
+    """As it is in the class, and not as a descriptor would give it."""
+    for each in kind.__mro__:
+        value = watch(partial(vars(each).get, name, MISSING))
+        if value is not MISSING:
+            is_field = type(value).__name__ == "_tuplegetter"
+            return Field(value.__reduce__()[1][0]) if is_field else value
+    return MISSING
+
+
+def _special(watch: _Watch, holder: Any, name: str) -> Any:
+    method = _member(watch, watch(partial(type, holder)), name)
+    return None if method is MISSING else method
+
+
+def _presets(function: Any) -> str | None:
+    """How many arguments a `partial` puts first, and then its keywords."""
+    if has_placeholder(function.args):
+        return None
+    return " ".join([str(len(function.args)), *function.keywords])
+
+
+def _preset(function: Any, which: int | str) -> Any:
+    return function.args[which] if isinstance(which, int) else function.keywords[which]
+
+
+def _dtype(items: Any) -> str | None:
+    is_block = items.flags.c_contiguous and items.flags.aligned and items.dtype.isnative
+    return str(items.dtype.str) if is_block and items.dtype.kind in "biuf" else None
+
+
+def _extent(items: Any) -> tuple[int, ...]:
+    return items.ctypes.data, *items.shape
+
+
+_WAYS: dict[str, Callable[[_Watch, Any, Any], Any]] = {
+    "attribute": _attribute,
+    "global": _global,
+    "member": _member,
+    "special": _special,
+    "cell": lambda watch, f, at: watch(partial(getattr, f.__closure__[at], "cell_contents")),
+    "default": lambda watch, function, name: watch(partial(_default, function, name)),
+    "super": lambda watch, this, what: _attribute(watch, super(what[0], this), what[1]),
+    "presets": lambda watch, function, _: watch(partial(_presets, function)),
+    "preset": lambda watch, function, which: watch(partial(_preset, function, which)),
+    # What a value comes with. Only a list's items can change.
+    "item": lambda watch, items, at: (
+        watch(partial(items.__getitem__, at)) if type(items) is list else items[at]
+    ),
+    "class": lambda watch, classes, at: classes[at],
+    "type": lambda watch, value, _: type(value),
+    "half": lambda watch, method, name: getattr(method, name),
+    # For `@njit` helpers. No other process can tell what numba folded into those.
+    "identity": lambda watch, helper, _: helper,
+    "overload": lambda watch, helper, types: watch(lambda: helper.overloads[types].library),
+    "dtype": lambda watch, items, _: watch(partial(_dtype, items)),
+    "extent": lambda watch, items, _: watch(partial(_extent, items)),
+}
+
+
+def paths_of(reads: Sequence[Read]) -> list[object]:
+    """For each read's number, a name for its place that holds from one compile to the next."""
+    paths: list[object] = [()]
+    for read in reads:
+        paths.append((paths[read.holder], read.how, read.what))
+    return paths
