@@ -7,7 +7,6 @@ from pathlib import Path
 
 import llvmlite.binding as llvm
 import numba
-import numpy as np
 import pytest
 from llvmlite import ir as llvm_ir
 
@@ -154,11 +153,34 @@ def test_a_call_of_an_overload_gives_a_status_and_a_value(helper):
     assert optional.data.type == word
 
 
-def test_an_address_of_this_process_is_marked_by_the_name_of_a_global():
-    table = np.zeros(200_000)
-    helper = numba.njit("float64(int64)")(lambda place: table[place])
-    module = helper.overloads[numba.int64,].library._get_module_for_linking()
-    assert any(each.name.startswith("numba.dynamic") for each in module.global_variables)
+def test_an_array_can_be_made_of_its_parts(helper):
+    context, word = helper.targetctx, llvm_ir.IntType(64)
+    caller = llvm_ir.Function(llvm_ir.Module(), llvm_ir.FunctionType(word, []), "caller")
+    builder, kind = llvm_ir.IRBuilder(caller.append_basic_block()), numba.int64[::1]
+    view = context.make_array(kind)(context, builder)
+    parts = {"shape": [word(0)], "strides": [word(8)], "itemsize": word(8), "meminfo": None}
+    context.populate_array(view, data=view.data.type(None), **parts)
+    assert view._getvalue().type == context.get_value_type(kind)
+
+
+@numba.njit
+def is_even(n):
+    if n == 0:
+        return True
+    return is_odd(n - 1)
+
+
+@numba.njit
+def is_odd(n):
+    if n == 0:
+        return False
+    return is_even(n - 1)
+
+
+def test_a_call_in_a_circle_is_marked_by_the_name_of_a_global():
+    assert is_even(2)
+    module = is_odd.overloads[numba.int64,].library._get_module_for_linking()
+    assert any(each.name.startswith(".numba.unresolved") for each in module.global_variables)
 
 
 def test_the_runtime_gives_its_symbols_to_llvm():

@@ -15,7 +15,7 @@ import typing
 
 import pytest
 
-from gamesearch.jit import machine_code
+from gamesearch.jit import machine_code, watchlist
 from gamesearch.jit.objects import set_tables
 
 
@@ -69,6 +69,13 @@ def test_a_set_grows_fourfold_when_three_fifths_full():
         members.add(number)
         sizes.setdefault(set_tables._SetObject.from_address(id(members)).mask + 1, len(members))
     assert sizes == {8: 1, 32: 5, 128: 19, 512: 77}
+
+
+def test_where_a_list_keeps_its_items():
+    items = [object(), object()]
+    assert (ctypes.c_size_t * 2).from_address(watchlist._items_pointer(items).value)[:] == [
+        *map(id, items)
+    ]
 
 
 class Plain:

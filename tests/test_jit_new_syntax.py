@@ -1,5 +1,6 @@
 """What only newer Pythons can read or import, on both routes and in the table's guard."""
 
+import functools
 import importlib
 import subprocess
 import sys
@@ -145,6 +146,13 @@ def test_both_routes_do_as_python_does(load, text):
     cases.compiling, cases.declining = module.COMPILED, module.OTHERS
     for function in cases:
         cases.check(function)
+
+
+@since(14)
+def test_the_numeric_route_leaves_a_placeholder_alone():
+    gapped = functools.partial(lambda first, second, third=0: third, functools.Placeholder, 2)
+    rule = lambda a, b: gapped(a)  # noqa: E731
+    assert rule in Batch([rule], (0, 0)).refused
 
 
 @since(13)
