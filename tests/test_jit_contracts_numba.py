@@ -203,3 +203,9 @@ def test_llvm_reads_opaque_pointers_and_loads_its_own_object_code():
     engine.finalize_object()
     first = ctypes.CFUNCTYPE(ctypes.c_int64, ctypes.c_void_p)(engine.get_function_address("first"))
     assert first(ctypes.byref(ctypes.c_int64(42))) == 42
+
+
+@pytest.mark.parametrize("name", ["RunNewModulePassManager", "TargetMachineEmitToMemory"])
+def test_llvmlite_keeps_the_bare_function_behind_its_lock(name):
+    wrapper = getattr(llvm.ffi.lib, f"LLVMPY_{name}")
+    assert wrapper._cfn.argtypes == wrapper.argtypes

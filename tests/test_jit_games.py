@@ -6,6 +6,7 @@ from multiprocessing import get_context
 
 import natural
 import pytest
+from fuzzing.hurry import unoptimised
 
 import gamesearch as gs
 from gamesearch.cli import main
@@ -42,11 +43,12 @@ def test_every_natural_game(name):
         both(gs.alphabeta, game, depth=max(1, module.DEPTH - 2))
 
 
-@pytest.mark.parametrize("name", natural.UNUSUAL)
-def test_every_unusual_game(name):
+@pytest.mark.parametrize("name", natural.TYPICAL + natural.UNUSUAL)
+def test_every_further_game(name):
     module = natural.load(name)
     searcher = gs.expectiminimax if getattr(module, "DICE", False) else gs.alphabeta
-    both(searcher, module.Game(), depth=max(1, module.DEPTH - 2))
+    with unoptimised():
+        both(searcher, module.Game(), depth=max(1, module.DEPTH - 2))
 
 
 KEYED_BY = {

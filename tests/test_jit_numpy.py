@@ -13,9 +13,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from hypothesis.extra import numpy as arrays
 
-from gamesearch.jit.objects import linking
 from gamesearch.jit.objects.translation.classes import DTYPES
-from gamesearch.jit.objects.translation.routines import UNITS
 from gamesearch.jit.objects.translation.source import generated
 
 UNTOUCHED, WRITE_TO_INPUT, WRITE_TO_RESULT = range(3)
@@ -44,8 +42,6 @@ FUNCTIONS = {case: function_of(case) for group in (*GROUPS, cases.DOUBTFUL) for 
 
 @pytest.fixture(scope="module")
 def compiled():
-    for unit in UNITS:  # These are optimised as usual.
-        linking._load_unit(unit)
     with unoptimised():
         return Compiled(list(FUNCTIONS.values()), [cases.BOARD, cases.Cell.KING])
 

@@ -5,15 +5,26 @@ from unittest import mock
 
 import llvmlite.binding as llvm
 
+from gamesearch.jit import cache
 from gamesearch.jit.machine_code import ObjectCode
-from gamesearch.jit.objects import linking
+from gamesearch.jit.objects import optimiser
 
 
 @contextmanager
 def unoptimised():
-    """The shared runtime is as it always is, and nothing made here reaches the cache."""
-    linking._load_unit("runtime")
-    with mock.patch.object(linking, "_compile", _compile):
+    """The shared runtime is as it always is, and nothing else made here reaches the cache."""
+    compiled, store, hurried = optimiser.compiled, cache.store, []
+
+    def compile_rules(text, vectorise):
+        if '@"number_move"' not in text:
+            return compiled(text, vectorise)
+        hurried.append(_compile(text))
+        return hurried[-1]
+
+    with (
+        mock.patch.object(optimiser, "compiled", compile_rules),
+        mock.patch.object(cache, "store", lambda name, code: code in hurried or store(name, code)),
+    ):
         yield
 
 
@@ -24,4 +35,4 @@ def _compile(text):
     module = llvm.parse_assembly(text, llvm.create_context())
     module.triple, module.data_layout = machine.triple, str(machine.target_data)
     module.verify()
-    return ObjectCode(machine.emit_object(module), (), reusable=False)
+    return ObjectCode(machine.emit_object(module), ())

@@ -7,7 +7,10 @@ import importlib
 import pkgutil
 
 NAMES = [module.name for module in pkgutil.iter_modules(__path__) if not module.ispkg]
-UNUSUAL = [module.name for module in pkgutil.iter_modules([f"{__path__[0]}/unusual"], "unusual.")]
+TYPICAL, UNUSUAL = (
+    [module.name for module in pkgutil.iter_modules([f"{__path__[0]}/{folder}"], f"{folder}.")]
+    for folder in ("typical", "unusual")
+)
 
 
 def load(name):

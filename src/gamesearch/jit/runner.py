@@ -1,24 +1,19 @@
 """Choosing a game's route: the numeric one where that is exact, or else the object route."""
 
 import logging
-import os
-import threading
 from collections.abc import Callable
 from functools import partial
 from typing import TYPE_CHECKING, Any
-from weakref import WeakKeyDictionary
 
 from gamesearch._portable.record import Record
-from gamesearch._portable.rules import MEMBERS, Rules
+from gamesearch._portable.rules import Rules
 from gamesearch._portable.runner import RECURSION, AnyRecord, Handover, Kernel, PythonRunner, Runner
 from gamesearch._portable.shape import Shape
 from gamesearch.errors import GameSearchError, GameWarning, warn
-from gamesearch.jit.cache import MEGABYTE, Memory
 from gamesearch.jit.calling import CompiledKernel
 from gamesearch.jit.handover import Unsuitable
-from gamesearch.jit.lock import compiling
 from gamesearch.jit.machine_code import Failed
-from gamesearch.jit.numeric.program import Program, identity, program_for
+from gamesearch.jit.numeric.program import Program, program_for
 from gamesearch.jit.twins import new_twin
 
 if TYPE_CHECKING:
@@ -28,12 +23,6 @@ _OWN_FAULT = (
     "The compiler failed on these rules, which is a fault in gamesearch. "
     "Please report what the `gamesearch` logger says at level DEBUG"
 )
-_BYTES_FOR_A_GAME = 2 * MEGABYTE
-
-_games: Memory[object, "CompiledGame"] = Memory(64 * MEGABYTE)
-_game_locks: "WeakKeyDictionary[CompiledGame, threading.RLock]" = WeakKeyDictionary()
-if hasattr(os, "register_at_fork"):
-    os.register_at_fork(after_in_child=_game_locks.clear)
 
 
 class _NumericRunner:
@@ -101,19 +90,19 @@ def compiled_runner(rules: Rules[Any, Any], state: object, *, any_keys: bool) ->
             return _NumericRunner(program)
     except Unsuitable as reason:
         logging.getLogger("gamesearch").debug("Not on the numeric route: %s", str(reason))
+    from gamesearch.jit.objects.game import game_for
     from gamesearch.jit.objects.runner import ObjectRunner
 
     try:
-        game = _compiled_game(rules, state)
-        # A state may keep a long chain of the states before it.
-        with _game_locks.setdefault(game, threading.RLock()), RECURSION.room():
-            runner = ObjectRunner(game, rules, state)
+        game = game_for(rules, state)
     except (GameSearchError, Warning):
         raise
     except Exception:  # Python can still give the answer.
         logging.getLogger("gamesearch").debug("The compiler failed", exc_info=True)
         return _in_python(rules, _OWN_FAULT)
-    return _in_python(rules, game.unsuitable) if game.unsuitable else _OnTrial(runner, game)
+    if game.unsuitable:
+        return _in_python(rules, game.unsuitable)
+    return _OnTrial(ObjectRunner(game, rules, state), game)
 
 
 def _in_python(rules: Rules[Any, Any], reason: str) -> Runner:
@@ -122,16 +111,3 @@ def _in_python(rules: Rules[Any, Any], reason: str) -> Runner:
         GameWarning,
     )
     return PythonRunner(rules)
-
-
-def _compiled_game(rules: Rules[Any, Any], state: object) -> "CompiledGame":
-    from gamesearch.jit.objects.game import CompiledGame
-
-    whole = Rules(
-        rules.game, rules.evaluate if rules.estimating else None, estimating=True, keyed=True
-    )
-    key = tuple(identity(getattr(whole, name)) for name in MEMBERS)
-    if game := _games.get(key):
-        return game
-    with compiling():
-        return _games.get(key) or _games.keep(key, CompiledGame(whole, state), _BYTES_FOR_A_GAME)

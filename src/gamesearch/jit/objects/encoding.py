@@ -21,6 +21,7 @@ if TYPE_CHECKING:
     from gamesearch.jit.objects.program import Program
 
 _HEADERS = [kind << 8 | kind for kind in range(layout.SCALAR)]
+_SMALL = 1 << 29
 _identities = count(1)
 _known: dict[int, int] = {}
 originals: "weakref.WeakValueDictionary[int, Any]" = weakref.WeakValueDictionary()
@@ -46,7 +47,8 @@ class Encoder:
         self, program: "Program", region: Region, cursor: View, kept: dict[int, Any]
     ) -> None:
         """`kept` holds on to the Python objects that the words refer to."""
-        self.program, self._region, self._cursor, self._kept = program, region, cursor, kept
+        self.program, self._region, self._kept = program, region, kept
+        self._top = cursor.word("top")
         self.words: dict[int, int] = {}
         """By the `id` of each object so far."""
         self.alive: list[object] = []
@@ -81,10 +83,10 @@ class Encoder:
         return start
 
     def reserve(self, words: int) -> int:
-        start = self._cursor.top
+        start = self._top.value
         if start + 8 * words > self._region.end:
             raise LimitError("A state, or the data of the rules, is too large to compile.")
-        self._cursor.top = start + 8 * words
+        self._top.value = start + 8 * words
         return start
 
     def write(self, address: int, words: Any) -> None:
@@ -106,6 +108,8 @@ class Encoder:
         return address
 
     def fresh(self, value: Any) -> int:
+        if type(value) in (list, tuple):
+            return self._row(value)
         world = self.program.world
         if id(value) in self.program.functions or isinstance(value, MethodType):
             return self._function(value)
@@ -137,6 +141,16 @@ class Encoder:
                 value, [info.header, *map(self.encode, (value.start, value.stop, value.step))]
             )
         return self._holder(value, info)
+
+    def _row(self, row: list[Any] | tuple[Any, ...]) -> int:
+        """Most objects are plain lists and tuples, and most of their items are ints."""
+        kind, length = (layout.LIST if type(row) is list else layout.TUPLE), len(row)
+        size, encode = STRUCTS[kind].WORDS, self.encode
+        address = self._start(row, 0, size + length)
+        items = [2 * x + 1 if type(x) is int and abs(x) < _SMALL else encode(x) for x in row]
+        fields = [_HEADERS[kind], length, address + 8 * size, length][:size]
+        self.write(address, fields + items)
+        return address
 
     def rewrite(self, value: Any, address: int) -> bool:
         """Bring an object up to date where it lies, if it still fits its class's slots."""

@@ -8,9 +8,12 @@ from typing import Any
 
 from gamesearch._portable.keys import KeyNumbers
 from gamesearch._portable.rules import MEMBERS, Rules
+from gamesearch._portable.runner import RECURSION
 from gamesearch.errors import CompileError, LimitError
 from gamesearch.game import CHANCE
+from gamesearch.jit.cache import MEGABYTE, Memory
 from gamesearch.jit.handover import Unsuitable
+from gamesearch.jit.numeric.program import identity
 from gamesearch.jit.objects import refusals
 from gamesearch.jit.objects.decoding import Decoder, NoPythonForm
 from gamesearch.jit.objects.fallback import TAKE_A_MOVE, Fallback
@@ -28,18 +31,13 @@ class CompiledGame:
 
     def __init__(self, rules: Rules[Any, Any], state: object) -> None:
         self.rules = rules
-        self._bind(state)
-
-    def program_for(self, state: object) -> Program:
-        """A state may bring a class, an attribute or a function that the rules never make."""
-        if not (self.program.is_current() and self._code.has_met(self.program, state)):
-            self._bind(state)
-        return self.program
-
-    def _bind(self, state: object) -> None:
+        self._code, self.program = code_for(rules, state)
         self.unsuitable = ""
         """Why searches run in Python, once one has had to."""
-        self._code, self.program = code_for(self.rules, state)
+
+    def suits(self, state: object) -> bool:
+        """A state may bring a class, an attribute or a function that the rules never make."""
+        return self.program.is_current() and self._code.has_met(self.program, state)
 
     def try_out(self, members: frozenset[str], state: object) -> None:
         """Raise an error if Python had to answer every question to one of these, in short games."""
@@ -61,6 +59,21 @@ class CompiledGame:
         else:
             raise refusals.always_python(self.rules, self.program.world, *trial.always_python()[0])
         self._code.passed |= members
+
+
+_games: Memory[object, CompiledGame] = Memory(64 * MEGABYTE)
+
+
+def game_for(rules: Rules[Any, Any], state: object) -> CompiledGame:
+    evaluate = rules.evaluate if rules.estimating else None
+    whole = Rules(rules.game, evaluate, estimating=True, keyed=True)
+    key = tuple(identity(getattr(whole, name)) for name in MEMBERS)
+    with RECURSION.room():  # A state may keep a long chain of the states before it.
+        game = _games.get(key)
+        if game is None or not game.suits(state):
+            game = CompiledGame(whole, state)
+            _games.keep(key, game, game.program.size)
+    return game
 
 
 class _Trial(Fallback):

@@ -66,6 +66,10 @@ class View:
     def memory(self) -> memoryview:
         return memoryview(self._words).cast("B")
 
+    def word(self, name: str) -> ctypes.c_int64:
+        """One field, for quicker use. It keeps the memory alive."""
+        return ctypes.c_int64.from_buffer(self._words, 8 * self._kind.FIELDS[name][0])
+
     def __getattr__(self, name: str) -> int:
         word: int = self._words[self._kind.FIELDS[name][0]]
         return word

@@ -1,6 +1,5 @@
 """A table's serial numbers while compiled code gives them out. See `runtime/stores.py`."""
 
-import ctypes
 from collections.abc import Callable, Hashable
 from typing import Any, TypeVar
 
@@ -27,7 +26,7 @@ class KeyStore(Store):
         self.program = program
         self._older_chunks: list[Region] = []
         self._context = View(layout.Context)
-        self._lock = ctypes.c_int64.from_address(self.fields.address)
+        self._lock = self.fields.word("lock")
         self._kept: dict[int, Any] = {}
         numbers.reclaim()
         self.fields.older = self._adopted(numbers.older, self._older_chunks)

@@ -2,6 +2,8 @@
 
 import hashlib
 import logging
+from collections.abc import Callable
+from concurrent.futures import Executor, ThreadPoolExecutor
 from functools import cache
 from pathlib import Path
 from types import FunctionType
@@ -11,6 +13,7 @@ import llvmlite.binding as llvm
 from gamesearch.errors import CompileError
 from gamesearch.jit import cache as disk
 from gamesearch.jit.machine_code import ObjectCode, new_engine
+from gamesearch.jit.objects import optimiser
 from gamesearch.jit.objects.translation.routines import package_of
 from gamesearch.jit.objects.translation.world import World, modules_of
 
@@ -30,6 +33,10 @@ class Linked:
         return address
 
 
+_units: dict[str, Linked] = {}
+"""The code that all games share, once it is loaded."""
+
+
 class Source:
     """A program's IR. It names its code, so whatever was folded into it is part of that name."""
 
@@ -38,36 +45,51 @@ class Source:
         self.name = disk.name_for(hashlib.sha256(self._text.encode()).hexdigest())
 
     def is_compiled(self) -> bool:
-        return disk.load(self.name) is not None
+        return disk.read(self.name) is not None
 
     def link(self) -> Linked:
-        for unit in sorted(self._units, reverse=True):
-            _load_unit(unit)
-        code = disk.load(self.name)
-        if code is None:
-            logging.getLogger("gamesearch").info("Compiling the rules of %s.", self._subject)
-            disk.store(self.name, code := _compile(self._text))
-        return Linked(code)
+        units = [unit for unit in sorted(self._units, reverse=True) if unit not in _units]
+        with ThreadPoolExecutor(thread_name_prefix="gamesearch compiler") as pool:
+            shared = [_start_unit(pool, unit) for unit in units]
+            own = _start(pool, self.name, f"the rules of {self._subject}.", lambda: self._text)
+            for unit, code in zip(units, shared, strict=True):
+                _publish(unit, code())
+            return Linked(own())
 
 
-@cache
-def _load_unit(unit: str) -> Linked:
-    name = disk.name_for(unit, _digest_of_sources())
-    code = disk.load(name)
-    if code is None:
-        logging.getLogger("gamesearch").info(
-            "Compiling the %s for all games. This takes a few seconds, the first time only.", unit
-        )
+def _start(
+    pool: Executor, name: str, title: str, write: Callable[[], str], vectorise: bool = False
+) -> Callable[[], ObjectCode]:
+    """Begin to compile what is not in the cache. The function that it returns waits for that."""
+    if code := disk.load(name):
+        return lambda: code
+    logging.getLogger("gamesearch").info("Compiling %s", title)
+
+    def build(text: str) -> ObjectCode:
+        disk.store(name, made := optimiser.compiled(text, vectorise))
+        return made
+
+    return pool.submit(build, write()).result
+
+
+def _start_unit(pool: Executor, unit: str) -> Callable[[], ObjectCode]:
+    def write() -> str:
         world = World(unit)
         for function in _functions_of(unit):
             world.routine(function)
         world.close()
-        disk.store(name, code := _compile(str(world.module), unit == "arrays"))
+        return str(world.module)
+
+    title = f"the {unit} for all games. This takes a few seconds, the first time only."
+    return _start(pool, disk.name_for(unit, _digest_of_sources()), title, write, unit == "arrays")
+
+
+def _publish(unit: str, code: ObjectCode) -> None:
     linked = Linked(code)
     for function in _functions_of(unit):
         symbol = World.shared_symbol(function)
         llvm.add_symbol(symbol, linked.address_of(symbol))
-    return linked
+    _units[unit] = linked
 
 
 def _functions_of(unit: str) -> list[FunctionType]:
@@ -86,30 +108,6 @@ def _functions_of(unit: str) -> list[FunctionType]:
 @cache
 def _digest_of_sources() -> str:
     here = Path(__file__).parent
-    paths = sorted(
-        path for part in ("runtime", "arrays", "translation") for path in (here / part).glob("*.py")
-    )
+    parts = (here / part for part in ("runtime", "arrays", "translation"))
+    paths = [here / "optimiser.py", *sorted(path for part in parts for path in part.glob("*.py"))]
     return hashlib.sha256(b"".join(map(Path.read_bytes, paths))).hexdigest()
-
-
-def _compile(text: str, vectorise: bool = False) -> ObjectCode:
-    """Most loops over a game's lists are too short to gain by vector instructions."""
-    new_engine()  # It starts LLVM.
-    machine = llvm.Target.from_triple(llvm.get_process_triple()).create_target_machine(
-        llvm.get_host_cpu_name(),
-        llvm.get_host_cpu_features().flatten(),
-        2,
-        codemodel="jitdefault",
-        jit=True,
-    )
-    context = llvm.create_context()
-    module = llvm.parse_assembly(text, context)
-    module.triple, module.data_layout = machine.triple, str(machine.target_data)
-    module.verify()
-    tuning = llvm.create_pipeline_tuning_options(2)
-    tuning.loop_unrolling, tuning.loop_vectorization = False, vectorise
-    builder = llvm.create_pass_builder(machine, tuning)
-    builder.getModulePassManager().run(module, builder)
-    outside = [function.name for function in module.functions if function.is_declaration]
-    imports = tuple(name for name in outside if not name.startswith("llvm."))
-    return ObjectCode(machine.emit_object(module), imports, reusable=True)

@@ -31,8 +31,10 @@ class Store:
         self.fields.top, self.fields.limit = chunk.start, chunk.end
 
     def clear(self) -> None:
-        self.fields.recent = self.fields.top = self.fields.limit = 0
-        self.chunks = []
+        del self.chunks[1:]
+        self.fields.recent = 0
+        for chunk in self.chunks:
+            self.fields.top, self.fields.limit = chunk.start, chunk.end
 
 
 class Machine:
@@ -59,6 +61,24 @@ class Machine:
         """What the last rule that gave numbers gave."""
         if program.world.has_memos:
             self.memos.add_room()
+
+    @classmethod
+    def borrow(cls, program: Program) -> "Machine":
+        """To make one takes longer than an easy search."""
+        try:
+            machine: Machine = program.spare_machines.pop()
+        except IndexError:
+            return cls(program)
+        return machine
+
+    def give_back(self) -> None:
+        program = self.program
+        self.reset()
+        self.moves.clear()
+        self.memos.clear()
+        self.context.made_text = program.has_loose_text
+        if not program.spare_machines:
+            program.spare_machines.append(self)
 
     def reset(self) -> None:
         """Free every state and move."""

@@ -24,6 +24,7 @@ from gamesearch.jit.objects.translation.world import World
 Entry = ctypes.CFUNCTYPE(ctypes.c_int64, ctypes.c_void_p, ctypes.c_int64, ctypes.c_int64)
 
 _CONSTANT_BYTES = 1 << 32
+_LEAST_BYTES = 4 << 20
 _SERVICES = (entries.number_move, entries.number_key, entries.undo, entries.lock, entries.rehash)
 
 
@@ -101,7 +102,8 @@ class Program:
         for info, record in zip(world.classes, records, strict=True):
             self.constant_words[id(info.kind)], self.constant_objects[record] = record, info.kind
         for info, record in zip(world.classes, records, strict=True):
-            encoder.write(record, self._class_record(info, encoder))
+            if world.known_class(info.kind):
+                encoder.write(record, self._class_record(info, encoder))
         self.table = [
             0 if isinstance(constant, Counter) else encoder.encode(binding.now(constant))
             for constant in world.constants
@@ -121,11 +123,17 @@ class Program:
         }
         for address, constant in self.constant_objects.items():
             self._watch(address, constant)
+        self.spare_machines: list[Any] = []
+        in_place = sum(each.nbytes for each in self.arrays_in_place.values())
+        self.size = _LEAST_BYTES + 4 * (cursor.top - self.region.start) + in_place
+        """Roughly the bytes that it keeps alive."""
 
     def is_current(self) -> bool:
         return self._binding.fits and self._binding.watchlist.is_current()
 
     def _watch(self, address: int, constant: Any) -> None:
+        if type(constant) is tuple or isinstance(constant, type):
+            return
         watchlist, info = self._binding.watchlist, self.world.known_class(type(constant))
         if address in self.arrays_in_place:
             watchlist.watch(partial(packed_arrays.form_of, constant))
@@ -140,15 +148,15 @@ class Program:
     def unpack(self, word: int = 0) -> bool:
         """Give ordinary arrays in place of this packed one, or of all. False if there is none."""
         arrays = packed_arrays.unpack(self._encoder, word)
-        for array in arrays:
-            self._binding.watchlist.watch_contents(array)
+        for each in arrays:
+            self._binding.watchlist.watch_contents(each)
         return bool(arrays)
 
     def _class_record(self, info: ClassInfo, encoder: Encoder) -> list[int]:
         kind, world = info.kind, self.world
-        specials = [0] * len(layout.SPECIALS)
+        specials = encoder.reserve(len(layout.SPECIALS))  # New memory holds zeros.
         for number, method in info.specials.items():
-            specials[number] = encoder.encode(self._binding.now(method))
+            encoder.write(specials + 8 * number, [encoder.encode(self._binding.now(method))])
         ancestors = world.once(world.ancestors_of, info)
         fields = {
             "header": layout.CLASS << 8 | layout.CLASS,
@@ -156,7 +164,7 @@ class Program:
             "slots": len(info.slots),
             "slot_names": encoder.encode(info.names_in_dict),
             "ancestors": 0 if ancestors is None else encoder.encode(ancestors),
-            "specials": encoder.place(specials),
+            "specials": specials,
             "origin": id(kind),
             "wraps": int(info.wraps),
             "is_error": int(issubclass(kind, BaseException)),

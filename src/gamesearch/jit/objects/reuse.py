@@ -5,13 +5,15 @@ come with other numbers, they get code that loads all its numbers as it runs, an
 """
 
 from contextlib import suppress
+from dataclasses import dataclass
 from itertools import islice
 from typing import Any
 
 from gamesearch._portable.rules import MEMBERS, Rules
 from gamesearch.jit import cache as disk
+from gamesearch.jit.cache import MEGABYTE, Memory
 from gamesearch.jit.layout import seeded_games
-from gamesearch.jit.machine_code import ObjectCode
+from gamesearch.jit.lock import compiling
 from gamesearch.jit.objects.fallback import ROWS
 from gamesearch.jit.objects.library import entries
 from gamesearch.jit.objects.machine import Machine
@@ -28,7 +30,6 @@ _ENTRIES = {
     "chances": entries.ask_chances,
 }
 _SAMPLES = 20
-_MOST_KEPT = 16
 
 
 class GameCode:
@@ -47,25 +48,42 @@ class GameCode:
         return _strangers_in(program, state) <= self.strangers
 
 
-_recent: list[GameCode] = []
+_recent: Memory[int, GameCode] = Memory(256 * MEGABYTE)
 
 
 def code_for(rules: Rules[Any, Any], state: object) -> tuple[GameCode, Program]:
-    family, roots, has_new_data = _family_of(rules), [state], False
-    for code in [each for each in reversed(_recent) if each.family == family]:
+    """Only if it must translate does it wait for another thread's compile."""
+    if isinstance(found := _among_recent(rules, state), tuple):
+        return found
+    with compiling():
+        if isinstance(found := _among_recent(rules, state), tuple):
+            return found
+        code = GameCode(rules, _translation(rules, found.roots, found.has_new_data), found.roots)
+        program = Program(code.translation)
+        code.strangers.update(*(_strangers_in(program, root) for root in found.roots))
+        return _recent.keep(id(code), code, program.size), program
+
+
+@dataclass
+class _Wanted:
+    roots: list[object]
+    """The states to learn classes from."""
+    has_new_data: bool = False
+
+
+def _among_recent(rules: Rules[Any, Any], state: object) -> tuple[GameCode, Program] | _Wanted:
+    family, wanted = _family_of(rules), _Wanted([state])
+    for code in [each for _, each in _recent.items() if each.family == family]:
         binding = code.translation.bind([getattr(rules, name) for name in MEMBERS])
         if not binding.fits:
-            has_new_data |= binding.has_other_data
+            wanted.has_new_data |= binding.has_other_data
         elif code.has_met(program := Program(code.translation, binding), state):
+            _recent.get(id(code))
             return code, program
-        elif len(roots) == 1:
-            roots += code.roots
-            has_new_data |= not code.translation.world.folds_data
-    code = GameCode(rules, _translation(rules, roots, has_new_data), roots)
-    program = Program(code.translation)
-    code.strangers = code.strangers.union(*(_strangers_in(program, root) for root in roots))
-    _recent[:] = [*_recent, code][-_MOST_KEPT:]
-    return code, program
+        elif len(wanted.roots) == 1:
+            wanted.roots += code.roots
+            wanted.has_new_data |= not code.translation.world.folds_data
+    return wanted
 
 
 def _translation(rules: Rules[Any, Any], roots: list[object], has_new_data: bool) -> Translation:
@@ -83,10 +101,10 @@ def _translation(rules: Rules[Any, Any], roots: list[object], has_new_data: bool
     general = Translation(subject, asked, samples, folds_data=False)
     # The cache remembers which numbers these rules first came with, for other processes' sake.
     mark, own = disk.name_for("first folded", general.source.name), folded.source.name.encode()
-    first = disk.load(mark)
+    first = disk.read(mark)
     if first is None:
-        disk.store(mark, ObjectCode(own, (), reusable=True))
-    return general if first and first.data != own else folded
+        disk.write(mark, own)
+    return folded if first in (None, own) else general
 
 
 def _family_of(rules: Rules[Any, Any]) -> object:
@@ -95,6 +113,8 @@ def _family_of(rules: Rules[Any, Any]) -> object:
 
 
 def _strangers_in(program: Program, state: object) -> set[object]:
-    encoder = Machine(program).encoder()
+    machine = Machine.borrow(program)
+    encoder = machine.encoder()
     encoder.encode(state)
+    machine.give_back()
     return encoder.strangers | program.strangers

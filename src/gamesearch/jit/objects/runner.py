@@ -29,7 +29,7 @@ from gamesearch.jit.twins import new_twin
 
 _FLAGS = ("estimating", "has_chances", "has_priority", "has_bounds", "has_noisy_moves")
 _WORDS = Layout(INT, INT, INT)
-_NOTICEABLE_SECONDS = 0.2
+_SHORT_SECONDS, _NOTICEABLE_SECONDS = 0.005, 0.2
 
 
 @dataclass(frozen=True)
@@ -54,9 +54,14 @@ class ObjectRunner:
 
     def __init__(self, game: CompiledGame, rules: Rules[Any, Any], state: object) -> None:
         self._game, self._rules, self._state = game, rules, state
-        self._program = game.program_for(state)
+        self._program = game.program
         self._threads: dict[int, Any] = {}
-        self._started, self._has_warned = clock(), False
+        self._seconds, self._has_warned = 0.0, False
+
+    def __del__(self) -> None:
+        """Only a short search is sure to have left little memory in use."""
+        for game in self._threads.values() if self._seconds < _SHORT_SECONDS else ():
+            game.fallback.machine.give_back()
 
     def new(self, kind: type[AnyRecord], *arguments: Any) -> AnyRecord:
         record: AnyRecord = new_twin(kind, _WORDS, *arguments)
@@ -68,7 +73,6 @@ class ObjectRunner:
         if id(twin) not in self._threads:
             self._threads[id(twin)] = self._rules_for(twin)
         self._kernel(kernel, twin)
-        self._started = clock()
         return partial(self._run, kernel, twin)
 
     def _members(self, names: frozenset[str]) -> frozenset[str]:
@@ -84,7 +88,7 @@ class ObjectRunner:
         self._game.try_out(self._members(frozenset(MEMBERS)), self._state)
 
     def _rules_for(self, record: Any) -> Any:
-        machine = Machine(self._program)
+        machine = Machine.borrow(self._program)
         reference = _Reference("int", machine)
         record._layout = Layout(reference, reference, INT)
         game = new_twin(KeyedObjectRules if self._rules.keyed else ObjectRules, _WORDS)
@@ -111,15 +115,17 @@ class ObjectRunner:
         if game.keyed:  # A table may have been cleared or reshaped since the last call.
             shape = fallback.keys.shape
             machine.use_keys(compiled_shape(shape), width_of(shape))
+        started = clock()
         try:
             with RECURSION.room():
                 return self._kernel(kernel, record)(record, ctypes.addressof(game), arguments)
         finally:
+            self._seconds += clock() - started
             machine.report_counts()
             self._warn_if_slow(fallback)
 
     def _warn_if_slow(self, fallback: Fallback) -> None:
-        limit = max(_NOTICEABLE_SECONDS, (clock() - self._started) / 4)
+        limit = max(_NOTICEABLE_SECONDS, self._seconds / len(self._threads) / 4)
         if fallback.seconds > limit and not self._has_warned:
             self._has_warned = True
             (question, failure), calls = fallback.causes.most_common(1)[0]

@@ -25,6 +25,15 @@ _NOT_METHODS = (
 
 
 class Lookup(Reads):
+    def __init__(self, folds_data: bool) -> None:
+        super().__init__(folds_data)
+        self._lacking: dict[type, set[str]] = {}
+
+    def fold_what_classes_lack(self) -> None:
+        """Most names that are looked for are not there, so one read a class stands for them all."""
+        for kind, names in self._lacking.items():
+            self.fold(_lacks, kind, frozenset(names))
+
     def own_attribute(self, value: object, name: str) -> Read:
         is_in_dict = type(value).__dictoffset__ and not hasattr(type(value), name)
         return self.read(entry_of if is_in_dict else _own_attribute, value, name)
@@ -39,8 +48,12 @@ class Lookup(Reads):
             for methods in METHODS[base].__mro__[:-1] if base in METHODS else ():
                 if name in vars(methods) and name not in _NOT_METHODS and vars(methods)[name]:
                     return Found(vars(methods)[name], base, is_stand_in=True)
-            is_fixed = classes.is_library_class(base)
-            value = entry_of(base, name) if is_fixed else self.read(entry_of, base, name).value
+            value = entry_of(base, name)
+            if not classes.is_library_class(base):
+                if value is ABSENT:
+                    self._lacking.setdefault(base, set()).add(name)
+                else:
+                    self.read(entry_of, base, name)
             is_offered = value is not ABSENT or name in stand_ins.OF_DATACLASSES
             if is_offered and (stand_in := stand_ins.for_method(kind, base, name)):
                 return Found(stand_in, base)
@@ -52,3 +65,7 @@ class Lookup(Reads):
 
 def _own_attribute(value: object, name: str) -> object:
     return classes.own_attributes(value).get(name, ABSENT)
+
+
+def _lacks(kind: type, names: frozenset[str]) -> bool:
+    return names.isdisjoint(vars(kind))

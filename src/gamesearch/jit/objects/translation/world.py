@@ -256,6 +256,7 @@ class World(Constants):
                 Writer(self.blank_translator(), dispatcher).write(symbol)
         for info in self.classes:
             self.once(self.ancestors_of, info)
+        self.fold_what_classes_lack()
 
     def _extent(self) -> object:
         slots = sum(len(info.slots) for info in self.classes)
