@@ -1,7 +1,7 @@
 """What a searcher returns."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass, field, fields
+from dataclasses import dataclass, field
 from enum import Enum
 from typing import Any, Generic, TypeVar
 
@@ -39,9 +39,6 @@ class Stats:
     def _amounts(self) -> tuple[Any, ...]:
         counts = self.nodes, self.leaves, self.cutoffs, self.table_hits
         return *counts, self.seconds, self.compile_seconds
-
-
-_STATS_FIELDS = tuple(each.name for each in fields(Stats))
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -112,7 +109,7 @@ def make_result(
         winner = 1
     forced = winner is not None and is_forced(value)
     result: Result[_Move] = object.__new__(Result)  # As in `make_stats`.
-    vars(result).update(
+    result.__dict__.update(
         move=line[0] if line else None,
         value=tidy(value),
         bound=bound,
@@ -134,5 +131,8 @@ def work_between(before: Stats, now: Stats) -> Stats:
 def make_stats(amounts: Iterable[Any], route: str) -> Stats:
     """`Stats(*amounts, route)`. A frozen class's own constructor takes several times as long."""
     stats = object.__new__(Stats)
-    vars(stats).update(zip(_STATS_FIELDS, (*amounts, route), strict=False))
+    own = stats.__dict__
+    own["nodes"], own["leaves"], own["cutoffs"], own["table_hits"], *times = amounts
+    own["seconds"], own["compile_seconds"] = times
+    own["route"] = route
     return stats

@@ -15,7 +15,7 @@ from gamesearch._portable.runner import Handover, Kernel, Runner
 from gamesearch._run import options
 from gamesearch._run.limits import Limits, Stopped
 from gamesearch._run.meter import Meter
-from gamesearch._run.runner import make_runner
+from gamesearch._run.runner import make_runner, would_make_again
 from gamesearch.errors import GameError, OptionError
 from gamesearch.game import Game, Move, State
 from gamesearch.result import Stats, make_stats
@@ -84,25 +84,14 @@ class Job(Generic[State, Move]):
         """Unless told otherwise, a job estimates if it has a depth, and is keyed with a table."""
         if evaluate is not None:
             options.function("evaluate", evaluate)
-        if table is not None and not isinstance(table, Table):
-            raise OptionError(f"table must be a gamesearch.Table, not {table!r}")
-        self.asked_depth = None if depth is None else options.whole_number("depth", depth, 0)
-        self.depth = UNLIMITED
-        if self.asked_depth is not None and self.asked_depth <= MAX_PLY:
-            self.depth = self.asked_depth
+        self._take_options(depth, table)
         self.estimating = self.depth != UNLIMITED if estimating is None else estimating
         self.game = game
         self.rules = Rules(
             game, evaluate, estimating=self.estimating, keyed=keyed or table is not None
         )
         self.state: State = game.initial() if state is None else state
-        self.table = table
-        # Taken before the rules are read, in case another thread changes them and clears the table.
-        contents = self.contents = None if table is None else table._contents
-        self.buckets: Buckets | None = None
-        """The table's memory, while the job has it open."""
         self.meters: list[Meter] = []
-        self.compile_seconds = 0.0
         self._prepared: dict[tuple[Kernel, int], Callable[..., Any]] = {}
 
         supervision = _supervision.get()
@@ -112,10 +101,33 @@ class Job(Generic[State, Move]):
         if supervision.runner:
             self.runner = supervision.runner(self.rules)
         else:
-            any_keys = contents is not None and contents.has_numbered_keys
-            self.runner = make_runner(self.rules, self.state, jit, any_keys)
+            self.runner = make_runner(self.rules, self.state, jit, self._has_numbered_keys)
         self.is_compiled = self.runner.route != "python"
         self._set_apart(started)
+
+    def _take_options(self, depth: int | None, table: Table | None) -> None:
+        if table is not None and not isinstance(table, Table):
+            raise OptionError(f"table must be a gamesearch.Table, not {table!r}")
+        depth = self.asked_depth = (
+            None if depth is None else options.whole_number("depth", depth, 0)
+        )
+        self.depth = UNLIMITED if depth is None or depth > MAX_PLY else depth
+        self.table = table
+        # Taken before the rules are read, in case another thread changes them and clears the table.
+        contents = self.contents = None if table is None else table._contents
+        self._has_numbered_keys = contents is not None and contents.has_numbered_keys
+        self.buckets: Buckets | None = None
+        """The table's memory, while the job has it open."""
+        self.compile_seconds = 0.0
+
+    def begin_again(
+        self, state: State, depth: int | None, table: Table | None, limits: Limits
+    ) -> bool:
+        """Take on another call with the same rules, unless it needs another runner."""
+        self._take_options(depth, table)
+        self.state, self.limits = state, limits
+        is_alone = _supervision.get() is _UNSUPERVISED and not self._is_supervised
+        return is_alone and would_make_again(self.runner, state, self._has_numbered_keys)
 
     def __enter__(self) -> Self:
         self.open_table()

@@ -41,11 +41,15 @@ class Meter(Record):
 
     def __init__(self, rules: Rules[Any, Any], limits: Limits) -> None:
         self.rules = rules
-        self.limits = limits
         self.reporting = True
+        self.stack_floor = 0
+        self.start(limits)
+
+    def start(self, limits: Limits) -> None:
+        self.limits = limits
         self.nodes = self.leaves = self.cutoffs = self.table_hits = self.estimates = 0
         self.node_limit = limits.nodes
-        self.check_at = self.stack_floor = 0
+        self.check_at = 0
         self.stride = 1
         self.checked, self.look_at = 0.0, limits.first_look()
         self.called_off = False

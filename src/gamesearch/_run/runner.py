@@ -29,6 +29,12 @@ def make_runner(rules: Rules[Any, Any], state: object, jit: bool | None, any_key
     return _CompilingElsewhere(Task(lambda: _load_jit()(rules, state, any_keys=any_keys)).run())
 
 
+def would_make_again(runner: Runner, state: object, any_keys: bool) -> bool:
+    """Whether `make_runner` would give the like of a runner that it made for the same rules."""
+    serves = getattr(runner, "serves", None)
+    return bool(serves and not any_keys and STACK.size >= _STACK_TO_COMPILE and serves(state))
+
+
 class _CompilingElsewhere:
     """A runner for a thread whose stack is too small for the compiler."""
 

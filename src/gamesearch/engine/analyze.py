@@ -53,7 +53,6 @@ def analyze(
         limits=limits,
         depth=depth,
         evaluate=evaluate,
-        estimating=True,
         table=table,
         threads=threads,
         jit=jit,

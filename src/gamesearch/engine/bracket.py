@@ -1,6 +1,6 @@
 """What is proved of a value so far, which test to make next, and the result that follows."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 from math import inf
 from typing import Generic
@@ -55,7 +55,7 @@ class Bracket(Generic[Move]):
         """The next question is whether the value is at least this. `None` if none is left."""
         if self.solved:
             return None
-        if (goal := self.quick_goal()) is not None:
+        for goal in self.quick_goals():
             return goal
         for sign in (just_above(0.0), 0.0):
             if self.low < sign <= self.high:
@@ -64,13 +64,11 @@ class Bracket(Generic[Move]):
             return self._between(self.low, self.high)
         return just_above(-self._between(-self.high, -self.low))
 
-    def quick_goal(self) -> float | None:
-        """The next test for a quick win, if any is left."""
-        low, high = self.low, self.high
+    def quick_goals(self) -> Iterator[float]:
+        """The tests for a quick win, each if it is still open when its turn comes."""
         for goal in self._quick_goals:
-            if low < goal <= high:
-                return None if self.solved else goal
-        return None
+            if self.low < goal <= self.high and not (self.weak and self.solved):
+                yield goal
 
     def _between(self, near: float, far: float) -> float:
         """A goal above `near` and at most `far`, both of which are positive."""

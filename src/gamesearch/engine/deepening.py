@@ -50,6 +50,7 @@ class Deepening(EngineJob[State, Move, Lookahead]):
         "history",
         "win_distance",
     )
+    ESTIMATES = True
 
     def new_member(self, marks: Ints) -> Lookahead:
         search = self.equipped(Lookahead, marks)

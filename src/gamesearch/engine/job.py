@@ -40,6 +40,14 @@ class EngineJob(Job[State, Move], Generic[State, Move, AnyMember]):
 
     TECHNIQUES: ClassVar[tuple[str, ...]]
     """What `without` may name."""
+    ESTIMATES: ClassVar[bool]
+
+    team: Team[AnyMember]
+    keep: Callable[[Any], None] | None = None
+    """Takes the job when it has finished, if it can be used again."""
+    members: tuple[object, ...] = ()
+    """The game's, for whoever keeps the job."""
+    _is_used = False
 
     def __init__(
         self,
@@ -49,7 +57,6 @@ class EngineJob(Job[State, Move], Generic[State, Move, AnyMember]):
         limits: Limits,
         depth: int | None = None,
         evaluate: Evaluator[State] | None = None,
-        estimating: bool = False,
         table: Table | None = None,
         threads: int = 1,
         jit: bool | None = None,
@@ -73,7 +80,7 @@ class EngineJob(Job[State, Move], Generic[State, Move, AnyMember]):
             table=table,
             jit=jit,
             limits=limits,
-            estimating=estimating,
+            estimating=self.ESTIMATES,
             keyed=self._owns_table,
         )
         if not self.is_compiled:
@@ -82,7 +89,12 @@ class EngineJob(Job[State, Move], Generic[State, Move, AnyMember]):
     def __enter__(self) -> Self:
         self.open_table()
         try:
-            self.team = Team(self.threads, self.new_member)
+            if self._is_used:
+                member = self.team.members[0]
+                member.start(self.limits)
+                self._give_table(member)
+            else:
+                self.team = Team(self.threads, self.new_member)
         except BaseException as error:
             super().__exit__(type(error), error, None)
             raise
@@ -94,15 +106,27 @@ class EngineJob(Job[State, Move], Generic[State, Move, AnyMember]):
         if self.threads > 1:
             end_threads(self.threads - 1)
         elif error is None and self.is_compiled:
-            self._retire(self.team.members.pop())
+            self._retire(self.team.members[0])
 
     def _retire(self, member: AnyMember) -> None:
         """A table of the job's own that has stayed small is emptied, and kept with the record."""
+        if not member.wipe():
+            return
         if self._owns_table and self.buckets and self.buckets.empty_if_small():
             member.small_table = self.buckets
         else:
             member.slots.detach()
-        member.retire()
+        if self.keep:
+            self.table = self.contents = self.buckets = None
+            self.limits.progress = self.limits.stop = None
+            self._is_used = True
+            self.keep(self)
+        else:
+            self.give_up_record()
+
+    def give_up_record(self) -> None:
+        """Let a job for other rules have it."""
+        self.team.members.pop().keep_as_spare()
 
     def leave_cleared_table(self) -> None:
         """If the table has been cleared, it may be in use for other rules: go on apart from it."""
@@ -128,20 +152,19 @@ class EngineJob(Job[State, Move], Generic[State, Move, AnyMember]):
             member.history = self.runner.new(History)
         if member.is_new or self.threads > 1:
             member.busy = self.runner.new(Busy, marks, self.threads > 1)
-        small_table, member.small_table = member.small_table, None
-        if self._owns_table and not self.buckets:
-            self.buckets = self._own_table(small_table)
-        if self.buckets:
-            self.buckets.attach(member.slots)
+        self._give_table(member)
         return member
 
-    def _own_table(self, small_table: Buckets | None) -> Buckets:
-        shape = self.runner.key_shape or shape_of(self.rules.key(self.state))
-        if self.threads > 1:  # A table grows by being replaced, which others would not notice.
-            return Buckets(shape, (DEFAULT_MEGABYTES,))
-        return (
-            small_table if small_table and small_table.shape is shape else Buckets(shape, GROWING)
-        )
+    def _give_table(self, member: AnyMember) -> None:
+        small, member.small_table = member.small_table, None
+        if self._owns_table and not self.buckets:
+            shape = self.runner.key_shape or shape_of(self.rules.key(self.state))
+            if self.threads > 1:  # A table grows by being replaced, which others would not notice.
+                self.buckets = Buckets(shape, (DEFAULT_MEGABYTES,))
+            else:
+                self.buckets = small if small and small.shape is shape else Buckets(shape, GROWING)
+        if self.buckets:
+            self.buckets.attach(member.slots)
 
     def at_most(self, nodes: int, work: Callable[..., object], *arguments: Any) -> None:
         """Give `work` up quietly once a thread has spent `nodes` on it, or at the job's limits."""

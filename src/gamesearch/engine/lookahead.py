@@ -41,10 +41,12 @@ class Lookahead(Walk, Member):
         self.uses_null_windows = "null_windows" not in without
         self.uses_win_distance = "win_distance" not in without
 
-    def retire(self) -> None:
-        if self.room <= _MOST_KEPT_PLIES and not self.stack.is_large():
-            self.history.forget(self.room)
-            self.keep_as_spare()
+    def wipe(self) -> bool:
+        if self.room > _MOST_KEPT_PLIES or self.stack.is_large():
+            return False
+        self.history.forget(self.cutoffs, self.room)
+        self.root_move = NO_MOVE
+        return True
 
     def range_of(self, game: Rules[State, Move], state: State, ply: int) -> tuple[float, float]:
         """What the value lies within. An open game cannot be won in less than one more move."""

@@ -31,8 +31,8 @@ class Member(Meter):
     small_table: Buckets | None = None
     """An empty one, from the last search."""
 
-    def retire(self) -> None:
-        """After a search: wipe what it has learnt and keep it as a spare, unless it is large."""
+    def wipe(self) -> bool:
+        """After a search, forget all that it has learnt; unless it has grown too large to keep."""
         raise NotImplementedError
 
     def bounds(self, game: Rules[State, Move], state: State) -> tuple[float, float]:

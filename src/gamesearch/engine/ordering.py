@@ -115,10 +115,11 @@ class History(Record):
         self.scores = ints(2 * _HISTORY_SIZE)
         self._numbers: dict[Any, int] = {}
 
-    def forget(self, plies: int) -> None:
-        """Be as new, if no killer lies deeper than `plies`."""
-        self.killers[: 2 * plies] = _NO_SCORES[: 2 * plies]
-        self.scores[:] = _NO_SCORES
+    def forget(self, cutoffs: int, plies: int) -> None:
+        """Be as new, after that many cutoffs, with no killer deeper than `plies`."""
+        if cutoffs:
+            self.killers[: 2 * plies] = _NO_SCORES[: 2 * plies]
+            self.scores[:] = _NO_SCORES
         self._numbers.clear()
 
     def merit(self, number: int, ply: int, maximising: bool) -> int:

@@ -73,13 +73,14 @@ class Proof(Member):
             self.children = self.state_buffer(self.room)
             self.child_keys = ints(self.room * width)
 
-    def retire(self) -> None:
-        if not self.stack.is_large():
-            if not self.rules.has_priority:
-                self.history.forget(0)
-            plies = min(self.nodes, MAX_PLY) + 1
-            self.work[:plies] = ints(plies)
-            self.keep_as_spare()
+    def wipe(self) -> bool:
+        if self.stack.is_large():
+            return False
+        if not self.rules.has_priority:
+            self.history.forget(self.cutoffs, 0)
+        plies = min(self.nodes, MAX_PLY) + 1
+        self.work[:plies] = ints(plies)
+        return True
 
     def by_rules(self, game: Rules[State, Move], state: State, goal: float) -> float:
         """Count a node, and answer the test from its outcome or its bounds if they can."""

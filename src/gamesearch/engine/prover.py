@@ -23,6 +23,7 @@ class Prover(EngineJob[State, Move, Proof]):
     """
 
     TECHNIQUES = ("table", "prefetch", "child_probes", "forced_moves", "history", "quick_wins")
+    ESTIMATES = False
 
     def new_member(self, marks: Ints) -> Proof:
         proof = self.equipped(Proof, marks)
@@ -66,13 +67,12 @@ class Prover(EngineJob[State, Move, Proof]):
         """Test until the bracket is solved, or a limit is reached."""
         if not is_limited(self.limits):
             # The tests for a quick win never meet the endless line that should end this call.
-            self.at_most(PATIENCE, self._narrow, state, bracket, iter(bracket.quick_goal, None))
-            if bracket.low < 0 < bracket.high and bracket.quick_goal() is not None:
+            self.at_most(PATIENCE, self._narrow, state, bracket, bracket.quick_goals())
+            if bracket.low < 0 < bracket.high and any(bracket.quick_goals()):
                 self.at_most(PATIENCE, self._narrow, state, bracket, [0.0])
-        try:
-            self._narrow(state, bracket, iter(bracket.next_goal, None))
-        except Stopped:
-            return
+        if not bracket.solved:
+            with suppress(Stopped):
+                self._narrow(state, bracket, iter(bracket.next_goal, None))
 
     def _narrow(self, state: State, bracket: Bracket[Move], goals: Iterable[float]) -> None:
         for goal in goals:

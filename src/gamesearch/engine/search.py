@@ -11,6 +11,7 @@ from gamesearch._portable.runner import Handover
 from gamesearch._run.limits import Limits
 from gamesearch._run.restart import restartable, unless_it_fails_too
 from gamesearch.engine.deepening import Deepening
+from gamesearch.engine.reuse import job_for
 from gamesearch.game import Game, Move, State
 from gamesearch.result import Result
 from gamesearch.table import Table
@@ -42,18 +43,8 @@ def search(
     `without` names techniques to turn off, to see what they buy; none of them changes a value.
     """
     limits = Limits(seconds, nodes, stop, progress)
-    job = Deepening(
-        game,
-        state,
-        limits=limits,
-        depth=depth,
-        evaluate=evaluate,
-        estimating=True,
-        table=table,
-        threads=threads,
-        jit=jit,
-        without=without,
-    )
+    job: Deepening[State, Move]
+    job = job_for(Deepening, game, state, limits, depth, evaluate, table, threads, jit, without)
     with job:
         return job.last_result()
 
@@ -86,7 +77,6 @@ def deepen(
         limits=limits,
         depth=depth,
         evaluate=evaluate,
-        estimating=True,
         table=table,
         threads=threads,
         jit=jit,

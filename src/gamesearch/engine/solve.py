@@ -9,6 +9,7 @@ from gamesearch._run.limits import Limits
 from gamesearch._run.restart import restartable
 from gamesearch.engine.job import techniques
 from gamesearch.engine.prover import Prover
+from gamesearch.engine.reuse import job_for
 from gamesearch.errors import OptionError
 from gamesearch.game import Game, Move, State
 from gamesearch.result import Result
@@ -50,7 +51,8 @@ def solve(
             executor, game, state, weak=weak, limits=limits, table=table, threads=threads, jit=jit
         )
 
-    job = Prover(game, state, limits=limits, table=table, threads=threads, jit=jit, without=without)
+    job: Prover[State, Move]
+    job = job_for(Prover, game, state, limits, None, None, table, threads, jit, without)
     with job:
         if result := job.finished(job.state):
             return result

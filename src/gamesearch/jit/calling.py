@@ -4,20 +4,23 @@ A kernel runs on the caller's own stack, and watches how much is left. Should th
 search starts again, and from then on a thread with such a stack leaves the kernel to a deeper one.
 """
 
+import struct
+from array import array
 from collections.abc import Callable
+from ctypes import addressof
 from functools import partial
 from struct import Struct
-from typing import Any
+from typing import Any, cast
 
 from gamesearch._portable.primitives import Words
 from gamesearch._portable.runner import Handover, Kernel, OutOfStack
-from gamesearch._portable.shape import BOOL, FLOAT, Misfit
+from gamesearch._portable.shape import BOOL, FLOAT, INT, Fields, Misfit, Shape
 from gamesearch._portable.thread_stack import STACK
 from gamesearch._portable.threads import LARGEST_STACK, MEGABYTE, Task
 from gamesearch.errors import LimitError
 from gamesearch.jit.handover import Unsuitable
 from gamesearch.jit.layout import Layout, fits
-from gamesearch.jit.machine_code import MachineCode
+from gamesearch.jit.machine_code import HEADER_WORDS, Failed, MachineCode
 from gamesearch.jit.twins import annotated_shape, argument_shapes
 from gamesearch.score import MAX_PLY
 
@@ -25,7 +28,11 @@ _UNWATCHED_PLIES = 64
 """A meter looks at the stack at least once in this many nodes."""
 _BYTES_FOR_CALLBACKS = MEGABYTE // 4
 _BYTES_FOR_OBJECT_RULES = MEGABYTE // 2
-_WORD, _FLOAT = Struct("q"), Struct("d")
+_FAILED = "The compiled search failed"
+_MISFIT = "its states differ in type or length, or outgrow 64 bits"
+_FORMATS: dict[Shape, str] = {INT: "q", BOOL: "q", FLOAT: "d"}
+
+_Leave = Callable[[Unsuitable], Exception]
 
 
 class CompiledKernel:
@@ -34,6 +41,7 @@ class CompiledKernel:
     def __init__(self, kernel: Kernel, code: MachineCode, layout: Layout, *, numeric: bool) -> None:
         """`numeric` says that the game's rules are compiled in, for states of just this layout."""
         self._code, self._is_numeric = code, numeric
+        self._tuple_class = layout.state.kind if isinstance(layout.state, Fields) else None
         shapes = argument_shapes(kernel, 2, layout)
         names = kernel.__code__.co_varnames[2 : kernel.__code__.co_argcount]
         roles = [kernel.__annotations__[name].__name__ for name in names]
@@ -41,9 +49,10 @@ class CompiledKernel:
         if {"State", "Move"} & set(roles[self._first_number :]):
             raise TypeError(f"{kernel.__qualname__} may take only a State and then numbers")
         numbers = shapes[self._first_number :]
-        self._numbers = Struct("".join("d" if shape == FLOAT else "q" for shape in numbers))
-        self._words = Struct(f"{len(numbers)}q")
-        self._result = annotated_shape(kernel.__annotations__["return"], layout)
+        words = HEADER_WORDS + self._first_number * layout.state.width
+        self._words_in = Struct(f"{words}q{''.join(_FORMATS[shape] for shape in numbers)}")
+        result = annotated_shape(kernel.__annotations__["return"], layout)
+        self._word_out = Struct("?" if result is BOOL else _FORMATS[result]) if result else None
 
         ply_bytes = 512 + 128 * (layout.state.width + layout.key.width)  # A generous guess.
         self._reserve = _UNWATCHED_PLIES * ply_bytes + _BYTES_FOR_CALLBACKS
@@ -53,59 +62,69 @@ class CompiledKernel:
         megabytes = 64 * (1 + 4 * MAX_PLY * ply_bytes // (64 * MEGABYTE))
         self._deep_stack = min(megabytes * MEGABYTE, LARGEST_STACK)
 
-    def bind(
-        self, record: Any, game: int, leave: Callable[[Unsuitable], Exception]
-    ) -> Callable[..., Any]:
+    def bind(self, record: Any, game: int, leave: _Leave) -> Callable[..., Any]:
         """The kernel as a function of its other arguments. `leave` gives the error to raise."""
-        return partial(self._attempt, record, game, leave)
-
-    def _attempt(
-        self, record: Any, game: int, leave: Callable[[Unsuitable], Exception], *arguments: Any
-    ) -> Any:
-        try:
-            return self(record, game, arguments)
-        except Unsuitable as reason:
-            raise leave(reason) from None
+        return partial(self._call, record, game, leave)
 
     def __call__(self, record: Any, game: int, arguments: tuple[Any, ...]) -> Any:
         """`game` is the address of the game's record, or 0 if its rules are compiled in."""
-        words = self._words.unpack(self._numbers.pack(*arguments[self._first_number :]))
-        if self._first_number:
-            state, state_words = record._last_state
-            if state is not arguments[0]:
-                state_words = self._packed(record, arguments[0])
-            words = state_words + words
-        if STACK.size <= self._too_small:
-            word = self._call_on_deep_stack(record, game, words)
-        else:
-            try:
-                word = self._code.call(record, game, words, STACK.end + self._reserve)
-            except OutOfStack:
-                self._too_small = max(self._too_small, STACK.size)
-                raise Handover(lambda: None) from None
-        if self._result is FLOAT:
-            return _FLOAT.unpack(_WORD.pack(word))[0]
-        return self._result and (bool(word) if self._result is BOOL else word)
+        return self._call(record, game, None, *arguments)
 
-    def _packed(self, record: Any, state: object) -> Words:
-        shape = record._layout.state
-        # Packing alone would take 1.0 or True for 1, and any tuple class for another.
-        if self._is_numeric and not fits(shape, state):
-            raise Unsuitable("its states differ in type or length, or outgrow 64 bits")
+    def _call(self, record: Any, game: int, leave: _Leave | None, *arguments: Any) -> Any:
         try:
-            words: Words = shape.pack(state)
+            if self._first_number:
+                state, state_words = record._last_state
+                if state is not arguments[0]:
+                    state_words = self._packed(record, arguments[0])
+                arguments = state_words + arguments[1:]
+            try:
+                words = array("q", self._words_in.pack(game, STACK.end + self._reserve, *arguments))
+            except struct.error:
+                raise Unsuitable(_MISFIT) from None
+            if STACK.size <= self._too_small:
+                self._call_on_deep_stack(record, words)
+            elif self._code.entry(addressof(record), words.buffer_info()[0]):
+                raise Failed(_FAILED)
+        except OutOfStack:
+            self._too_small = max(self._too_small, STACK.size)
+            raise Handover(lambda: None) from None
+        except Unsuitable as reason:
+            if leave is None:
+                raise
+            raise leave(reason) from None
+        return self._word_out and self._word_out.unpack_from(words)[0]
+
+    def _packed(self, record: Any, state: Any) -> Words:
+        shape = record._layout.state
+        try:
+            if not self._is_numeric:
+                return cast(Words, shape.pack(state))
+            # Packing alone would take 1.0 or True for 1, and any tuple class for another.
+            kind: Any = type(state)
+            if kind is self._tuple_class and tuple(map(type, state)) == shape.int_types:
+                words: Words = tuple(state)
+            elif fits(shape, state):
+                words = shape.pack(state)
+            else:
+                raise Misfit
         except Misfit:
-            raise Unsuitable("a state does not fit the compiled rules") from None
-        if self._is_numeric:  # It cannot change, and most calls of a search start from one state.
-            record._last_state = state, words
+            raise Unsuitable(_MISFIT) from None
+        # It cannot change, and most calls of a search start from one state.
+        record._last_state = state, words
         return words
 
-    def _call_on_deep_stack(self, record: Any, game: int, words: Words) -> int:
+    def _call_on_deep_stack(self, record: Any, words: "array[int]") -> None:
         """The record's callbacks, and so `progress`, are still made on the caller's thread."""
-        task = Task(lambda: self._code.call(record, game, words, STACK.end + self._reserve))
+
+        def work() -> None:
+            words[1] = STACK.end + self._reserve
+            if self._code.entry(addressof(record), words.buffer_info()[0]):
+                raise Failed(_FAILED)
+
+        task = Task(work)
         record._relay = task.relay
         try:
-            return task.run(self._deep_stack)
+            task.run(self._deep_stack)
         except OutOfStack:
             raise LimitError(
                 "A line of play is too long for the stack, with rules this large. "

@@ -52,12 +52,12 @@ class MachineCode:
             provide(code.imports)
         self._engine.add_object_file(llvm.ObjectFileRef.from_data(code.data))
         self._engine.finalize_object()
-        self._entry = _Entry(self._engine.get_function_address(ENTRY))
+        self.entry = _Entry(self._engine.get_function_address(ENTRY))
 
     def call(self, record: ctypes.Structure, game: int, arguments: Words, stack_floor: int) -> int:
         """Run the kernel with the GIL released, and return its result as a word."""
         words = array("q", (game, stack_floor, *arguments))
-        if self._entry(ctypes.addressof(record), words.buffer_info()[0]):
+        if self.entry(ctypes.addressof(record), words.buffer_info()[0]):
             raise Failed("The compiled search failed")
         return words[0]
 

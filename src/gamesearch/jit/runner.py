@@ -10,11 +10,12 @@ from gamesearch._portable.rules import Rules
 from gamesearch._portable.runner import RECURSION, AnyRecord, Handover, Kernel, PythonRunner, Runner
 from gamesearch._portable.shape import Shape
 from gamesearch.errors import GameSearchError, GameWarning, warn
-from gamesearch.jit.calling import CompiledKernel
 from gamesearch.jit.handover import Unsuitable
+from gamesearch.jit.layout import fits
 from gamesearch.jit.machine_code import Failed
 from gamesearch.jit.numeric.program import Program, program_for
 from gamesearch.jit.twins import new_twin
+from gamesearch.jit.watchlist import checker_for
 
 if TYPE_CHECKING:
     from gamesearch.jit.objects.game import CompiledGame
@@ -31,6 +32,7 @@ class _NumericRunner:
     def __init__(self, program: Program) -> None:
         self.key_shape: Shape | None = program.layout.key
         self._program = program
+        self._is_current: Callable[[], bool] | None = None
 
     def new(self, kind: type[AnyRecord], *arguments: Any) -> AnyRecord:
         record: AnyRecord = new_twin(kind, self._program.layout, *arguments)
@@ -39,21 +41,22 @@ class _NumericRunner:
     def prepare(self, kernel: Kernel, record: Record) -> Callable[..., Any]:
         twin: Any = record
         try:
-            return partial(self._run, self._program.kernels.get(kernel, twin._kind), twin)
+            compiled = self._program.kernels.get(kernel, twin._kind)
         except Unsuitable as reason:
-            raise self._leave(str(reason)) from None
+            raise self._leave(reason) from None
+        return compiled.bind(twin, self._program.address, self._leave)
 
-    def _run(self, kernel: CompiledKernel, record: Record, *arguments: Any) -> Any:
-        try:
-            return kernel(record, self._program.address, arguments)
-        except Failed:
-            raise self._leave(self._program.failure()) from None
-        except Unsuitable as reason:
-            raise self._leave(str(reason)) from None
+    def serves(self, state: object) -> bool:
+        """Whether it is still the runner for its rules, from this state."""
+        program = self._program
+        if self._is_current is None:
+            self._is_current = checker_for([part.reading.watchlist for part in program.parts])
+        return not program.unsuitable and fits(program.layout.state, state) and self._is_current()
 
-    def _leave(self, reason: str) -> Handover:
+    def _leave(self, reason: Unsuitable) -> Handover:
         self._program.keep()  # The next attempt must find it, however long this one took.
-        return _leave(self.route, self._program, reason)
+        why = self._program.failure() if isinstance(reason, Failed) else str(reason)
+        return _leave(self.route, self._program, why)
 
 
 class _OnTrial:

@@ -2,10 +2,11 @@
 
 import ctypes
 import sys
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from functools import partial
 from itertools import chain, repeat
-from operator import call, is_, mul
-from types import BuiltinMethodType, MethodType
+from operator import call, eq, is_, mul
+from types import BuiltinMethodType, MappingProxyType, MethodType
 from typing import Any
 
 import numpy as np
@@ -72,6 +73,51 @@ class Watchlist:
         """For a `read` that makes a new mapping each time."""
         then = contents(read())
         self._checks.append(lambda: same_value(contents(read()), then))
+
+
+def checker_for(watchlists: Sequence[Watchlist]) -> Callable[[], bool]:
+    """A quicker `is_current` for all of these, as they stand, which reads each place only once."""
+    calls: dict[tuple[Any, int, bool], dict[object, tuple[object, ...]]] = {}
+    for each in watchlists:
+        readers, values = each._readers + each._method_readers, each._readings + each._methods
+        for place, (read, value) in enumerate(zip(readers, values, strict=True)):
+            function, *arguments = _as_call(read)
+            is_method = place >= len(each._readers)
+            rows = calls.setdefault((function, len(arguments), is_method), {})
+            rows[*map(id, arguments), value if is_method else id(value)] = value, *arguments
+    # One `map` over columns of arguments takes half the time of calling each reader.
+    groups = [
+        (eq if is_method else is_, function, *_columns(rows.values()))
+        for (function, _, is_method), rows in calls.items()
+    ]
+    checks = [check for each in watchlists for check in each._checks]
+
+    def is_current() -> bool:
+        try:
+            for is_same, function, values, arguments in groups:
+                if not all(map(is_same, map(function, *arguments), values)):
+                    return False
+            return all(map(call, checks))
+        except Exception:
+            return False
+
+    return is_current
+
+
+def _as_call(read: Any) -> tuple[Any, ...]:
+    """A function that many readers have in common, and then its arguments."""
+    if type(read) is partial and read.args and not read.keywords:
+        holder: Any = getattr(read.func, "__self__", None)
+        if type(holder) in (dict, MappingProxyType) and read.func.__name__ == "get":
+            return type(holder).get, holder, *read.args
+        if type(read.func) is BuiltinMethodType:
+            return read.func, *read.args
+    return call, read
+
+
+def _columns(rows: Iterable[tuple[object, ...]]) -> tuple[Any, Any]:
+    first, *others = zip(*rows, strict=True)
+    return first, others
 
 
 class _Lists:

@@ -18,6 +18,7 @@ from gamesearch.engine.deepening import Deepening
 from gamesearch.engine.job import can_be_keyed
 from gamesearch.engine.known_line import known_line
 from gamesearch.engine.prover import Prover
+from gamesearch.engine.reuse import job_for
 from gamesearch.engine.solve import solve
 from gamesearch.errors import LimitError
 from gamesearch.game import Game, Move, State, legal_moves, same_move
@@ -120,7 +121,7 @@ class _Choice(Generic[State, Move]):
         if best.depth is None:
             return None
         options = self.engine_options("evaluate")
-        with Deepening(self.game, self.state, estimating=True, **options) as job:
+        with job_for(Deepening, self.game, self.state, **options) as job:
             try:
                 reply = job.pass_after((move,), best.depth, [])
             finally:
@@ -155,7 +156,7 @@ class _Choice(Generic[State, Move]):
     @restartable
     def line_by_test(self, child: State, wanted: float) -> tuple[Move, ...] | None:
         """No move is better, so one test decides. To solve a worse move could take hours."""
-        with Prover(self.game, child, **self.engine_options()) as prover:
+        with job_for(Prover, self.game, child, **self.engine_options()) as prover:
             try:
                 goal = wanted if self.maximising else just_above(wanted)
                 if (prover.test(child, goal)[0] >= goal) != self.maximising:

@@ -1,0 +1,73 @@
+"""Finished jobs, kept for the next call on their game. Setting up outlasts an easy search."""
+
+from collections import OrderedDict
+from collections.abc import Collection
+from contextlib import suppress
+from functools import partial
+from itertools import repeat
+from types import FunctionType, MethodType, NoneType
+from typing import Any, TypeVar
+
+from gamesearch._portable.rules import MEMBERS, Evaluator
+from gamesearch._run.limits import Limits
+from gamesearch._run.runner import wants_jit
+from gamesearch.engine.job import EngineJob
+from gamesearch.table import Table
+
+AnyJob = TypeVar("AnyJob", bound=EngineJob[Any, Any, Any])
+
+_MOST_KEPT = 4
+"""Each keeps its game alive."""
+# Another object's `==` would say nothing of what it holds later.
+_COMPARABLE = {FunctionType, MethodType, NoneType}
+_NONES = (None,) * len(MEMBERS)
+
+_kept: OrderedDict[object, Any] = OrderedDict()
+
+
+def job_for(
+    kind: type[AnyJob],
+    game: Any,
+    state: Any,
+    limits: Limits,
+    depth: int | None = None,
+    evaluate: Evaluator[Any] | None = None,
+    table: Table | None = None,
+    threads: int = 1,
+    jit: bool | None = None,
+    without: Collection[str] = (),
+) -> AnyJob:
+    """A job that does as a new one would. Nothing may use it after its `with` block."""
+    key: object = None
+    is_plain = type(threads) is int and threads == 1 and type(without) is tuple and not without
+    if is_plain and wants_jit(game, jit):
+        members = tuple(map(getattr, repeat(game), MEMBERS, _NONES))
+        evaluator = evaluate if type(evaluate) is MethodType else id(evaluate)
+        key = kind, id(game), evaluator, table is None
+        job: AnyJob | None = _kept.pop(key, None)
+        if job:
+            state = game.initial() if state is None else state
+            if members == job.members and job.begin_again(state, depth, table, limits):
+                return job
+            job.give_up_record()
+    job = kind(
+        game,
+        state,
+        limits=limits,
+        depth=depth,
+        evaluate=evaluate,
+        table=table,
+        threads=threads,
+        jit=jit,
+        without=without,
+    )
+    if key and job.runner.route == "numeric" and set(map(type, members)) <= _COMPARABLE:
+        job.members, job.keep = members, partial(_keep, key)
+    return job
+
+
+def _keep(key: object, job: EngineJob[Any, Any, Any]) -> None:
+    _kept[key] = job
+    if len(_kept) > _MOST_KEPT:
+        with suppress(KeyError):  # Other threads have taken them all.
+            _kept.popitem(last=False)[1].give_up_record()
