@@ -116,9 +116,10 @@ class Twin(ctypes.Structure):
         return Packed(self._layout.state, length)
 
     def _called_back(self, number: int, address: int) -> None:
-        method = getattr(self._kind, callbacks_of(self._kind)[number])
-        arguments = []
-        if method.__code__.co_argcount > 1:
+        method, int_words = _callback(self._kind, number)
+        if int_words is not None:
+            arguments = int_words.from_address(address)[:]
+        else:
             shapes = argument_shapes(method, 1, self._layout)
             width = sum(shape.width for shape in shapes)
             words = iter((ctypes.c_int64 * width).from_address(address))
@@ -144,6 +145,15 @@ def new_twin(kind: Any, layout: Layout, *arguments: Any) -> Any:
     if kind.__init__ is not object.__init__:
         kind.__init__(twin, *arguments)
     return twin
+
+
+@cache
+def _callback(kind: type, number: int) -> tuple[Any, Any]:
+    """The method; and if it takes only ints, as the frequent ones do, the type of their array."""
+    method = getattr(kind, callbacks_of(kind)[number])
+    names = method.__code__.co_varnames[1 : method.__code__.co_argcount]
+    takes_ints = all(method.__annotations__[name] is int for name in names)
+    return method, ctypes.c_int64 * len(names) if takes_ints else None
 
 
 @cache

@@ -23,7 +23,7 @@ from gamesearch.engine.solve import solve
 from gamesearch.errors import LimitError
 from gamesearch.game import Game, Move, State, legal_moves, same_move
 from gamesearch.players.searcher import Searcher
-from gamesearch.result import Bound, Result, Stats, total_of
+from gamesearch.result import Bound, Result, Stats, make_stats, total_of
 from gamesearch.score import delayed
 from gamesearch.table import Table
 
@@ -71,7 +71,9 @@ class _Choice(Generic[State, Move]):
     def stats(self) -> Stats:
         compiling = compile_clock() - self.compiled_before
         seconds = clock() - self.started - compiling
-        return replace(total_of(self.work), seconds=seconds, compile_seconds=compiling)
+        work = total_of(self.work)
+        counts = work.nodes, work.leaves, work.cutoffs, work.table_hits
+        return make_stats((*counts, seconds, compiling), work.route)
 
     def left(self, share: float = 1) -> dict[str, float]:
         """That share of what is left of each limit."""
