@@ -165,3 +165,26 @@ def test_pickling_tables_and_the_callers_state():
     assert repr(twin) == "OpenSpiel('hex(board_size=3)')"
     with pytest.raises(gs.OptionError, match="another game"):
         gs.alphabeta(OpenSpiel("hex(board_size=2)"), table=table)
+
+
+def test_a_state_of_an_extension_class_is_refused_by_name():
+    from open_spiel.python.games.tic_tac_toe import TicTacToeGame
+
+    class Wrapped:
+        def initial(self):
+            return TicTacToeGame().new_initial_state()
+
+        def to_move(self, state):
+            return state.current_player()
+
+        def moves(self, state):
+            return state.legal_actions()
+
+        def play(self, state, move):
+            return state.child(move)
+
+        def outcome(self, state):
+            return state.returns()[0] if state.is_terminal() else None
+
+    with pytest.raises(gs.CompileError, match="state is of the type TicTacToeState"):
+        gs.alphabeta(Wrapped(), depth=2, jit=True)

@@ -128,8 +128,8 @@ class Weigher:
     ids=["closure", "default", "partial", "object"],
 )
 def test_each_evaluator_keeps_its_own_weights(make, translations):
-    game, evaluators = Heaps(), [make((number, 0.5)) for number in range(1, 5)]
-    values = [agreed(game, evaluate=each) for each in evaluators * 2]
+    evaluators = [make((number, 0.5)) for number in range(1, 5)]
+    values = [agreed(Heaps(), evaluate=each) for each in evaluators * 2]
     assert len(set(values)) == 4
     assert len(translations) <= 2
 

@@ -154,6 +154,17 @@ def items_of_string_arrays(n):
     return item, type(item), isinstance(item, str), tests, texts, board == item, tuple(board[1])
 
 
+@cases.compiles
+def operators_of_ints_by_name(n):
+    return list(map((-1).__mul__, (n, True, 2**70))), n.__lt__(2), hidden(n).__floordiv__(n)
+
+
+@cases.compiles
+def counting_numpy_scalars(n):
+    rows = [list(np.array([0, 1, 1, 5], dtype)) for dtype in (float, int, bool, "f4", "u8")]
+    return [(row.count(n), row.count(1.0), n in row, row.count(None)) for row in rows]
+
+
 class Switch:
     def __init__(self):
         self.act = abs

@@ -6,7 +6,7 @@ import numpy as np
 
 from gamesearch.jit.objects import packed_arrays
 from gamesearch.jit.objects.arrays.dtypes import FLOAT32, OBJECT, STRING
-from gamesearch.jit.objects.heap import View, word_at, words_at
+from gamesearch.jit.objects.heap import fields_of, word_at, words_at
 from gamesearch.jit.objects.runtime import layout
 from gamesearch.jit.objects.translation.classes import DTYPES
 
@@ -65,7 +65,7 @@ def encode(encoder: "Encoder", value: Any, header: int) -> int:
         encoder.alive.append(owner)
     base, size = encoder.buffers[id(owner)], value.itemsize
     offset = (source.ctypes.data - owner.ctypes.data) // size if source.size else 0
-    start = View(layout.Array, base).at + 8 * offset
+    start = fields_of(layout.Array, base).at + 8 * offset
     fields = [header, start, code, value.ndim, value.size, base, *_form_of(value, source)]
     return encoder.leaf(value, fields)
 
@@ -79,7 +79,7 @@ def _form_of(value: Any, source: Any) -> list[int]:
 
 
 def rewrite(encoder: "Encoder", value: Any, address: int) -> None:
-    base = View(layout.Array, View(layout.Array, address).base)
+    base = fields_of(layout.Array, fields_of(layout.Array, address).base)
     owner = _owner_of(value)
     words = _words_of(encoder, value if owner is None else owner.ravel("K"), base.dtype)
     words_at(base.at, base.size)[:] = (
@@ -104,19 +104,19 @@ def decode_scalar(decoder: "Decoder", address: int) -> Any:
 
 
 def decode(decoder: "Decoder", address: int) -> Any:
-    array = View(layout.Array, address)
+    array = fields_of(layout.Array, address)
     axes = words_at(address + 8 * layout.Array.FIELDS["length0"][0], 2 * _MOST_AXES)
     shape, steps = axes[_MOST_AXES - array.ndim : _MOST_AXES], axes[2 * _MOST_AXES - array.ndim :]
     owner = decoder.program.arrays_in_place.get(array.base)
     if owner is not None:
         return packed_arrays.view_of(owner, address, shape, steps)
     if array.base not in decoder.buffers:
-        base = View(layout.Array, array.base)
+        base = fields_of(layout.Array, array.base)
         decoder.buffers[array.base] = _items_at(decoder, base.at, base.size, base.dtype)
     items = decoder.buffers[array.base]
     if array.size == 0:
         return np.empty(shape, items.dtype)
-    offset = (array.at - View(layout.Array, array.base).at) // 8 * items.itemsize
+    offset = (array.at - fields_of(layout.Array, array.base).at) // 8 * items.itemsize
     made = np.ndarray(shape, items.dtype, items, offset, [step * items.itemsize for step in steps])
     made.flags.writeable = not array.flags & layout.READ_ONLY
     return made
@@ -124,5 +124,5 @@ def decode(decoder: "Decoder", address: int) -> Any:
 
 def has_unknown_order(address: int) -> bool:
     """Whether NumPy might have laid it out in memory in another way."""
-    array = View(layout.Array, address)
+    array = fields_of(layout.Array, address)
     return array.ndim > 1 and array.size > 1 and array.flags & layout.ORDER_UNKNOWN != 0

@@ -3,16 +3,19 @@
 import enum
 import struct
 from functools import partial
-from types import FunctionType, MethodType
+from types import FunctionType, MethodType, ModuleType
 from typing import Any
 
 import numpy as np
 
+from gamesearch.jit.objects.translation.classes import is_library_class
 from gamesearch.jit.objects.translation.reads import Read, is_data
 from gamesearch.jit.objects.translation.routines import package_of
 from gamesearch.jit.objects.translation.tables import Fact, fact_about
 from gamesearch.jit.objects.translation.world import World
 from gamesearch.jit.watchlist import Watchlist
+
+_FOLDED_WHOLE = (int, float, complex, str, bytes, range, np.generic, enum.Enum, type, ModuleType)
 
 
 class Binding:
@@ -79,11 +82,10 @@ class Binding:
             return False
         if isinstance(old, FunctionType):
             return not package_of(old)
-        if isinstance(old, int | float | complex | str | bytes | range | np.generic | enum.Enum):
+        if isinstance(old, _FOLDED_WHOLE):
             return False
-        return type(old) is partial or (
-            not isinstance(old, type) and self._world.known_class(type(old)) is not None
-        )
+        kind = type(old)
+        return kind is partial or not is_library_class(kind) or bool(self._world.known_class(kind))
 
 
 def _are_one_value(old: Any, new: Any) -> bool:

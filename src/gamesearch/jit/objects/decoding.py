@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 from gamesearch.jit.objects import array_conversion, set_tables
 from gamesearch.jit.objects.encoding import originals
-from gamesearch.jit.objects.heap import View, word_at, words_at
+from gamesearch.jit.objects.heap import fields_of, word_at, words_at
 from gamesearch.jit.objects.runtime import layout
 from gamesearch.jit.objects.runtime.primitives import METHODS
 from gamesearch.jit.objects.translation.classes import WRAPPED, ClassInfo, is_written_in_c
@@ -68,7 +68,7 @@ class Decoder:
                 data = ctypes.string_at(address + 16, 8 * word_at(address + 8))
                 return int.from_bytes(data, "little", signed=True)
             case layout.TEXT | layout.BYTES:
-                text = View(layout.Text, address)
+                text = fields_of(layout.Text, address)
                 data = ctypes.string_at(text.at, text.length << 2 * text.is_wide)
                 encoding = "utf-32-le" if text.is_wide else "latin-1"
                 return (
@@ -89,7 +89,7 @@ class Decoder:
             case layout.OPAQUE:
                 return ctypes.cast(word_at(address + 8), ctypes.py_object).value
             case layout.FUNCTION:
-                function = View(layout.Function, address)
+                function = fields_of(layout.Function, address)
                 if function.entry:
                     raise NoPythonForm("a lambda or an inner function")
                 return MethodType(*self.decode(function.captured))
@@ -102,7 +102,7 @@ class Decoder:
     def _holder(self, address: int, info: ClassInfo) -> Any:
         kind: Any = info.kind
         if info.layout == layout.TUPLE:
-            row = View(layout.Tuple, address)
+            row = fields_of(layout.Tuple, address)
             made = tuple.__new__(kind, self._each(row.at, row.length))
         elif info.layout == layout.FROZENSET:
             table = self._table(address)
@@ -111,7 +111,7 @@ class Decoder:
             return make(self._slots(address, info))
         else:
             if self._as_keys and info.layout == layout.INSTANCE and kind.__eq__ is object.__eq__:
-                original = originals.get(View(layout.Instance, address).identity)
+                original = originals.get(fields_of(layout.Instance, address).identity)
                 if original is not None:
                     return original
             base: Any = next(
@@ -123,7 +123,7 @@ class Decoder:
         made = self.objects.setdefault(address, made)
         self._set_attributes(made, address, info)
         if info.layout == layout.LIST:
-            row = View(layout.List, address)
+            row = fields_of(layout.List, address)
             list.extend(made, self._each(row.at, row.length))
         elif info.layout == layout.DICT:
             put = OrderedDict.__setitem__ if isinstance(made, OrderedDict) else dict.__setitem__
@@ -154,7 +154,7 @@ class Decoder:
 
     def entries(self, address: int) -> list[tuple[Any, int]]:
         """A dict's keys, with the words of their values."""
-        table = View(layout.Dict, address)
+        table = fields_of(layout.Dict, address)
         words = words_at(table.entries, 3 * table.used)[:]
         return [
             (self.decode(key), value)
@@ -163,7 +163,7 @@ class Decoder:
         ]
 
     def _table(self, address: int) -> set_tables.Table:
-        members = View(layout.Set, address)
+        members = fields_of(layout.Set, address)
         words = words_at(members.entries, 2 * members.mask + 2)[:]
         keys = words[::2]
         decoded = [self.decode(key) for key in keys if key]

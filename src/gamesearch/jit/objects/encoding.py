@@ -48,7 +48,7 @@ class Encoder:
     ) -> None:
         """`kept` holds on to the Python objects that the words refer to."""
         self.program, self._region, self._kept = program, region, kept
-        self._top = cursor.word("top")
+        self._cursor = cursor
         self.words: dict[int, int] = {}
         """By the `id` of each object so far."""
         self.alive: list[object] = []
@@ -83,10 +83,10 @@ class Encoder:
         return start
 
     def reserve(self, words: int) -> int:
-        start = self._top.value
+        start = self._cursor.top
         if start + 8 * words > self._region.end:
             raise LimitError("A state, or the data of the rules, is too large to compile.")
-        self._top.value = start + 8 * words
+        self._cursor.top = start + 8 * words
         return start
 
     def write(self, address: int, words: Any) -> None:

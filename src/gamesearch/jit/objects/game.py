@@ -17,7 +17,7 @@ from gamesearch.jit.numeric.program import identity
 from gamesearch.jit.objects import refusals
 from gamesearch.jit.objects.decoding import Decoder, NoPythonForm
 from gamesearch.jit.objects.fallback import TAKE_A_MOVE, Fallback
-from gamesearch.jit.objects.heap import View, words_at
+from gamesearch.jit.objects.heap import fields_of, words_at
 from gamesearch.jit.objects.machine import Failure, Machine
 from gamesearch.jit.objects.program import Program
 from gamesearch.jit.objects.reuse import code_for
@@ -111,7 +111,7 @@ class _Trial(Fallback):
                 return
             self.ask("to_move", state)
             is_chance = self.machine.numbers[0] == CHANCE
-            row = View(layout.Tuple, self.ask("chances" if is_chance else "moves", state))
+            row = fields_of(layout.Tuple, self.ask("chances" if is_chance else "moves", state))
             moves = words_at(row.at, row.length)[:: 1 + is_chance]
             if not moves or 0 in moves:
                 return

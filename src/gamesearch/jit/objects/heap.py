@@ -4,9 +4,10 @@ import ctypes
 import mmap
 import sys
 from contextlib import suppress
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from gamesearch.errors import LimitError
+from gamesearch.jit.objects.runtime import layout
 from gamesearch.jit.objects.runtime.layout import SLACK_WORDS, Struct
 
 _MODEST_BYTES = 1 << 30
@@ -51,28 +52,36 @@ def word_at(address: int) -> int:
     return ctypes.c_int64.from_address(address).value
 
 
-class View:
-    """The fields of a struct in memory, as words."""
+class View(ctypes.Structure):
+    """The fields of a struct in memory, as words. `fields_of` makes one."""
 
-    _words: Any
-    _kind: type[Struct]
+    if TYPE_CHECKING:
 
-    def __init__(self, kind: type[Struct], address: int = 0, more: int = 0) -> None:
-        """With no address it has its own memory, padded to keep it off others' cache lines."""
-        count = kind.WORDS + more
-        words = words_at(address, count) if address else (ctypes.c_int64 * (count + 16))()
-        vars(self).update(_words=words, _kind=kind, address=ctypes.addressof(words))
+        def __getattr__(self, name: str) -> int: ...
+
+    @property
+    def address(self) -> int:
+        return ctypes.addressof(self)
 
     def memory(self) -> memoryview:
-        return memoryview(self._words).cast("B")
+        return memoryview(self).cast("B")
 
     def word(self, name: str) -> ctypes.c_int64:
-        """One field, for quicker use. It keeps the memory alive."""
-        return ctypes.c_int64.from_buffer(self._words, 8 * self._kind.FIELDS[name][0])
+        """One field. It keeps the memory alive."""
+        return ctypes.c_int64.from_buffer(self, getattr(type(self), name).offset)
 
-    def __getattr__(self, name: str) -> int:
-        word: int = self._words[self._kind.FIELDS[name][0]]
-        return word
 
-    def __setattr__(self, name: str, word: int) -> None:
-        self._words[self._kind.FIELDS[name][0]] = word
+def fields_of(kind: type[Struct], address: int = 0, more: int = 0) -> View:
+    """With no address it has its own memory, for `more` words too, and off others' cache lines."""
+    if address:
+        return _VIEWS[kind].from_address(address)
+    return _VIEWS[kind].from_buffer(bytearray(8 * (kind.WORDS + more + 16)))
+
+
+_VIEWS: dict[type[Struct], type[View]] = {
+    kind: type(
+        kind.__name__, (View,), {"_fields_": [(name, ctypes.c_int64) for name in kind.FIELDS]}
+    )
+    for kind in vars(layout).values()
+    if isinstance(kind, type) and issubclass(kind, Struct)
+}

@@ -7,7 +7,7 @@ from gamesearch._portable.keys import ArrayKey, KeyNumbers
 from gamesearch._portable.shape import Block, Fields, Number, Shape
 from gamesearch.jit.objects.decoding import Decoder
 from gamesearch.jit.objects.encoding import Encoder
-from gamesearch.jit.objects.heap import Region, View, words_at
+from gamesearch.jit.objects.heap import Region, fields_of, words_at
 from gamesearch.jit.objects.machine import Store
 from gamesearch.jit.objects.program import Program
 from gamesearch.jit.objects.runtime import layout, stores
@@ -25,23 +25,24 @@ class KeyStore(Store):
         super().__init__()
         self.program = program
         self._older_chunks: list[Region] = []
-        self._context = View(layout.Context)
+        self._context = fields_of(layout.Context)
         self._lock = self.fields.word("lock")
         self._kept: dict[int, Any] = {}
         numbers.reclaim()
         self.fields.older = self._adopted(numbers.older, self._older_chunks)
         self.fields.recent = self._adopted(numbers.recent, self.chunks)
         self.fields.serial, self.fields.serials_left = numbers.serial, numbers.serials_left
+        Store.add_room(self)
         numbers.hand_over(self)
 
     def _adopted(self, numbered: dict[Hashable, int], chunks: list[Region]) -> int:
         if not numbered:
             return 0
         chunks.append(region := Region(_ADOPTED_BYTES))
-        cursor = View(layout.Store)
+        cursor = fields_of(layout.Store)
         cursor.top = region.start
         encoder = Encoder(self.program, region, cursor, self._kept)
-        table = View(layout.Dict, encoder.encode(dict.fromkeys(map(_compiled_form, numbered))))
+        table = fields_of(layout.Dict, encoder.encode(dict.fromkeys(map(_compiled_form, numbered))))
         words_at(table.entries, 3 * table.used)[2::3] = list(numbered.values())
         return table.address
 

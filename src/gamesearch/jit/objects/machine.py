@@ -3,10 +3,11 @@
 import ctypes
 from itertools import count
 from typing import Any, NamedTuple
+from weakref import ref
 
 from gamesearch.jit.objects.decoding import Decoder
 from gamesearch.jit.objects.encoding import Encoder
-from gamesearch.jit.objects.heap import Region, View, word_at, words_at
+from gamesearch.jit.objects.heap import Region, fields_of, word_at, words_at
 from gamesearch.jit.objects.program import Program
 from gamesearch.jit.objects.runtime import hashing, layout, stores
 from gamesearch.jit.objects.translation.world import Site
@@ -21,7 +22,7 @@ class Store:
     """The memory of a `layout.Store`."""
 
     def __init__(self, first_chunk: int = _FIRST_CHUNK) -> None:
-        self.fields = View(layout.Store)
+        self.fields = fields_of(layout.Store)
         self.chunks: list[Region] = []
         self._first_chunk = first_chunk
 
@@ -44,7 +45,7 @@ class Machine:
         self.kept: dict[int, Any] = {}
         self.moves, self.memos = Store(), Store(stores.MEMO_BYTES)
         self._text_hashes = (ctypes.c_int64 * (2 * hashing.TEXT_HASHES))()
-        context = self.context = View(layout.Context, more=len(program.table))
+        context = self.context = fields_of(layout.Context, more=len(program.table))
         self._table = words_at(context.address + 8 * layout.Context.WORDS, len(program.table))
         self._table[:] = program.table
         context.top = context.base = self.arena.start
@@ -63,22 +64,24 @@ class Machine:
             self.memos.add_room()
 
     @classmethod
-    def borrow(cls, program: Program) -> "Machine":
-        """To make one takes longer than an easy search."""
+    def borrow(cls, program: Program, user: object) -> "Machine":
+        """The last one, if its user has gone: to make one takes longer than an easy search."""
         try:
-            machine: Machine = program.spare_machines.pop()
+            machine: Machine
+            machine, last_user = program.spare_machine.pop()
         except IndexError:
-            return cls(program)
+            machine = cls(program)
+        else:
+            machine = machine._emptied() if last_user() is None else cls(program)
+        program.spare_machine[:] = [(machine, ref(user))]
         return machine
 
-    def give_back(self) -> None:
-        program = self.program
+    def _emptied(self) -> "Machine":
         self.reset()
         self.moves.clear()
         self.memos.clear()
-        self.context.made_text = program.has_loose_text
-        if not program.spare_machines:
-            program.spare_machines.append(self)
+        self.context.made_text = self.program.has_loose_text
+        return self
 
     def reset(self) -> None:
         """Free every state and move."""

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from gamesearch.jit.objects.heap import View, word_at
+from gamesearch.jit.objects.heap import fields_of, word_at
 from gamesearch.jit.objects.library.numpy.packed import PackedArray
 from gamesearch.jit.objects.runtime import layout
 from gamesearch.jit.objects.translation.classes import DTYPES
@@ -40,7 +40,7 @@ def encode(encoder: "Encoder", array: Any, fields: list[int]) -> int | None:
             return None
         header = info.header
     address = encoder.leaf(array, [header, *fields[1:], array.ctypes.data])
-    made = View(layout.Array, address)
+    made = fields_of(layout.Array, address)
     made.at, made.base = array.ctypes.data, address
     encoder.arrays_in_place[address] = array
     return address
@@ -56,9 +56,9 @@ def unpack(encoder: "Encoder", word: int) -> list[Any]:
     if word and not (info and word & 7 == 0 and word_at(word) == info.header):
         return []
     with _unpacking:
-        wanted = list(filter(is_packed, [View(layout.Array, word).base] if word else arrays))
+        wanted = list(filter(is_packed, [fields_of(layout.Array, word).base] if word else arrays))
         for address in wanted:
-            items, made = arrays[address].ravel("K"), View(layout.Array, address)
+            items, made = arrays[address].ravel("K"), fields_of(layout.Array, address)
             made.at = encoder.place(
                 items.astype("f8" if items.dtype.kind == "f" else "i8").tobytes()
             )
@@ -68,8 +68,8 @@ def unpack(encoder: "Encoder", word: int) -> list[Any]:
 
 def view_of(owner: Any, address: int, shape: list[int], steps: list[int]) -> Any:
     """The Python form of a view of `owner`, an array that is read in place."""
-    view = View(layout.Packed, address)
-    moved = (view.at - View(layout.Array, view.base).at) // 8 * owner.itemsize
+    view = fields_of(layout.Packed, address)
+    moved = (view.at - fields_of(layout.Array, view.base).at) // 8 * owner.itemsize
     interface = {
         "data": (
             view.data if is_packed(address) else owner.ctypes.data + moved,

@@ -11,7 +11,7 @@ import numpy as np
 from gamesearch.jit.objects import linking, packed_arrays
 from gamesearch.jit.objects.binding import Binding
 from gamesearch.jit.objects.encoding import Encoder
-from gamesearch.jit.objects.heap import Region, View
+from gamesearch.jit.objects.heap import Region, fields_of
 from gamesearch.jit.objects.library import entries
 from gamesearch.jit.objects.runtime import layout
 from gamesearch.jit.objects.translation.classes import ClassInfo, own_attributes
@@ -91,7 +91,7 @@ class Program:
         self.constant_words: dict[int, int] = {}
         """By the `id` of each constant, and of each part of one."""
         self.constant_objects: dict[int, Any] = {}
-        cursor = View(layout.Store)
+        cursor = fields_of(layout.Store)
         cursor.top = self.region.start
         self._kept: dict[int, Any] = {}
         encoder = self._encoder = Encoder(self, self.region, cursor, self._kept)
@@ -123,7 +123,7 @@ class Program:
         }
         for address, constant in self.constant_objects.items():
             self._watch(address, constant)
-        self.spare_machines: list[Any] = []
+        self.spare_machine: list[Any] = []
         in_place = sum(each.nbytes for each in self.arrays_in_place.values())
         self.size = _LEAST_BYTES + 4 * (cursor.top - self.region.start) + in_place
         """Roughly the bytes that it keeps alive."""

@@ -113,8 +113,7 @@ def _family_of(rules: Rules[Any, Any]) -> object:
 
 
 def _strangers_in(program: Program, state: object) -> set[object]:
-    machine = Machine.borrow(program)
-    encoder = machine.encoder()
+    strangers = set(program.strangers)
+    encoder = Machine.borrow(program, strangers).encoder()
     encoder.encode(state)
-    machine.give_back()
-    return encoder.strangers | program.strangers
+    return strangers | encoder.strangers

@@ -5,6 +5,8 @@ from array import array
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import cache, partial
+from itertools import compress
+from operator import not_
 from typing import Any
 
 from gamesearch._portable.keys import width_of
@@ -58,18 +60,13 @@ class ObjectRunner:
         self._threads: dict[int, Any] = {}
         self._seconds, self._has_warned = 0.0, False
 
-    def __del__(self) -> None:
-        """Only a short search is sure to have left little memory in use."""
-        for game in self._threads.values() if self._seconds < _SHORT_SECONDS else ():
-            game.fallback.machine.give_back()
-
     def new(self, kind: type[AnyRecord], *arguments: Any) -> AnyRecord:
         record: AnyRecord = new_twin(kind, _WORDS, *arguments)
         return record
 
     def prepare(self, kernel: Kernel, record: Record) -> Callable[..., Any]:
         twin: Any = record
-        self._game.try_out(self._members(_names_in(kernel, twin._kind)), self._state)
+        self._game.try_out(self._members(_members_in(kernel, twin._kind)), self._state)
         if id(twin) not in self._threads:
             self._threads[id(twin)] = self._rules_for(twin)
         self._kernel(kernel, twin)
@@ -77,18 +74,14 @@ class ObjectRunner:
 
     def _members(self, names: frozenset[str]) -> frozenset[str]:
         rules = self._rules
-        is_used = {
-            "evaluate": rules.estimating,
-            "key": rules.keyed,
-            "noisy_moves": rules.has_noisy_moves,
-        }
-        return frozenset(name for name in MEMBERS if name in names and is_used.get(name, True))
+        is_used = rules.estimating, rules.keyed, rules.has_noisy_moves
+        return names.difference(compress(("evaluate", "key", "noisy_moves"), map(not_, is_used)))
 
     def try_out_all(self) -> None:
         self._game.try_out(self._members(frozenset(MEMBERS)), self._state)
 
     def _rules_for(self, record: Any) -> Any:
-        machine = Machine.borrow(self._program)
+        machine = Machine.borrow(self._program, self)
         reference = _Reference("int", machine)
         record._layout = Layout(reference, reference, INT)
         game = new_twin(KeyedObjectRules if self._rules.keyed else ObjectRules, _WORDS)
@@ -121,6 +114,8 @@ class ObjectRunner:
                 return self._kernel(kernel, record)(record, ctypes.addressof(game), arguments)
         finally:
             self._seconds += clock() - started
+            if self._seconds > _SHORT_SECONDS:  # It may have left much memory in use.
+                self._program.spare_machine.clear()
             machine.report_counts()
             self._warn_if_slow(fallback)
 
@@ -138,5 +133,5 @@ def _kernels(kind: type[ObjectRules], key_width: int) -> Kernels:
 
 
 @cache
-def _names_in(kernel: Kernel, kind: type) -> frozenset[str]:
-    return frozenset(Fingerprint(kernel, kind).names)
+def _members_in(kernel: Kernel, kind: type) -> frozenset[str]:
+    return frozenset(MEMBERS).intersection(Fingerprint(kernel, kind).names)

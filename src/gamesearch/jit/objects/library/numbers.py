@@ -284,3 +284,16 @@ class IntMethods:
 class FloatMethods:
     def is_integer(self: Value) -> bool:
         return arithmetic.is_finite(self) and machine("floor", self) == float_in(self)
+
+
+def _int_operator(operate: Value) -> Value:
+    def method(self: Value, other: Value, /) -> Value:
+        if not is_int(plain(other)):
+            raise GiveUp(UNSUPPORTED, other)
+        return operate(self, plain(other))
+
+    return method
+
+
+for _name in ("add", "sub", "mul", "floordiv", "mod", "eq", "ne", "lt", "le", "gt", "ge"):
+    setattr(IntMethods, f"__{_name}__", _int_operator(getattr(operator, _name)))

@@ -5,6 +5,7 @@ import sys
 
 from gamesearch.jit.objects.runtime import (
     arithmetic,
+    boards,
     calls,
     dicts,
     hashing,
@@ -212,7 +213,15 @@ def same_key(first: Tuple, second: Tuple) -> bool:
     return same(first, second)
 
 
-def _equal_objects(first: Tuple, second: Tuple) -> bool:
+@shallow
+def _equal_objects(first: Value, second: Value) -> bool:
+    """A NumPy scalar in a list is most often compared with an int."""
+    if is_a(first, SCALAR):
+        return boards.test_cell(EQ, first, second)
+    return _equal_others(first, second)
+
+
+def _equal_others(first: Tuple, second: Tuple) -> bool:
     if is_exactly(first, TUPLE) and is_exactly(second, TUPLE):
         return first.length == second.length and first_difference(first, second) == first.length
     return quick_tests.test(EQ, first, second)

@@ -152,6 +152,9 @@ def is_cached_function(value: object) -> bool:
 
 
 def is_written_in_c(kind: type) -> bool:
+    # Of a class that pybind11 or Cython makes, only its own `__new__` tells.
+    if getattr(vars(kind).get("__new__"), "__self__", None) is kind:
+        return True
     return not kind.__flags__ & _HEAP_TYPE or bool(kind.__flags__ & _IMMUTABLE_TYPE)
 
 

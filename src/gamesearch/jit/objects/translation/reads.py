@@ -95,8 +95,9 @@ def default_of(function: FunctionType, name: str) -> object:
     return defaults_of(function).get(name, ABSENT)
 
 
-def outline_of(function: FunctionType) -> object:
-    return function.__code__, len(function.__defaults__ or ()), *(function.__kwdefaults__ or ())
+def default_names(function: FunctionType) -> object:
+    """Which parameters have defaults. Most functions have none, and that is quick to check."""
+    return tuple(defaults_of(function)) if function.__defaults__ or function.__kwdefaults__ else ()
 
 
 def argument_of(function: "partial[Any]", place: int | str) -> object:

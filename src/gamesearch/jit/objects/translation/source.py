@@ -41,6 +41,7 @@ class Source:
             sys.modules["_pytest.assertion.rewrite"].rewrite_asserts(running, text.encode())
         self._whole = self._compiled(running.body)
         self._definitions: dict[int, list[tuple[Definition, str]]] = {}
+        self._looks_in_expressions = "lambda" in text or sys.version_info >= (3, 15)
         self._index(self.tree, "")
 
     def find(self, code: CodeType) -> tuple[Definition, str] | None:
@@ -69,7 +70,8 @@ class Source:
                 self._definitions.setdefault(first, []).append((child, class_name))
             elif isinstance(child, ast.ListComp | ast.GeneratorExp):
                 _spell_out_star(child)
-            self._index(child, child.name if isinstance(child, ast.ClassDef) else class_name)
+            if self._looks_in_expressions or not isinstance(child, ast.expr):
+                self._index(child, child.name if isinstance(child, ast.ClassDef) else class_name)
 
 
 def definition_of(function: FunctionType) -> tuple[Definition, str] | None:

@@ -81,7 +81,8 @@ class World(Constants):
             return self._stand_in(stand_ins.for_callable, function)
         if not package_of(function):
             function = self._stand_in(wrappers.for_function, function) or function
-            self.fold(reads.outline_of, function)
+            self.fold(getattr, function, "__code__")
+            self.fold(reads.default_names, function)
             if is_foreign(function) and function.__globals__.get("__name__") not in _TRANSLATED:
                 return None
             if "dispatches_on" in vars(function):
