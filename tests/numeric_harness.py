@@ -3,6 +3,7 @@
 import ctypes
 import struct
 import warnings
+from array import array
 
 from llvmlite import ir
 
@@ -77,7 +78,9 @@ class Batch:
         if function not in self._results:
             return HANDED_OVER
         answer, number = Answer(), list(self._results).index(function)
-        if self._code.call(answer, number, _words(arguments), 0) < 0:
+        words = array("q", (number, 0, *_words(arguments)))
+        self._code.entry(ctypes.addressof(answer), words.buffer_info()[0])
+        if words[0] < 0:
             return HANDED_OVER
         value = _read(self._results[function], iter(answer.words))
         return HANDED_OVER if HANDED_OVER in repr(value) else value

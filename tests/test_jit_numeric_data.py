@@ -15,7 +15,7 @@ import pytest
 
 import gamesearch as gs
 from gamesearch._portable.rules import Rules
-from gamesearch.games import ConnectFour, Tree
+from gamesearch.games import MNK, ConnectFour, Tree
 from gamesearch.jit import machine_code
 from gamesearch.jit.lock import compiling
 from gamesearch.jit.numeric.program import program_for
@@ -214,7 +214,7 @@ def test_what_differs_each_time_that_it_is_read_is_not_folded():
 
 
 def test_other_sizes_of_a_bundled_game_stay_on_the_route():
-    for game in (ConnectFour(4, 4), ConnectFour(5, 4), ConnectFour(8, 7)):
+    for game in (MNK(4, 4, 3), MNK(5, 4, 3), MNK(8, 7, 3)):
         assert gs.alphabeta(game, depth=3, jit=True) == gs.alphabeta(game, depth=3, jit=False)
         assert gs.alphabeta(game, depth=3, jit=True).stats.route == "numeric"
     for text in (
@@ -223,6 +223,14 @@ def test_other_sizes_of_a_bundled_game_stay_on_the_route():
         "[1, 2, 3, 4, 5, 6, 7, 8, 9]",
     ):
         assert value_of(lambda node: node, Tree(text)) is not None
+
+
+def test_a_final_field_keeps_a_games_numbers_folded():
+    def numbers_passed(game):
+        return len(program_for(Rules(game), game.initial()).parts[0].reading.words)
+
+    assert numbers_passed(ConnectFour(4, 4)) == numbers_passed(ConnectFour(5, 4)) == 0
+    assert numbers_passed(MNK(6, 4, 3)) + numbers_passed(MNK(7, 4, 3)) > 0
 
 
 def test_an_array_is_read_where_it_lies(no_compile):

@@ -29,6 +29,15 @@ def signature_of(function: Callable[..., object], **options: Any) -> inspect.Sig
     return inspect.signature(function, **options)
 
 
+def annotations_of(kind: type) -> dict[str, Any]:
+    """A class's own, with no error for a name that does not exist."""
+    if sys.version_info >= (3, 14):
+        from annotationlib import Format, get_annotations
+
+        return get_annotations(kind, format=Format.FORWARDREF)
+    return inspect.get_annotations(kind)
+
+
 def finish_imports(space: dict[str, Any], names: Iterable[str]) -> None:
     """Do for these globals what the first use of a `lazy import` does, from Python 3.15."""
     for name in names:

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from typing import NamedTuple, TypeAlias
+from typing import Final, NamedTuple, TypeAlias
 
 from gamesearch.bits import bit, highest_bit, lowest_bit, popcount, set_bits, shift_right, wrap
 from gamesearch.errors import FormatError, OptionError
@@ -31,8 +31,8 @@ class Breakthrough:
     To reach the far row wins, as does taking the last pawn. X, player 0, starts on rows 1 and 2.
     """
 
-    width: int = 8
-    height: int = 8
+    width: Final[int] = 8
+    height: Final[int] = 8
 
     jit = True
 

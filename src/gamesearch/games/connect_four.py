@@ -13,7 +13,7 @@ into the next, and a line is known by its lowest bit. On the usual board, the bi
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from typing import NamedTuple
+from typing import Final, NamedTuple
 
 from gamesearch.bits import lowest_bit, popcount, shift_right, wrap
 from gamesearch.errors import IllegalMoveError, OptionError
@@ -35,8 +35,8 @@ class Position(NamedTuple):
 class ConnectFour:
     """X is player 0. A move is a column, counted from 0 and named from 1."""
 
-    width: int = 7
-    height: int = 6
+    width: Final[int] = 7
+    height: Final[int] = 6
 
     jit = True
 

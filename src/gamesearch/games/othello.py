@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from typing import NamedTuple
+from typing import Final, NamedTuple
 
 from gamesearch.bits import bit, popcount, replace, set_bits, shift_left, shift_right, wrap
 from gamesearch.errors import FormatError, IllegalMoveError, OptionError
@@ -26,7 +26,7 @@ class Othello:
     A move is the number of a square, or `size * size` to pass.
     """
 
-    size: int = 8
+    size: Final[int] = 8
 
     jit = True
 

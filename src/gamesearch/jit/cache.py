@@ -85,8 +85,7 @@ def load(name: str) -> ObjectCode | None:
 
 
 def store(name: str, code: ObjectCode) -> None:
-    if code.reusable:
-        write(name, " ".join(code.imports).encode() + b"\n" + code.data)
+    write(name, " ".join(code.imports).encode() + b"\n" + code.data)
 
 
 def read(name: str) -> bytes | None:

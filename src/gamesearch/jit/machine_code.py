@@ -2,14 +2,12 @@
 
 import ctypes
 import sys
-from array import array
 from collections.abc import Callable
 from functools import cache
 from typing import Any, NamedTuple
 
 import llvmlite.binding as llvm
 
-from gamesearch._portable.primitives import Words
 from gamesearch.jit.handover import Unsuitable
 
 ENTRY = "gamesearch_entry"
@@ -35,8 +33,6 @@ class ObjectCode(NamedTuple):
     data: bytes
     imports: tuple[str, ...]
     """The symbols that it needs. An `@njit` helper may need some of numba's."""
-    reusable: bool = True
-    """False if it holds addresses that are good in this process only."""
 
 
 class Failed(Unsuitable):
@@ -53,13 +49,7 @@ class MachineCode:
         self._engine.add_object_file(llvm.ObjectFileRef.from_data(code.data))
         self._engine.finalize_object()
         self.entry = _Entry(self._engine.get_function_address(ENTRY))
-
-    def call(self, record: ctypes.Structure, game: int, arguments: Words, stack_floor: int) -> int:
-        """Run the kernel with the GIL released, and return its result as a word."""
-        words = array("q", (game, stack_floor, *arguments))
-        if self.entry(ctypes.addressof(record), words.buffer_info()[0]):
-            raise Failed("The compiled search failed")
-        return words[0]
+        """It releases the GIL, and returns whether it failed."""
 
 
 def parse(*pieces: str | bytes, shares_context: bool = False) -> Any:

@@ -154,7 +154,7 @@ class KernelFunctions(Functions):
         return self.module.globals[name].bitcast(BYTE.as_pointer())
 
     def entry(self, game: Form, kernel: Kernel, kind: type) -> Any:
-        """A module with `int entry(record, words)`, as `MachineCode.call` expects it."""
+        """A module with `int entry(record, words)`, as `calling.py` expects it."""
         entry = ir.Function(ir.Module(), ir.FunctionType(HALF_WORD, [ADDRESS, ADDRESS]), ENTRY)
         builder, (address, header) = ir.IRBuilder(entry.append_basic_block()), entry.args
         data = builder.inttoptr(builder.load(header), ADDRESS)

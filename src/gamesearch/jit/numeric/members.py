@@ -42,6 +42,7 @@ from gamesearch.jit.numeric.reads import MISSING, UNSTEADY, Read, Reading
 from gamesearch.jit.numeric.screen import located, refuse_opcodes
 
 _PLAIN = (int, float, bool, str, type(None), range, slice)
+_MOST_READS = 5000
 
 
 class RuleFunctions(Functions):
@@ -65,6 +66,9 @@ class RuleFunctions(Functions):
 
     def linked(self) -> Any:
         """LLVM's form of the module, with the `@njit` functions that it calls."""
+        for function in self.module.functions:
+            if not all(block.is_terminated for block in function.blocks):  # It was refused.
+                function.blocks.clear()
         module = machine_code.parse(str(self.module), shares_context=bool(self.helpers))
         for helper in self.helpers.values():
             module.link_in(helper, preserve=True)
@@ -113,6 +117,8 @@ class RuleFunctions(Functions):
         return known(items) if folds else make_tuple(values, type(items))
 
     def _take(self, how: str, holder: int, what: Any, folds: bool) -> int:
+        if len(self.reads) == _MOST_READS:
+            raise Unsuitable(f"it reads more than {_MOST_READS:,} things")
         found = self.reading.take(how, holder, what)
         number = self._numbers[how, holder, what] = len(self.reads) + 1
         self._paths.append(path := (self._paths[holder], how, what))
@@ -179,7 +185,9 @@ class Draft:
                 self._frames[name] = tuple(map(SCALARS.index, form.parts))
         except Fails:
             raise Unsuitable(f"`{name}` always raises an error") from None
-        except (TypeError, ValueError, LookupError, RecursionError) as error:
+        except Unsuitable:
+            raise
+        except Exception as error:  # It is a built-in function, and does not fit.
             raise Unsuitable(f"`{name}` is not numeric") from error
 
     def _define(self, name: str, takes: list[Form], emit: Callable[..., Value]) -> Form:

@@ -7,10 +7,13 @@ in an evaluator leave the board's size folded, and all searchers share the rules
 
 import logging
 import pickle
-from collections.abc import Iterable, Iterator, Sequence
-from typing import Any, NamedTuple
+import re
+from collections.abc import Hashable, Iterable, Iterator, Sequence
+from functools import lru_cache
+from typing import Any, NamedTuple, cast
 
 from gamesearch._portable.rules import MEMBERS, Rules
+from gamesearch._portable.versions import annotations_of
 from gamesearch.jit import cache as disk
 from gamesearch.jit.cache import MEGABYTE, Memory
 from gamesearch.jit.fingerprint import digest_of
@@ -93,6 +96,22 @@ def code_of(member: object) -> str:
     return digest_of(code) if code else type(function).__qualname__
 
 
+def variant_of(game: object) -> str:
+    """Its `Final` fields. Another value of one makes another game, and not new numbers for this."""
+    values = [getattr(game, name, None) for name in _final_fields(cast(Hashable, type(game)))]
+    return repr([value for value in values if type(value) in (int, float, bool, str)])
+
+
+@lru_cache(maxsize=256)
+def _final_fields(kind: Any) -> list[str]:
+    return [
+        name
+        for each in kind.__mro__
+        for name, hint in annotations_of(each).items()
+        if re.match(r"(\w+\.)?Final\b", str(hint))
+    ]
+
+
 class Versions:
     """The versions of one part that have been compiled from the same code."""
 
@@ -108,7 +127,8 @@ class Versions:
         self._roots = (*members, *classes)
         # The same classes may lie at other places in the shapes.
         outlines = [each.__qualname__ for each in classes_in(*shapes, plain_too=True)]
-        self._name = disk.name_for(*names, *map(str, shapes), *outlines, *map(code_of, members))
+        codes = variant_of(rules.game), *map(code_of, members)
+        self._name = disk.name_for(*names, *map(str, shapes), *outlines, *codes)
         self._readings: list[Reading] = []
         """While these last, a table that several versions read is looked through only once."""
 

@@ -11,7 +11,7 @@ from gamesearch._portable.shape import shape_of
 from gamesearch.jit.cache import MEGABYTE, Memory
 from gamesearch.jit.kernels import CompiledRules, Kernels
 from gamesearch.jit.layout import Layout, find_layout, fits
-from gamesearch.jit.numeric.parts import PARTS, REQUIRED, Bound, Versions, code_of
+from gamesearch.jit.numeric.parts import PARTS, REQUIRED, Bound, Versions, code_of, variant_of
 from gamesearch.jit.numeric.screen import screen
 
 _MOST_ALIKE = 3
@@ -32,7 +32,7 @@ def program_for(rules: Rules[Any, Any], state: object) -> "Program | None":
         return former
 
     screen(rules)
-    family = shape, *map(code_of, _members_of(rules))
+    family = shape, variant_of(rules.game), *map(code_of, _members_of(rules))
     alike = [each for _, each in _programs.items() if each.family == family]
     adapted = (each.adapted(rules) for each in alike if fits(each.layout.state, state))
     program = next(filter(None, adapted), None)

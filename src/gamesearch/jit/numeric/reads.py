@@ -133,7 +133,7 @@ class Reading:
         for each in kind.__mro__[:-2]:  # It may be given a special method.
             self.watchlist.watch(partial(len, vars(each)))
         look_at_classes_again()
-        return *_name_of(kind), is_tuple_class(kind), getattr(kind, "_fields", None)
+        return *_name_of(kind), is_tuple_class(kind), str(getattr(kind, "_fields", ""))
 
 
 def _name_of(kind: type) -> tuple[object, ...]:

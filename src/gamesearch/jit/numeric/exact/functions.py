@@ -41,8 +41,8 @@ from gamesearch.jit.numeric.exact.tables import Data
 from gamesearch.jit.numeric.reads import MISSING, look_up
 from gamesearch.jit.numeric.screen import located
 
-LARGEST_INLINED = 2500
-"""Larger functions are left for LLVM to judge, so that inlining cannot blow up the code."""
+LARGEST_INLINED = 400
+"""Larger functions are left for LLVM to judge, since each copy of one takes long to optimise."""
 
 _MOST_VISITS_PER_BLOCK = 30
 
