@@ -1,9 +1,12 @@
 """On the object route, a change to a game's numbers is seen, and costs one compile at most."""
 
+import enum
 import logging
 import math
+import statistics
 import subprocess
 import sys
+from collections import namedtuple
 from dataclasses import dataclass
 from functools import cached_property, partial
 from types import SimpleNamespace
@@ -156,6 +159,76 @@ def test_what_shapes_the_code_is_never_taken_for_data():
     assert len(set(values)) == len(values)
 
 
+def test_one_function_of_a_library_is_not_taken_for_another():
+    def make(average):
+        return lambda state: average([state[0], 1, 100])
+
+    averages = statistics.mean, statistics.median, lambda numbers: 7
+    assert len({agreed(Heaps(), evaluate=make(each)) for each in averages}) == 3
+
+
+def options(game, state):
+    return Heaps.moves(game, state)
+
+
+class Closed(Heaps):
+    """The game is first met as a plain value, and its closure with it."""
+
+    def __init__(self, weight):
+        self.score = lambda total: weight * total
+
+    def outcome(self, state):
+        return None if options(*[self], state) else 0
+
+    def evaluate(self, state):
+        return self.score(state[0])
+
+
+def test_a_closure_is_read_only_once_it_is_known_which_one_it_is(translations):
+    assert len({agreed(Closed(weight)) for weight in (1, 10, -5, 3)}) == 4
+    assert len(translations) == 2
+
+
+def test_two_fields_that_shared_a_value_may_part():
+    nets = Weigher((np.ones(1), np.ones(1)))
+    nets.target = nets.weights
+
+    def evaluate(state):
+        return float(100 * nets.weights[0][0] + nets.target[0][0])
+
+    assert agreed(Heaps(), evaluate=evaluate) == 101
+    nets.weights = np.full(1, 5.0), np.ones(1)
+    assert agreed(Heaps(), evaluate=evaluate) == 501
+
+
+def test_changes_that_leave_every_name_as_it_was():
+    class Calm:
+        bonus = 1
+
+    class Wild:
+        bonus = 2
+
+    kinds, record = enum.Enum("Kind", "A"), namedtuple("Record", "a b", defaults=[1])
+    style, listed, small, large = Calm(), [Calm(), kinds.A], np.array([-1], "i1"), np.ones(9999)
+    kinds.A.range_ = 1
+
+    def evaluate(state):
+        of_objects = style.bonus + listed[0].bonus + listed[1].range_ + record(0).b
+        return of_objects + int(small[0]) + large[0] + log.isEnabledFor(5 if state[3] > 1 else 10)
+
+    values = [agreed(Heaps(), evaluate=evaluate)]
+    for change in (
+        partial(setattr, style, "__class__", Wild),
+        partial(setattr, listed[0], "__class__", Wild),
+        partial(setattr, kinds.A, "range_", 5),
+        partial(setattr, record.__new__, "__defaults__", (7,)),
+        lambda: (large.resize(1 << 20, refcheck=False), large.fill(3)),
+    ):
+        change()
+        values.append(agreed(Heaps(), evaluate=evaluate))
+    assert len(set(values)) == len(values)
+
+
 SCRIPT = """
 import logging, sys
 import gamesearch as gs
@@ -249,13 +322,14 @@ class Counting(Heaps):
         return super().moves(state)
 
     def play(self, state, move):
-        Counting.made += 2
+        Counting.made = Counting.made + 2
         return super().play(state, move)
 
     def evaluate(self, state):
         global calls
         calls += 1
         log.debug("evaluating %s", state)
+        logging.getLogger("another").info("done", extra={"state": state})
         return state[0]
 
 

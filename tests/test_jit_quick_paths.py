@@ -1,6 +1,7 @@
 """Idioms that have a quick path of their own, at the edges of that path."""
 
 import enum
+import functools
 import operator
 from collections import deque
 from dataclasses import dataclass
@@ -163,6 +164,18 @@ def operators_of_ints_by_name(n):
 def counting_numpy_scalars(n):
     rows = [list(np.array([0, 1, 1, 5], dtype)) for dtype in (float, int, bool, "f4", "u8")]
     return [(row.count(n), row.count(1.0), n in row, row.count(None)) for row in rows]
+
+
+class Squares:
+    @functools.cache
+    @staticmethod
+    def of(n):
+        return n * n
+
+
+@cases.compiles
+def a_cached_static_method(n):
+    return Squares.of(n)
 
 
 class Switch:

@@ -8,6 +8,8 @@ from typing import Any
 
 import numpy as np
 
+from gamesearch.jit.fingerprint import is_foreign
+from gamesearch.jit.objects.runtime.primitives import SUBSTITUTES
 from gamesearch.jit.objects.translation.classes import is_library_class
 from gamesearch.jit.objects.translation.reads import Read, is_data
 from gamesearch.jit.objects.translation.routines import package_of
@@ -25,12 +27,13 @@ class Binding:
         self.watchlist = Watchlist()
         self._world = world
         self._counterparts: dict[int, Any] = {}
+        self._newly_paired: list[object] = []
         self._data: dict[Read, object] = {}
         self.has_other_data = False
         """Whether it failed to fit because numbers that were folded into the code differ."""
         self.fits = (
             all(map(self._pair, old_roots, new_roots))
-            and all(map(self._repeat, world.reads))
+            and self._repeat_all()
             and all(map(self._has_the_form, world.facts.values()))
         )
         """Whether the translator would write the same code for the new objects."""
@@ -50,8 +53,20 @@ class Binding:
                 return dict(zip(constant, found, strict=True)) if is_table else tuple(found)
         return constant
 
+    def _repeat_all(self) -> bool:
+        """An object is read once its counterpart is known. One that no read leads to is its own."""
+        reads = self._world.reads_by_holder
+        holders = sorted((each[0].holder for each in reads.values()), key=_may_be_replaced)
+        for holder in (None, *holders):
+            if id(holder) not in self._counterparts and not self._pair(holder, holder):
+                return False
+            while self._newly_paired:
+                if not all(map(self._repeat, reads.get(id(self._newly_paired.pop()), ()))):
+                    return False
+        return True
+
     def _repeat(self, read: Read) -> bool:
-        holder = self._counterparts.get(id(read.holder), read.holder)
+        holder = self._counterparts[id(read.holder)]
         value = self.watchlist.watch(partial(read.reader, holder, *read.arguments))
         if not read.is_folded:
             self._data[read] = value
@@ -65,27 +80,36 @@ class Binding:
         return not self.has_other_data
 
     def _pair(self, old: Any, new: Any) -> bool:
-        if id(old) in self._counterparts:
-            return self._counterparts[id(old)] is new or _are_one_value(old, new)
-        self._counterparts[id(old)] = new
         if type(old) is not type(new):
             return False
+        if id(old) not in self._counterparts:
+            self._counterparts[id(old)] = new
+            self._newly_paired.append(old)
+        elif self._counterparts[id(old)] is new:
+            return True
+        elif type(old) is not tuple:  # The code takes it for one object, and now there are two.
+            return _are_one_value(old, new)
         if isinstance(old, tuple):
             return len(old) == len(new) and all(map(self._pair, old, new))
         if isinstance(old, MethodType):
             return self._pair(old.__func__, new.__func__) and self._pair(old.__self__, new.__self__)
-        return old is new or _are_one_value(old, new) or self._is_known_by_its_reads(old)
+        return old is new or _are_one_value(old, new) or self._is_known_by_its_reads(old, new)
 
-    def _is_known_by_its_reads(self, old: Any) -> bool:
+    def _is_known_by_its_reads(self, old: Any, new: Any) -> bool:
         """Whether all that the code relies on, apart from its class, came by a `Read`."""
         if id(old) in self._world.replaced:
             return False
         if isinstance(old, FunctionType):
-            return not package_of(old)
+            is_translated = not (id(old) in SUBSTITUTES or package_of(old) or is_foreign(old))
+            return is_translated and old.__code__ is new.__code__
         if isinstance(old, _FOLDED_WHOLE):
             return False
         kind = type(old)
         return kind is partial or not is_library_class(kind) or bool(self._world.known_class(kind))
+
+
+def _may_be_replaced(holder: object) -> bool:
+    return not isinstance(holder, type | ModuleType)
 
 
 def _are_one_value(old: Any, new: Any) -> bool:
@@ -96,11 +120,6 @@ def _are_one_value(old: Any, new: Any) -> bool:
         return struct.pack("d", old) == struct.pack("d", new)
     if isinstance(old, np.generic):
         return bool(old.tobytes() == new.tobytes())
-    if kind is tuple:
-        return len(old) == len(new) and all(
-            each is other or _are_one_value(each, other)
-            for each, other in zip(old, new, strict=True)
-        )
     if kind in (complex, range):
         return repr(old) == repr(new)
     return kind in (int, str, bytes, type([].append)) and bool(old == new)

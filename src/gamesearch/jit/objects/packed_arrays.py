@@ -23,8 +23,8 @@ _unpacking = threading.Lock()
 
 
 def form_of(array: Any) -> object:
-    """All but the items. NumPy does not move those while anything refers to the array."""
-    return array.dtype.num, *array.shape, *array.strides
+    """All but the items, as one string, which is quick to compare."""
+    return str(array.__array_interface__)
 
 
 def encode(encoder: "Encoder", array: Any, fields: list[int]) -> int | None:

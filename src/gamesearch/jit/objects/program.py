@@ -135,9 +135,10 @@ class Program:
         if type(constant) is tuple or isinstance(constant, type):
             return
         watchlist, info = self._binding.watchlist, self.world.known_class(type(constant))
-        if address in self.arrays_in_place:
+        if isinstance(constant, np.ndarray):
             watchlist.watch(partial(packed_arrays.form_of, constant))
-        elif info and isinstance(constant, list | set | dict | np.ndarray):
+        is_copied = info and address not in self.arrays_in_place
+        if is_copied and isinstance(constant, list | set | dict | np.ndarray):
             watchlist.watch_contents(constant)
         if isinstance(constant, enum.Enum):
             if _added_to_member(constant):
@@ -176,7 +177,7 @@ class Program:
 
 
 def _attributes_but(names: list[str], holder: object) -> dict[str, object]:
-    attributes = own_attributes(holder)
+    attributes = own_attributes(holder) | {"__class__": type(holder)}
     for name in names:
         attributes.pop(name, None)
     return attributes
@@ -184,4 +185,4 @@ def _attributes_but(names: list[str], holder: object) -> dict[str, object]:
 
 def _added_to_member(member: enum.Enum) -> dict[str, object]:
     """The rest of its attributes are `enum`'s own."""
-    return {name: each for name, each in vars(member).items() if not name.endswith("_")}
+    return {name: each for name, each in vars(member).items() if not name[0] == name[-1] == "_"}

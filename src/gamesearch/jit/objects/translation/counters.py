@@ -12,12 +12,14 @@ from typing import Any
 
 from gamesearch.jit.objects.translation import reads
 
+Reader = Callable[[Any, str], object]
+
 _PLAIN_SETTERS = tuple(kind.__setattr__ for kind in (object, type, ModuleType))
 
 
 @dataclass(frozen=True, eq=False)
 class Counter:
-    reader: Callable[[Any, str], object]
+    reader: Reader
     holder: object
     name: str
 
@@ -33,7 +35,7 @@ class Counter:
             setattr(holder, self.name, count + amount)
 
 
-def can_count(holder: object, reader: Callable[[Any, str], object], name: str) -> bool:
+def can_count(holder: object, reader: Reader, name: str) -> bool:
     """Whether the variable holds an int, and no code runs when it is read or set."""
     if reader is reads.attribute_of:
         kind = type(holder)

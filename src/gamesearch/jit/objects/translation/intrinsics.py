@@ -2,6 +2,7 @@
 
 import ast
 import dataclasses
+import logging
 import operator
 import sys
 import typing
@@ -27,7 +28,14 @@ from gamesearch.jit.objects.translation.operands import (
 from gamesearch.jit.objects.translation.operators import is_plain
 
 # On constants these give a constant.
-_FOLDED = (operator.attrgetter, operator.itemgetter, operator.methodcaller, float, ord)
+_FOLDED = (
+    operator.attrgetter,
+    operator.itemgetter,
+    operator.methodcaller,
+    float,
+    ord,
+    logging.getLogger,
+)
 # Any other comprehension is a function to Python, and `super()` finds no `self` in it.
 _INLINED = (ast.ListComp, ast.SetComp, ast.DictComp) if sys.version_info >= (3, 12) else ()
 

@@ -48,6 +48,9 @@ class Code:
         self._blocks[name] = []
         return name
 
+    def has_instructions(self, label: str) -> bool:
+        return bool(self._blocks[label])
+
     def register(self) -> str:
         return f"%v{next(self._numbers)}"
 

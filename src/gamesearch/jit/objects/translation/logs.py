@@ -2,6 +2,7 @@
 
 import logging
 
+from gamesearch.jit.objects.translation.lookup import NO_FORM
 from gamesearch.jit.objects.translation.reads import Reads
 from gamesearch.jit.objects.translation.source import generated
 
@@ -10,7 +11,9 @@ _LEVELS = {
     "info": logging.INFO,
     "warning": logging.WARNING,
     "error": logging.ERROR,
+    "critical": logging.CRITICAL,
 }
+_IGNORE = "def log(msg, *args, exc_info=None, extra=None, stack_info=False, stacklevel=1): pass"
 
 
 def stand_in(world: Reads, function: object) -> object | None:
@@ -23,7 +26,7 @@ def stand_in(world: Reads, function: object) -> object | None:
         return world.once(_level_test, *levels)
     is_usual = name in _LEVELS and function in (getattr(logging, name), getattr(logger, name))
     if is_usual and not _is_on(world, logger, _LEVELS[str(name)]):
-        return world.once(generated, "def ignore(message, /, *arguments): pass")
+        return world.once(generated, _IGNORE)
     return None
 
 
@@ -34,4 +37,4 @@ def _is_on(world: Reads, logger: logging.Logger, level: int) -> bool:
 def _level_test(*levels: int) -> object:
     answers = {level: level in levels for level in _LEVELS.values()}
     text = "def test(level): return answers[level] if level in answers else ask_python(level)"
-    return generated(text, answers=answers, ask_python=logging.Logger.isEnabledFor)
+    return generated(text, answers=answers, ask_python=NO_FORM)

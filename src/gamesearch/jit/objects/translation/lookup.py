@@ -35,6 +35,7 @@ class Lookup(Reads):
             self.fold(_lacks, kind, frozenset(names))
 
     def own_attribute(self, value: object, name: str) -> Read:
+        self.fold(type, value)
         is_in_dict = type(value).__dictoffset__ and not hasattr(type(value), name)
         return self.read(entry_of if is_in_dict else _own_attribute, value, name)
 
@@ -56,6 +57,9 @@ class Lookup(Reads):
                     self.read(entry_of, base, name)
             is_offered = value is not ABSENT or name in stand_ins.OF_DATACLASSES
             if is_offered and (stand_in := stand_ins.for_method(kind, base, name)):
+                replaced = getattr(value, "__func__", value)
+                if isinstance(replaced, FunctionType) and replaced.__defaults__:
+                    self.fold(getattr, replaced, "__defaults__")
                 return Found(stand_in, base)
             if value is not ABSENT:
                 is_replaced = base in METHODS and isinstance(value, FunctionType)

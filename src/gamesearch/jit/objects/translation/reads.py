@@ -29,6 +29,7 @@ class Reads:
     def __init__(self, folds_data: bool) -> None:
         self.folds_data = folds_data
         self.reads: list[Read] = []
+        self.reads_by_holder: dict[int, list[Read]] = {}
         self._made: dict[tuple[object, ...], tuple[Any, object]] = {}
 
     def once(self, make: Callable[..., _Made], *arguments: Any) -> _Made:
@@ -50,6 +51,7 @@ class Reads:
     def _record(self, must_fold: bool, reader: Any, holder: object, *arguments: object) -> Read:
         value = reader(holder, *arguments)
         self.reads.append(Read(reader, holder, arguments, value, must_fold or not is_data(value)))
+        self.reads_by_holder.setdefault(id(holder), []).append(self.reads[-1])
         return self.reads[-1]
 
 

@@ -57,6 +57,9 @@ def for_callable(function: Any) -> FunctionType | None:
         typed = bool(function.cache_parameters()["typed"])
         text = f"def cache(*args, **kwargs): return cached(inner, args, kwargs, {typed})"
         return generated(text, **names)
+    if type(function) is staticmethod:  # As under `functools.cache`.
+        text = "def call(*args, **kwargs): return inner(*args, **kwargs)"
+        return generated(text, inner=function.__func__)
     if isinstance(function, partial) and not has_placeholder(function.args):
         text = "def call(*args, **kwargs): return inner(*first, *args, **{**named, **kwargs})"
         return generated(text, inner=function.func, first=function.args, named=function.keywords)

@@ -4,11 +4,10 @@ import ast
 import sys
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any
 
 from gamesearch.jit.objects.runtime import calls, items, iteration, layout, memory
 from gamesearch.jit.objects.runtime.primitives import MISSING, GiveUp, context
-from gamesearch.jit.objects.translation import counters, reads
+from gamesearch.jit.objects.translation.counting import Counting
 from gamesearch.jit.objects.translation.frame import NOTHING
 from gamesearch.jit.objects.translation.operands import (
     Arguments,
@@ -21,7 +20,6 @@ from gamesearch.jit.objects.translation.operands import (
 from gamesearch.jit.objects.translation.operators import parts_of
 from gamesearch.jit.objects.translation.scopes import Variable, own_nodes
 from gamesearch.jit.objects.translation.source import freezes_set, is_generated
-from gamesearch.jit.objects.translation.streams import Streams
 
 _NAMES = {ast.ClassDef: "class", ast.TryStar: "except*"}
 if sys.version_info >= (3, 12):
@@ -41,7 +39,7 @@ class _Finally:
     handling: Variable | None
 
 
-class Statements(Streams):
+class Statements(Counting):
     enclosing: tuple[_Loop | _Finally, ...] = ()
     handling: Variable | None = None
     """The exception that a bare `raise` raises again."""
@@ -99,6 +97,12 @@ class Statements(Streams):
     # Assignment.
 
     def visit_Assign(self, node: ast.Assign) -> None:
+        match node:
+            case ast.Assign(
+                [target], ast.BinOp(ast.Name() | ast.Attribute() as old, ast.Add(), more)
+            ):
+                if ast.unparse(target) == ast.unparse(old) and self.counted(target, more):
+                    return
         value = self.evaluate(node.value)
         if len(node.targets) > 1 and not isinstance(value, Known | Register):
             value = self.value(value)
@@ -118,31 +122,18 @@ class Statements(Streams):
         def updated(old: Operand) -> Operand:
             return self.binary(type(node.op), old, self.evaluate(node.value), in_place=True)
 
+        if isinstance(node.op, ast.Add) and self.counted(node.target, node.value):
+            return
         match node.target:
             case ast.Name(name):
-                home, own = self.routine.home, self.mangled(name)
-                reader = reads.captured_by if own in home.__code__.co_freevars else reads.global_of
-                if self.scope.holder_of(name) or not self._counted(node, reader, Known(home), own):
-                    self.bind(name, updated(self.look_up(name)))
+                self.bind(name, updated(self.look_up(name)))
             case ast.Attribute(value, name):
                 holder, name = self.evaluate(value), self.mangled(name)
-                if not self._counted(node, reads.attribute_of, holder, name):
-                    self.set_attribute(holder, name, updated(self.attribute(holder, name)))
+                self.set_attribute(holder, name, updated(self.attribute(holder, name)))
             case ast.Subscript(value, index_node):
                 container, index = self.evaluate(value), self.evaluate(index_node)
                 index = self.value(index) if isinstance(index, Pack) else index
                 self._put(container, index, updated(self.subscript(container, index)))
-
-    def _counted(self, node: ast.AugAssign, reader: Any, holder: Operand, name: str) -> bool:
-        """Emit the statement if it only adds to a counter."""
-        if self.is_runtime or not (isinstance(node.op, ast.Add) and isinstance(holder, Known)):
-            return False
-        if not self.world.fold(counters.can_count, holder.value, reader, name):
-            return False
-        counter = self.world.once(counters.Counter, reader, holder.value, name)
-        amount = self.convert(self.evaluate(node.value))
-        self.call_symbol(self.world.dispatcher("count", name, counter), [amount])
-        return True
 
     def bind(self, name: str, value: Operand) -> None:
         scope = self.scope.holder_of(name)

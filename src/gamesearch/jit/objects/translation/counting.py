@@ -1,0 +1,46 @@
+"""Statements that only add to a counter. `counters.py` says why those may compile."""
+
+import ast
+
+from gamesearch.jit.objects.translation import counters, reads
+from gamesearch.jit.objects.translation.operands import Known
+from gamesearch.jit.objects.translation.streams import Streams
+
+
+class Counting(Streams):
+    def counted(self, target: ast.expr, amount: ast.expr) -> bool:
+        """Emit `target += amount` if the target is a counter, and otherwise nothing."""
+        counter = None if self.is_runtime else self._counter_at(target)
+        if counter:
+            symbol = self.world.dispatcher("count", counter.name, counter)
+            self.call_symbol(symbol, [self.convert(self.evaluate(amount))])
+        return counter is not None
+
+    def _counter_at(self, target: ast.expr) -> counters.Counter | None:
+        home = self.routine.home
+        match target:
+            case ast.Name(name) if not self.scope.holder_of(name):
+                is_captured = self.mangled(name) in home.__code__.co_freevars
+                return self._of(reads.captured_by if is_captured else reads.global_of, home, name)
+            case ast.Attribute(path, name) if holder := self._constant_at(path):
+                return self._of(reads.attribute_of, holder.value, name)
+        return None
+
+    def _constant_at(self, node: ast.expr) -> Known | None:
+        """What a dotted name stands for, if that is a constant. What it emits is never run."""
+        if not all(
+            isinstance(each, ast.Name | ast.Attribute | ast.Load) for each in ast.walk(node)
+        ):
+            return None
+        with self.aside() as start:
+            found = self.evaluate(node)
+            is_fixed = self.code.block == start and not self.code.has_instructions(start)
+            if self.code.block:
+                self.code.end("unreachable")
+        return found if is_fixed and isinstance(found, Known) else None
+
+    def _of(self, reader: counters.Reader, holder: object, name: str) -> counters.Counter | None:
+        name = self.mangled(name)
+        if not self.world.fold(counters.can_count, holder, reader, name):
+            return None
+        return self.world.once(counters.Counter, reader, holder, name)
