@@ -157,7 +157,13 @@ def items_of_string_arrays(n):
 
 @cases.compiles
 def operators_of_ints_by_name(n):
-    return list(map((-1).__mul__, (n, True, 2**70))), n.__lt__(2), hidden(n).__floordiv__(n)
+    return (
+        list(map((-1).__mul__, (n, True, 2**70))),
+        n.__lt__(2),
+        n.__int__(),
+        (n / 2).__neg__(),
+        hidden(n).__floordiv__(n),
+    )
 
 
 @cases.compiles

@@ -45,8 +45,14 @@ _PROPERTIES = (property, DynamicClassAttribute, enum.property)
 _WRITTEN_IN_C = (MethodDescriptorType, WrapperDescriptorType)
 # What does the same as calling these methods by name.
 _CALLERS: dict[str, object] = {
-    **{f"__{each.__name__}__": each for each in (len, iter, next, hash, str, repr)},
-    **{f"__{name}__": getattr(operator, name) for name in ("contains", "getitem", "setitem")},
+    **{
+        f"__{each.__name__}__": each
+        for each in (len, iter, next, hash, str, repr, int, float, bool, abs)
+    },
+    **{
+        f"__{name}__": getattr(operator, name)
+        for name in ("contains", "getitem", "setitem", "index", "neg")
+    },
 }
 _PLAIN_CLASSES = (type(None), bool, int, tuple, list, dict)
 

@@ -243,8 +243,7 @@ class World(Constants):
         before = None
         while before != self._extent():
             before = self._extent()
-            while self._waiting:
-                self._translate(self._waiting.popleft())
+            self._write_what_is_new()
             if self.unit:
                 continue
             for info in list(self.classes_in_use()):
@@ -253,11 +252,23 @@ class World(Constants):
             for name in [name for name in self.found_last if not self._is_only_a_method(name)]:
                 self.found_first.add(name)
                 self._waiting += self.found_last.pop(name)
+            # The classes may have grown since each was written.
             for dispatcher, symbol in list(self._dispatchers.items()):
                 Writer(self.blank_translator(), dispatcher).write(symbol)
         for info in self.classes:
             self.once(self.ancestors_of, info)
         self.fold_what_classes_lack()
+
+    def _write_what_is_new(self) -> None:
+        written = self.module.definitions
+        while True:
+            while self._waiting:
+                self._translate(self._waiting.popleft())
+            new = [each for each in self._dispatchers.items() if each[1] not in written]
+            if not new:
+                return
+            for dispatcher, symbol in new:
+                Writer(self.blank_translator(), dispatcher).write(symbol)
 
     def _extent(self) -> object:
         slots = sum(len(info.slots) for info in self.classes)
