@@ -3,9 +3,12 @@
 import os
 import subprocess
 import sys
-from statistics import geometric_mean
+from inspect import getsource
+from statistics import geometric_mean, median
+from time import perf_counter
 
 import natural
+import numpy as np
 import pytest
 
 import gamesearch as gs
@@ -15,8 +18,9 @@ NODES = 20_000
 
 
 def searchers(module):
+    to_a_depth = gs.expectiminimax if getattr(module, "DICE", False) else gs.alphabeta
     return {
-        "alphabeta": lambda game, jit: gs.alphabeta(game, depth=module.DEPTH, jit=jit),
+        "alphabeta": lambda game, jit: to_a_depth(game, depth=module.DEPTH, jit=jit),
         "search": lambda game, jit: gs.search(game, nodes=NODES, jit=jit),
         "solve": lambda game, jit: gs.solve(game, nodes=NODES, jit=jit),
         "mcts": lambda game, jit: gs.mcts(game, nodes=NODES, jit=jit),
@@ -47,6 +51,97 @@ def test_natural(figures):
             rows.append(row | {"route": row.pop("route")})
         means = {title: geometric_mean(row[title] for row in rows) for title in searchers(module)}
         return [*rows, {"game": "**geometric mean**", **means}]
+
+    figures(work)
+
+
+def test_typical(figures):
+    def work():
+        gains = {}
+        for name in natural.TYPICAL:
+            module = natural.load(name)
+            search = searchers(module)["alphabeta"]
+            gains[name.partition(".")[2]], _ = gain(search, module.Game())
+        print(gains)
+        lowest, highest = min(gains, key=gains.get), max(gains, key=gains.get)
+        yield {
+            "games": len(gains),
+            "geometric mean": geometric_mean(gains.values()),
+            "lowest": f"{gains[lowest]:.1f} ({lowest})",
+            "highest": f"{gains[highest]:.1f} ({highest})",
+        }
+
+    figures(work)
+
+
+@pytest.mark.parametrize(
+    "name", ["reversi_class_deepcopy", "ultimate_dataclass", "hex_numpy_class"]
+)
+def test_natural_start(figures, tmp_path, name):
+    def seconds(source):
+        script = tmp_path / "game.py"
+        script.write_text(
+            f"{source}\nimport gamesearch\ngamesearch.search(Game(), depth=2, jit=True)"
+        )
+        settings = os.environ | {"GAMESEARCH_CACHE_DIR": str(tmp_path / "cache")}
+        started = perf_counter()
+        subprocess.run([sys.executable, script], env=settings, check=True)
+        return perf_counter() - started
+
+    def work():
+        source, other = (getsource(natural.load(each)) for each in (name, "kalah_class_copy"))
+        yield {
+            "game": name,
+            "empty cache": seconds(source),
+            "next process": seconds(source),
+            "after an edit": seconds(f"{source}\nGame.evaluate = lambda self, state: 1"),
+            "another game": seconds(other),
+        }
+
+    figures(work)
+
+
+def test_natural_data(figures):
+    """A search to depth 1 in draughts, whose rules have some seventy constant lists."""
+    make = natural.load("draughts_recursive_jumps").Game
+    game, weights = make(), np.ones(32)
+    tables = {
+        dtype: np.ones(50_000_000 // np.dtype(dtype).itemsize, dtype) for dtype in ("f8", "i1")
+    }
+
+    def weighted(state):
+        return float(weights @ np.array(state.board))
+
+    def in_a_field(number):
+        game.weights = number, 130, 2, 8, 4
+        return game, None
+
+    def in_an_array(number):
+        weights[:] = number
+        return game, weighted
+
+    def unchanged(table):
+        given = game, lambda state: float(table[state.player])
+        return lambda number: given
+
+    cases = {
+        "no change": lambda number: (game, None),
+        "a field": in_a_field,
+        "a new game": lambda number: (make(weights=(number, 130, 2, 8, 4)), None),
+        "a new closure": lambda number: (game, lambda state: number * state.player),
+        "an array, in place": in_an_array,
+        "no change, with 50 MB of `float64`": unchanged(tables["f8"]),
+        "no change, with 50 MB of `int8`": unchanged(tables["i1"]),
+    }
+
+    def milliseconds(case, number):
+        started, (searched, evaluate) = perf_counter(), case(number)
+        assert gs.search(searched, depth=1, evaluate=evaluate, jit=True).stats.route == "object"
+        return 1000 * (perf_counter() - started)
+
+    def work():
+        for name, case in cases.items():
+            yield {"weights": name, "ms": median(milliseconds(case, n) for n in range(200))}
 
     figures(work)
 

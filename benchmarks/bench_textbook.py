@@ -1,13 +1,9 @@
-"""Each textbook searcher on each path, and what it costs to start the compiled one."""
+"""Each textbook searcher on each path."""
 
 import math
-import os
-import subprocess
-import sys
 import time
 from functools import partial
 
-import natural
 import pytest
 from easyai_games import TunedTicTacToe, Wrapped, negamax
 
@@ -15,11 +11,6 @@ import gamesearch as gs
 from gamesearch.games import ConnectFour, TicTacToe
 
 GAME = TicTacToe()
-IMPORTS = (
-    "import gamesearch as gs, natural; from gamesearch.games import *; "
-    "reversi = natural.load('reversi_class_deepcopy').Game(); "
-    "kalah = natural.load('kalah_class_copy').Game()"
-)
 VARIANTS = {
     "minimax": gs.minimax,
     "negamax": gs.negamax,
@@ -76,32 +67,5 @@ def test_python_beside_easyai(figures, label, game, depth, tuned):
             theirs = min(theirs, time.perf_counter() - start)
         assert (value, rival.nodes) == (result.value, result.stats.nodes)
         yield {"work": label, "our share of easyAI's time": ours / theirs}
-
-    figures(work)
-
-
-def test_start(figures, tmp_path):
-    def seconds(call):
-        code = f"{IMPORTS}; assert gs.{call}.line"
-        tests = os.path.dirname(natural.__path__[0])
-        settings = os.environ | {"GAMESEARCH_CACHE_DIR": str(tmp_path), "PYTHONPATH": tests}
-        started = time.perf_counter()
-        subprocess.run([sys.executable, "-c", code], env=settings, check=True)
-        return time.perf_counter() - started
-
-    def work():
-        for call in (
-            "minimax(TicTacToe())",
-            "solve(ConnectFour(4, 4))",
-            "search(Othello(), depth=2)",
-            "search(Gomoku(), depth=1)",
-            "search(reversi, depth=1, jit=True)",
-            "search(kalah, depth=1, jit=True)",
-        ):
-            yield {
-                "a whole process": f"`{call}`",
-                "first, s": seconds(call),
-                "warm, s": seconds(call),
-            }
 
     figures(work)
