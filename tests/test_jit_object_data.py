@@ -201,6 +201,22 @@ def test_two_fields_that_shared_a_value_may_part():
     assert agreed(Heaps(), evaluate=evaluate) == 501
 
 
+def test_tables_that_share_a_row_are_followed_through_every_change():
+    row = [1]
+    near, far, weights = [row, [2]], {"row": row, "other": (3, [4])}, [1]
+
+    def evaluate(state):
+        return weights[0] * (near[0][0] + near[1][0] + far["other"][1][0] + (near[0] is far["row"]))
+
+    values = [agreed(Heaps(), evaluate=evaluate)]
+    for changed in (weights, near[1], row, weights, far["other"][1], row):
+        changed[0] += 2
+        values.append(agreed(Heaps(), evaluate=evaluate))
+    far["row"] = list(row)
+    values.append(agreed(Heaps(), evaluate=evaluate))
+    assert len(set(values)) == len(values)
+
+
 def test_changes_that_leave_every_name_as_it_was():
     class Calm:
         bonus = 1

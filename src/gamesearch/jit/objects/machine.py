@@ -51,6 +51,8 @@ class Machine:
         context.top = context.base = self.arena.start
         context.end = self.arena.end
         context.constants, context.constants_end = program.region.start, program.region.end
+        shared = (program.first or program).region
+        context.shared_constants, context.shared_constants_end = shared.start, shared.end
         context.classes, context.made_text = program.classes, program.has_loose_text
         context.next_identity = next(_machines) % (1 << 22) << 40
         context.none_hash, (context.secret0, context.secret1) = hash(None), _SECRETS

@@ -4,7 +4,7 @@ import ctypes
 import enum
 from collections.abc import Callable, Iterable
 from functools import cached_property, partial
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 
@@ -14,6 +14,7 @@ from gamesearch.jit.objects.encoding import Encoder
 from gamesearch.jit.objects.heap import Region, fields_of
 from gamesearch.jit.objects.library import entries
 from gamesearch.jit.objects.runtime import layout
+from gamesearch.jit.objects.shared_tables import SharedTable, containers_in
 from gamesearch.jit.objects.translation.classes import ClassInfo, own_attributes
 from gamesearch.jit.objects.translation.counters import Counter
 from gamesearch.jit.objects.translation.operands import Known
@@ -75,7 +76,10 @@ class Translation:
 class Program:
     """It is good for as long as `is_current`."""
 
-    def __init__(self, translation: Translation, binding: Binding | None = None) -> None:
+    def __init__(
+        self, translation: Translation, binding: Binding | None = None, first: Self | None = None
+    ) -> None:
+        """`first` is the translation's first program, whose unchanged tables this one shares."""
         binding = binding or translation.bind(translation.rules)
         world = self.world = translation.world
         self.translation, self._binding = translation, binding
@@ -91,6 +95,12 @@ class Program:
         self.constant_words: dict[int, int] = {}
         """By the `id` of each constant, and of each part of one."""
         self.constant_objects: dict[int, Any] = {}
+        self.first = first
+        for shared in first.shared_tables if first else ():
+            if shared.watchlist.is_current():
+                self.constant_words |= shared.words
+                self.constant_objects |= shared.objects
+                binding.watchlist.include(shared.watchlist)
         cursor = fields_of(layout.Store)
         cursor.top = self.region.start
         self._kept: dict[int, Any] = {}
@@ -116,13 +126,19 @@ class Program:
         }
         """By their places in the table: how to add to the real ones."""
         self._counted = [each.name for each in world.constants if isinstance(each, Counter)]
-        self.has_loose_text, self.strangers = encoder.has_loose_text, encoder.strangers
+        self.strangers = encoder.strangers
+        self.has_loose_text: bool = encoder.has_loose_text or bool(first and first.has_loose_text)
         self.constant_words |= encoder.words
-        self.constant_objects |= {
-            encoder.words[id(each)]: each for each in encoder.alive if id(each) in encoder.words
-        }
-        for address, constant in self.constant_objects.items():
+        own = {encoder.words[id(each)]: each for each in encoder.alive if id(each) in encoder.words}
+        self.constant_objects |= own
+        for address, constant in own.items():
             self._watch(address, constant)
+        roots = () if first else map(binding.now, world.constants)
+        self.shared_tables: list[SharedTable] = [
+            SharedTable(containers, encoder.words)
+            for containers in map(containers_in, roots)
+            if containers and all(id(each) in encoder.words for each in containers)
+        ]
         self.spare_machine: list[Any] = []
         in_place = sum(each.nbytes for each in self.arrays_in_place.values())
         self.size = _LEAST_BYTES + 4 * (cursor.top - self.region.start) + in_place

@@ -35,10 +35,9 @@ _SAMPLES = 20
 class GameCode:
     """A translation, and what has been learnt of it."""
 
-    def __init__(
-        self, rules: Rules[Any, Any], translation: Translation, roots: list[object]
-    ) -> None:
-        self.family, self.translation, self.roots = _family_of(rules), translation, roots
+    def __init__(self, rules: Rules[Any, Any], program: Program, roots: list[object]) -> None:
+        self.family, self.roots = _family_of(rules), roots
+        self.translation, self.first_program = program.translation, program
         self.passed: set[str] = set()
         """The members that have been seen to run compiled."""
         self.strangers: set[object] = set()
@@ -58,8 +57,8 @@ def code_for(rules: Rules[Any, Any], state: object) -> tuple[GameCode, Program]:
     with compiling():
         if isinstance(found := _among_recent(rules, state), tuple):
             return found
-        code = GameCode(rules, _translation(rules, found.roots, found.has_new_data), found.roots)
-        program = Program(code.translation)
+        program = Program(_translation(rules, found.roots, found.has_new_data))
+        code = GameCode(rules, program, found.roots)
         code.strangers.update(*(_strangers_in(program, root) for root in found.roots))
         return _recent.keep(id(code), code, program.size), program
 
@@ -77,10 +76,12 @@ def _among_recent(rules: Rules[Any, Any], state: object) -> tuple[GameCode, Prog
         binding = code.translation.bind([getattr(rules, name) for name in MEMBERS])
         if not binding.fits:
             wanted.has_new_data |= binding.has_other_data
-        elif code.has_met(program := Program(code.translation, binding), state):
+            continue
+        program = Program(code.translation, binding, code.first_program)
+        if code.has_met(program, state):
             _recent.get(id(code))
             return code, program
-        elif len(wanted.roots) == 1:
+        if len(wanted.roots) == 1:
             wanted.roots += code.roots
             wanted.has_new_data |= not code.translation.world.folds_data
     return wanted

@@ -300,6 +300,8 @@ class Context(Struct):
 
     constants: int
     constants_end: int
+    shared_constants: int
+    shared_constants_end: int
     classes: Values
     empty_row: Value
     next_identity: int

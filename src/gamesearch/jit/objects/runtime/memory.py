@@ -106,7 +106,8 @@ def in_arena(value: Value) -> bool:
 
 @inline
 def is_constant(value: Value) -> bool:
-    return context.constants <= raw(value) < context.constants_end
+    is_shared = context.shared_constants <= raw(value) < context.shared_constants_end
+    return is_shared or context.constants <= raw(value) < context.constants_end
 
 
 @inline
