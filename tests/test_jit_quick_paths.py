@@ -204,6 +204,6 @@ def what_a_stand_in_keeps_is_hidden(n):
     return hasattr(deque([n]), "_row")
 
 
-@pytest.mark.parametrize("function", cases, ids=name_of)
+@pytest.mark.parametrize("function", list(cases), ids=name_of)
 def test_it_does_as_python_does(function):
     cases.check(function)

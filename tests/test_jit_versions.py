@@ -351,6 +351,6 @@ def inner_annotations_are_harmless(n):
     return twice(n)
 
 
-@pytest.mark.parametrize("function", cases, ids=name_of)
+@pytest.mark.parametrize("function", list(cases), ids=name_of)
 def test_as_this_python_does(function):
     cases.check(function)

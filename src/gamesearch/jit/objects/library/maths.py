@@ -231,18 +231,3 @@ def product(iterable: Value, /, *, start: Value = 1) -> Value:
     for item in iterable:
         start = start * item
     return start
-
-
-@stands_for(math.fsum)
-def exact_total(seq: Value, /) -> float:
-    """The sum in units of the smallest power of two that is needed."""
-    total: Value = 0
-    places = 0
-    for item in seq:
-        number = as_float(item)
-        if not (number == 0 or 1e-100 < machine("abs", number) < 1e100):
-            raise GiveUp("it takes the `fsum` of very large or very small numbers")
-        while machine("floor", number * c_math("exp2", places)) != number * c_math("exp2", places):
-            total, places = total << 8, places + 8
-        total += ints.truncate(number * c_math("exp2", places))
-    return ints.to_float(total) * c_math("exp2", -places)

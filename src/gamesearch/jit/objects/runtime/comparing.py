@@ -1,4 +1,4 @@
-"""Equality, order, identity and truth."""
+"""Equality, order and truth."""
 
 import operator
 import sys
@@ -11,6 +11,7 @@ from gamesearch.jit.objects.runtime import (
     hashing,
     ints,
     quick_tests,
+    sameness,
     scalars,
     sets,
     sorting,
@@ -36,7 +37,6 @@ from gamesearch.jit.objects.runtime.layout import (
     NONE,
     OPAQUE,
     RANGE,
-    REFUSED,
     SCALAR,
     SET,
     SHORT_TEXT,
@@ -46,9 +46,6 @@ from gamesearch.jit.objects.runtime.layout import (
     TUPLE,
     Class,
     Function,
-    Instance,
-    Object,
-    Scalar,
     Sized,
     Tuple,
     Value,
@@ -56,7 +53,6 @@ from gamesearch.jit.objects.runtime.layout import (
 from gamesearch.jit.objects.runtime.primitives import (
     MISSING,
     GiveUp,
-    bits_of,
     context,
     inline,
     machine,
@@ -77,16 +73,12 @@ from gamesearch.jit.objects.runtime.values import (
     is_object,
     is_outranked,
     is_sequence,
-    is_small,
     kind_of,
     plain,
     small,
     special,
     unwrapped,
 )
-
-_DEEPEST = 200
-
 
 _NOT_IMPLEMENTED_HAS_NO_TRUTH = sys.version_info >= (3, 14)
 
@@ -298,18 +290,15 @@ def built_in(relation: int, first: Value, second: Value) -> Value:
             raise GiveUp(UNSUPPORTED, first)
     if not is_equality:
         raise GiveUp(UNSUPPORTED, first)
-    is_same = first is second or (kind == other_kind == INSTANCE and _one_identity(first, second))
+    is_same = first is second or (
+        kind == other_kind == INSTANCE and sameness.have_one_identity(first, second)
+    )
     return is_same == (relation == EQ)
 
 
 @inline
 def _is_method(function: Function) -> bool:
     return function.entry == 0
-
-
-@inline
-def _one_identity(first: Instance, second: Instance) -> bool:
-    return first.identity == second.identity != 0
 
 
 def _of_numbers(relation: int, first: Value, second: Value) -> bool:
@@ -340,67 +329,6 @@ def _of_sequences(relation: int, first: Tuple, second: Tuple) -> Value:
     if place >= min(first.length, second.length):
         return holds(relation, first.length, second.length)
     return relation == NE if is_equality else compare(relation, first.at[place], second.at[place])
-
-
-@inline
-def identical(first: Value, second: Value) -> bool:
-    if is_a(first, INSTANCE) or is_a(second, INSTANCE):
-        return identical_objects(first, second)
-    return _identical_values(first, second)
-
-
-@inline
-def identical_objects(first: Value, second: Value) -> bool:
-    are_instances = is_a(first, INSTANCE) and is_a(second, INSTANCE)
-    return first is second or (are_instances and _one_identity(first, second))
-
-
-def _identical_values(first: Value, second: Value) -> bool:
-    kind = kind_of(first)
-    if not are_alike(first, second):
-        return False
-    if is_small(first):
-        if -5 <= small(first) <= 256:
-            return True
-    elif kind == TEXT:
-        if not context.made_text:
-            return True
-    elif first is second:
-        return True
-    context.verdict = REFUSED
-    raise GiveUp(
-        "it uses `is` on equal numbers, strings or tuples, where Python's own answer depends on "
-        "how they were made. Write == in its place"
-    )
-
-
-def are_alike(first: Object, second: Object, depth: int = 0) -> bool:
-    """Whether they are the same object, or equal values of one immutable class."""
-    if first is second:
-        return True
-    if first is MISSING or second is MISSING or not (is_object(first) and is_object(second)):
-        return False
-    if first.header != second.header or depth > _DEEPEST:
-        return False
-    kind = kind_of(first)
-    if kind == TUPLE:
-        left: Tuple = first  # type: ignore[assignment]
-        right: Tuple = second  # type: ignore[assignment]
-        for place in range(min(left.length, right.length)):
-            if not are_alike(left.at[place], right.at[place], depth + 1):
-                return False
-        return left.length == right.length
-    if kind == FLOAT:
-        return bits_of(float_in(first)) == bits_of(float_in(second))
-    if kind == SCALAR:
-        return _bits(first) == _bits(second)
-    is_value = kind == TEXT or kind == BYTES or kind == INT
-    return is_value and built_in(EQ, first, second) is True
-
-
-@inline
-def _bits(scalar: Scalar) -> int:
-    return scalar.bits
 
 
 @stands_for(min)

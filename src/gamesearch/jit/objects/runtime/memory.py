@@ -4,7 +4,7 @@ A call may change the objects that it made as it likes. Before it first changes 
 move that is made and then taken back does, that object's memory is saved on the trail.
 """
 
-from gamesearch.jit.objects.runtime import comparing, values
+from gamesearch.jit.objects.runtime import sameness, values
 from gamesearch.jit.objects.runtime.layout import (
     ARRAY,
     DICT,
@@ -196,7 +196,7 @@ def _differs(saved: Saved) -> bool:
         now, holds_values = items.at, True
     for place in range(saved.length):
         old, current = before[place], now[place]
-        if old is not current and not (holds_values and comparing.are_alike(old, current)):
+        if old is not current and not (holds_values and sameness.are_alike(old, current)):
             return True
     return False
 

@@ -5,6 +5,7 @@ from gamesearch.jit.objects.runtime import (
     calls,
     comparing,
     dicts,
+    sameness,
     scalars,
     sets,
     shortcuts,
@@ -106,7 +107,7 @@ def _equal_alike(relation: int, first: Tuple, second: Tuple) -> bool:
     if kind == INSTANCE:
         if class_of(first).wraps:
             return comparing.test(relation, unwrapped(first), unwrapped(second))
-        return comparing.identical_objects(first, second) == (relation == EQ)
+        return sameness.identical_objects(first, second) == (relation == EQ)
     if kind <= TUPLE:
         if kind == LIST and first.length != second.length:
             return relation == NE
@@ -127,7 +128,7 @@ def _equal_by_method(relation: int, first: Value, second: Value) -> bool:
     if answer is NotImplemented and not _is_plain(second):
         answer = calls.call(special(first, EQ), (second, first), MISSING)
     if answer is NotImplemented:
-        answer = comparing.identical_objects(first, second)
+        answer = sameness.identical_objects(first, second)
     return comparing.truth(answer) == (relation == EQ)
 
 

@@ -14,6 +14,7 @@ from gamesearch.jit.objects.runtime import (
     items,
     layout,
     quick_tests,
+    sameness,
     shortcuts,
 )
 from gamesearch.jit.objects.runtime.layout import Pointer
@@ -266,7 +267,7 @@ class Operators(Frame):
         ):
             first, second = self.convert(left), self.convert(right)
             return Register(self.code.emit(f"icmp eq i64 {first}, {second}"), bool)
-        return self.run(comparing.identical, left, right)
+        return self.run(sameness.identical, left, right)
 
     def _same(self, left: Operand, right: Operand) -> Operand:
         firsts, seconds = parts_of(left), parts_of(right)
