@@ -184,6 +184,34 @@ def a_cached_static_method(n):
     return Squares.of(n)
 
 
+@cases.compiles
+def single_bits(n):
+    boards = n, -n, 1 << 62, (1 << 64) - n, -n << 70, True, np.int64(n)
+    return [
+        [1 if board & 1 << place else 0 for board in boards[: 6 if place > 9 else 7]]
+        for place in (0, 2, 62, 63, 64, 72, 200)
+    ]
+
+
+@cases.compiles
+def a_bit_below_zero(n):
+    return "set" if n & 1 << n - 1 else "clear"
+
+
+@cases.compiles
+def constant_lists_and_membership(n):
+    pits, others = [4] * 2 + [0] + ["a", None] * 5 + [n], [0] * 3
+    others[0] = n
+    rows = pits, pits[:3], [1.0, 5], [5, 1.0], range(1, 5), range(0, 6, 2)
+    return (
+        others,
+        [0] * 3,
+        [1] * -1,
+        [n in row for row in rows],
+        [c for c in "ahi" if "a" < c <= "h"],
+    )
+
+
 class Switch:
     def __init__(self):
         self.act = abs

@@ -77,6 +77,14 @@ def test_against_member(relation: int, value: Object, member: Object, is_first: 
     return test(relation, value, member) if is_first else test(relation, member, value)
 
 
+@inline
+def test_text(relation: int, first: Value, second: Value) -> bool:
+    """An ordering, where one side is a constant string."""
+    if machine("likely", is_short_text(first) and is_short_text(second)):
+        return comparing.holds(relation, in_order(first), in_order(second))
+    return test(relation, first, second)
+
+
 @shallow
 def test(relation: int, first: Object, second: Object) -> bool:
     if not (is_object(first) and is_object(second) and first.header == second.header):

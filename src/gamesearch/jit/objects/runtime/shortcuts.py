@@ -31,6 +31,7 @@ from gamesearch.jit.objects.runtime.layout import (
     MAY_BE_SHARED,
     MUL,
     OR,
+    RANGE,
     READ_ONLY,
     SET,
     SUB,
@@ -38,6 +39,7 @@ from gamesearch.jit.objects.runtime.layout import (
     TUPLE,
     Array,
     Object,
+    Range,
     Text,
     Tuple,
     Value,
@@ -59,12 +61,16 @@ from gamesearch.jit.objects.runtime.values import (
     float_in,
     is_a,
     is_exactly,
+    is_int,
     is_object,
     is_sequence,
     is_short_text,
+    is_small,
     small,
     special,
 )
+
+_LONGEST_SCANNED = 9
 
 # Arithmetic.
 
@@ -160,6 +166,18 @@ def bitwise(operation: int, first: Value, second: Value, in_place: bool) -> Valu
     if sets.is_plain(first) and sets.is_plain(second) and not in_place:
         return sets.combine(operation, first, second)
     return arithmetic.general(operation, first, second, in_place)
+
+
+@inline
+def has_bit(board: Value, place: Value) -> bool:
+    """Whether `board & 1 << place` is true. A wide board then needs no new ints."""
+    if is_int(board) and is_small(place) and machine("below", small(place), 1 << 16):
+        return ints.limb(board, small(place) >> 6) >> (small(place) & 63) & 1 != 0
+    return _has_bit(board, place)
+
+
+def _has_bit(board: Value, place: Value) -> bool:
+    return bool(board & 1 << place)
 
 
 @shallow
@@ -291,13 +309,12 @@ def contains(container: Tuple, item: Value) -> bool:
     if is_short_text(container) and text.is_character(item):
         return text.has_character(container, item)
     if is_row and comparing.is_unique(item):
-        for place in range(container.length):
-            each = container.at[place]
-            if each is item:
-                return True
-            if not comparing.is_unique(each):
-                return items.contains(container, item)
-        return False
+        hits = doubts = 0
+        for place in range(min(container.length, _LONGEST_SCANNED)):  # No branch to mispredict.
+            hits |= container.at[place] is item
+            doubts |= not comparing.is_unique(container.at[place])
+        if not doubts and (hits or container.length <= _LONGEST_SCANNED):
+            return hits != 0
     return _contains(container, item)
 
 
@@ -307,6 +324,9 @@ def _contains(container: Value, item: Value) -> bool:
         return dicts.get(container, item, MISSING) is not MISSING
     if is_exactly(container, LIST) or is_exactly(container, TUPLE):
         return sequences.find(container, item, 0, 1 << 62) >= 0
+    numbers: Range = container
+    if is_exactly(numbers, RANGE) and raw(item) & 1 and numbers.step == 1:
+        return machine("below", small(item) - numbers.start, numbers.length)
     if sets.is_plain(container) and not is_a(item, SET):
         return sets.contains(container, item)
     return items.contains(container, item)

@@ -15,6 +15,7 @@ from gamesearch.jit.objects.runtime import (
     layout,
     quick_tests,
     sameness,
+    sequences,
     shortcuts,
 )
 from gamesearch.jit.objects.runtime.layout import Pointer
@@ -57,7 +58,7 @@ _RELATIONS: dict[type, tuple[Callable[..., Any], int, str, str]] = {
     ast.Gt: (operator.gt, layout.GT, "sgt", "ogt"),
     ast.GtE: (operator.ge, layout.GE, "sge", "oge"),
 }
-_LONGEST_UNROLLED = 8
+_LONGEST_UNROLLED, _LONGEST_FOLDED = 8, 256
 _LARGEST_FOLDED_POWER = 4096
 
 
@@ -122,6 +123,8 @@ class Operators(Frame):
         return Register(result, int)
 
     def visit_BinOp(self, node: ast.BinOp) -> Operand:
+        if not self.is_runtime and (row := _constant_items(node)):
+            return self.run(sequences.list_of, Known(row))
         return self.binary(type(node.op), self.evaluate(node.left), self.evaluate(node.right))
 
     def visit_UnaryOp(self, node: ast.UnaryOp) -> Operand:
@@ -200,6 +203,11 @@ class Operators(Frame):
                     assigned = set(self.assigned) if assigned is None else assigned
                 self.test(parts[-1], yes, no)
                 self.assigned = assigned or set()
+            case ast.BinOp(
+                board, ast.BitAnd(), ast.BinOp(ast.Constant(1) as one, ast.LShift(), place)
+            ) if type(one.value) is int and not self.is_runtime:
+                given = self.evaluate(board), self.evaluate(place)
+                self.branch_on(self.run(shortcuts.has_bit, *given), yes, no)
             case ast.Compare():
                 self.branch_on(self.visit_Compare(node, only_tested=True), yes, no)
             case _:
@@ -237,6 +245,8 @@ class Operators(Frame):
             return Register(self.code.emit(f"{how} {first}, {second}"), bool)
         if kind in (ast.Eq, ast.NotEq) and parts_of(left) and parts_of(right):
             return self._negated(self._same(left, right), kind is ast.NotEq)
+        if kind not in (ast.Eq, ast.NotEq) and only_tested and any(map(_is_text, (left, right))):
+            return self.run(quick_tests.test_text, Known(relation), left, right)
         if kind in (ast.Eq, ast.NotEq) and only_tested:
             for value, member in ((left, right), (right, left)):
                 if self._is_plain_member(member):
@@ -288,11 +298,7 @@ class Operators(Frame):
             return self.run(items.range_contains, *bounds, item)
         container = self.only_read(node)
         parts = parts_of(container)
-        if (
-            isinstance(container, Known)
-            and type(container.value) is str
-            and immediate(container.value)
-        ):
+        if _is_text(container):
             return self.run(shortcuts.in_short_text, container, item)
         if parts is None:
             return self.run(shortcuts.contains, container, item)
@@ -323,6 +329,26 @@ class Operators(Frame):
     def only_read(self, node: ast.expr) -> Operand:
         """A container that is only looped over or searched."""
         raise NotImplementedError
+
+
+def _is_text(operand: Operand) -> bool:
+    """Whether it is a constant string that fits a word."""
+    value = getattr(operand, "value", None)
+    return type(value) is str and immediate(value) is not None
+
+
+def _constant_items(node: ast.expr) -> tuple[object, ...] | None:
+    """The items of a list such as `[4] * 6 + [0]`."""
+    match node:
+        case ast.List(parts) if all(isinstance(each, ast.Constant) for each in parts):
+            return tuple(map(ast.literal_eval, parts))
+        case ast.BinOp(left, ast.Mult(), ast.Constant(int(count))) if count <= _LONGEST_FOLDED:
+            row = _constant_items(left)
+            return row * count if row and len(row) * count <= _LONGEST_FOLDED else None
+        case ast.BinOp(left, ast.Add(), right):
+            first, second = _constant_items(left), _constant_items(right)
+            return first + second if first and second else None
+    return None
 
 
 def _is_class(value: object) -> bool:
