@@ -62,7 +62,7 @@ def test_typical(figures):
             module = natural.load(name)
             search = searchers(module)["alphabeta"]
             gains[name.partition(".")[2]], _ = gain(search, module.Game())
-        print(gains)
+        print(gains)  # With `-s`, each game is shown.
         lowest, highest = min(gains, key=gains.get), max(gains, key=gains.get)
         yield {
             "games": len(gains),

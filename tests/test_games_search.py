@@ -63,7 +63,8 @@ def test_known_margins(game, margin):
 
 
 @pytest.mark.parametrize("game", [*WITHOUT_DICE, Pig()], ids=repr)
-def test_the_checker_finds_nothing(game):
+def test_the_checker_finds_nothing(game, monkeypatch):
+    monkeypatch.setattr("gamesearch.testing._survey.clock", lambda: 0)  # The same states each time.
     with warnings.catch_warnings(action="error"):
         assert gs.check_game(game, seconds=0.3, jit=False) is None
 

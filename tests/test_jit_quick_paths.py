@@ -212,6 +212,12 @@ def constant_lists_and_membership(n):
     )
 
 
+@cases.compiles
+def comparisons_as_numbers(n):
+    products = [(n > 1) * each for each in (3, 0.5, "ab", [1], True, np.array([True]), 1 << 70)]
+    return products, (n > 0) - (n < 2), n + (n == 1), (np.int8(n) > 1) + (n > 1)
+
+
 class Switch:
     def __init__(self):
         self.act = abs

@@ -60,6 +60,7 @@ from gamesearch.jit.objects.runtime.values import (
     both_small,
     float_in,
     is_a,
+    is_bool,
     is_exactly,
     is_int,
     is_object,
@@ -136,6 +137,16 @@ def multiply(first: Value, second: Value, in_place: bool) -> Value:
         return sequences.repeat(first, small(second))
     result = _of_numbers(MUL, first, second)
     return arithmetic.general(MUL, first, second, in_place) if result is MISSING else result
+
+
+@inline
+def with_flags(operation: int, first: Value, second: Value) -> Value:
+    """A sum, difference or product in which a comparison counts as 0 or 1."""
+    left = (1 if first is True else 0) if is_bool(first) else first
+    right = (1 if second is True else 0) if is_bool(second) else second
+    if not both_small(left, right):
+        left, right = first, second
+    return left + right if operation == ADD else left - right if operation == SUB else left * right
 
 
 @inline
@@ -310,10 +321,12 @@ def contains(container: Tuple, item: Value) -> bool:
         return text.has_character(container, item)
     if is_row and comparing.is_unique(item):
         hits = doubts = 0
-        for place in range(min(container.length, _LONGEST_SCANNED)):  # No branch to mispredict.
+        for place in range(container.length):
             hits |= container.at[place] is item
             doubts |= not comparing.is_unique(container.at[place])
-        if not doubts and (hits or container.length <= _LONGEST_SCANNED):
+            if place >= _LONGEST_SCANNED and hits | doubts:  # A short row needs no early end.
+                break
+        if not doubts:
             return hits != 0
     return _contains(container, item)
 

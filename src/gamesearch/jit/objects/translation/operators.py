@@ -58,6 +58,7 @@ _RELATIONS: dict[type, tuple[Callable[..., Any], int, str, str]] = {
     ast.Gt: (operator.gt, layout.GT, "sgt", "ogt"),
     ast.GtE: (operator.ge, layout.GE, "sge", "oge"),
 }
+_WITH_FLAGS: dict[type, int] = {ast.Add: layout.ADD, ast.Sub: layout.SUB, ast.Mult: layout.MUL}
 _LONGEST_UNROLLED, _LONGEST_FOLDED = 8, 256
 _LARGEST_FOLDED_POWER = 4096
 
@@ -125,7 +126,11 @@ class Operators(Frame):
     def visit_BinOp(self, node: ast.BinOp) -> Operand:
         if not self.is_runtime and (row := _constant_items(node)):
             return self.run(sequences.list_of, Known(row))
-        return self.binary(type(node.op), self.evaluate(node.left), self.evaluate(node.right))
+        left, right = self.evaluate(node.left), self.evaluate(node.right)
+        has_flag = any(isinstance(each, ast.Compare) for each in (node.left, node.right))
+        if has_flag and type(node.op) in _WITH_FLAGS and not self.is_runtime:
+            return self.run(shortcuts.with_flags, Known(_WITH_FLAGS[type(node.op)]), left, right)
+        return self.binary(type(node.op), left, right)
 
     def visit_UnaryOp(self, node: ast.UnaryOp) -> Operand:
         if isinstance(node.op, ast.Not):
