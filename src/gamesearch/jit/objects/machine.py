@@ -5,6 +5,7 @@ from itertools import count
 from typing import Any, NamedTuple
 from weakref import ref
 
+from gamesearch.jit.cache import Memory
 from gamesearch.jit.objects.decoding import Decoder
 from gamesearch.jit.objects.encoding import Encoder
 from gamesearch.jit.objects.heap import Region, fields_of, word_at, words_at
@@ -16,6 +17,7 @@ ARENA_BYTES = 1 << 34
 _FIRST_CHUNK = 1 << 20
 _SECRETS = (ctypes.c_int64 * 2).in_dll(ctypes.pythonapi, "_Py_HashSecret")
 _machines = count(1)
+_spares: Memory[Program, tuple["Machine", "ref[object]"]] = Memory(4)
 
 
 class Store:
@@ -68,15 +70,14 @@ class Machine:
     @classmethod
     def borrow(cls, program: Program, user: object) -> "Machine":
         """The last one, if its user has gone: to make one takes longer than an easy search."""
-        try:
-            machine: Machine
-            machine, last_user = program.spare_machine.pop()
-        except IndexError:
-            machine = cls(program)
-        else:
-            machine = machine._emptied() if last_user() is None else cls(program)
-        program.spare_machine[:] = [(machine, ref(user))]
+        spare = _spares.pop(program)
+        machine = spare[0]._emptied() if spare and spare[1]() is None else cls(program)
+        _spares.keep(program, (machine, ref(user)), 1)
         return machine
+
+    def retire(self) -> None:
+        """Let it go with its user, as it may have much memory in use."""
+        _spares.pop(self.program)
 
     def _emptied(self) -> "Machine":
         self.reset()

@@ -5,6 +5,7 @@ import enum
 from collections.abc import Callable, Iterable
 from functools import cached_property, partial
 from typing import Any, Self
+from weakref import proxy
 
 import numpy as np
 
@@ -104,7 +105,8 @@ class Program:
         cursor = fields_of(layout.Store)
         cursor.top = self.region.start
         self._kept: dict[int, Any] = {}
-        encoder = self._encoder = Encoder(self, self.region, cursor, self._kept)
+        # With no cycle, a program's memory goes as soon as the program does.
+        encoder = self._encoder = Encoder(proxy(self), self.region, cursor, self._kept)
         self.arrays_in_place = encoder.arrays_in_place
         records = [encoder.reserve(layout.Class.WORDS) for _ in world.classes]
         self.classes = encoder.place(records)
@@ -139,7 +141,6 @@ class Program:
             for containers in map(containers_in, roots)
             if containers and all(id(each) in encoder.words for each in containers)
         ]
-        self.spare_machine: list[Any] = []
         in_place = sum(each.nbytes for each in self.arrays_in_place.values())
         self.size = _LEAST_BYTES + 4 * (cursor.top - self.region.start) + in_place
         """Roughly the bytes that it keeps alive."""

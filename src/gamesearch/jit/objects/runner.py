@@ -114,8 +114,8 @@ class ObjectRunner:
                 return self._kernel(kernel, record)(record, ctypes.addressof(game), arguments)
         finally:
             self._seconds += clock() - started
-            if self._seconds > _SHORT_SECONDS:  # It may have left much memory in use.
-                self._program.spare_machine.clear()
+            if self._seconds > _SHORT_SECONDS:
+                machine.retire()
             machine.report_counts()
             self._warn_if_slow(fallback)
 
