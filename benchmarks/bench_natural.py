@@ -13,7 +13,7 @@ import pytest
 
 import gamesearch as gs
 
-ROUNDS = 3
+ROUNDS, SECONDS = 3, 4
 NODES = 20_000
 
 
@@ -28,10 +28,10 @@ def searchers(module):
 
 
 def gain(searcher, game):
-    """The best time of each path, taken by turns."""
-    runs = [
-        (searcher(game, False), searcher(game, True), searcher(game, True)) for _ in range(ROUNDS)
-    ]
+    """The best time of each path, taken by turns. A short search gets more rounds."""
+    runs = []
+    while len(runs) < ROUNDS or sum(run[0].stats.seconds for run in runs) < SECONDS:
+        runs.append((searcher(game, False), searcher(game, True), searcher(game, True)))
     python, *compiled = zip(*runs, strict=True)
     assert {(run.value, run.stats) for run in (*python, *compiled[0])} == {
         (python[0].value, python[0].stats)
@@ -147,12 +147,13 @@ def test_natural_data(figures):
 
 
 PEAKS = """
-import resource, natural, gamesearch as gs
+import natural, gamesearch as gs
 from functools import partial
 game = natural.load({name!r}).Game()
 for nodes in (1_000, {nodes}, 10 * {nodes}):
     {call}(game, nodes=nodes, jit=True)
-    print(resource.getrusage(resource.RUSAGE_SELF).ru_maxrss // 1024)
+    # `ru_maxrss` would start from the parent's.
+    print(int(open("/proc/self/status").read().partition("VmHWM:")[2].split()[0]) // 1024)
 """
 
 
