@@ -2,7 +2,7 @@
 
 import hashlib
 import logging
-from collections.abc import Callable
+from collections.abc import Callable, Container, Sequence
 from concurrent.futures import Executor, ThreadPoolExecutor
 from functools import cache
 from pathlib import Path
@@ -17,15 +17,34 @@ from gamesearch.jit.objects import optimiser
 from gamesearch.jit.objects.translation.routines import package_of
 from gamesearch.jit.objects.translation.world import World, modules_of
 
+# Nothing is inlined across the halves, so these are the modules that the quick paths seldom call.
+_SECOND_HALF = tuple(
+    f"runtime.{name}"
+    for name in (
+        "calls",
+        "copying",
+        "formatting",
+        "ints",
+        "memory",
+        "sorting",
+        "stores",
+        "text",
+        "word_sort",
+    )
+)
+
 
 class Linked:
     """Machine code, which stays in memory for as long as this does."""
 
-    def __init__(self, code: ObjectCode) -> None:
+    def __init__(self, codes: Sequence[ObjectCode], shared: Container[str] = ()) -> None:
+        """`shared` are the symbols by which the pieces of code call one another."""
         self._engine = new_engine()
-        if missing := [name for name in code.imports if not llvm.address_of_symbol(name)]:
-            raise CompileError(f"The compiled rules need {missing[0]}, which this system lacks.")
-        self._engine.add_object_file(llvm.ObjectFileRef.from_data(code.data))
+        for code in codes:
+            for name in code.imports:
+                if name not in shared and not llvm.address_of_symbol(name):
+                    raise CompileError(f"The compiled rules need {name}, which this system lacks.")
+            self._engine.add_object_file(llvm.ObjectFileRef.from_data(code.data))
         self._engine.finalize_object()
 
     def address_of(self, name: str) -> int:
@@ -50,11 +69,11 @@ class Source:
     def link(self) -> Linked:
         units = [unit for unit in sorted(self._units, reverse=True) if unit not in _units]
         with ThreadPoolExecutor(thread_name_prefix="gamesearch compiler") as pool:
-            shared = [_start_unit(pool, unit) for unit in units]
+            shared = [[_start_piece(pool, unit, each) for each in _pieces(unit)] for unit in units]
             own = _start(pool, self.name, f"the rules of {self._subject}.", lambda: self._text)
-            for unit, code in zip(units, shared, strict=True):
-                _publish(unit, code())
-            return Linked(own())
+            for unit, pieces in zip(units, shared, strict=True):
+                _publish(unit, [wait() for wait in pieces])
+            return Linked([own()])
 
 
 def _start(
@@ -72,22 +91,33 @@ def _start(
     return pool.submit(build, write()).result
 
 
-def _start_unit(pool: Executor, unit: str) -> Callable[[], ObjectCode]:
+def _pieces(unit: str) -> list[list[FunctionType]]:
+    """The runtime is compiled in two halves, side by side."""
+    halves: dict[bool, list[FunctionType]] = {}
+    for function in _functions_of(unit):
+        halves.setdefault(function.__module__.endswith(_SECOND_HALF), []).append(function)
+    return list(halves.values())
+
+
+def _start_piece(
+    pool: Executor, unit: str, functions: list[FunctionType]
+) -> Callable[[], ObjectCode]:
     def write() -> str:
-        world = World(unit)
-        for function in _functions_of(unit):
+        world = World(unit, own=functions)
+        for function in functions:
             world.routine(function)
         world.close()
         return str(world.module)
 
-    title = f"the {unit} for all games. This takes a few seconds, the first time only."
-    return _start(pool, disk.name_for(unit, _digest_of_sources()), title, write, unit == "arrays")
+    name = disk.name_for(functions[0].__module__, _digest_of_sources())
+    title = f"code that all games share ({unit}). This takes a few seconds, the first time only."
+    return _start(pool, name, title, write, unit == "arrays")
 
 
-def _publish(unit: str, code: ObjectCode) -> None:
-    linked = Linked(code)
-    for function in _functions_of(unit):
-        symbol = World.shared_symbol(function)
+def _publish(unit: str, codes: list[ObjectCode]) -> None:
+    symbols = set(map(World.shared_symbol, _functions_of(unit)))
+    linked = Linked(codes, symbols)
+    for symbol in symbols:
         llvm.add_symbol(symbol, linked.address_of(symbol))
     _units[unit] = linked
 
@@ -109,5 +139,6 @@ def _functions_of(unit: str) -> list[FunctionType]:
 def _digest_of_sources() -> str:
     here = Path(__file__).parent
     parts = (here / part for part in ("runtime", "arrays", "translation"))
-    paths = [here / "optimiser.py", *sorted(path for part in parts for path in part.glob("*.py"))]
+    paths = [Path(__file__), here / "optimiser.py"]
+    paths += sorted(path for part in parts for path in part.glob("*.py"))
     return hashlib.sha256(b"".join(map(Path.read_bytes, paths))).hexdigest()

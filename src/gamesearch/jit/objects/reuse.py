@@ -4,6 +4,7 @@ At first a game's numbers are folded into its code, which is the quicker. Once t
 come with other numbers, they get code that loads all its numbers as it runs, and so fits any.
 """
 
+import hashlib
 from contextlib import suppress
 from dataclasses import dataclass
 from itertools import islice
@@ -18,6 +19,8 @@ from gamesearch.jit.objects.fallback import ROWS
 from gamesearch.jit.objects.library import entries
 from gamesearch.jit.objects.machine import Machine
 from gamesearch.jit.objects.program import Program, Translation
+from gamesearch.jit.objects.translation.reads import is_data
+from gamesearch.jit.objects.translation.world import World
 
 _ENTRIES = {
     **dict.fromkeys(ROWS, entries.ask_moves),
@@ -94,18 +97,28 @@ def _translation(rules: Rules[Any, Any], roots: list[object], has_new_data: bool
             samples += position.state, position.moves[:1]
     asked = {name: (_ENTRIES[name], getattr(rules, name)) for name in MEMBERS}
     subject = type(rules.game).__name__
-    if has_new_data:
-        return Translation(subject, asked, samples, folds_data=False)
-    folded = Translation(subject, asked, samples)
-    if folded.source.is_compiled():
-        return folded
-    general = Translation(subject, asked, samples, folds_data=False)
-    # The cache remembers which numbers these rules first came with, for other processes' sake.
-    mark, own = disk.name_for("first folded", general.source.name), folded.source.name.encode()
-    first = disk.read(mark)
-    if first is None:
+    if not has_new_data:
+        folded = Translation(subject, asked, samples)
+        if folded.source.is_compiled() or _has_its_first_numbers(folded.world):
+            return folded
+    return Translation(subject, asked, samples, folds_data=False)
+
+
+def _has_its_first_numbers(world: World) -> bool:
+    """The cache remembers which numbers some rules first came with, for other processes' sake."""
+    numbers = (_text_of(read.value) for read in world.reads if is_data(read.value))
+    own = hashlib.sha256(" ".join(numbers).encode()).digest()
+    mark = disk.name_for("first numbers", *world.users_code())
+    if (first := disk.read(mark)) is None:
         disk.write(mark, own)
-    return folded if first in (None, own) else general
+    return first in (None, own)
+
+
+def _text_of(value: object) -> str:
+    """Its numbers alone. The text of other objects may differ from one process to the next."""
+    if isinstance(value, tuple):
+        return ",".join(map(_text_of, value))
+    return hex(value) if type(value) is int else repr(value) if type(value) is float else ""
 
 
 def _family_of(rules: Rules[Any, Any]) -> object:

@@ -6,7 +6,7 @@ import importlib
 import pkgutil
 import re
 from collections import deque
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Container, Iterator
 from functools import cache, cached_property
 from types import FunctionType, MethodType, ModuleType
 from typing import Any, NamedTuple, cast
@@ -47,10 +47,13 @@ class Site(NamedTuple):
 
 
 class World(Constants):
-    def __init__(self, unit: str = "", folds_data: bool = True) -> None:
-        """`unit` names the package to compile for all games. Without it, that code is imported."""
+    def __init__(
+        self, unit: str = "", folds_data: bool = True, own: Container[object] = ()
+    ) -> None:
+        """To compile code for all games, `unit` names its package, and `own` has its functions."""
         _load_stand_ins()
         super().__init__(unit, folds_data)
+        self._own = own
         self.module = ir.Module()
         self.shared_names: set[tuple[int, str]] = set()
         """The variables that closures share, by the `id` of their scope's node."""
@@ -130,7 +133,7 @@ class World(Constants):
             self.units.add("arrays")
         if function.__dict__.get("makes_text"):
             self.makes_text()
-        if is_shared and package != self.unit:
+        if is_shared and function not in self._own:
             count = len(routine.passed)
             self.module.declarations[title] = (
                 f"declare {ir.OUTCOME} {routine.symbol}({ir.parameter_list(count)}) nounwind"
@@ -144,6 +147,10 @@ class World(Constants):
     @staticmethod
     def shared_symbol(function: FunctionType) -> str:
         return f"gamesearch.{function.__module__.removeprefix(PACKAGE)}.{function.__name__}"
+
+    def users_code(self) -> list[str]:
+        """The syntax trees of the user's functions, as text."""
+        return [ast.dump(each.node) for each in self._routines.values() if not each.is_runtime]
 
     @cached_property
     def has_memos(self) -> bool:
