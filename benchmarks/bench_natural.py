@@ -7,11 +7,12 @@ from inspect import getsource
 from statistics import geometric_mean, median
 from time import perf_counter
 
-import natural
 import numpy as np
 import pytest
 
 import gamesearch as gs
+from tests import natural
+from tests.support import ROOT
 
 ROUNDS, SECONDS = 3, 4
 NODES = 20_000
@@ -147,7 +148,8 @@ def test_natural_data(figures):
 
 
 PEAKS = """
-import natural, gamesearch as gs
+import gamesearch as gs
+from tests import natural
 from functools import partial
 game = natural.load({name!r}).Game()
 for nodes in (1_000, {nodes}, 10 * {nodes}):
@@ -168,7 +170,7 @@ for nodes in (1_000, {nodes}, 10 * {nodes}):
 def test_memory(figures, name, call, nodes):
     def work():
         command = [sys.executable, "-c", PEAKS.format(name=name, call=call, nodes=nodes)]
-        settings = os.environ | {"PYTHONPATH": os.path.dirname(natural.__path__[0])}
+        settings = os.environ | {"PYTHONPATH": str(ROOT)}
         _, short, long = subprocess.check_output(command, env=settings, text=True).split()
         yield {
             "game": name,

@@ -4,28 +4,31 @@ import ast
 import re
 import subprocess
 import sys
-from pathlib import Path
 
 import pytest
 
 import gamesearch as gs
 from gamesearch import adapters, games
+from tests.support import ROOT
 
-ROOT = Path(__file__).parent.parent
 SOURCE = ROOT / "src" / "gamesearch"
 LAYERS = [
     {"__main__"},
     {"cli"},
     {"__init__"},
-    {"_explain", "players", "adapters"},
-    {"games", "testing"},
+    {"coach", "tracing", "old_modules"},
+    {"matches"},
+    {"players"},
+    {"games", "adapters", "checking"},
     {"engine"},
     {"algorithms"},
-    {"_run"},
+    {"runtime"},
     {"table"},
+    {"storage"},
     {"jit"},
-    {"_portable"},
-    {"game", "result"},
+    {"introspection"},
+    {"kernel"},
+    {"game", "result", "options"},
     {"score", "errors", "bits"},
 ]
 LEVEL = {part: level for level, layer in enumerate(LAYERS) for part in layer}

@@ -1,8 +1,6 @@
 """Game-tree search: write the rules once in plain Python, and search them at compiled speed."""
 
-from gamesearch import bits
-from gamesearch._explain.coach import Explanation, explain
-from gamesearch._explain.trace import Trace, trace
+from gamesearch import bits, old_modules
 from gamesearch.algorithms.alphabeta import alphabeta
 from gamesearch.algorithms.expectiminimax import expectiminimax
 from gamesearch.algorithms.mcts import MctsResult, MoveStats, mcts
@@ -11,6 +9,9 @@ from gamesearch.algorithms.mtdf import mtdf
 from gamesearch.algorithms.negamax import negamax
 from gamesearch.algorithms.pvs import pvs
 from gamesearch.algorithms.tabulate import Tablebase, TabulateProgress, tabulate
+from gamesearch.checking.check import check_game
+from gamesearch.checking.perft import perft
+from gamesearch.coach.explain import Explanation, explain
 from gamesearch.engine.analyze import analyze
 from gamesearch.engine.search import deepen, search
 from gamesearch.engine.solve import solve
@@ -25,14 +26,13 @@ from gamesearch.errors import (
     OptionError,
 )
 from gamesearch.game import CHANCE, Game, replay
+from gamesearch.matches.match import GameRecord, MatchError, MatchResult, match
 from gamesearch.players.basic import Player, RandomPlayer, SearchPlayer
-from gamesearch.players.match import GameRecord, MatchError, MatchResult, match
 from gamesearch.players.rules import RulesPlayer
 from gamesearch.result import Bound, Result, Stats
 from gamesearch.score import DRAW, LOSS, WIN
 from gamesearch.table import Table
-from gamesearch.testing.check import check_game
-from gamesearch.testing.perft import perft
+from gamesearch.tracing.trace import Trace, trace
 
 __all__ = [
     "CHANCE",
@@ -85,3 +85,5 @@ __all__ = [
     "tabulate",
     "trace",
 ]
+
+old_modules.register()

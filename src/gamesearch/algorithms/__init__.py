@@ -1,1 +1,1 @@
-"""The textbook algorithms, one to a file."""
+"""The textbook algorithms, one to a file or folder."""

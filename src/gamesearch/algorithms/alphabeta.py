@@ -3,13 +3,13 @@
 from math import inf
 from typing import Literal
 
-from gamesearch._portable.rules import Evaluator, Rules
-from gamesearch._run import options
-from gamesearch._run.restart import restartable
-from gamesearch._run.walk import Walk
-from gamesearch.algorithms._textbook import Textbook
+from gamesearch import options
 from gamesearch.game import Game, Move, State
+from gamesearch.kernel.rules import Evaluator, Rules
 from gamesearch.result import Result
+from gamesearch.runtime.depth_first import DepthFirstSearch
+from gamesearch.runtime.restart import restartable
+from gamesearch.runtime.textbook import TextbookJob
 from gamesearch.table import Table
 
 
@@ -31,14 +31,14 @@ def alphabeta(
     """
     fail_hard = options.choice("fail", fail, ("soft", "hard")) == "hard"
     alpha, beta = options.window("window", window)
-    with Textbook(game, state, depth=depth, evaluate=evaluate, table=table, jit=jit) as job:
+    with TextbookJob(game, state, depth=depth, evaluate=evaluate, table=table, jit=jit) as job:
         job.search.fail_hard = fail_hard
         return job.result_within(alphabeta_value, alpha, beta)
 
 
 def alphabeta_value(
     game: Rules[State, Move],
-    search: Walk,
+    search: DepthFirstSearch,
     state: State,
     depth: int,
     ply: int,

@@ -4,24 +4,24 @@ from dataclasses import replace
 from math import inf
 from typing import Any
 
-from gamesearch._portable.primitives import as_float, just_below
-from gamesearch._portable.record import in_python
-from gamesearch._portable.rules import Evaluator, Rules
-from gamesearch._run import options
-from gamesearch._run.job import Job
-from gamesearch._run.limits import Limits
-from gamesearch._run.restart import restartable
-from gamesearch._run.walk import Walk
-from gamesearch.algorithms._chance import AverageResult, ChanceMeter
+from gamesearch import options
 from gamesearch.errors import LimitError, OptionError
 from gamesearch.game import CHANCE, Game, Move, State
+from gamesearch.kernel.primitives import as_float, just_below
+from gamesearch.kernel.record import in_python
+from gamesearch.kernel.rules import Evaluator, Rules
 from gamesearch.result import Result, make_result
+from gamesearch.runtime.chance import AverageResult, ChanceChecks
+from gamesearch.runtime.depth_first import DepthFirstSearch
+from gamesearch.runtime.job import Job
+from gamesearch.runtime.limits import Limits
+from gamesearch.runtime.restart import restartable
 from gamesearch.score import MAX_PLY, PAYOFF_LIMIT, is_forced
 
 _LARGEST_AVERAGE = just_below(PAYOFF_LIMIT)
 
 
-class ChanceWalk(Walk, ChanceMeter):
+class ExpectiminimaxSearch(DepthFirstSearch, ChanceChecks):
     win: float
     sure: int
     """Of the node just searched: 1 or -1 if best play ends on that side of 0 whatever chance and
@@ -63,7 +63,7 @@ def expectiminimax(
     if not 0 < options.number("win", win) <= PAYOFF_LIMIT:
         raise OptionError(f"win must be above 0 and at most 10**9, not {win!r}")
     with Job(game, state, depth=depth, evaluate=evaluate, jit=jit) as job:
-        search = job.new(ChanceWalk, float(win))
+        search = job.new(ExpectiminimaxSearch, float(win))
         search.slots = job.slots()
         value = job.run(expectiminimax_value, search, job.state, job.depth, 0)
         line, end = job.follow(job.state, search.line(0))
@@ -79,7 +79,7 @@ def expectiminimax(
 
 
 def expectiminimax_value(
-    game: Rules[State, Move], search: ChanceWalk, state: State, depth: int, ply: int
+    game: Rules[State, Move], search: ExpectiminimaxSearch, state: State, depth: int, ply: int
 ) -> float:
     leaf = search.visit(game, state, depth, ply)
     if leaf is not None:
@@ -102,7 +102,7 @@ def expectiminimax_value(
 
 
 def chance_value(
-    game: Rules[State, Move], search: ChanceWalk, state: State, depth: int, ply: int
+    game: Rules[State, Move], search: ExpectiminimaxSearch, state: State, depth: int, ply: int
 ) -> float:
     search.check_chances(game, state)
     average, lowest, highest = 0.0, inf, -inf

@@ -2,12 +2,12 @@
 
 from math import inf
 
-from gamesearch._portable.rules import Evaluator, Rules
-from gamesearch._run.restart import restartable
-from gamesearch._run.walk import Walk
-from gamesearch.algorithms._textbook import Textbook
 from gamesearch.game import Game, Move, State
+from gamesearch.kernel.rules import Evaluator, Rules
 from gamesearch.result import Result
+from gamesearch.runtime.depth_first import DepthFirstSearch
+from gamesearch.runtime.restart import restartable
+from gamesearch.runtime.textbook import TextbookJob
 
 
 @restartable
@@ -20,12 +20,12 @@ def minimax(
     jit: bool | None = None,
 ) -> Result[Move]:
     """The value of `state` and the first best move, from every line of up to `depth` plies."""
-    with Textbook(game, state, depth=depth, evaluate=evaluate, jit=jit) as job:
+    with TextbookJob(game, state, depth=depth, evaluate=evaluate, jit=jit) as job:
         return job.result(job.value(minimax_value))
 
 
 def minimax_value(
-    game: Rules[State, Move], search: Walk, state: State, depth: int, ply: int
+    game: Rules[State, Move], search: DepthFirstSearch, state: State, depth: int, ply: int
 ) -> float:
     leaf = search.visit(game, state, depth, ply)
     if leaf is not None:
@@ -35,7 +35,9 @@ def minimax_value(
     return min_value(game, search, state, depth, ply)
 
 
-def max_value(game: Rules[State, Move], search: Walk, state: State, depth: int, ply: int) -> float:
+def max_value(
+    game: Rules[State, Move], search: DepthFirstSearch, state: State, depth: int, ply: int
+) -> float:
     best = -inf
     for index, move in enumerate(game.moves(state)):
         value = minimax_value(game, search, game.play(state, move), depth - 1, ply + 1)
@@ -45,7 +47,9 @@ def max_value(game: Rules[State, Move], search: Walk, state: State, depth: int, 
     return search.best_of_moves(state, best)
 
 
-def min_value(game: Rules[State, Move], search: Walk, state: State, depth: int, ply: int) -> float:
+def min_value(
+    game: Rules[State, Move], search: DepthFirstSearch, state: State, depth: int, ply: int
+) -> float:
     best = inf
     for index, move in enumerate(game.moves(state)):
         value = minimax_value(game, search, game.play(state, move), depth - 1, ply + 1)

@@ -3,14 +3,14 @@
 from itertools import count
 from math import inf, isinf
 
-from gamesearch._portable.primitives import just_above, just_below
-from gamesearch._portable.rules import Evaluator
-from gamesearch._run import options
-from gamesearch._run.restart import restartable
-from gamesearch.algorithms._textbook import Textbook
+from gamesearch import options
 from gamesearch.algorithms.alphabeta import alphabeta_value
 from gamesearch.game import Game, Move, State
+from gamesearch.kernel.primitives import just_above, just_below
+from gamesearch.kernel.rules import Evaluator
 from gamesearch.result import Result
+from gamesearch.runtime.restart import restartable
+from gamesearch.runtime.textbook import TextbookJob
 from gamesearch.score import LOSS, WIN
 from gamesearch.table import Table
 
@@ -31,7 +31,7 @@ def mtdf(
     """Minimax's answer. The nearer `guess` is to the value, the fewer passes it takes."""
     value = min(max(options.number("guess", guess), LOSS), WIN)
     table = Table._growing() if table is None else table
-    with Textbook(game, state, depth=depth, evaluate=evaluate, table=table, jit=jit) as job:
+    with TextbookJob(game, state, depth=depth, evaluate=evaluate, table=table, jit=jit) as job:
         low, high = -inf, inf
         for passes in count():
             # Each pass may move a bound by only one leaf's worth, so later ones take turns to leap.

@@ -2,12 +2,12 @@
 
 from math import inf
 
-from gamesearch._portable.rules import Evaluator, Rules
-from gamesearch._run.restart import restartable
-from gamesearch._run.walk import Walk
-from gamesearch.algorithms._textbook import Textbook
 from gamesearch.game import Game, Move, State
+from gamesearch.kernel.rules import Evaluator, Rules
 from gamesearch.result import Result
+from gamesearch.runtime.depth_first import DepthFirstSearch
+from gamesearch.runtime.restart import restartable
+from gamesearch.runtime.textbook import TextbookJob
 
 
 @restartable
@@ -20,12 +20,17 @@ def negamax(
     jit: bool | None = None,
 ) -> Result[Move]:
     """The same answer as `minimax`, from the same nodes."""
-    with Textbook(game, state, depth=depth, evaluate=evaluate, jit=jit) as job:
+    with TextbookJob(game, state, depth=depth, evaluate=evaluate, jit=jit) as job:
         return job.result(job.value(negamax_value, 1.0))
 
 
 def negamax_value(
-    game: Rules[State, Move], search: Walk, state: State, depth: int, ply: int, side: float
+    game: Rules[State, Move],
+    search: DepthFirstSearch,
+    state: State,
+    depth: int,
+    ply: int,
+    side: float,
 ) -> float:
     """The value for `side`, which is 1 for player 0 and -1 for the others.
 

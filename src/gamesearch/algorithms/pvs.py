@@ -2,13 +2,13 @@
 
 from math import inf
 
-from gamesearch._portable.primitives import just_above, just_below
-from gamesearch._portable.rules import Evaluator, Rules
-from gamesearch._run.restart import restartable
-from gamesearch._run.walk import Walk
-from gamesearch.algorithms._textbook import Textbook
 from gamesearch.game import Game, Move, State
+from gamesearch.kernel.primitives import just_above, just_below
+from gamesearch.kernel.rules import Evaluator, Rules
 from gamesearch.result import Result
+from gamesearch.runtime.depth_first import DepthFirstSearch
+from gamesearch.runtime.restart import restartable
+from gamesearch.runtime.textbook import TextbookJob
 from gamesearch.table import Table
 
 
@@ -23,13 +23,13 @@ def pvs(
     jit: bool | None = None,
 ) -> Result[Move]:
     """Minimax's answer, from fewer nodes than alpha-beta when the best move tends to come first."""
-    with Textbook(game, state, depth=depth, evaluate=evaluate, table=table, jit=jit) as job:
+    with TextbookJob(game, state, depth=depth, evaluate=evaluate, table=table, jit=jit) as job:
         return job.result_within(pvs_value)
 
 
 def pvs_value(
     game: Rules[State, Move],
-    search: Walk,
+    search: DepthFirstSearch,
     state: State,
     depth: int,
     ply: int,

@@ -9,11 +9,11 @@ from typing import Any, TypeAlias
 import numpy as np
 
 from gamesearch import adapters, games
+from gamesearch.checking.members import require_methods
 from gamesearch.cli import user_files
 from gamesearch.cli.specs import call_with_options, known_name
 from gamesearch.errors import GameError, OptionError
 from gamesearch.game import REQUIRED_METHODS, Game, parse
-from gamesearch.testing._members import require_methods
 
 Subparsers: TypeAlias = "argparse._SubParsersAction[argparse.ArgumentParser]"
 AnyGame = Game[Any, Any]

@@ -15,11 +15,11 @@ from gamesearch.cli.failures import FAILED, INTERRUPTED
 from gamesearch.cli.method import Method
 from gamesearch.cli.position_file import Entry, read_positions, read_text
 from gamesearch.cli.watch import Watch
-from gamesearch.engine.crew import Crew
-from gamesearch.engine.parcel import Parcel
 from gamesearch.errors import FormatError, GameError, LimitError, OptionError
 from gamesearch.game import parse
 from gamesearch.result import Result
+from gamesearch.runtime.executors import Dispatcher
+from gamesearch.runtime.shipping import Payload
 
 Answer = TypeVar("Answer")
 Answered: TypeAlias = tuple[Entry, Answer | str]
@@ -63,7 +63,7 @@ def spread(
     done: dict[int, Any] = {index: each.error for index, each in enumerate(entries) if each.error}
     waiting = [index for index in reversed(range(len(entries))) if index not in done]
     given = 0
-    with Crew[int](executor, (game, method), "the game") as crew:
+    with Dispatcher[int](executor, (game, method), "the game") as crew:
         try:
             while given < len(entries):
                 while waiting and len(crew.jobs) < _JOBS_FOR_EACH_WORKER * crew.size:
@@ -106,7 +106,7 @@ def report(
     return INTERRUPTED if watch.interrupted else code
 
 
-def _solve_on_worker(parcel: Parcel[tuple[AnyGame, Method]], text: str) -> bytes:
+def _solve_on_worker(parcel: Payload[tuple[AnyGame, Method]], text: str) -> bytes:
     # States and moves may be of the user's own classes, which plain pickle cannot find here.
     game, method = parcel.contents
     answer: bytes = cloudpickle.dumps(_or_cause(method.best, game, parse(game, text)))

@@ -10,7 +10,7 @@ from typing import Final
 
 from gamesearch.cli.searchers import ALGORITHMS
 from gamesearch.errors import GameSearchError
-from gamesearch.players.referee import MatchError
+from gamesearch.matches.referee import MatchError
 
 FAILED: Final = 1
 USAGE: Final = 2

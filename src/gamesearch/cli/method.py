@@ -6,8 +6,6 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import Any
 
-from gamesearch._explain.rating import DepthByDepth, best_first, one_move_earlier, total_work
-from gamesearch._explain.scouting import has_chance, sample_states
 from gamesearch.algorithms.mcts import MctsResult, MoveStats
 from gamesearch.algorithms.tabulate import Tablebase, tabulate
 from gamesearch.cli.arguments import AnyGame
@@ -21,6 +19,8 @@ from gamesearch.cli.searchers import (
     takes,
 )
 from gamesearch.cli.specs import known_name
+from gamesearch.coach.rating import DepthByDepth, best_first, one_move_earlier, total_work
+from gamesearch.coach.sampling import has_chance, sample_states
 from gamesearch.engine.analyze import analyze
 from gamesearch.game import legal_moves
 from gamesearch.players.basic import SearchPlayer

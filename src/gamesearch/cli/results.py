@@ -4,16 +4,16 @@ from collections.abc import Sequence
 from dataclasses import asdict
 from typing import Any
 
-from gamesearch._explain.coach import idea_of, is_draw, number, worth
-from gamesearch._explain.scouting import players_in_order
-from gamesearch._explain.wording import counted
 from gamesearch.adapters import Chess
 from gamesearch.cli import output
 from gamesearch.cli.arguments import BUNDLED, AnyGame
+from gamesearch.coach.explain import idea_of, is_draw, number, worth
+from gamesearch.coach.sampling import players_in_order
 from gamesearch.game import CHANCE, line_names
-from gamesearch.games._text import MARKS
+from gamesearch.games.text import MARKS
 from gamesearch.result import Bound, Result
 from gamesearch.score import is_forced, plies_to_end
+from gamesearch.tracing.wording import counted
 
 _LONGEST_LINE = 12
 

@@ -7,8 +7,8 @@ from collections.abc import Callable, Iterable
 from difflib import get_close_matches
 from typing import Any, TypeVar
 
-from gamesearch._portable.versions import signature_of
 from gamesearch.errors import OptionError
+from gamesearch.introspection.versions import signature_of
 
 Made = TypeVar("Made")
 

@@ -5,7 +5,6 @@ from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager, nullcontext
 from pathlib import Path
 
-from gamesearch._explain.wording import counted
 from gamesearch.algorithms.tabulate import Tablebase
 from gamesearch.cli import output
 from gamesearch.cli.arguments import AnyGame
@@ -13,6 +12,7 @@ from gamesearch.cli.method import Method
 from gamesearch.errors import OptionError
 from gamesearch.table import Table
 from gamesearch.table.buckets import DEFAULT_MEGABYTES
+from gamesearch.tracing.wording import counted
 
 
 def kept_table(name: str | None, game: AnyGame, method: Method) -> AbstractContextManager[None]:

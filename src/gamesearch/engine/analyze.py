@@ -5,15 +5,15 @@ from contextlib import suppress
 from dataclasses import replace
 from threading import Event
 
-from gamesearch._portable.rules import Evaluator
-from gamesearch._run import options
-from gamesearch._run.limits import Limits, Stopped
-from gamesearch._run.restart import restartable
-from gamesearch.engine.deepening import Deepening
+from gamesearch import options
 from gamesearch.engine.job import is_limited
-from gamesearch.engine.prover import Prover
+from gamesearch.engine.search.deepening import Deepening
+from gamesearch.engine.solve.solver import Solver
 from gamesearch.game import Game, Move, State, legal_moves
+from gamesearch.kernel.rules import Evaluator
 from gamesearch.result import Result, Stats, make_result
+from gamesearch.runtime.limits import Limits, Stopped
+from gamesearch.runtime.restart import restartable
 from gamesearch.score import delayed
 from gamesearch.table import Table
 
@@ -43,10 +43,10 @@ def analyze(
     limits = Limits(seconds, nodes, stop, progress)
     if depth is None and not is_limited(limits):
         options.function("evaluate", evaluate)
-        with Prover(
+        with Solver(
             game, state, limits=limits, table=table, threads=threads, jit=jit, without=without
-        ) as prover:
-            return _solve_each(prover)
+        ) as solver:
+            return _solve_each(solver)
     with Deepening(
         game,
         state,
@@ -84,11 +84,11 @@ def _deepen_together(job: Deepening[State, Move]) -> list[Result[Move]]:
     return _ranked(results, maximising, job.stats())
 
 
-def _solve_each(job: Prover[State, Move]) -> list[Result[Move]]:
+def _solve_each(job: Solver[State, Move]) -> list[Result[Move]]:
     moves = legal_moves(job.game, job.state)
     if not moves:
         return []
-    root = job.bracket(job.state)
+    root = job.interval(job.state)
     job.limits.best_so_far = lambda: root.result(job.stats())
     results: list[Result[Move]] = []
     for move in moves:
@@ -96,9 +96,9 @@ def _solve_each(job: Prover[State, Move]) -> list[Result[Move]]:
         if final := job.finished(child):
             value, line = final.value, final.line
         else:
-            bracket = job.bracket(child)
-            job.close_in(child, bracket)
-            value, line = bracket.low, job.line(child, bracket)
+            interval = job.interval(child)
+            job.close_in(child, interval)
+            value, line = interval.low, job.line(child, interval)
         results.append(make_result((move, *line), delayed(value, 1), Stats(), proven=True))
         root.secure(results[-1].value, move)
     results = _ranked(results, root.maximising, job.stats())

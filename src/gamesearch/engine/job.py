@@ -4,20 +4,20 @@ from collections.abc import Callable, Collection, Iterable
 from math import inf
 from typing import Any, ClassVar, Generic, Self, TypeVar
 
-from gamesearch._portable.keys import hashable
-from gamesearch._portable.record import Ints
-from gamesearch._portable.rules import Evaluator
-from gamesearch._portable.shape import shape_of
-from gamesearch._portable.threads import end_threads
-from gamesearch._run import options
-from gamesearch._run.job import Job
-from gamesearch._run.limits import NO_NODE_LIMIT, Limits, Stopped
-from gamesearch._run.runner import wants_jit
-from gamesearch.engine.member import Member, no_candidates_error
+from gamesearch import options
+from gamesearch.engine.hints import SearchThread, no_candidates_error
 from gamesearch.engine.ordering import History, MoveStack
-from gamesearch.engine.team import Busy, Team
+from gamesearch.engine.threads import Busy, ThreadPool
 from gamesearch.errors import GameError, OptionError, warn
 from gamesearch.game import Game, Move, State, require_game
+from gamesearch.kernel.keys import hashable
+from gamesearch.kernel.record import Ints
+from gamesearch.kernel.rules import Evaluator
+from gamesearch.kernel.shape import shape_of
+from gamesearch.kernel.threads import end_threads
+from gamesearch.runtime.job import Job
+from gamesearch.runtime.limits import NO_NODE_LIMIT, Limits, Stopped
+from gamesearch.runtime.paths import wants_jit
 from gamesearch.table import Table
 from gamesearch.table.buckets import DEFAULT_MEGABYTES, GROWING, Buckets
 from gamesearch.table.contents import Contents
@@ -32,17 +32,17 @@ PATIENCE = 100_000
 _MOST_THREADS = 1024
 _NOTHING: frozenset[str] = frozenset()
 
-AnyMember = TypeVar("AnyMember", bound=Member)
+AnyThread = TypeVar("AnyThread", bound=SearchThread)
 
 
-class EngineJob(Job[State, Move], Generic[State, Move, AnyMember]):
-    """A job with a team of records, which exists inside its `with` block."""
+class EngineJob(Job[State, Move], Generic[State, Move, AnyThread]):
+    """A job with a pool of records, which exists inside its `with` block."""
 
     TECHNIQUES: ClassVar[tuple[str, ...]]
     """What `without` may name."""
     ESTIMATES: ClassVar[bool]
 
-    team: Team[AnyMember]
+    pool: ThreadPool[AnyThread]
     keep: Callable[[Any], None] | None = None
     """Takes the job when it has finished, if it can be used again."""
     members: tuple[object, ...] = ()
@@ -90,11 +90,11 @@ class EngineJob(Job[State, Move], Generic[State, Move, AnyMember]):
         self.open_table()
         try:
             if self._is_used:
-                member = self.team.members[0]
+                member = self.pool.members[0]
                 member.start(self.limits)
                 self._give_table(member)
             else:
-                self.team = Team(self.threads, self.new_member)
+                self.pool = ThreadPool(self.threads, self.new_thread)
         except BaseException as error:
             super().__exit__(type(error), error, None)
             raise
@@ -106,9 +106,9 @@ class EngineJob(Job[State, Move], Generic[State, Move, AnyMember]):
         if self.threads > 1:
             end_threads(self.threads - 1)
         elif error is None and self.is_compiled:
-            self._retire(self.team.members[0])
+            self._retire(self.pool.members[0])
 
-    def _retire(self, member: AnyMember) -> None:
+    def _retire(self, member: AnyThread) -> None:
         """A table of the job's own that has stayed small is emptied, and kept with the record."""
         if not member.wipe():
             return
@@ -126,7 +126,7 @@ class EngineJob(Job[State, Move], Generic[State, Move, AnyMember]):
 
     def give_up_record(self) -> None:
         """Let a job for other rules have it."""
-        self.team.members.pop().keep_as_spare()
+        self.pool.members.pop().keep_as_spare()
 
     def leave_cleared_table(self) -> None:
         """If the table has been cleared, it may be in use for other rules: go on apart from it."""
@@ -137,14 +137,14 @@ class EngineJob(Job[State, Move], Generic[State, Move, AnyMember]):
     def reopen_table(self) -> None:
         self.open_table()
         if self.contents and self.buckets:
-            for member in self.team.members:
+            for member in self.pool.members:
                 self.buckets.attach(member.slots)
 
-    def new_member(self, marks: Ints) -> AnyMember:
+    def new_thread(self, marks: Ints) -> AnyThread:
         """The record for one thread."""
         raise NotImplementedError
 
-    def equipped(self, kind: type[AnyMember], marks: Ints) -> AnyMember:
+    def equipped(self, kind: type[AnyThread], marks: Ints) -> AnyThread:
         """A record with the parts that every member has."""
         member = self.new(kind, self.without)
         if member.is_new:
@@ -155,7 +155,7 @@ class EngineJob(Job[State, Move], Generic[State, Move, AnyMember]):
         self._give_table(member)
         return member
 
-    def _give_table(self, member: AnyMember) -> None:
+    def _give_table(self, member: AnyThread) -> None:
         small, member.small_table = member.small_table, None
         if self._owns_table and not self.buckets:
             shape = self.runner.key_shape or shape_of(self.rules.key(self.state))
@@ -168,7 +168,7 @@ class EngineJob(Job[State, Move], Generic[State, Move, AnyMember]):
 
     def at_most(self, nodes: int, work: Callable[..., object], *arguments: Any) -> None:
         """Give `work` up quietly once a thread has spent `nodes` on it, or at the job's limits."""
-        members, limit = self.team.members, self.limits.nodes
+        members, limit = self.pool.members, self.limits.nodes
         for member in members:
             member.node_limit = min(limit, member.nodes + nodes)
         try:

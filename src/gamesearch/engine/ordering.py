@@ -2,10 +2,10 @@
 
 from typing import Any
 
-from gamesearch._portable.primitives import hash_words
-from gamesearch._portable.record import Floats, Ints, Moves, Record, floats, in_python, ints
-from gamesearch._portable.shape import Misfit, shape_of
 from gamesearch.game import Move
+from gamesearch.kernel.primitives import hash_words
+from gamesearch.kernel.record import Floats, Ints, Moves, Record, floats, in_python, ints
+from gamesearch.kernel.shape import Misfit, shape_of
 from gamesearch.score import MAX_PLY
 
 _FIRST_ROOM = 128

@@ -8,10 +8,10 @@ from itertools import repeat
 from types import FunctionType, MethodType, NoneType
 from typing import Any, TypeVar
 
-from gamesearch._portable.rules import MEMBERS, Evaluator
-from gamesearch._run.limits import Limits
-from gamesearch._run.runner import wants_jit
 from gamesearch.engine.job import EngineJob
+from gamesearch.kernel.rules import MEMBERS, Evaluator
+from gamesearch.runtime.limits import Limits
+from gamesearch.runtime.paths import wants_jit
 from gamesearch.table import Table
 
 AnyJob = TypeVar("AnyJob", bound=EngineJob[Any, Any, Any])

@@ -8,8 +8,8 @@ from typing import Final, NamedTuple, TypeAlias
 from gamesearch.bits import bit, highest_bit, lowest_bit, popcount, set_bits, shift_right, wrap
 from gamesearch.errors import FormatError, OptionError
 from gamesearch.game import replay
-from gamesearch.games._sizes import settle_side
-from gamesearch.games._text import MARKS, Grid, is_diagram, split_moves, split_turn, turn_line
+from gamesearch.games.sizes import settle_side
+from gamesearch.games.text import MARKS, Grid, is_diagram, split_moves, split_turn, turn_line
 from gamesearch.score import LOSS, WIN
 
 Step: TypeAlias = tuple[int, int]

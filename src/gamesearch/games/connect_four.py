@@ -17,9 +17,9 @@ from typing import Final, NamedTuple
 
 from gamesearch.bits import lowest_bit, popcount, shift_right, wrap
 from gamesearch.errors import IllegalMoveError, OptionError
-from gamesearch.games._connect_four_text import Stacks, draw, read
-from gamesearch.games._sizes import settle_size
-from gamesearch.games._text import is_diagram, split_moves, turn_line
+from gamesearch.games.connect_four_text import Stacks, draw, read
+from gamesearch.games.sizes import settle_size
+from gamesearch.games.text import is_diagram, split_moves, turn_line
 from gamesearch.score import DRAW, LOSS, WIN
 
 

@@ -11,11 +11,11 @@ from collections.abc import Iterator, Sequence
 from dataclasses import KW_ONLY, dataclass, field
 from typing import NamedTuple
 
-from gamesearch._run import options
+from gamesearch import options
 from gamesearch.errors import FormatError, OptionError
 from gamesearch.game import replay
-from gamesearch.games._sizes import settle_size
-from gamesearch.games._text import read_counts, require_text, split_moves, split_turn, turn_line
+from gamesearch.games.sizes import settle_size
+from gamesearch.games.text import read_counts, require_text, split_moves, split_turn, turn_line
 
 _MOST_SEEDS = 1000
 _ALL_FIELDS = (1 << 63) - 1

@@ -3,10 +3,10 @@
 from dataclasses import dataclass
 
 from gamesearch.errors import OptionError
-from gamesearch.games._cells import straight_lines
-from gamesearch.games._line_game import LineGame
-from gamesearch.games._sizes import settle_side, settle_size
-from gamesearch.games._text import Grid
+from gamesearch.games.cells import straight_lines
+from gamesearch.games.line_game import LineGame
+from gamesearch.games.sizes import settle_side, settle_size
+from gamesearch.games.text import Grid
 
 
 @dataclass(frozen=True)

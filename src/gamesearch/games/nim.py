@@ -6,11 +6,11 @@ from dataclasses import dataclass
 from string import ascii_lowercase
 from typing import NamedTuple, TypeAlias
 
-from gamesearch._run import options
+from gamesearch import options
 from gamesearch.bits import replace
 from gamesearch.errors import FormatError, OptionError
 from gamesearch.game import replay
-from gamesearch.games._text import (
+from gamesearch.games.text import (
     MOST_COLUMNS,
     read_counts,
     require_text,

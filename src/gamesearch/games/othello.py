@@ -7,8 +7,8 @@ from typing import Final, NamedTuple
 from gamesearch.bits import bit, popcount, replace, set_bits, shift_left, shift_right, wrap
 from gamesearch.errors import FormatError, IllegalMoveError, OptionError
 from gamesearch.game import find_move
-from gamesearch.games._sizes import settle_size
-from gamesearch.games._text import Grid, is_diagram, split_moves, split_turn, turn_line
+from gamesearch.games.sizes import settle_size
+from gamesearch.games.text import Grid, is_diagram, split_moves, split_turn, turn_line
 
 
 class Position(NamedTuple):

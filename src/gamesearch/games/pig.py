@@ -8,8 +8,8 @@ from typing import NamedTuple
 
 from gamesearch.errors import FormatError, OptionError
 from gamesearch.game import CHANCE, replay
-from gamesearch.games._sizes import settle_size
-from gamesearch.games._text import MARKS, read_counts, require_text, split_turn, turn_line
+from gamesearch.games.sizes import settle_size
+from gamesearch.games.text import MARKS, read_counts, require_text, split_turn, turn_line
 
 _HIGHEST_GOAL = 1_000_000
 _AVERAGE_GAIN = 4

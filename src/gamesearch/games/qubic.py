@@ -2,9 +2,9 @@
 
 from dataclasses import dataclass
 
-from gamesearch.games._cells import straight_lines
-from gamesearch.games._line_game import LineGame, Position
-from gamesearch.games._text import Grid, Owner, split_moves, symbol
+from gamesearch.games.cells import straight_lines
+from gamesearch.games.line_game import LineGame, Position
+from gamesearch.games.text import Grid, Owner, split_moves, symbol
 
 _SIDE = range(4)
 _GAP = "     "

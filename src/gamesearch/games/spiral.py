@@ -3,10 +3,10 @@
 from dataclasses import dataclass
 
 from gamesearch.errors import OptionError
-from gamesearch.games._cells import Line
-from gamesearch.games._line_game import LineGame
-from gamesearch.games._sizes import settle_side
-from gamesearch.games._text import Grid
+from gamesearch.games.cells import Line
+from gamesearch.games.line_game import LineGame
+from gamesearch.games.sizes import settle_side
+from gamesearch.games.text import Grid
 
 _LENGTH = 4
 _STEPS = ((1, 0), (0, 1), (1, 1), (1, -1))

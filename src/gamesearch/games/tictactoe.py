@@ -3,9 +3,9 @@
 from dataclasses import dataclass
 from typing import TypeAlias
 
-from gamesearch._run import options
-from gamesearch.games._cells import CellsAndLines, straight_lines
-from gamesearch.games._text import Grid, Owner, split_moves, symbol
+from gamesearch import options
+from gamesearch.games.cells import CellsAndLines, straight_lines
+from gamesearch.games.text import Grid, Owner, split_moves, symbol
 from gamesearch.score import DRAW, LOSS, WIN
 
 Boards: TypeAlias = tuple[int, int]

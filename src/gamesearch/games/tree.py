@@ -8,9 +8,9 @@ from typing import Any, Literal, Self
 
 import numpy as np
 
-from gamesearch._run import options
+from gamesearch import options
 from gamesearch.errors import FormatError, OptionError
-from gamesearch.games._tree_text import (
+from gamesearch.games.tree_text import (
     LEAF_RULE,
     has_brackets,
     leaf_value,

@@ -138,9 +138,7 @@ def _toolchain() -> str:
     digest = hashlib.sha256()
     # The object route names its code by its own sources, or by its IR.
     sources = [*here.glob("*.py"), *(here / "numeric").rglob("*.py")]
-    for path in sorted(
-        [*sources, here.parent / "bits.py", *(here.parent / "_portable").glob("*.py")]
-    ):
+    for path in sorted([*sources, here.parent / "bits.py", *(here.parent / "kernel").glob("*.py")]):
         digest.update(path.read_bytes())
     settings = sorted(item for item in os.environ.items() if item[0].startswith("NUMBA_"))
     versions = [version(package) for package in ("numba", "llvmlite", "numpy")]

@@ -12,16 +12,16 @@ from functools import partial
 from struct import Struct
 from typing import Any, cast
 
-from gamesearch._portable.primitives import Words
-from gamesearch._portable.runner import Handover, Kernel, OutOfStack
-from gamesearch._portable.shape import BOOL, FLOAT, INT, Fields, Misfit, Shape
-from gamesearch._portable.thread_stack import STACK
-from gamesearch._portable.threads import LARGEST_STACK, MEGABYTE, Task
 from gamesearch.errors import LimitError
 from gamesearch.jit.handover import Unsuitable
-from gamesearch.jit.layout import Layout, fits
 from gamesearch.jit.machine_code import HEADER_WORDS, Failed, MachineCode
-from gamesearch.jit.twins import annotated_shape, argument_shapes
+from gamesearch.jit.shapes import GameShapes, fits
+from gamesearch.jit.structs import annotated_shape, argument_shapes
+from gamesearch.kernel.primitives import Words
+from gamesearch.kernel.runner import Handover, Kernel, OutOfStack
+from gamesearch.kernel.shape import BOOL, FLOAT, INT, Fields, Misfit, Shape
+from gamesearch.kernel.thread_stack import STACK
+from gamesearch.kernel.threads import LARGEST_STACK, MEGABYTE, Task
 from gamesearch.score import MAX_PLY
 
 _UNWATCHED_PLIES = 64
@@ -38,7 +38,9 @@ _Leave = Callable[[Unsuitable], Exception]
 class CompiledKernel:
     """A kernel that takes a state or none, and then numbers."""
 
-    def __init__(self, kernel: Kernel, code: MachineCode, layout: Layout, *, numeric: bool) -> None:
+    def __init__(
+        self, kernel: Kernel, code: MachineCode, layout: GameShapes, *, numeric: bool
+    ) -> None:
         """`numeric` says that the game's rules are compiled in, for states of just this layout."""
         self._code, self._is_numeric = code, numeric
         self._tuple_class = layout.state.kind if isinstance(layout.state, Fields) else None

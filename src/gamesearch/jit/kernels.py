@@ -4,17 +4,17 @@ import logging
 from functools import cache
 from typing import TYPE_CHECKING, NamedTuple, cast
 
-from gamesearch._portable.record import Record
-from gamesearch._portable.runner import Kernel
 from gamesearch.jit import cache as disk
 from gamesearch.jit.cache import MEGABYTE, Memory
 from gamesearch.jit.calling import CompiledKernel as CompiledKernel
 from gamesearch.jit.fingerprint import Fingerprint
 from gamesearch.jit.handover import Unsuitable
-from gamesearch.jit.layout import Layout
 from gamesearch.jit.lock import compiling
 from gamesearch.jit.machine_code import MachineCode, ObjectCode
-from gamesearch.jit.twins import callbacks_of, fields_of
+from gamesearch.jit.shapes import GameShapes
+from gamesearch.jit.structs import callbacks_of, fields_of
+from gamesearch.kernel.record import Record
+from gamesearch.kernel.runner import Kernel
 
 if TYPE_CHECKING:
     from gamesearch.jit.numeric.parts import Part
@@ -37,7 +37,7 @@ class CompiledRules(NamedTuple):
 class Kernels:
     """The kernels for some compiled rules, or for all games of one record class."""
 
-    def __init__(self, game: CompiledRules | type[Record], layout: Layout) -> None:
+    def __init__(self, game: CompiledRules | type[Record], layout: GameShapes) -> None:
         self._game, self._layout = game, layout
         self._kernels: dict[tuple[Kernel, type], CompiledKernel] = {}
 

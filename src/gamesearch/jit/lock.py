@@ -6,7 +6,7 @@ import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from gamesearch._portable.runner import RECURSION
+from gamesearch.kernel.runner import RECURSION
 
 _lock = threading.RLock()
 if hasattr(os, "register_at_fork"):

@@ -3,7 +3,7 @@
 import ctypes
 from typing import Any
 
-from gamesearch._portable.primitives import Words
+from gamesearch.kernel.primitives import Words
 
 _Rule = ctypes.CFUNCTYPE(ctypes.c_int64, ctypes.c_void_p, ctypes.c_int64, ctypes.c_int64)
 

@@ -5,17 +5,17 @@ from collections.abc import Callable
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
-from gamesearch._portable.record import Record
-from gamesearch._portable.rules import Rules
-from gamesearch._portable.runner import RECURSION, AnyRecord, Handover, Kernel, PythonRunner, Runner
-from gamesearch._portable.shape import Shape
 from gamesearch.errors import GameSearchError, GameWarning, warn
 from gamesearch.jit.handover import Unsuitable
-from gamesearch.jit.layout import fits
 from gamesearch.jit.machine_code import Failed
 from gamesearch.jit.numeric.program import Program, program_for
-from gamesearch.jit.twins import new_twin
+from gamesearch.jit.shapes import fits
+from gamesearch.jit.structs import new_struct
 from gamesearch.jit.watchlist import checker_for
+from gamesearch.kernel.record import Record
+from gamesearch.kernel.rules import Rules
+from gamesearch.kernel.runner import RECURSION, AnyRecord, Handover, Kernel, PythonRunner, Runner
+from gamesearch.kernel.shape import Shape
 
 if TYPE_CHECKING:
     from gamesearch.jit.objects.game import CompiledGame
@@ -35,16 +35,16 @@ class _NumericRunner:
         self._is_current: Callable[[], bool] | None = None
 
     def new(self, kind: type[AnyRecord], *arguments: Any) -> AnyRecord:
-        record: AnyRecord = new_twin(kind, self._program.layout, *arguments)
+        record: AnyRecord = new_struct(kind, self._program.layout, *arguments)
         return record
 
     def prepare(self, kernel: Kernel, record: Record) -> Callable[..., Any]:
-        twin: Any = record
+        struct: Any = record
         try:
-            compiled = self._program.kernels.get(kernel, twin._kind)
+            compiled = self._program.kernels.get(kernel, struct._kind)
         except Unsuitable as reason:
             raise self._leave(reason) from None
-        return compiled.bind(twin, self._program.address, self._leave)
+        return compiled.bind(struct, self._program.address, self._leave)
 
     def serves(self, state: object) -> bool:
         """Whether it is still the runner for its rules, from this state."""

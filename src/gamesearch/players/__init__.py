@@ -1,1 +1,1 @@
-"""Players, and matches between them."""
+"""Players: anything that is called with a game and a state, and returns a move."""

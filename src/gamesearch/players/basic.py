@@ -5,7 +5,7 @@ from copy import copy
 from random import Random
 from typing import Any, TypeAlias
 
-from gamesearch._run import options as checks
+from gamesearch import options as checks
 from gamesearch.errors import GameError, IllegalMoveError
 from gamesearch.game import CHANCE, Game, Move, State, legal_moves, require_game
 from gamesearch.players.searcher import Searcher

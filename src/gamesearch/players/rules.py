@@ -2,9 +2,9 @@
 
 from random import Random
 
-from gamesearch._run import options
+from gamesearch import options
 from gamesearch.errors import GameError
-from gamesearch.games._ideas import ideas
+from gamesearch.games.ideas import ideas
 from gamesearch.games.tictactoe import Boards, TicTacToe
 from gamesearch.players.basic import mixed, require_a_turn
 

@@ -6,11 +6,11 @@ from copy import copy
 from functools import partial
 from typing import Any
 
-from gamesearch._portable.versions import signature_of
-from gamesearch._run import options as checks
+from gamesearch import options as checks
 from gamesearch.algorithms.tabulate import Tablebase
 from gamesearch.errors import OptionError
 from gamesearch.game import Game, Move, State
+from gamesearch.introspection.versions import signature_of
 from gamesearch.result import Result
 from gamesearch.table import Table
 

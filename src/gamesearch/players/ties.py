@@ -8,22 +8,22 @@ from dataclasses import replace
 from random import Random
 from typing import Any, Generic
 
-from gamesearch._portable.primitives import clock, just_above, just_below
-from gamesearch._portable.rules import Rules
-from gamesearch._run.job import compile_clock
-from gamesearch._run.limits import Limits, Stopped
-from gamesearch._run.restart import restartable
 from gamesearch.algorithms.tabulate import tabulate
-from gamesearch.engine.deepening import Deepening
 from gamesearch.engine.job import can_be_keyed
-from gamesearch.engine.known_line import known_line
-from gamesearch.engine.prover import Prover
 from gamesearch.engine.reuse import job_for
+from gamesearch.engine.search.deepening import Deepening
 from gamesearch.engine.solve import solve
+from gamesearch.engine.solve.known_line import known_line
+from gamesearch.engine.solve.solver import Solver
 from gamesearch.errors import LimitError
 from gamesearch.game import Game, Move, State, legal_moves, same_move
+from gamesearch.kernel.primitives import clock, just_above, just_below
+from gamesearch.kernel.rules import Rules
 from gamesearch.players.searcher import Searcher
 from gamesearch.result import Bound, Result, Stats, make_stats, total_of
+from gamesearch.runtime.job import compile_clock
+from gamesearch.runtime.limits import Limits, Stopped
+from gamesearch.runtime.restart import restartable
 from gamesearch.score import delayed
 from gamesearch.table import Table
 
@@ -158,11 +158,11 @@ class _Choice(Generic[State, Move]):
     @restartable
     def line_by_test(self, child: State, wanted: float) -> tuple[Move, ...] | None:
         """No move is better, so one test decides. To solve a worse move could take hours."""
-        with job_for(Prover, self.game, child, **self.engine_options()) as prover:
+        with job_for(Solver, self.game, child, **self.engine_options()) as solver:
             try:
                 goal = wanted if self.maximising else just_above(wanted)
-                if (prover.test(child, goal)[0] >= goal) != self.maximising:
+                if (solver.test(child, goal)[0] >= goal) != self.maximising:
                     return None
-                return known_line(prover, child, wanted)
+                return known_line(solver, child, wanted)
             finally:
-                self.count(prover.stats())
+                self.count(solver.stats())

@@ -5,10 +5,10 @@ from threading import RLock
 import numpy as np
 from numpy.typing import NDArray
 
-from gamesearch._portable.keys import KeyNumbers, packed, width_of
-from gamesearch._portable.primitives import Words
-from gamesearch._portable.shape import Shape
 from gamesearch.errors import OptionError
+from gamesearch.kernel.keys import KeyNumbers, packed, width_of
+from gamesearch.kernel.primitives import Words
+from gamesearch.kernel.shape import Shape
 from gamesearch.table.slots import WAYS, Slots, allocate, bucket_words
 
 MEGABYTE = 1 << 20

@@ -3,13 +3,13 @@
 from threading import RLock
 from typing import Any
 
-from gamesearch._portable.keys import SERIALS
-from gamesearch._portable.rules import Evaluator, Rules
-from gamesearch._portable.shape import Shape, shape_of
+from gamesearch.kernel.keys import SERIALS
+from gamesearch.kernel.rules import Evaluator, Rules
+from gamesearch.kernel.shape import Shape, shape_of
 from gamesearch.table.buckets import Buckets
-from gamesearch.table.identity import SavedEvaluator
-from gamesearch.table.owner import Owner
-from gamesearch.table.tag import AGES
+from gamesearch.table.guard import Owner
+from gamesearch.table.saved_owners import SavedEvaluator
+from gamesearch.table.tags import AGES
 
 # A search may run for a day on what is left, at millions of new keys a second.
 _SERIALS_IN_RESERVE = len(SERIALS) // 2

@@ -6,12 +6,12 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from gamesearch._portable.keys import KeyNumbers, are_serials, width_of
-from gamesearch._portable.shape import Shape
-from gamesearch.table.file import Reader, Sections
-from gamesearch.table.key_list import KeyList
+from gamesearch.kernel.keys import KeyNumbers, are_serials, width_of
+from gamesearch.kernel.shape import Shape
+from gamesearch.storage.file import Reader, Sections
+from gamesearch.storage.key_list import KeyList
 from gamesearch.table.slots import HEADER, WAYS, Slots, bucket_words
-from gamesearch.table.tag import EXACT, HINTED, PROVEN, depth_of, work_of
+from gamesearch.table.tags import EXACT, HINTED, PROVEN, depth_of, work_of
 
 # The flags, the depth and the work. The move is an index, which a harmless edit can make wrong.
 _SAVED_BITS = 0x1F00_7FFF

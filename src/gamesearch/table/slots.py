@@ -13,8 +13,8 @@ from typing import Any, Protocol
 import numpy as np
 from numpy.typing import NDArray
 
-from gamesearch._portable.keys import KeyNumbers
-from gamesearch._portable.primitives import (
+from gamesearch.kernel.keys import KeyNumbers
+from gamesearch.kernel.primitives import (
     Words,
     hash_words,
     holds_words,
@@ -24,9 +24,9 @@ from gamesearch._portable.primitives import (
     write_ordered,
     write_words,
 )
-from gamesearch._portable.record import Floats, Ints, Record, Tags, in_python
-from gamesearch._portable.shape import Shape
-from gamesearch.table.tag import (
+from gamesearch.kernel.record import Floats, Ints, Record, Tags, in_python
+from gamesearch.kernel.shape import Shape
+from gamesearch.table.tags import (
     EXACT,
     HINTED,
     PROVEN,

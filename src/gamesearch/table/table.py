@@ -6,16 +6,17 @@ from contextlib import suppress
 from numbers import Real
 from typing import Any, Self
 
-from gamesearch._portable.rules import Evaluator
 from gamesearch.errors import FormatError, OptionError
 from gamesearch.game import Game, State
+from gamesearch.kernel.rules import Evaluator
 from gamesearch.score import tidy
-from gamesearch.table import file
+from gamesearch.storage import file
+from gamesearch.storage.signature import recognise
 from gamesearch.table.buckets import DEFAULT_MEGABYTES, GROWING, MEGABYTE, MOST_BUCKETS, Buckets
 from gamesearch.table.contents import Contents
 from gamesearch.table.entries import Entries
-from gamesearch.table.identity import SavedEvaluator, describe, recognise
-from gamesearch.table.owner import Owner
+from gamesearch.table.guard import Owner
+from gamesearch.table.saved_owners import SavedEvaluator, describe
 from gamesearch.table.slots import allocate, bucket_words
 
 _PICKLED_OWNERS = ("game", "evaluator", "saved_evaluator")

@@ -3,12 +3,12 @@
 import argparse
 from dataclasses import asdict
 
-from gamesearch._explain.wording import counted
+from gamesearch.checking.check import DEFAULT_SECONDS, Findings, examine
 from gamesearch.cli import arguments, output
 from gamesearch.cli.failures import FAILED
 from gamesearch.cli.progress import Progress
 from gamesearch.errors import CompileError, GameError
-from gamesearch.testing.check import DEFAULT_SECONDS, Findings, examine
+from gamesearch.tracing.wording import counted
 
 
 def add_parser(subparsers: arguments.Subparsers) -> None:

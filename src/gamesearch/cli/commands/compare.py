@@ -6,15 +6,15 @@ from collections.abc import Iterator
 from dataclasses import asdict
 from typing import Any
 
-from gamesearch._explain import wording
-from gamesearch._explain.comparison import Run, branching_factor, height, run_variant, variants
-from gamesearch._explain.scouting import has_chance
-from gamesearch._run.runner import wants_jit
 from gamesearch.cli import arguments, output
-from gamesearch.cli.commands._trees import TREE_HELP, load_game_or_tree
 from gamesearch.cli.progress import Progress
+from gamesearch.cli.tree_argument import TREE_HELP, load_game_or_tree
+from gamesearch.coach.comparison import Run, branching_factor, height, run_variant, variants
+from gamesearch.coach.sampling import has_chance
 from gamesearch.errors import LimitError
 from gamesearch.game import line_names
+from gamesearch.runtime.paths import wants_jit
+from gamesearch.tracing import wording
 
 _HEADERS = ("Variant", "Value", "Move", "Nodes", "Pruned", "Branching", "Seconds")
 _Row = dict[str, Any]

@@ -5,7 +5,6 @@ import math
 from functools import partial
 from typing import Any
 
-from gamesearch._portable.versions import signature_of
 from gamesearch.cli import arguments, output, user_files
 from gamesearch.cli.failures import INTERRUPTED
 from gamesearch.cli.progress import Progress
@@ -13,9 +12,10 @@ from gamesearch.cli.searchers import ALGORITHMS, find_searcher, takes
 from gamesearch.cli.specs import call_with_options, known_name, parse_options
 from gamesearch.cli.workers import add_workers, open_executor
 from gamesearch.errors import OptionError
+from gamesearch.introspection.versions import signature_of
+from gamesearch.matches.match import match
+from gamesearch.matches.records import MatchResult
 from gamesearch.players.basic import RandomPlayer, SearchPlayer
-from gamesearch.players.match import match
-from gamesearch.players.records import MatchResult
 from gamesearch.players.rules import RulesPlayer
 from gamesearch.table import Table
 

@@ -3,7 +3,7 @@
 import argparse
 
 from gamesearch.cli import arguments
-from gamesearch.cli.menu import Menu
+from gamesearch.cli.interactive.menu import Menu
 from gamesearch.cli.method import Method, usual_algorithm
 from gamesearch.cli.search_arguments import LIMITS, add_search
 from gamesearch.cli.table_file import kept_table

@@ -6,10 +6,7 @@ import sys
 from pathlib import Path
 from typing import Any
 
-from gamesearch._explain.scouting import has_chance
-from gamesearch._explain.trace import MAX_NODES, draw, format_of, trace
 from gamesearch.cli import arguments, output
-from gamesearch.cli.commands._trees import TREE_HELP, load_game_or_tree
 from gamesearch.cli.progress import Progress
 from gamesearch.cli.searchers import (
     ALGORITHMS,
@@ -20,9 +17,12 @@ from gamesearch.cli.searchers import (
     takes,
 )
 from gamesearch.cli.specs import known_name
+from gamesearch.cli.tree_argument import TREE_HELP, load_game_or_tree
+from gamesearch.coach.sampling import has_chance
 from gamesearch.errors import OptionError
-from gamesearch.games._tree_text import leaf_value
+from gamesearch.games.tree_text import leaf_value
 from gamesearch.table import Table
+from gamesearch.tracing.trace import MAX_NODES, draw, format_of, trace
 
 
 def add_parser(subparsers: arguments.Subparsers) -> None:

@@ -6,13 +6,10 @@ from typing import Any
 
 from llvmlite import ir
 
-from gamesearch._portable.runner import Kernel
-from gamesearch._portable.shape import Fields, Shape
 from gamesearch.jit import machine_code
 from gamesearch.jit.cache import MEGABYTE, Memory
 from gamesearch.jit.handover import Unsuitable
 from gamesearch.jit.kernels import CompiledRules
-from gamesearch.jit.layout import Layout
 from gamesearch.jit.machine_code import ENTRY, HEADER_WORDS, ObjectCode
 from gamesearch.jit.numeric.exact import objects
 from gamesearch.jit.numeric.exact.code import Code, Value, bundle, known
@@ -27,7 +24,10 @@ from gamesearch.jit.numeric.records import (
     RecordForm,
     converted,
 )
-from gamesearch.jit.twins import annotated_shape, argument_shapes, callbacks_of, fields_of
+from gamesearch.jit.shapes import GameShapes
+from gamesearch.jit.structs import annotated_shape, argument_shapes, callbacks_of, fields_of
+from gamesearch.kernel.runner import Kernel
+from gamesearch.kernel.shape import Fields, Shape
 
 _BYTES_PER_INSTRUCTION = 1200
 
@@ -35,9 +35,9 @@ _recent: "Memory[Form, KernelFunctions]" = Memory(32 * MEGABYTE)
 """Kernels share functions, and new numbers in the rules leave a kernel's own code as it was."""
 
 
-def build(game: CompiledRules | type, layout: Layout, kernel: Kernel, kind: type) -> ObjectCode:
+def build(game: CompiledRules | type, layout: GameShapes, kernel: Kernel, kind: type) -> ObjectCode:
     """Compiled rules are linked in. A record class is a game that comes with each call."""
-    layout = Layout(*map(_without_classes, layout))
+    layout = GameShapes(*map(_without_classes, layout))
     form: Form
     refusals: tuple[tuple[str, str], ...]
     if isinstance(game, type):
@@ -70,7 +70,7 @@ class KernelFunctions(Functions):
 
     is_trusted = True
 
-    def __init__(self, layout: Layout) -> None:
+    def __init__(self, layout: GameShapes) -> None:
         super().__init__()
         self.layout = layout
         self._callbacks: dict[tuple[Form, FunctionType], Compiled] = {}
@@ -117,7 +117,7 @@ class KernelFunctions(Functions):
             super()._place(function, compiled, code)
 
     def _callback(self, method: FunctionType, values: list[Value]) -> Compiled:
-        """It calls `Twin._called_back`. If that raises, it fails with the error still pending."""
+        """It calls `RecordStruct._called_back`. If that raises, the error stays pending."""
         record = values[0].form
         assert isinstance(record, RecordForm)
         if (record, method) in self._callbacks:
@@ -130,8 +130,8 @@ class KernelFunctions(Functions):
         words = builder.alloca(WORD, len(given.parts) + 1)
         code.store(given, words)
         number = WORD(callbacks_of(record.kind).index(method.__name__))
-        twin = builder.inttoptr(builder.load(this.scalar), ADDRESS)
-        fixed = twin, self._text("_called_back"), self._text("LL")
+        struct = builder.inttoptr(builder.load(this.scalar), ADDRESS)
+        fixed = struct, self._text("_called_back"), self._text("LL")
         kind = ir.FunctionType(ADDRESS, [each.type for each in fixed], var_arg=True)
         name = "PyObject_CallMethod"
         call_method = self.module.globals.get(name) or ir.Function(self.module, kind, name)

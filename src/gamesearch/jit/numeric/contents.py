@@ -9,7 +9,6 @@ from typing import Any
 from weakref import WeakValueDictionary
 
 from gamesearch.jit.handover import Unsuitable
-from gamesearch.jit.layout import is_tuple_class
 from gamesearch.jit.numeric.exact import tables
 from gamesearch.jit.numeric.exact.forms import (
     INT,
@@ -21,6 +20,7 @@ from gamesearch.jit.numeric.exact.forms import (
     common_form,
     options_of,
 )
+from gamesearch.jit.shapes import is_tuple_class
 from gamesearch.jit.watchlist import Watchlist
 
 _LEAVES = {int, float, bool, type(None)}

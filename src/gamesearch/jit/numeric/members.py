@@ -6,10 +6,8 @@ from functools import partial
 from types import FunctionType, MethodType
 from typing import Any
 
-from gamesearch._portable.shape import Fields, Shape
 from gamesearch.jit import machine_code
 from gamesearch.jit.handover import Unsuitable
-from gamesearch.jit.layout import WIDEST, Layout, is_tuple_class
 from gamesearch.jit.numeric.contents import Contents
 from gamesearch.jit.numeric.exact import numbers, objects, operators, sequences, substitutes
 from gamesearch.jit.numeric.exact.code import (
@@ -40,6 +38,8 @@ from gamesearch.jit.numeric.exact.functions import Compiled, Functions, give_bac
 from gamesearch.jit.numeric.parts import MOVE_LISTS, REQUIRED, SCALARS, Part, answer_of
 from gamesearch.jit.numeric.reads import MISSING, UNSTEADY, Read, Reading
 from gamesearch.jit.numeric.screen import located, refuse_opcodes
+from gamesearch.jit.shapes import WIDEST, GameShapes, is_tuple_class
+from gamesearch.kernel.shape import Fields, Shape
 
 _PLAIN = (int, float, bool, str, type(None), range, slice)
 _MOST_READS = 5000
@@ -144,7 +144,7 @@ class RuleFunctions(Functions):
 class Draft:
     """Members as LLVM functions, or the reasons why they cannot be."""
 
-    def __init__(self, names: Sequence[str], layout: Layout, functions: RuleFunctions) -> None:
+    def __init__(self, names: Sequence[str], layout: GameShapes, functions: RuleFunctions) -> None:
         """The roots of `functions` are the members with these names, and then classes."""
         self.refusals: dict[str, str] = {}
         self._frames: dict[str, tuple[int, ...]] = {}

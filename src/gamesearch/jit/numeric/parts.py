@@ -12,13 +12,11 @@ from collections.abc import Hashable, Iterable, Iterator, Sequence
 from functools import lru_cache
 from typing import Any, NamedTuple, cast
 
-from gamesearch._portable.rules import MEMBERS, Rules
-from gamesearch._portable.versions import annotations_of
+from gamesearch.introspection.versions import annotations_of
 from gamesearch.jit import cache as disk
 from gamesearch.jit.cache import MEGABYTE, Memory
 from gamesearch.jit.fingerprint import digest_of
 from gamesearch.jit.handover import Unsuitable
-from gamesearch.jit.layout import Layout, classes_in
 from gamesearch.jit.lock import compiling
 from gamesearch.jit.numeric.contents import widest
 from gamesearch.jit.numeric.exact.forms import (
@@ -34,6 +32,8 @@ from gamesearch.jit.numeric.exact.forms import (
     form_of,
 )
 from gamesearch.jit.numeric.reads import Read, Reading, paths_of
+from gamesearch.jit.shapes import GameShapes, classes_in
+from gamesearch.kernel.rules import MEMBERS, Rules
 
 PARTS = (
     tuple(name for name in MEMBERS if name not in ("evaluate", "key")),
@@ -67,7 +67,7 @@ class Part(NamedTuple):
         return len(self.bitcode) + 500 * len(self.reads)
 
 
-class Bound(NamedTuple):
+class BoundPart(NamedTuple):
     """A part, and the reading of one game that showed it to be good for that game."""
 
     part: Part
@@ -77,7 +77,7 @@ class Bound(NamedTuple):
 _used: Memory[str, list[Part]] = Memory(32 * MEGABYTE)
 
 
-def answer_of(name: str, layout: Layout) -> Form:
+def answer_of(name: str, layout: GameShapes) -> Form:
     """The form of a member's answer, or of each of its answers."""
     move = form_of(layout.move)
     return {
@@ -115,7 +115,7 @@ def _final_fields(kind: Any) -> list[str]:
 class Versions:
     """The versions of one part that have been compiled from the same code."""
 
-    def __init__(self, names: Sequence[str], rules: Rules[Any, Any], layout: Layout) -> None:
+    def __init__(self, names: Sequence[str], rules: Rules[Any, Any], layout: GameShapes) -> None:
         self._names, self._layout, self._title = names, layout, type(rules.game).__name__
         members = [getattr(rules, name) for name in names]
         shapes = [
@@ -132,10 +132,10 @@ class Versions:
         self._readings: list[Reading] = []
         """While these last, a table that several versions read is looked through only once."""
 
-    def in_memory(self) -> Bound | None:
+    def in_memory(self) -> BoundPart | None:
         return self._first_good(_used.get(self._name) or ())
 
-    def find(self, beside: str) -> Bound:
+    def find(self, beside: str) -> BoundPart:
         """From memory, the disk or the compiler."""
         bound = self.in_memory() or self._on_disk(beside)
         if bound is None:
@@ -149,18 +149,18 @@ class Versions:
         parts = _with(part, _used.get(self._name) or ())
         _used.keep(self._name, parts, sum(each.size for each in parts))
 
-    def _first_good(self, parts: Iterable[Part]) -> Bound | None:
+    def _first_good(self, parts: Iterable[Part]) -> BoundPart | None:
         for part in sorted(parts, key=lambda part: part.is_general):
             self._readings.append(reading := Reading(self._roots))
             if not any(reading.differences(part.reads)):
-                return Bound(part, reading)
+                return BoundPart(part, reading)
         return None
 
     def _stored(self) -> list[Part]:
         content = disk.read(self._name)
         return pickle.loads(content) if content else []
 
-    def _on_disk(self, beside: str) -> Bound | None:
+    def _on_disk(self, beside: str) -> BoundPart | None:
         stored = self._stored()
         varies = any(part.is_general for part in stored) and self._earlier(stored, beside)
         return self._first_good(
@@ -186,7 +186,7 @@ class Versions:
                 earlier.append((part, changed))
         return earlier
 
-    def _compile(self, beside: str) -> Bound:
+    def _compile(self, beside: str) -> BoundPart:
         logging.getLogger("gamesearch").debug("Reading the rules of %s", self._title)
         from gamesearch.jit.numeric.members import Draft, RuleFunctions
 

@@ -1,4 +1,4 @@
-"""The compiled forms of `_portable/primitives.py` and `native.py`, for kernels."""
+"""The compiled forms of `kernel/primitives.py` and `native.py`, for kernels."""
 
 import math
 import sys
@@ -9,8 +9,6 @@ from typing import Any, TypeVar
 from llvmlite import ir
 
 from gamesearch import bits
-from gamesearch._portable import primitives
-from gamesearch._portable.primitives import GOLDEN, multipliers
 from gamesearch.jit import native
 from gamesearch.jit.machine_code import CLOCK
 from gamesearch.jit.numeric.exact.code import Code, Scalar, Value, boolean, bundle, integer, known
@@ -26,6 +24,8 @@ from gamesearch.jit.numeric.exact.forms import (
 )
 from gamesearch.jit.numeric.exact.numbers import real
 from gamesearch.jit.numeric.records import BYTE, HALF_WORD, Buffer, converted
+from gamesearch.kernel import primitives
+from gamesearch.kernel.primitives import GOLDEN, multipliers
 
 _Emit = TypeVar("_Emit", bound=Callable[..., Value])
 

@@ -6,13 +6,13 @@ from operator import attrgetter, call
 from types import FunctionType, MethodType
 from typing import Any
 
-from gamesearch._portable.rules import MEMBERS, Rules
-from gamesearch._portable.shape import shape_of
 from gamesearch.jit.cache import MEGABYTE, Memory
 from gamesearch.jit.kernels import CompiledRules, Kernels
-from gamesearch.jit.layout import Layout, find_layout, fits
-from gamesearch.jit.numeric.parts import PARTS, REQUIRED, Bound, Versions, code_of, variant_of
+from gamesearch.jit.numeric.parts import PARTS, REQUIRED, BoundPart, Versions, code_of, variant_of
 from gamesearch.jit.numeric.screen import screen
+from gamesearch.jit.shapes import GameShapes, find_shapes, fits
+from gamesearch.kernel.rules import MEMBERS, Rules
+from gamesearch.kernel.shape import shape_of
 
 _MOST_ALIKE = 3
 """A program keeps its game alive, and a tuning loop may make a large one for each search."""
@@ -37,7 +37,7 @@ def program_for(rules: Rules[Any, Any], state: object) -> "Program | None":
     adapted = (each.adapted(rules) for each in alike if fits(each.layout.state, state))
     program = next(filter(None, adapted), None)
     if program is None:
-        layout = find_layout(rules, state)
+        layout = find_shapes(rules, state)
         if layout is None:
             return None
         program = Program.build(rules, layout)
@@ -57,7 +57,9 @@ class Program:
     family: object = None
     """Programs of one family have the same code for each member."""
 
-    def __init__(self, rules: Rules[Any, Any], layout: Layout, parts: Sequence[Bound]) -> None:
+    def __init__(
+        self, rules: Rules[Any, Any], layout: GameShapes, parts: Sequence[BoundPart]
+    ) -> None:
         self.unsuitable = _refusal(parts[-1])
         """Why searches do not take this route."""
         self.rules, self.layout, self.parts = rules, layout, parts
@@ -75,8 +77,8 @@ class Program:
         self._checks = [reading.watchlist.is_current for _, reading in parts]
 
     @classmethod
-    def build(cls, rules: Rules[Any, Any], layout: Layout) -> "Program":
-        parts: list[Bound] = []
+    def build(cls, rules: Rules[Any, Any], layout: GameShapes) -> "Program":
+        parts: list[BoundPart] = []
         for names in PARTS:
             parts.append(Versions(names, rules, layout).find(parts[0].part.digest if parts else ""))
             if _refusal(parts[-1]):
@@ -85,7 +87,7 @@ class Program:
 
     def adapted(self, rules: Rules[Any, Any]) -> "Program | None":
         """A program for other rules with this one's layout, if that takes no compile."""
-        parts: list[Bound] = []
+        parts: list[BoundPart] = []
         for place, names in enumerate(PARTS):
             own = self.parts[place] if place < len(self.parts) else None
             is_same = all(
@@ -127,5 +129,5 @@ def identity(member: object) -> object:
     return id(member)
 
 
-def _refusal(bound: Bound) -> str:
+def _refusal(bound: BoundPart) -> str:
     return next((why for name, why in bound.part.refusals.items() if name in REQUIRED), "")

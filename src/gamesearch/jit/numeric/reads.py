@@ -16,11 +16,11 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from gamesearch._portable.versions import finish_imports, has_placeholder
+from gamesearch.introspection.versions import finish_imports, has_placeholder
 from gamesearch.jit.fingerprint import digest_of, is_foreign, is_library
-from gamesearch.jit.layout import is_tuple_class, look_at_classes_again
 from gamesearch.jit.numeric.contents import Contents, contents_of
 from gamesearch.jit.numeric.exact.forms import Form
+from gamesearch.jit.shapes import is_tuple_class, look_at_classes_again
 from gamesearch.jit.watchlist import Watchlist, same_value
 
 MISSING = object()

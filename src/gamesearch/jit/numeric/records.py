@@ -8,9 +8,7 @@ from typing import Any
 
 from llvmlite import ir
 
-from gamesearch._portable.rules import MEMBERS, Rules
 from gamesearch.jit.handover import Unsuitable
-from gamesearch.jit.layout import Layout
 from gamesearch.jit.numeric.exact import numbers, objects, operators
 from gamesearch.jit.numeric.exact.code import (
     Code,
@@ -39,7 +37,9 @@ from gamesearch.jit.numeric.exact.forms import (
 )
 from gamesearch.jit.numeric.exact.functions import Compiled
 from gamesearch.jit.numeric.parts import MOVE_LISTS, PARTS, SCALARS, answer_of
-from gamesearch.jit.twins import fields_of
+from gamesearch.jit.shapes import GameShapes
+from gamesearch.jit.structs import fields_of
+from gamesearch.kernel.rules import MEMBERS, Rules
 
 BYTE, HALF_WORD = ir.IntType(8), ir.IntType(32)
 NUMBERS: dict[Any, Form] = {int: INT, float: FLOAT, bool: BOOL}
@@ -68,10 +68,10 @@ class _Pointer(Native):
 
 @dataclass(frozen=True)
 class RecordForm(_Pointer):
-    """The address of a twin's struct."""
+    """The address of a struct's struct."""
 
     kind: type
-    layout: Layout
+    layout: GameShapes
 
     def attribute(self, code: Code, this: Value, name: str) -> Value:
         if name in fields_of(self.kind):
@@ -108,7 +108,7 @@ class Buffer(_Pointer):
     """It has no length, and its index is not checked."""
 
     holds: str
-    layout: Layout
+    layout: GameShapes
 
     @property
     def _form(self) -> Form:
@@ -141,7 +141,7 @@ class Buffer(_Pointer):
 class GameForm(Native):
     """Rules that are linked in. It says all that a kernel's own code depends on."""
 
-    layout: Layout
+    layout: GameShapes
     flags: tuple[tuple[str, bool], ...]
     frames: tuple[tuple[str, tuple[int, ...]], ...]
     refusals: tuple[tuple[str, str], ...]

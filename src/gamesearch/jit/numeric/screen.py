@@ -6,8 +6,8 @@ from pathlib import PurePath
 from types import CodeType, FunctionType
 from typing import Any
 
-from gamesearch._portable.rules import Rules
 from gamesearch.jit.handover import Unsuitable
+from gamesearch.kernel.rules import Rules
 
 # What numba's IR would hide is listed here too. All else is judged by `exact/body.py`.
 _CONSTRUCTS = {

@@ -7,10 +7,6 @@ from typing import Any, Protocol
 
 import numpy as np
 
-from gamesearch._portable.keys import KeyNumbers, packed
-from gamesearch._portable.primitives import as_float, clock
-from gamesearch._portable.rules import Rules
-from gamesearch._portable.shape import Shape
 from gamesearch.errors import LimitError
 from gamesearch.jit.objects import array_conversion, refusals
 from gamesearch.jit.objects.decoding import Decoder, NoPythonForm
@@ -21,6 +17,10 @@ from gamesearch.jit.objects.machine import Failure, Machine
 from gamesearch.jit.objects.runtime import layout, memory
 from gamesearch.jit.objects.translation.classes import own_attributes
 from gamesearch.jit.watchlist import contents, same_value
+from gamesearch.kernel.keys import KeyNumbers, packed
+from gamesearch.kernel.primitives import as_float, clock
+from gamesearch.kernel.rules import Rules
+from gamesearch.kernel.shape import Shape
 
 ROWS = ("moves", "candidates", "noisy_moves")
 TAKE_A_MOVE = ("play", "priority")

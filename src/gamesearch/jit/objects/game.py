@@ -6,9 +6,6 @@ from contextlib import suppress
 from types import SimpleNamespace
 from typing import Any
 
-from gamesearch._portable.keys import KeyNumbers
-from gamesearch._portable.rules import MEMBERS, Rules
-from gamesearch._portable.runner import RECURSION
 from gamesearch.errors import CompileError, LimitError
 from gamesearch.game import CHANCE
 from gamesearch.jit.cache import MEGABYTE, Memory
@@ -22,6 +19,9 @@ from gamesearch.jit.objects.machine import Failure, Machine
 from gamesearch.jit.objects.program import Program
 from gamesearch.jit.objects.reuse import code_for
 from gamesearch.jit.objects.runtime import layout
+from gamesearch.kernel.keys import KeyNumbers
+from gamesearch.kernel.rules import MEMBERS, Rules
+from gamesearch.kernel.runner import RECURSION
 
 _TRIAL_GAMES, _TRIAL_PLIES = 4, 24
 

@@ -3,14 +3,14 @@
 from collections.abc import Callable, Hashable
 from typing import Any, TypeVar
 
-from gamesearch._portable.keys import ArrayKey, KeyNumbers
-from gamesearch._portable.shape import Block, Fields, Number, Shape
 from gamesearch.jit.objects.decoding import Decoder
 from gamesearch.jit.objects.encoding import Encoder
 from gamesearch.jit.objects.heap import Region, fields_of, words_at
 from gamesearch.jit.objects.machine import Store
 from gamesearch.jit.objects.program import Program
 from gamesearch.jit.objects.runtime import layout, stores
+from gamesearch.kernel.keys import ArrayKey, KeyNumbers
+from gamesearch.kernel.shape import Block, Fields, Number, Shape
 
 _Answer = TypeVar("_Answer")
 

@@ -5,8 +5,6 @@ from collections import deque
 from types import FunctionType
 from typing import Any
 
-from gamesearch._portable.rules import Rules
-from gamesearch._portable.shape import shape_of
 from gamesearch.errors import CompileError
 from gamesearch.jit.fingerprint import is_foreign
 from gamesearch.jit.handover import Unsuitable
@@ -15,6 +13,8 @@ from gamesearch.jit.objects.runtime import memory, values
 from gamesearch.jit.objects.translation.classes import own_attributes
 from gamesearch.jit.objects.translation.world import Site, World
 from gamesearch.jit.watchlist import contents
+from gamesearch.kernel.rules import Rules
+from gamesearch.kernel.shape import shape_of
 
 # How the reasons start that are about the language, which numba did not compile either.
 _SYNTAX = ("it uses `", "it imports", "it yields", "the name `")

@@ -10,10 +10,8 @@ from dataclasses import dataclass
 from itertools import islice
 from typing import Any
 
-from gamesearch._portable.rules import MEMBERS, Rules
 from gamesearch.jit import cache as disk
 from gamesearch.jit.cache import MEGABYTE, Memory
-from gamesearch.jit.layout import seeded_games
 from gamesearch.jit.lock import compiling
 from gamesearch.jit.objects.fallback import ROWS
 from gamesearch.jit.objects.library import entries
@@ -21,6 +19,8 @@ from gamesearch.jit.objects.machine import Machine
 from gamesearch.jit.objects.program import Program, Translation
 from gamesearch.jit.objects.translation.reads import is_data
 from gamesearch.jit.objects.translation.world import World
+from gamesearch.jit.shapes import seeded_games
+from gamesearch.kernel.rules import MEMBERS, Rules
 
 _ENTRIES = {
     **dict.fromkeys(ROWS, entries.ask_moves),

@@ -3,12 +3,12 @@
 from collections.abc import Iterator
 from typing import Any
 
-from gamesearch._portable.primitives import Words
-from gamesearch._portable.record import Floats, Ints, Record, in_python
-from gamesearch._portable.rules import MEMBERS
 from gamesearch.jit.native import call_address, float_at, key_at, word_at
 from gamesearch.jit.objects.fallback import Fallback
 from gamesearch.jit.objects.runtime import layout
+from gamesearch.kernel.primitives import Words
+from gamesearch.kernel.record import Floats, Ints, Record, in_python
+from gamesearch.kernel.rules import MEMBERS
 
 QUESTIONS = (*MEMBERS, "number_move")
 OUTCOME, TO_MOVE, MOVES, PLAY, KEY, EVALUATE = map(QUESTIONS.index, MEMBERS[:6])

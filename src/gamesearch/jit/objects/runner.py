@@ -9,17 +9,10 @@ from itertools import compress
 from operator import not_
 from typing import Any
 
-from gamesearch._portable.keys import width_of
-from gamesearch._portable.primitives import Words, clock
-from gamesearch._portable.record import Record
-from gamesearch._portable.rules import MEMBERS, Rules
-from gamesearch._portable.runner import RECURSION, AnyRecord, Kernel
-from gamesearch._portable.shape import INT, Fields, Number, Shape
 from gamesearch.errors import GameWarning, warn
 from gamesearch.jit.fingerprint import Fingerprint
 from gamesearch.jit.handover import Unsuitable
 from gamesearch.jit.kernels import CompiledKernel, Kernels
-from gamesearch.jit.layout import Layout
 from gamesearch.jit.objects import refusals
 from gamesearch.jit.objects.decoding import NoPythonForm
 from gamesearch.jit.objects.fallback import Fallback
@@ -27,10 +20,17 @@ from gamesearch.jit.objects.game import CompiledGame
 from gamesearch.jit.objects.key_store import compiled_shape
 from gamesearch.jit.objects.machine import Machine
 from gamesearch.jit.objects.rules import QUESTIONS, KeyedObjectRules, ObjectRules
-from gamesearch.jit.twins import new_twin
+from gamesearch.jit.shapes import GameShapes
+from gamesearch.jit.structs import new_struct
+from gamesearch.kernel.keys import width_of
+from gamesearch.kernel.primitives import Words, clock
+from gamesearch.kernel.record import Record
+from gamesearch.kernel.rules import MEMBERS, Rules
+from gamesearch.kernel.runner import RECURSION, AnyRecord, Kernel
+from gamesearch.kernel.shape import INT, Fields, Number, Shape
 
 _FLAGS = ("estimating", "has_chances", "has_priority", "has_bounds", "has_noisy_moves")
-_WORDS = Layout(INT, INT, INT)
+_WORDS = GameShapes(INT, INT, INT)
 _SHORT_SECONDS, _NOTICEABLE_SECONDS = 0.005, 0.2
 
 
@@ -61,16 +61,16 @@ class ObjectRunner:
         self._seconds, self._has_warned = 0.0, False
 
     def new(self, kind: type[AnyRecord], *arguments: Any) -> AnyRecord:
-        record: AnyRecord = new_twin(kind, _WORDS, *arguments)
+        record: AnyRecord = new_struct(kind, _WORDS, *arguments)
         return record
 
     def prepare(self, kernel: Kernel, record: Record) -> Callable[..., Any]:
-        twin: Any = record
-        self._game.try_out(self._members(_members_in(kernel, twin._kind)), self._state)
-        if id(twin) not in self._threads:
-            self._threads[id(twin)] = self._rules_for(twin)
-        self._kernel(kernel, twin)
-        return partial(self._run, kernel, twin)
+        struct: Any = record
+        self._game.try_out(self._members(_members_in(kernel, struct._kind)), self._state)
+        if id(struct) not in self._threads:
+            self._threads[id(struct)] = self._rules_for(struct)
+        self._kernel(kernel, struct)
+        return partial(self._run, kernel, struct)
 
     def _members(self, names: frozenset[str]) -> frozenset[str]:
         rules = self._rules
@@ -83,8 +83,8 @@ class ObjectRunner:
     def _rules_for(self, record: Any) -> Any:
         machine = Machine.borrow(self._program, self)
         reference = _Reference("int", machine)
-        record._layout = Layout(reference, reference, INT)
-        game = new_twin(KeyedObjectRules if self._rules.keyed else ObjectRules, _WORDS)
+        record._layout = GameShapes(reference, reference, INT)
+        game = new_struct(KeyedObjectRules if self._rules.keyed else ObjectRules, _WORDS)
         context = machine.context.memory()
         game.context, game.numbers = context.cast("q"), context.cast("d")
         game.addresses = array("q", map(self._program.addresses.__getitem__, QUESTIONS))
@@ -129,7 +129,7 @@ class ObjectRunner:
 
 @cache
 def _kernels(kind: type[ObjectRules], key_width: int) -> Kernels:
-    return Kernels(kind, Layout(INT, INT, Fields((INT,) * key_width)))
+    return Kernels(kind, GameShapes(INT, INT, Fields((INT,) * key_width)))
 
 
 @cache

@@ -8,7 +8,6 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from llvmlite import ir
 
 from gamesearch.jit.handover import Unsuitable
-from gamesearch.jit.layout import WIDEST
 from gamesearch.jit.numeric.exact.forms import (
     ADDRESS,
     BIT,
@@ -31,6 +30,7 @@ from gamesearch.jit.numeric.exact.forms import (
     name_of,
 )
 from gamesearch.jit.numeric.exact.tables import scalars_of
+from gamesearch.jit.shapes import WIDEST
 
 if TYPE_CHECKING:
     from gamesearch.jit.numeric.exact.functions import Functions

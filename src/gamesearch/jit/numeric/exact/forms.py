@@ -9,9 +9,9 @@ from typing import TYPE_CHECKING, Any
 
 from llvmlite import ir
 
-from gamesearch._portable import shape as shapes
 from gamesearch.jit.handover import Unsuitable
-from gamesearch.jit.layout import WIDEST, fits_word, is_tuple_class
+from gamesearch.jit.shapes import WIDEST, fits_word, is_tuple_class
+from gamesearch.kernel import shape as shapes
 
 if TYPE_CHECKING:
     from gamesearch.jit.numeric.exact.code import Code, Value

@@ -11,7 +11,6 @@ from numba.core.imputils import fix_returning_optional
 from numba.np.numpy_support import from_dtype
 
 from gamesearch.jit.handover import Unsuitable
-from gamesearch.jit.layout import is_tuple_class
 from gamesearch.jit.numeric.exact import numbers
 from gamesearch.jit.numeric.exact.code import (
     Code,
@@ -35,6 +34,7 @@ from gamesearch.jit.numeric.exact.forms import (
     name_of,
 )
 from gamesearch.jit.numeric.runtime import target
+from gamesearch.jit.shapes import is_tuple_class
 
 Type = Any
 """A numba type."""

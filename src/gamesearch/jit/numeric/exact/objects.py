@@ -10,7 +10,6 @@ from numba.core.registry import CPUDispatcher
 
 from gamesearch.jit.fingerprint import is_foreign
 from gamesearch.jit.handover import Unsuitable
-from gamesearch.jit.layout import is_tuple_class
 from gamesearch.jit.numeric.exact import builtins, njit, numbers
 from gamesearch.jit.numeric.exact.code import (
     Code,
@@ -24,6 +23,7 @@ from gamesearch.jit.numeric.exact.code import (
 )
 from gamesearch.jit.numeric.exact.forms import Known, Method, Native, Tuple, is_plain
 from gamesearch.jit.numeric.reads import Field
+from gamesearch.jit.shapes import is_tuple_class
 
 _REPLACE = object()
 """Stands for any NamedTuple's `_replace`."""

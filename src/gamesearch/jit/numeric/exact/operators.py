@@ -5,7 +5,6 @@ from types import FunctionType, MethodType
 from typing import Any
 
 from gamesearch.jit.handover import Unsuitable
-from gamesearch.jit.layout import is_tuple_class
 from gamesearch.jit.numeric.exact import numbers, sequences, substitutes
 from gamesearch.jit.numeric.exact.code import (
     Code,
@@ -32,6 +31,7 @@ from gamesearch.jit.numeric.exact.forms import (
     is_plain,
 )
 from gamesearch.jit.numeric.exact.numbers import type_of
+from gamesearch.jit.shapes import is_tuple_class
 
 _COMPARISONS = {
     operator.lt: "<",

@@ -5,7 +5,6 @@ from functools import partial, reduce
 from llvmlite import ir
 
 from gamesearch.jit.handover import Unsuitable
-from gamesearch.jit.layout import is_tuple_class
 from gamesearch.jit.numeric.exact import numbers, tables
 from gamesearch.jit.numeric.exact.code import (
     LONGEST_IN_REGISTERS,
@@ -34,6 +33,7 @@ from gamesearch.jit.numeric.exact.forms import (
     Tuple,
     join,
 )
+from gamesearch.jit.shapes import is_tuple_class
 
 
 def items_of(code: Code, value: Value) -> list[Value]:

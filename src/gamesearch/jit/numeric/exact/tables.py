@@ -5,9 +5,7 @@ from typing import Any
 
 from llvmlite import ir
 
-from gamesearch._portable.shape import FLOAT as FLOAT_SHAPE
 from gamesearch.bits import wrap
-from gamesearch.jit.layout import fits_word
 from gamesearch.jit.numeric.exact.forms import (
     ADDRESS,
     BIT,
@@ -26,6 +24,8 @@ from gamesearch.jit.numeric.exact.forms import (
     range_fields,
     table_of,
 )
+from gamesearch.jit.shapes import fits_word
+from gamesearch.kernel.shape import FLOAT as FLOAT_SHAPE
 
 _SCALAR_FORMS = {int: (INT, WIDE), float: (FLOAT,), bool: (BOOL,), range: (RANGE,)}
 

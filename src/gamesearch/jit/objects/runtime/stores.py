@@ -6,7 +6,6 @@ That is why the two paths fill a table alike, and so visit the same nodes. The P
 
 import sys
 
-from gamesearch._portable.primitives import GOLDEN
 from gamesearch.jit.objects.runtime import copying, dicts, hashing, ints, memory, sequences
 from gamesearch.jit.objects.runtime.layout import (
     ARRAY,
@@ -52,6 +51,7 @@ from gamesearch.jit.objects.runtime.values import (
     small,
     special,
 )
+from gamesearch.kernel.primitives import GOLDEN
 
 SERIALS_START, SERIALS_STOP = 0x6B3D_A91C << 32, 0x6B3D_AA1C << 32
 ARRAY_MARK = sys.intern("<array>")

@@ -8,7 +8,7 @@ from functools import partial
 from types import FunctionType, MethodType
 from typing import Any
 
-from gamesearch._portable.versions import has_placeholder
+from gamesearch.introspection.versions import has_placeholder
 from gamesearch.jit.objects.runtime import boards, calls, dicts, items, layout, sequences, shortcuts
 from gamesearch.jit.objects.runtime.primitives import MISSING, SUBSTITUTES
 from gamesearch.jit.objects.translation import logs, reads

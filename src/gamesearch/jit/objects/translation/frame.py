@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any
 
-from gamesearch._portable.versions import finish_imports
+from gamesearch.introspection.versions import finish_imports
 from gamesearch.jit.objects.runtime import calls, layout, memory, sequences, values
 from gamesearch.jit.objects.runtime.layout import Context, Pointer, Struct
 from gamesearch.jit.objects.runtime.primitives import Word, context

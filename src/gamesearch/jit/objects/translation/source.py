@@ -13,7 +13,7 @@ from operator import or_
 from types import CodeType, FunctionType
 from typing import Any, TypeAlias
 
-from gamesearch._portable.sources import texts_of
+from gamesearch.introspection.sources import texts_of
 
 Definition: TypeAlias = ast.FunctionDef | ast.Lambda
 

@@ -21,7 +21,7 @@ from typing import Any, Protocol
 
 import numpy as np
 
-from gamesearch._portable.versions import has_placeholder
+from gamesearch.introspection.versions import has_placeholder
 from gamesearch.jit.objects.library import functional, records
 from gamesearch.jit.objects.library.numpy import ufuncs
 from gamesearch.jit.objects.library.objects import (

@@ -7,7 +7,7 @@ import inspect
 from types import FunctionType
 from typing import Any, cast
 
-from gamesearch._portable.versions import has_placeholder
+from gamesearch.introspection.versions import has_placeholder
 from gamesearch.jit.objects.library.contexts import GeneratorContext
 from gamesearch.jit.objects.translation.source import generated
 

@@ -1,1 +1,0 @@
-"""Traces, pictures and explanations of a search."""

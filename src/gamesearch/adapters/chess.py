@@ -1,0 +1,253 @@
+"""Chess and its variants, by python-chess."""
+
+from __future__ import annotations
+
+import re
+import struct
+from collections.abc import Hashable
+from typing import TYPE_CHECKING, NamedTuple
+
+from gamesearch import options
+from gamesearch.adapters.optional import require
+from gamesearch.errors import FormatError, IllegalMoveError, OptionError
+from gamesearch.score import DRAW, LOSS, WIN
+
+if TYPE_CHECKING:
+    from chess import Board, Move
+
+_PAWN, _KNIGHT, _BISHOP, _ROOK, _QUEEN = 100, 310, 330, 500, 900
+_CENTRE = 0x0000_0018_1800_0000
+_MIDDLE = 0x0000_3C3C_3C3C_0000
+_INNER = 0x007E_7E7E_7E7E_7E00
+# Indexed by python-chess's colours: black, then white.
+_FAR_HALF = (0x0000_0000_FFFF_FFFF, 0xFFFF_FFFF_0000_0000)
+_NEAR_PROMOTION = (0x0000_0000_00FF_FF00, 0x00FF_FF00_0000_0000)
+_ENDGAME_PIECES = 4
+
+_POSITION = struct.Struct("8Q2B")
+_NO_EN_PASSANT = 64
+_NOT_MOVES = re.compile(r"\{[^}]*\}|\d+\.+|[!?,]|(?:1-0|0-1|1/2-1/2|\*)\s*$")
+# Composed problems often have too many pawns or the like, and can still be played.
+# The names are those of `chess.Status`, in versions 1 and 2.
+_UNPLAYABLE = {
+    "EMPTY_BOARD": "the board is empty",
+    "MISSING_KING": "a side has no king",
+    "NO_WHITE_KING": "White has no king",
+    "NO_BLACK_KING": "Black has no king",
+    "TOO_MANY_KINGS": "there are too many kings",
+    "PAWNS_ON_BACKRANK": "a pawn is on the first or last rank",
+    "OPPOSITE_CHECK": "the side that is not to move is in check",
+}
+
+
+class _Past(NamedTuple):
+    """The note that `play` leaves on a board, which saves replaying its moves."""
+
+    last_move: Move
+    positions: tuple[bytes, ...]
+
+
+class Chess:
+    """A python-chess board as a game. White is player 0; states are boards, and moves `Move`s.
+
+    `board` is a `chess.Board`, of any variant, or a FEN. It is copied, and never changed.
+
+    A move that repeats a position for the third time, or completes fifty moves with no capture or
+    pawn move, draws at once. With `draw_rules=False` neither counts, and play may go on for ever.
+    """
+
+    # Keys hold all that matters, so one table serves games that start from different boards.
+    # A table compares the settings of games, but skips the slots that are named like this one.
+    __slots__ = ("__start", "draw_rules", "variant")
+
+    def __init__(self, board: Board | str | None = None, *, draw_rules: bool = True) -> None:
+        chess = require("chess", adapter="Chess", package="chess", extra="chess")
+        if board is None:
+            board = chess.Board()
+        elif isinstance(board, str):
+            board = _read_fen(chess.Board(), board)
+        elif not isinstance(board, chess.Board):
+            raise OptionError(f"board must be a chess.Board or a FEN, not {board!r}")
+        elif faults := _faults(board):
+            raise OptionError(f"board cannot be played from: {faults}")
+        self.__start: Board = board.copy()
+        self.draw_rules = options.flag("draw_rules", draw_rules)
+        self.variant = board.uci_variant
+
+    def __repr__(self) -> str:
+        return f"Chess({self.__start!r}{'' if self.draw_rules else ', draw_rules=False'})"
+
+    def initial(self) -> Board:
+        return self.__start.copy()
+
+    def to_move(self, board: Board) -> int:
+        return 0 if board.turn else 1
+
+    def moves(self, board: Board) -> list[Move]:
+        return list(board.generate_legal_moves())
+
+    def play(self, board: Board, move: Move) -> Board:
+        child = _copy(board)
+        child.push(move)
+        if self.draw_rules:
+            earlier = () if board.is_irreversible(move) else (*_earlier(board), _position(board))
+            vars(child)["_past"] = _Past(child.move_stack[-1], earlier)
+        return child
+
+    def outcome(self, board: Board) -> int | None:
+        if not any(board.generate_legal_moves()):
+            ending = board.outcome()
+            if ending is None or ending.winner is None:
+                return DRAW
+            return WIN if ending.winner else LOSS
+        if board.is_insufficient_material() or (self.draw_rules and _drawn_by_rule(board)):
+            return DRAW
+        return None
+
+    def key(self, board: Board) -> Hashable:
+        """The position, and under the draw rules all of the past that they can look at."""
+        if not self.draw_rules:
+            return _position(board)
+        return _position(board), board.halfmove_clock, _earlier(board), _drawn_by_rule(board)
+
+    def evaluate(self, board: Board) -> int:
+        """White's lead in centipawns: material, central pieces and advanced pawns."""
+        return _worth(board, True) - _worth(board, False)
+
+    def priority(self, board: Board, move: Move) -> int:
+        """Promotions and captures first: the most valuable victim, by the cheapest attacker."""
+        gain = move.promotion or 0
+        if board.is_capture(move):
+            gain += board.piece_type_at(move.to_square) or 1  # En passant lands on no piece.
+        return 8 * gain - (board.piece_type_at(move.from_square) or 0) if gain else 0
+
+    def noisy_moves(self, board: Board) -> list[Move]:
+        return list(board.generate_legal_captures())
+
+    def move_name(self, board: Board, move: Move) -> str:
+        return _copy(board).san(move)  # `san` plays the move, and then takes it back.
+
+    def render(self, board: Board) -> str:
+        ranks = [f"{8 - index}  {row}" for index, row in enumerate(str(board).splitlines())]
+        return "\n".join([*ranks, "", "   a b c d e f g h", "", board.fen()])
+
+    def parse(self, text: str) -> Board:
+        """A FEN; or moves in SAN or UCI from the start, with or without their numbers."""
+        board = self.initial()
+        words = _NOT_MOVES.sub(" ", text).split()
+        if words and "/" in words[0]:
+            return _read_fen(board, text)
+        for number, word in enumerate(words, start=1):
+            try:
+                board = self.play(board, self._read_move(board, word))
+            except IllegalMoveError as error:
+                raise IllegalMoveError(f"move {number}: {error}") from None
+        return board
+
+    def _read_move(self, board: Board, word: str) -> Move:
+        # The players of a recorded game may have gone on past a draw that they could claim.
+        if _copy(board).is_game_over():
+            raise IllegalMoveError(f"{word!r} cannot be played: the game is over")
+        for read in (board.parse_san, board.parse_uci):
+            try:
+                if move := read(word):
+                    return move
+            except ValueError:
+                continue
+        names = ", ".join(self.move_name(board, move) for move in self.moves(board))
+        raise IllegalMoveError(f"{word!r} names no single legal move here; the moves are {names}")
+
+
+def _copy(board: Board) -> Board:
+    """`board.copy()`, but with the past moves shared: to copy each is most of a search's time."""
+    if board.uci_variant != "chess":
+        return board.copy()
+    copy = board.copy(stack=False)
+    copy.move_stack, copy._stack = board.move_stack[:], board._stack[:]
+    return copy
+
+
+def _position(board: Board) -> bytes:
+    """What the laws compare for a repetition: pieces, turn, castling and en passant rights."""
+    if board.uci_variant != "chess":
+        return board.epd().encode()  # It includes pockets, and checks given.
+    return _POSITION.pack(
+        board.pawns,
+        board.knights,
+        board.bishops,
+        board.rooks,
+        board.queens,
+        board.kings,
+        board.occupied_co[True],
+        board.clean_castling_rights(),
+        board.turn,
+        board.ep_square if board.has_legal_en_passant() else _NO_EN_PASSANT,
+    )
+
+
+def _note(board: Board) -> _Past | None:
+    """The note from `play`, unless the board is the caller's own or has moved on since."""
+    note: _Past | None = vars(board).get("_past")
+    return note if note and board.move_stack and note.last_move is board.move_stack[-1] else None
+
+
+def _earlier(board: Board) -> tuple[bytes, ...]:
+    """The positions before this one that could still come again, oldest first."""
+    if note := _note(board):
+        return note.positions
+    positions = []
+    board = _copy(board)
+    while board.move_stack:
+        if board.is_irreversible(board.pop()):
+            break
+        positions.append(_position(board))
+    return tuple(reversed(positions))
+
+
+def _drawn_by_rule(board: Board) -> bool:
+    """Whether the game ends by repetition, or by too many moves with no progress.
+
+    Nobody has claimed a draw on a board that the caller hands in, so only the automatic limits
+    end it. Thus there is a move for every board that python-chess does not call finished.
+    """
+    note = _note(board)
+    if note is None:
+        return board.is_seventyfive_moves() or _earlier(board).count(_position(board)) >= 4
+    if board.is_fifty_moves():
+        return True
+    return len(note.positions) >= 8 and note.positions.count(_position(board)) >= 2
+
+
+def _worth(board: Board, colour: bool) -> int:
+    own = board.occupied_co[colour]
+    pawns, minors = board.pawns & own, (board.knights | board.bishops) & own
+    # With few pieces left, the king is one more that belongs in the centre.
+    if (board.occupied & ~board.pawns & ~board.kings).bit_count() <= _ENDGAME_PIECES:
+        minors |= board.kings & own
+    return (
+        _PAWN * pawns.bit_count()
+        + _KNIGHT * (board.knights & own).bit_count()
+        + _BISHOP * (board.bishops & own).bit_count()
+        + _ROOK * (board.rooks & own).bit_count()
+        + _QUEEN * (board.queens & own).bit_count()
+        + 12 * ((minors & _INNER).bit_count() + (minors & _MIDDLE).bit_count())
+        + 20 * (pawns & _CENTRE).bit_count()
+        + 10 * (pawns & _FAR_HALF[colour]).bit_count()
+        + 30 * (pawns & _NEAR_PROMOTION[colour]).bit_count()
+    )
+
+
+def _read_fen(board: Board, text: str) -> Board:
+    try:
+        board.set_fen(text)
+    except ValueError as error:
+        raise FormatError(f"this is not a FEN: {error}") from None
+    if faults := _faults(board):
+        raise FormatError(f"{text.strip()!r} cannot be played from: {faults}")
+    return board
+
+
+def _faults(board: Board) -> str:
+    status = board.status()
+    found = [text for name, text in _UNPLAYABLE.items() if status & getattr(type(status), name, 0)]
+    return ", and ".join(found)

@@ -1,0 +1,97 @@
+"""The bookkeeping of a Monte Carlo search: random numbers, and the moves to draw from."""
+
+import random
+from typing import Any
+
+from gamesearch.algorithms.mcts.tree import DICE, MAXIMISER, MINIMISER, UctTree
+from gamesearch.bits import shift_right, wrap
+from gamesearch.errors import GameError
+from gamesearch.game import CHANCE, Move, State
+from gamesearch.kernel.primitives import as_float
+from gamesearch.kernel.record import Floats, Moves, floats, in_python
+from gamesearch.kernel.rules import Rules
+from gamesearch.runtime.chance import ChanceChecks
+from gamesearch.runtime.limits import Limits
+
+# Knuth's linear congruential generator modulo 2**64. Only its high bits are used.
+_MULTIPLIER = 6364136223846793005
+_INCREMENT = 1442695040888963407
+_FIRST_ROOM = 64
+
+
+class Sampler(ChanceChecks):
+    """A counters with a generator of its own, so that a seed means the same on both paths."""
+
+    tree: UctTree
+    exploration: float
+    playout_plies: int
+    generator: int
+
+    moves: Moves
+    """The moves or events that `list_moves` last found."""
+    probabilities: Floats
+    count: int
+    chooser: int
+    room: int
+
+    def __init__(self, rules: Rules[Any, Any], limits: Limits, seed: int | None) -> None:
+        super().__init__(rules, limits)
+        self.generator = wrap(random.Random(seed).getrandbits(64))
+        self.room = _FIRST_ROOM
+        self.moves = self.move_buffer(self.room)
+        self.probabilities = floats(self.room)
+        self.count = self.chooser = 0
+
+    def random_bits(self) -> int:
+        """32 random bits."""
+        self.generator = wrap(self.generator * _MULTIPLIER + _INCREMENT)
+        return shift_right(self.generator, 32)
+
+    def random_below(self, limit: int) -> int:
+        return self.random_bits() * limit >> 32
+
+    def list_moves(self, game: Rules[State, Move], state: State) -> None:
+        count = 0
+        if game.has_chances and game.to_move(state) == CHANCE:
+            self.check_chances(game, state)
+            self.chooser = DICE
+            for event, probability in game.chances(state):
+                if count == self.room:
+                    self.make_room()
+                self.moves[count] = event
+                self.probabilities[count] = as_float(probability)
+                count += 1
+        else:
+            self.chooser = MAXIMISER if self.maximises(game, state) else MINIMISER
+            for move in game.moves(state):
+                if count == self.room:
+                    self.make_room()
+                self.moves[count] = move
+                count += 1
+        if count == 0:
+            self.no_moves(state)
+        self.count = count
+
+    def draw(self) -> int:
+        """The index of a listed move: any alike, or an event by its probability."""
+        if self.chooser != DICE:
+            return self.random_below(self.count)
+        left, drawn = self.random_bits() / 2**32, 0
+        for index in range(self.count):
+            if left >= 0 and self.probabilities[index] > 0:
+                left -= self.probabilities[index]
+                drawn = index
+        return drawn
+
+    @in_python
+    def make_room(self) -> None:
+        self.moves *= 2
+        self.probabilities = self.probabilities + floats(self.room)
+        self.room *= 2
+
+    @in_python
+    def moves_changed(self, state: State) -> None:
+        raise GameError(
+            f"`moves` did not give the same moves twice for the state {state!r}. Rules must be "
+            "deterministic, and `play` must leave its state as it was. For dice, use `chances`."
+        )

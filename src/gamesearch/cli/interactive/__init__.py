@@ -1,0 +1,1 @@
+"""Playing at the keyboard: the menus, one game, and the prompts."""

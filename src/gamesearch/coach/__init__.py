@@ -1,0 +1,1 @@
+"""Advice on moves, and the comparison of search variants."""

@@ -1,0 +1,201 @@
+"""The coach: how a move compares with the best one, and the line that punishes it."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from functools import reduce
+from threading import Event
+from typing import Any, Generic
+
+from gamesearch.algorithms.expectiminimax import expectiminimax
+from gamesearch.coach.rating import DepthByDepth
+from gamesearch.coach.sampling import has_chance
+from gamesearch.engine.analyze import analyze
+from gamesearch.errors import GameError, OptionError
+from gamesearch.game import CHANCE, Game, Move, State, find_move, move_name, require_game, same_move
+from gamesearch.games.ideas import ideas
+from gamesearch.games.tictactoe import TicTacToe
+from gamesearch.kernel.rules import Evaluator
+from gamesearch.result import Bound, Move_co, Result
+from gamesearch.score import is_forced
+from gamesearch.table import Table
+
+
+@dataclass(frozen=True, kw_only=True)
+class Explanation(Generic[Move_co]):
+    """A move beside the best one. It prints as a few sentences."""
+
+    move: Move_co
+    played: Result[Move_co]
+    """What `move` leads to."""
+    best: Result[Move_co]
+    """What the best move leads to. If `move` is as good as any, this is `played`."""
+    mistake: bool
+    """Whether `move` is proven to cost something. A slower win or a lower estimate does not."""
+    idea: str | None
+    """In tic-tac-toe, the idea of the best move, such as "block" or "fork"."""
+    _text: str = field(repr=False)
+
+    @property
+    def line(self) -> tuple[Move_co, ...]:
+        """`move`, and best play after it: for a mistake, the line that punishes it."""
+        return self.played.line
+
+    def __str__(self) -> str:
+        return self._text
+
+
+def explain(
+    game: Game[State, Move],
+    state: State | None,
+    move: Move | str,
+    *,
+    depth: int | None = None,
+    evaluate: Evaluator[State] | None = None,
+    seconds: float | None = None,
+    nodes: int | None = None,
+    stop: Event | None = None,
+    table: Table | None = None,
+    jit: bool | None = None,
+) -> Explanation[Move]:
+    """Compare `move`, or the move of that name, with the best. No limit means to the game's end.
+
+    The moves are weighed by `analyze`, or in a game with chance by `expectiminimax`.
+    """
+    require_game(game)
+    if state is None:
+        state = game.initial()
+    move = find_move(game, state, move)
+    if game.to_move(state) == CHANCE:
+        raise GameError(f"Chance decides in the state {state!r}, so there is no choice to explain.")
+    options: dict[str, Any] = {"depth": depth, "seconds": seconds, "nodes": nodes, "stop": stop}
+    options |= {"evaluate": evaluate, "jit": jit}
+    if not has_chance(game):
+        results = analyze(game, state, table=table, **options)
+    elif table is None:
+        results = DepthByDepth(expectiminimax, game, state, **options).each_move()
+    else:
+        raise OptionError("table is of no use in a game with chance, so leave it out")
+    return compare_with_best(game, state, move, results)
+
+
+def compare_with_best(
+    game: Game[State, Move], state: State, move: Move, results: Sequence[Result[Move]]
+) -> Explanation[Move]:
+    """`results` has one for each legal move, best first."""
+    played = next(result for result in results if same_move(result.line[0], move))
+    equals = [result for result in results if result.value == results[0].value]
+    if played in equals:
+        best = played
+    else:
+        best, played = _most_instructive(game, state, equals), _fought_out(game, state, played)
+    player = game.to_move(state)
+    mistake = best is not played and (
+        _standing(played, player) < _standing(best, player)
+        or (played.solved and best.solved and not is_forced(played.value))
+    )
+    return Explanation(
+        move=move,
+        played=played,
+        best=best,
+        mistake=mistake,
+        idea=idea_of(game, state, best.line[0]),
+        _text=_sentences(game, state, played, best, mistake),
+    )
+
+
+def worth(game: Game[State, Move], state: State, result: Result[Move]) -> str:
+    """What a result means for the player to move: "wins in 3", "draws", "scores about +4"."""
+    player = game.to_move(state)
+    value = result.value if player == 0 else -result.value
+    exact = result.bound is Bound.EXACT
+    if result.winner is not None:
+        verb = "wins" if _standing(result, player) > 0 else "loses"
+        if result.plies is not None:
+            return f"{verb} {'in' if exact else 'within'} {result.plies}"
+        return f"{verb} by {number(abs(value))}" if exact else verb
+    if result.solved:
+        return "draws" if is_draw(game, state, result) else f"averages {number(value, '+')}"
+    if exact:
+        return f"scores about {number(value, '+')}"
+    if is_forced(value):
+        return "is not decided"
+    at_least = (result.bound is Bound.LOWER) == (player == 0)
+    return f"scores at {'least' if at_least else 'most'} {number(value, '+')}"
+
+
+def is_draw(game: Game[State, Move], state: State, result: Result[Move]) -> bool:
+    """Whether a solved result is a draw, and no average that chance decides."""
+    end = reduce(game.play, result.line, state)
+    return result.value == 0 and (game.outcome(end) is not None or game.to_move(end) != CHANCE)
+
+
+def number(value: float, sign: str = "") -> str:
+    if value == 0:
+        return "0"
+    return f"{value:{sign},.0f}" if abs(value) >= 1000 else f"{value:{sign}.4g}"
+
+
+def idea_of(game: Game[State, Move], state: State, move: Move) -> str | None:
+    """In tic-tac-toe, the most urgent idea that `move` follows."""
+    return next((idea for idea, cells in _ideas(game, state).items() if move in cells), None)
+
+
+def _ideas(game: object, state: Any) -> dict[str, frozenset[Any]]:
+    # A subclass may have changed the rules, and then the list would mislead.
+    return ideas(game, state) if type(game) is TicTacToe else {}
+
+
+def _most_instructive(
+    game: Game[State, Move], state: State, equals: list[Result[Move]]
+) -> Result[Move]:
+    for cells in _ideas(game, state).values():
+        for result in equals:
+            if result.move in cells:
+                return result
+    return equals[0]
+
+
+def _fought_out(game: Game[State, Move], state: State, result: Result[Move]) -> Result[Move]:
+    """Against a fork all moves lose alike, but a line reads better if the loser blocks."""
+    if result.plies != len(result.line) or len(result.line) < 3:
+        return result
+    state = reduce(game.play, result.line[:-2], state)
+    threats = sorted(_ideas(game, state).get("block", ()))
+    return replace(result, line=(*result.line[:-2], *threats[:2])) if len(threats) > 1 else result
+
+
+def _standing(result: Result[Any], player: int) -> int:
+    """1 for a proven win, -1 for a proven loss, and 0 for all else."""
+    if result.winner is None:
+        return 0
+    return 1 if (result.winner == 0) == (player == 0) else -1
+
+
+def _sentences(
+    game: Game[State, Move], state: State, played: Result[Move], best: Result[Move], mistake: bool
+) -> str:
+    name, result = move_name(game, state, played.line[0]), worth(game, state, played)
+    better = move_name(game, state, best.line[0])
+    if idea := idea_of(game, state, best.line[0]):
+        better += f" ({idea})"
+    proven = played.solved and best.solved
+    if best is played:
+        return f"{better} {'is' if proven else 'looks'} as good as any move: it {result}."
+    instead = worth(game, state, best)
+    if not mistake:
+        return f"{name} {result}, but {better} {'is' if proven else 'looks'} better: it {instead}."
+    verdict = f"{name} is a mistake: it {result}. Best is {better}, which {instead}."
+    if len(played.line) == 1:
+        return verdict
+    return f"{verdict}\nBest play after {name}: {', '.join(_annotated(game, state, played)[1:])}."
+
+
+def _annotated(game: Game[State, Move], state: State, result: Result[Move]) -> list[str]:
+    names = []
+    for move in result.line:
+        found = _ideas(game, state)
+        tactics = [idea for idea in ("win", "block", "fork") if move in found.get(idea, ())]
+        note = "win" if "win" in tactics else " and ".join(tactics)
+        names.append(move_name(game, state, move) + (f" ({note})" if note else ""))
+        state = game.play(state, move)
+    return names

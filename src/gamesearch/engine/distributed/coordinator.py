@@ -1,0 +1,268 @@
+"""`solve` on an executor.
+
+The tests are those of a lone `solve`, one after another. For each, the caller keeps the top of the
+tree, hands its open leaves to the workers, and splits those that come back unfinished. Every job
+proves only true bounds, so neither their order nor a job run twice can change the value.
+"""
+
+from collections.abc import Callable
+from concurrent.futures import Executor
+from contextlib import suppress
+from dataclasses import replace
+from typing import Generic, NamedTuple
+
+from gamesearch.engine.distributed.split_tree import Path, SplitNode, SplitTree
+from gamesearch.engine.distributed.worker import (
+    Allowance,
+    Report,
+    WorkerContext,
+    run_line,
+    run_solve,
+    run_test,
+)
+from gamesearch.engine.solve.interval import Interval
+from gamesearch.engine.solve.solver import Solver
+from gamesearch.game import Game, Move, State, index_of
+from gamesearch.kernel.primitives import clock
+from gamesearch.result import Result, Stats
+from gamesearch.runtime.executors import Dispatcher, require_executor
+from gamesearch.runtime.limits import NO_NODE_LIMIT, Limits, Stopped
+from gamesearch.score import UNLIMITED, delayed
+from gamesearch.table import Table
+from gamesearch.table.buckets import DEFAULT_MEGABYTES
+from gamesearch.table.slots import Slots
+from gamesearch.table.tags import LOWER, NO_MOVE, PROVEN, TO_THE_END, UPPER, make_tag
+
+JOB = Allowance(seconds=0.25, nodes=NO_NODE_LIMIT)
+"""Long next to the cost of sending a job, and short enough to wait for if it proves needless."""
+
+# The longer a solve has run, the less a needless job matters and the more the sending adds up.
+_MOST_GROWTH = 4
+_JOBS_PER_RUN = 30
+
+
+def solve_on(
+    executor: Executor,
+    game: Game[State, Move],
+    state: State | None,
+    *,
+    weak: bool,
+    limits: Limits,
+    table: Table | None,
+    threads: int,
+    jit: bool | None,
+) -> Result[Move]:
+    require_executor(executor)
+    # This solver searches nothing. It checks the options, and compiles once for a whole machine.
+    with Solver(game, state, limits=limits, table=table, threads=threads, jit=jit) as solver:
+        if result := solver.finished(solver.state):
+            return result
+        megabytes = table.megabytes if table else DEFAULT_MEGABYTES if solver.buckets else None
+        context = WorkerContext(game, solver.state, megabytes, solver.threads, solver.is_compiled)
+        longest = _MOST_GROWTH * JOB.seconds
+        with Dispatcher[_Ticket[State]](executor, context, "the game", longest) as dispatcher:
+            return _Split(solver, dispatcher, context, weak).solve()
+
+
+class _Ticket(NamedTuple, Generic[State]):
+    """What a job is for. Only a test has a node."""
+
+    node: SplitNode[State] | None
+    goal: float
+    nodes: int
+
+
+class _Split(Generic[State, Move]):
+    def __init__(
+        self,
+        solver: Solver[State, Move],
+        dispatcher: Dispatcher[_Ticket[State]],
+        context: WorkerContext[State, Move],
+        weak: bool,
+    ) -> None:
+        self.solver, self.limits, self.dispatcher, self.context = (
+            solver,
+            solver.limits,
+            dispatcher,
+            context,
+        )
+        self.interval: Interval[Move] = solver.interval(solver.state, weak=weak)
+        self.memory = _Memory(solver) if solver.table else None
+        self.tree = SplitTree(solver, recall=self.memory.recall if self.memory else None)
+        self.work = Stats(route=solver.runner.route)
+        self.failures: dict[tuple[SplitNode[State], float], BaseException] = {}
+
+    def solve(self) -> Result[Move]:
+        interval = self.interval
+        line: tuple[Move, ...] = ()
+        self.limits.best_so_far = lambda: interval.result(self.stats())
+        try:
+            with suppress(Stopped):
+                if easy := self.try_whole():
+                    return easy
+                self.tree.split(self.tree.root)
+                while (goal := interval.next_goal()) is not None:
+                    interval.narrow(goal, *self.test(goal))
+                    self.limits.report()
+                if not interval.weak:
+                    line = self.best_line()
+            return interval.result(self.stats(), line)
+        finally:
+            if self.memory:
+                self.memory.keep(self.tree)
+
+    def try_whole(self) -> Result[Move] | None:
+        """Most states need only one job. If this one needs more, its bounds are a start."""
+        interval = self.interval
+        report = self.run_alone(run_solve, interval.weak)
+        self.limits.started += report.stats.compile_seconds
+        line, _ = self.tree.follow(self.solver.state, report.line)
+        (interval.low, interval.high), interval.move = report.bounds, line[0]
+        self.limits.report()
+        return interval.result(self.stats(), tuple(line)) if interval.solved else None
+
+    def test(self, goal: float) -> tuple[float, Move]:
+        """As `Solver.test`, for the root."""
+        root = self.tree.root
+        while root.is_open(goal):
+            self.hand_out(goal)
+            self.wait()
+        self.call_off(goal, set())
+        self.tree.favour_deciders(goal)
+        value = root.low if root.low >= goal else root.high
+        index = self.tree.securing((), value) or 0
+        return value, self.tree.follow(root.state, (index,))[0][0]
+
+    def hand_out(self, goal: float) -> None:
+        """Give each idle worker the open leaf that is most sure to be needed."""
+        running = {
+            job.node for job in self.dispatcher.jobs.values() if job.node and job.goal == goal
+        }
+        leaves = list(self.tree.open_leaves(goal, whole=running))
+        if error := self.failures.get((leaves[0], goal)):
+            raise error
+        self.call_off(goal, set(leaves))
+        for leaf in leaves:
+            idle = self.dispatcher.size - len(self.dispatcher.jobs)
+            if idle <= 0 or (self.dispatcher.jobs and not self.nodes_left()):
+                break
+            if leaf not in running and (leaf, goal) not in self.failures:
+                allowance = self.allowance(idle)
+                self.context.needless.discard((leaf.path, goal))
+                ticket = _Ticket(leaf, goal, allowance.nodes)
+                self.dispatcher.submit(ticket, run_test, leaf.path, goal, allowance)
+
+    def call_off(self, goal: float, wanted: set[SplitNode[State]]) -> None:
+        needless = [
+            job
+            for job in self.dispatcher.jobs.values()
+            if job.goal != goal or job.node not in wanted
+        ]
+        self.context.needless.update((job.node.path, job.goal) for job in needless if job.node)
+        # Dask may cancel a job that has started, whose nodes would then go uncounted.
+        if self.limits.nodes == NO_NODE_LIMIT:
+            self.dispatcher.cancel(lambda job: job in needless)
+
+    def wait(self) -> Report | None:
+        """Take in the next jobs to finish. Return the report of any that was not a test."""
+        other = None
+        while not (
+            done := list(self.dispatcher.finished(max(0.0, self.limits.look(True) - clock())))
+        ):
+            pass
+        for job, report in done:
+            self.count(report.stats)
+            if job.node is None:
+                other = report
+            elif report.failure:
+                self.failures[job.node, job.goal] = report.failure.error
+            for path, low, high, split in report.findings:
+                node = self.tree.node_at(path)
+                self.tree.tighten(node, low, high)
+                if split:
+                    self.tree.split(node)
+        return other
+
+    def run_alone(self, job: Callable[..., Report], *arguments: object) -> Report:
+        self.limits.look(True)
+        while self.dispatcher.jobs and not self.nodes_left():
+            self.wait()
+        allowance = self.allowance(1)
+        self.dispatcher.submit(_Ticket(None, 0.0, allowance.nodes), job, *arguments, allowance)
+        while (report := self.wait()) is None:
+            pass
+        return report
+
+    def best_line(self) -> tuple[Move, ...]:
+        """Best play through the top of the tree, and beyond it for half as long again at most."""
+        state, value = self.solver.state, self.interval.low
+        path: Path = (index_of(self.interval.move, self.solver.rules.candidates(state)),)
+        while (index := self.tree.securing(path, delayed(value, -len(path)))) is not None:
+            path += (index,)
+        deadline = clock() + self.stats().seconds / 2
+        with suppress(Stopped):
+            while self.solver.game.outcome(self.tree.follow(state, path)[1]) is None:
+                path += self.run_alone(run_line, path, delayed(value, -len(path))).line
+                if clock() >= deadline:
+                    break
+        return tuple(self.tree.follow(state, path)[0])
+
+    def allowance(self, shares: int) -> Allowance:
+        """What a new job may use, if that many are to share the nodes that are left."""
+        if not self.nodes_left():
+            raise Stopped
+        nodes = JOB.nodes
+        if self.limits.nodes != NO_NODE_LIMIT:
+            nodes = min(nodes, max(1, self.nodes_left() // shares))
+        elapsed = clock() - self.limits.started
+        seconds = min(max(JOB.seconds, elapsed / _JOBS_PER_RUN), _MOST_GROWTH * JOB.seconds)
+        # A job that is still out when the time is up adds nothing to the answer.
+        return Allowance(min(seconds, max(0.0, self.limits.seconds - elapsed) / 2), nodes)
+
+    def nodes_left(self) -> int:
+        if self.limits.nodes == NO_NODE_LIMIT:
+            return NO_NODE_LIMIT
+        promised = sum(job.nodes for job in self.dispatcher.jobs.values())
+        return max(0, self.limits.nodes - self.work.nodes - promised)
+
+    def count(self, job: Stats) -> None:
+        work = self.work
+        self.work = Stats(
+            work.nodes + job.nodes,
+            work.leaves + job.leaves,
+            work.cutoffs + job.cutoffs,
+            work.table_hits + job.table_hits,
+            compile_seconds=max(work.compile_seconds, job.compile_seconds),
+            route=job.route,
+        )
+
+    def stats(self) -> Stats:
+        here = self.solver.stats()
+        compile_seconds = here.compile_seconds + self.work.compile_seconds
+        return replace(self.work, seconds=here.seconds, compile_seconds=compile_seconds)
+
+
+class _Memory(Generic[State, Move]):
+    """The caller's table. Workers cannot reach it, but it can keep the top of the tree."""
+
+    def __init__(self, solver: Solver[State, Move]) -> None:
+        assert solver.buckets is not None
+        self.rules, self.slots = solver.rules, Slots()
+        solver.buckets.attach(self.slots)
+
+    def recall(self, node: SplitNode[State]) -> None:
+        value, tag = self.slots.find(self.slots.pack(self.rules.key(node.state)), UNLIMITED)
+        if tag & PROVEN and tag & LOWER:
+            node.low = max(node.low, value)
+        if tag & PROVEN and tag & UPPER:
+            node.high = min(node.high, value)
+
+    def keep(self, tree: SplitTree[State, Move]) -> None:
+        for node in tree.nodes.values():
+            if self.rules.outcome(node.state) is not None:
+                continue
+            # An entry has room for one bound, and the one nearer to a draw says more.
+            value = min(node.low, node.high, key=abs)
+            flags = PROVEN | (LOWER * (value == node.low)) | (UPPER * (value == node.high))
+            tag = make_tag(flags, TO_THE_END, NO_MOVE, 1 << 20)
+            self.slots.keep(self.slots.pack(self.rules.key(node.state)), value, tag)

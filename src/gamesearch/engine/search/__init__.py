@@ -1,0 +1,118 @@
+"""`search` and `deepen`: the best move within limits."""
+
+from collections.abc import Callable, Collection, Iterator
+from functools import partial
+from itertools import islice
+from threading import Event
+
+from gamesearch.engine.reuse import job_for
+from gamesearch.engine.search.deepening import Deepening
+from gamesearch.game import Game, Move, State
+from gamesearch.kernel.primitives import clock
+from gamesearch.kernel.rules import Evaluator
+from gamesearch.kernel.runner import Handover
+from gamesearch.result import Result
+from gamesearch.runtime.limits import Limits
+from gamesearch.runtime.restart import restartable, unless_it_fails_too
+from gamesearch.table import Table
+
+
+@restartable
+def search(
+    game: Game[State, Move],
+    state: State | None = None,
+    *,
+    depth: int | None = None,
+    seconds: float | None = None,
+    nodes: int | None = None,
+    stop: Event | None = None,
+    progress: Callable[[Result[Move]], object] | None = None,
+    evaluate: Evaluator[State] | None = None,
+    table: Table | None = None,
+    threads: int = 1,
+    jit: bool | None = None,
+    without: Collection[str] = (),
+) -> Result[Move]:
+    """The best move, from ever deeper searches until a limit is reached or the value is proven.
+
+    The result is that of the last depth that was finished. If there was none it has depth 0, a
+    legal move and the state's estimate. With no limit, the search goes to the end of the game.
+
+    `stop` ends the search when it is set. `progress` is called with the best result so far, after
+    each depth and about ten times a second. `threads` needs a compiled game and no `nodes`.
+    `without` names techniques to turn off, to see what they buy; none of them changes a value.
+    """
+    limits = Limits(seconds, nodes, stop, progress)
+    job: Deepening[State, Move]
+    job = job_for(Deepening, game, state, limits, depth, evaluate, table, threads, jit, without)
+    with job:
+        return job.last_result()
+
+
+def deepen(
+    game: Game[State, Move],
+    state: State | None = None,
+    *,
+    depth: int | None = None,
+    seconds: float | None = None,
+    nodes: int | None = None,
+    stop: Event | None = None,
+    progress: Callable[[Result[Move]], object] | None = None,
+    evaluate: Evaluator[State] | None = None,
+    table: Table | None = None,
+    threads: int = 1,
+    jit: bool | None = None,
+    without: Collection[str] = (),
+) -> Iterator[Result[Move]]:
+    """The results of `search`, one for each depth as it is finished, and always at least one.
+
+    The search waits while a result is in the caller's hands, and so does the clock of `seconds`.
+    Beyond depth 64 the steps are longer than one ply.
+    """
+    limits = Limits(seconds, nodes, stop, progress)
+    new_job = partial(
+        Deepening,
+        game,
+        state,
+        limits=limits,
+        depth=depth,
+        evaluate=evaluate,
+        table=table,
+        threads=threads,
+        jit=jit,
+        without=without,
+    )
+    job = new_job()
+    if job.contents:  # The rules are read now, and may have changed by the first result.
+        job.contents.admit(job.rules)
+    return _on_any_route(_with_pauses(job, clock()), new_job)
+
+
+def _on_any_route(
+    results: Iterator[Result[Move]], new_job: Callable[[], Deepening[State, Move]], given: int = 0
+) -> Iterator[Result[Move]]:
+    """After a handover the passes are run again, and those that have been given are left out."""
+    try:
+        for result in islice(results, given, None):
+            given += 1
+            yield result
+    except Handover as handover:
+        withdraw = handover.withdraw
+    else:
+        return
+    with unless_it_fails_too(withdraw):
+        yield from _on_any_route(_with_pauses(new_job(), clock()), new_job, given)
+
+
+def _with_pauses(job: Deepening[State, Move], paused: float) -> Iterator[Result[Move]]:
+    job.limits.started += clock() - paused
+    job.leave_cleared_table()
+    with job:
+        for result in job.results(watched=True):
+            # The caller may never come back, or may use the table meanwhile, or clear it.
+            job.close_table()
+            paused = clock()
+            yield result
+            job.limits.started += clock() - paused
+            job.leave_cleared_table()
+            job.reopen_table()

@@ -1,0 +1,228 @@
+"""Iterative deepening: passes of growing depth, each ordered by what the last one learnt."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import replace
+from math import inf
+from typing import Generic, NamedTuple
+
+from gamesearch.engine.job import PATIENCE, SPARE_NODES, EngineJob, is_limited
+from gamesearch.engine.search.pvs import QUIESCENCE_PLIES, PvsThread, search_value
+from gamesearch.errors import LimitError
+from gamesearch.game import Move, State
+from gamesearch.kernel.primitives import as_float, just_above, just_below
+from gamesearch.kernel.record import Ints
+from gamesearch.result import Bound, Result, make_result
+from gamesearch.runtime.limits import Stopped
+from gamesearch.score import MAX_PLY, PAYOFF_LIMIT, UNLIMITED, is_forced, plies_to_end
+
+# A game that can be searched this deep hardly branches, so one more ply would teach little.
+_STEADY_DEPTH = 64
+
+
+class Pass(NamedTuple):
+    value: float
+    indexes: list[int]
+    proven: bool
+    """Whether no estimate went into the value."""
+
+    def solves(self, depth: int) -> bool:
+        """A win beyond the depth is real, but a quicker one may have been out of sight."""
+        return self.proven or (is_forced(self.value) and plies_to_end(self.value) <= depth + 1)
+
+
+class Finding(NamedTuple, Generic[State, Move]):
+    """A finished pass. Its line is `moves`, which lead to `state`, and then the pass's indexes."""
+
+    found: Pass
+    depth: int
+    moves: list[Move]
+    state: State
+
+
+class Deepening(EngineJob[State, Move, PvsThread]):
+    TECHNIQUES = (
+        "table",
+        "table_move",
+        "null_windows",
+        "aspiration",
+        "killers",
+        "history",
+        "win_distance",
+    )
+    ESTIMATES = True
+
+    def new_thread(self, marks: Ints) -> PvsThread:
+        search = self.equipped(PvsThread, marks)
+        search.history.uses_killers = "killers" not in self.without
+        search.history.uses_scores = "history" not in self.without
+        self.prepare(search_value, search)
+        return search
+
+    def depths(self, *, watched: bool = False) -> Iterator[int]:
+        """`watched` says that the caller sees each result, and so can end an endless search."""
+        to_the_end = self.depth == UNLIMITED and not is_limited(self.limits)
+        patience = inf if watched else PATIENCE
+        last = MAX_PLY - QUIESCENCE_PLIES if self.depth == UNLIMITED else self.depth
+        depth = 0
+        while depth < last:
+            if to_the_end and depth == _STEADY_DEPTH:
+                yield UNLIMITED
+                return
+            if to_the_end and self.stats().nodes > patience:
+                # If play can go on for ever, this is likely to raise `LimitError`.
+                self.at_most(PATIENCE, self._search, self.state, UNLIMITED, 0, -inf, inf, 0)
+                patience *= 10
+            depth = min(depth + (1 if depth < _STEADY_DEPTH else depth // 8), last)
+            yield depth
+
+    def results(self, *, watched: bool = False) -> Iterator[Result[Move]]:
+        """The result of each pass, until one is solved or a limit is reached; at least one."""
+        if (outcome := self.game.outcome(self.state)) is not None:
+            leader = self.pool.members[0]
+            leader.nodes += 1
+            value = leader.final_value(self.state, outcome, 0)
+            yield make_result((), value, self.stats(), depth=0, proven=True)
+            return
+        best: Result[Move] | None = None
+        self.limits.best_so_far = lambda: self.restated(best or self.unsearched())
+        with suppress(Stopped):
+            for finding in self._findings(watched):
+                best = self.result_of(finding)
+                self.limits.report()
+                yield best
+        if best is None:
+            yield self.unsearched()
+
+    def last_result(self) -> Result[Move]:
+        """The last of `results`. Those that nobody would see are not made."""
+        if self.limits.progress or self.game.outcome(self.state) is not None:
+            *_, result = self.results()
+            return self.restated(result)
+        last = None
+        try:
+            for finding in self._findings(watched=False):
+                last = finding
+        except Stopped:
+            pass
+        return self.result_of(last) if last else self.unsearched()
+
+    def _findings(self, watched: bool) -> Iterator[Finding[State, Move]]:
+        values: list[float] = []
+        for depth in self.depths(watched=watched):
+            finding = self.pass_after((), depth, values)
+            yield finding
+            if finding.found.solves(depth):
+                return
+            values.append(finding.found.value)
+
+    def unsearched(self) -> Result[Move]:
+        """All that can be said with no search: a legal move, and the estimate."""
+        leader = self.pool.members[0]
+        leader.maximises(self.rules, self.state)  # It refuses chance.
+        # Not `leader.estimate`, which would count: `progress` asks for this in the midst of a pass.
+        value = as_float(self.rules.evaluate(self.state))
+        if not abs(value) < PAYOFF_LIMIT:
+            leader.bad_estimate(self.state, value)
+        return make_result((self.any_move(self.state),), value, self.stats(), depth=0, proven=False)
+
+    def restated(self, result: Result[Move]) -> Result[Move]:
+        """`result` with the work done by now."""
+        return replace(result, stats=self.stats())
+
+    def pass_after(
+        self, opening: tuple[Move, ...], depth: int, earlier: list[float]
+    ) -> Finding[State, Move]:
+        """The root's value to `depth`, if play starts with `opening`. `earlier` has its values."""
+        state, line = self.state, list(opening)
+        for move in opening:
+            state = self.game.play(state, move)
+        ply = len(opening)
+        alpha, beta = (-inf, inf) if "aspiration" in self.without else _aspiration(earlier)
+        while True:
+            found = self._search(state, depth - ply, ply, alpha, beta, 0)
+            if alpha < found.value < beta:
+                break
+            # The value is beyond the bound that came back, so the window moves there.
+            failed_low = found.value <= alpha
+            alpha = -inf if failed_low else just_below(found.value)
+            beta = just_above(found.value) if failed_low else inf
+        if not opening:
+            for search in self.pool.members:
+                search.root_move = found.indexes[0]
+        if ply + len(found.indexes) < depth or found.solves(depth):
+            state = self._whole_line(line, state, found, depth)
+            found = found._replace(indexes=[])
+        return Finding(found, depth, line, state)
+
+    def result_of(self, finding: Finding[State, Move]) -> Result[Move]:
+        found, depth, line, state = finding
+        value, indexes, proven = found
+        if indexes:  # The rules are slow in Python, so the last move is not played.
+            moves, state = self.follow(state, indexes[:-1], hinted=True)
+            line = [*line, *moves, self.move_at(state, indexes[-1], hinted=True)]
+        bound = Bound.EXACT
+        if is_forced(value) and not found.solves(depth):
+            bound = Bound.LOWER if value > 0 else Bound.UPPER
+        shown = None if depth == UNLIMITED else depth
+        return make_result(
+            tuple(line), value, self.stats(), bound=bound, depth=shown, proven=proven
+        )
+
+    def _search(
+        self, state: State, depth: int, ply: int, alpha: float, beta: float, root: int
+    ) -> Pass:
+        return self.pool.race(self._search_with, root, state, depth, ply, alpha, beta)
+
+    def _search_with(
+        self,
+        search: PvsThread,
+        root: int,
+        state: State,
+        depth: int,
+        ply: int,
+        alpha: float,
+        beta: float,
+    ) -> Pass:
+        search.root, search.stack.top = root, 0
+        while search.room <= ply:
+            search.make_room()
+        estimates = search.estimates
+        value = self.run(search_value, search, state, depth, ply, alpha, beta)
+        return Pass(value, search.line(ply), search.estimates == estimates)
+
+    def _whole_line(self, line: list[Move], state: State, found: Pass, depth: int) -> State:
+        """A table hit or a bound ends a line early. With the value known, going on is cheap.
+
+        A solved line goes on past the depth, for as long as its moves are cheap to prove.
+        """
+        state = self._extend(line, state, found.indexes)
+        solved, window = found.solves(depth), (just_below(found.value), just_above(found.value))
+        last_node = 2 * self.stats().nodes + SPARE_NODES
+        with suppress(Stopped, LimitError):
+            while self.game.outcome(state) is None and (solved or len(line) < depth):
+                ply, depth = len(line), max(depth, len(line) + 1)
+                rest = self._search(state, depth - ply, ply, *window, root=ply)
+                if rest.value == found.value and (rest.solves(depth) or not solved):
+                    state = self._extend(line, state, rest.indexes)
+                elif solved and not rest.proven and self.stats().nodes < last_node:
+                    depth += 1
+                else:
+                    break
+        return state
+
+    def _extend(self, line: list[Move], state: State, indexes: list[int]) -> State:
+        moves, state = self.follow(state, indexes, hinted=True)
+        line += moves
+        return state
+
+
+def _aspiration(earlier: list[float]) -> tuple[float, float]:
+    """A window round the value of two passes ago, as values swing with who has the last move.
+
+    Its width is how far they have drifted lately, so it suits an evaluator of any scale.
+    """
+    if len(earlier) < 4 or any(map(is_forced, earlier[-4:])):
+        return -inf, inf
+    drift = max(abs(earlier[-1] - earlier[-3]), abs(earlier[-2] - earlier[-4]))
+    return just_below(earlier[-2] - drift), just_above(earlier[-2] + drift)

@@ -1,0 +1,188 @@
+"""One pass of `search`: principal variation search to a depth, then quiescence.
+
+The value of a state is that of its best candidate, or at the depth limit its estimate, and either
+way it is held within the game's `bounds`. No window, table or order of moves changes it.
+"""
+
+from math import inf
+from typing import Any
+
+from gamesearch.engine.hints import SearchThread
+from gamesearch.engine.threads import mark_for
+from gamesearch.game import Move, State
+from gamesearch.kernel.primitives import just_above, just_below
+from gamesearch.kernel.rules import Rules
+from gamesearch.runtime.depth_first import DepthFirstSearch
+from gamesearch.runtime.limits import Limits
+from gamesearch.score import LOSS, UNLIMITED, WIN, delayed
+from gamesearch.table.tags import HINTED, NO_MOVE
+
+QUIESCENCE_PLIES = 32
+# Smaller subtrees are over before another thread could notice a mark.
+_SHARED_DEPTH = 3
+_MOST_KEPT_PLIES = 64
+
+
+class PvsThread(DepthFirstSearch, SearchThread):
+    """The record of one thread of `search`. Its lines are indexes into `candidates`."""
+
+    root_move: int
+    """The root's best move in the last pass, which no table can lose."""
+
+    uses_table_move: bool
+    uses_null_windows: bool
+    uses_win_distance: bool
+
+    def __init__(self, rules: Rules[Any, Any], limits: Limits, without: frozenset[str]) -> None:
+        super().__init__(rules, limits)
+        self.hinted = HINTED
+        self.root_move = NO_MOVE
+        self.uses_table_move = "table_move" not in without
+        self.uses_null_windows = "null_windows" not in without
+        self.uses_win_distance = "win_distance" not in without
+
+    def wipe(self) -> bool:
+        if self.room > _MOST_KEPT_PLIES or self.stack.is_large():
+            return False
+        self.history.forget(self.cutoffs, self.room)
+        self.root_move = NO_MOVE
+        return True
+
+    def range_of(self, game: Rules[State, Move], state: State, ply: int) -> tuple[float, float]:
+        """What the value lies within. An open game cannot be won in less than one more move."""
+        low, high = self.bounds(game, state) if game.has_bounds else (-inf, inf)
+        if self.uses_win_distance:
+            low, high = max(low, LOSS + 1.0), min(high, WIN - 1.0)
+        return delayed(low, ply), delayed(high, ply)
+
+    def push(self, move: Move, index: int, priority: float, merit: int) -> None:
+        self.stack.push(move, index, priority, merit)
+        self.check_at -= 1  # To order a move may take as long as to play it.
+        if self.nodes >= self.check_at:
+            self.check_limits()
+
+    def push_candidates(
+        self, game: Rules[State, Move], state: State, ply: int, maximising: bool, favourite: int
+    ) -> None:
+        """In this order: the move that was best before, then by priority, killers and history."""
+        first = self.stack.top
+        for index, move in enumerate(game.candidates(state)):
+            priority = inf
+            if index != favourite or not self.uses_table_move:
+                priority = self.priority(game, state, move)
+            merit = self.history.merit(game.number_move(self.history, move), ply, maximising)
+            self.push(move, index, priority, merit)
+        if self.stack.top == first:
+            self.no_candidates(state)
+
+
+def search_value(
+    game: Rules[State, Move],
+    search: PvsThread,
+    state: State,
+    depth: int,
+    ply: int,
+    alpha: float,
+    beta: float,
+) -> float:
+    """Fail-soft: at most `alpha` is an upper bound, and at least `beta` a lower bound."""
+    if depth == 0:
+        return quiet_value(game, search, state, QUIESCENCE_PLIES, ply, alpha, beta)
+    final = search.visit(game, state, depth, ply)
+    if final is not None:
+        return final
+    at_root = ply == search.root
+    least, most = search.range_of(game, state, ply)
+    if not at_root and (least >= beta or most <= alpha or least == most):
+        return least if least >= beta else most
+    node = search.look_up(game, state, depth, ply, alpha, beta)
+    if node.settled:
+        return node.value
+
+    maximising = search.maximises(game, state)
+    stack, busy = search.stack, search.busy
+    first = turn = stack.top
+    search.push_candidates(game, state, ply, maximising, node.move if ply else search.root_move)
+    put_off = stack.top
+    best = -inf if maximising else inf
+    while turn < stack.top:
+        place = stack.take(first, turn)
+        turn += 1
+        move, index, eldest = stack.moves[place], stack.indexes[place], turn == first + 1
+        mark = mark_for(node.key, index) if busy.shared and depth >= _SHARED_DEPTH else 0
+        if mark and not eldest and turn <= put_off and busy.is_marked(mark):
+            stack.enqueue(place)
+            continue
+
+        busy.enter(mark)
+        child = game.play(state, move)
+        low, high = alpha, beta
+        if search.uses_null_windows and not eldest:
+            low, high = (alpha, just_above(alpha)) if maximising else (just_below(beta), beta)
+        value = search_value(game, search, child, depth - 1, ply + 1, low, high)
+        if alpha < value < beta and not low < value < high:
+            value = search_value(game, search, child, depth - 1, ply + 1, alpha, beta)
+        busy.leave(mark)
+
+        if value > best if maximising else value < best:
+            best = value
+            search.new_best(ply, index)
+            alpha, beta = (max(alpha, best), beta) if maximising else (alpha, min(beta, best))
+            unbeatable = best >= most if maximising else best <= least
+            if alpha >= beta or (unbeatable and not at_root):
+                search.cutoffs += 1
+                weight = min(depth, 64) ** 2
+                search.history.reward(
+                    game.number_move(search.history, move), ply, maximising, weight
+                )
+                break
+    stack.top = first
+
+    value = min(max(best, least), most)
+    if not at_root or value == best:
+        search.remember(game, node, ply, value)
+    if at_root:
+        return best
+    if value != best:
+        search.lengths[ply] = 0  # The value is the bound's, so the line does not lead to it.
+    return value
+
+
+def quiet_value(
+    game: Rules[State, Move],
+    search: PvsThread,
+    state: State,
+    plies_left: int,
+    ply: int,
+    alpha: float,
+    beta: float,
+) -> float:
+    """Past the depth limit, the mover may take the estimate or play a noisy move.
+
+    The loser could always have taken an estimate, so a win that is found here is real.
+    """
+    final = search.visit(game, state, UNLIMITED, ply)
+    if final is not None:
+        return final
+    least, most = search.range_of(game, state, ply)
+    if least >= beta or most <= alpha or least == most:
+        return least if least >= beta else most
+
+    best = search.estimate(game, state)
+    if game.has_noisy_moves and plies_left > 0:
+        maximising = search.maximises(game, state)
+        if best < beta if maximising else best > alpha:
+            stack = search.stack
+            first = stack.top
+            for index, move in enumerate(game.noisy_moves(state)):
+                search.push(move, index, search.priority(game, state, move), 0)
+            for turn in range(first, stack.top):
+                alpha, beta = (max(alpha, best), beta) if maximising else (alpha, min(beta, best))
+                if alpha >= beta:
+                    search.cutoffs += 1
+                    break
+                child = game.play(state, stack.moves[stack.take(first, turn)])
+                value = quiet_value(game, search, child, plies_left - 1, ply + 1, alpha, beta)
+                best = max(best, value) if maximising else min(best, value)
+            stack.top = first
+    return min(max(best, least), most)

@@ -1,0 +1,118 @@
+"""What is proved of a value so far, which test to make next, and the result that follows."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+from math import inf
+from typing import Generic
+
+from gamesearch.errors import GameError
+from gamesearch.game import Move
+from gamesearch.kernel.primitives import just_above
+from gamesearch.result import Bound, Result, Stats, make_result
+from gamesearch.score import LOSS, PAYOFF_LIMIT, WIN, is_forced, tidy
+
+# Tests for a quick win stop at a shallow depth, and so cost little even in a vast game.
+_QUICK_GOALS = tuple(float(goal) for n in (4, 8, 12) for goal in (WIN - n, LOSS + n + 1))
+_SMALL_STEPS = 4
+
+
+class Interval(Generic[Move]):
+    """The value of an open state lies from `low` to `high`, and `move` secures the mover's end.
+
+    while (goal := interval.next_goal()) is not None:
+        interval.narrow(goal, *solver.test(state, goal))
+    """
+
+    def __init__(
+        self,
+        maximising: bool,
+        any_move: Callable[[], Move],
+        *,
+        weak: bool = False,
+        quick_wins: bool = True,
+    ) -> None:
+        """`any_move` gives a legal move. With `weak`, it is enough to know the value's sign."""
+        self.low, self.high = -inf, inf
+        self.maximising, self.weak = maximising, weak
+        self._any_move = any_move
+        self._moves: tuple[Move, ...] = ()
+        self._quick_goals = _QUICK_GOALS if quick_wins else ()
+        self._steps = 0
+
+    @property
+    def move(self) -> Move:
+        return self._moves[0] if self._moves else self._any_move()
+
+    @move.setter
+    def move(self, move: Move) -> None:
+        self._moves = (move,)
+
+    @property
+    def solved(self) -> bool:
+        return self.low >= self.high or (self.weak and (self.low > 0 or self.high < 0))
+
+    def next_goal(self) -> float | None:
+        """The next question is whether the value is at least this. `None` if none is left."""
+        if self.solved:
+            return None
+        for goal in self.quick_goals():
+            return goal
+        for sign in (just_above(0.0), 0.0):
+            if self.low < sign <= self.high:
+                return sign
+        if self.low > 0:
+            return self._between(self.low, self.high)
+        return just_above(-self._between(-self.high, -self.low))
+
+    def quick_goals(self) -> Iterator[float]:
+        """The tests for a quick win, each if it is still open when its turn comes."""
+        for goal in self._quick_goals:
+            if self.low < goal <= self.high and not (self.weak and self.solved):
+                yield goal
+
+    def _between(self, near: float, far: float) -> float:
+        """A goal above `near` and at most `far`, both of which are positive."""
+        # A test may move a bound by only one leaf's worth, so later ones take turns to leap.
+        if self._steps < _SMALL_STEPS or self._steps % 2:
+            return just_above(near)
+        leap = PAYOFF_LIMIT if near < PAYOFF_LIMIT <= far else (near + min(far, WIN)) / 2
+        return max(leap, just_above(near))
+
+    def narrow(self, goal: float, value: float, move: Move) -> None:
+        """Take in a test's answer: a bound on one side of `goal`, and the move that gave it."""
+        if self.low > 0 or self.high < 0:
+            self._steps += 1
+        if (value >= goal) == self.maximising:
+            self.secure(value, move)
+        elif self.maximising:
+            self.high = value
+        else:
+            self.low = value
+        if self.low > self.high:
+            raise GameError(
+                f"The value was proved to be at least {tidy(self.low)} and at most "
+                f"{tidy(self.high)}, so the game's `bounds`, `candidates` or `key` must be wrong, "
+                "or its rules are not deterministic. `check_game` can find where."
+            )
+
+    def secure(self, value: float, move: Move) -> None:
+        """Take in that `move` is worth `value` or better to the mover."""
+        if self.maximising and value > self.low:
+            self.low, self.move = value, move
+        elif not self.maximising and value < self.high:
+            self.high, self.move = value, move
+
+    def result(self, stats: Stats, line: tuple[Move, ...] = ()) -> Result[Move]:
+        """The value if it is known, and otherwise the bound that says the most."""
+        low, high = max(self.low, LOSS), min(self.high, WIN)
+        if low >= high and self.solved:
+            value, bound = low, Bound.EXACT
+        elif low > 0 or (high >= 0 and self._low_says_more(low, high)):
+            value, bound = low, Bound.LOWER
+        else:
+            value, bound = high, Bound.UPPER
+        result = make_result(line or (self.move,), value, stats, bound=bound, proven=True)
+        return replace(result, solved=True, plies=None) if self.weak and self.solved else result
+
+    def _low_says_more(self, low: float, high: float) -> bool:
+        return self.maximising if is_forced(low) == is_forced(high) else is_forced(high)

@@ -1,0 +1,95 @@
+"""Null-window tests on one table, and the loop that solves a state with them."""
+
+from collections.abc import Iterable
+from contextlib import suppress
+from functools import partial
+
+from gamesearch.engine.job import PATIENCE, SPARE_NODES, EngineJob, is_limited
+from gamesearch.engine.solve.interval import Interval
+from gamesearch.engine.solve.proof import ProofThread, find_line, proven_bound
+from gamesearch.errors import LimitError
+from gamesearch.game import Move, State
+from gamesearch.kernel.record import Ints
+from gamesearch.result import Result, make_result
+from gamesearch.runtime.limits import Stopped
+from gamesearch.score import delayed
+
+
+class Solver(EngineJob[State, Move, ProofThread]):
+    """`with Solver(game, state, limits=..., table=..., threads=..., jit=...) as solver:`
+
+    Its methods take any state of the game, and count wins in plies from that state. The limits
+    hold for all of the calls together, and `solver.stats()` is their work.
+    """
+
+    TECHNIQUES = ("table", "prefetch", "child_probes", "forced_moves", "history", "quick_wins")
+    ESTIMATES = False
+
+    def new_thread(self, marks: Ints) -> ProofThread:
+        proof = self.equipped(ProofThread, marks)
+        proof.history.uses_scores = "history" not in self.without
+        proof.fit_keys(self.buckets.key_width if self.buckets else 1)
+        self.prepare(proven_bound, proof)
+        return proof
+
+    def finished(self, state: State) -> Result[Move] | None:
+        """The result if the game is over in `state`. The other methods need an open state."""
+        outcome = self.game.outcome(state)
+        if outcome is None:
+            return None
+        leader = self.pool.members[0]
+        leader.nodes += 1
+        return make_result((), leader.final_value(state, outcome, 0), self.stats(), proven=True)
+
+    def interval(self, state: State, *, weak: bool = False) -> Interval[Move]:
+        """A interval that knows nothing yet."""
+        leader = self.pool.members[0]
+        maximising = leader.maximises(self.rules, state)
+        quick_wins = "quick_wins" not in self.without
+        leader.nodes = min(leader.nodes + 1, leader.node_limit)
+        return Interval(maximising, partial(self.any_move, state), weak=weak, quick_wins=quick_wins)
+
+    def test(self, state: State, goal: float) -> tuple[float, Move]:
+        """A lower bound that reaches `goal` or an upper bound below it; or it raises `Stopped`.
+
+        If the answer is the one that the mover wants, the move secures it.
+        """
+        return self.pool.race(self._test_with, state, goal)
+
+    def _test_with(self, proof: ProofThread, state: State, goal: float) -> tuple[float, Move]:
+        proof.root = proof.stack.top = 0
+        bound = self.run(proven_bound, proof, state, 0, goal)
+        if self.runner.route == "object":  # A move may refer to the very pieces of its state.
+            return bound, self.move_at(state, proof.line_indexes[0], hinted=True)
+        return bound, proof.line[0]
+
+    def close_in(self, state: State, interval: Interval[Move]) -> None:
+        """Test until the interval is solved, or a limit is reached."""
+        if not is_limited(self.limits):
+            # The tests for a quick win never meet the endless line that should end this call.
+            self.at_most(PATIENCE, self._narrow, state, interval, interval.quick_goals())
+            if interval.low < 0 < interval.high and any(interval.quick_goals()):
+                self.at_most(PATIENCE, self._narrow, state, interval, [0.0])
+        if not interval.solved:
+            with suppress(Stopped):
+                self._narrow(state, interval, iter(interval.next_goal, None))
+
+    def _narrow(self, state: State, interval: Interval[Move], goals: Iterable[float]) -> None:
+        for goal in goals:
+            interval.narrow(goal, *self.pool.race(self._test_with, state, goal))
+            self.limits.report()
+
+    def line(self, state: State, interval: Interval[Move]) -> tuple[Move, ...]:
+        """Best play, for as long as it is cheap to find. A bound has only its move."""
+        if interval.low < interval.high or interval.weak:
+            return (interval.move,)
+        proof = self.pool.members[0]
+        proof.root, proof.stack.top = 1, 0
+        child = self.game.play(state, interval.move)
+        nodes, value = proof.nodes + SPARE_NODES, delayed(interval.low, -1)
+        with suppress(LimitError):
+            self.at_most(nodes, self.run, find_line, proof, child, value)
+        if self.runner.route == "object":
+            rest, _ = self.follow(child, proof.line_indexes[1 : proof.root], hinted=True)
+            return interval.move, *rest
+        return interval.move, *proof.line[1 : proof.root]

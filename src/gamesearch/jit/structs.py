@@ -1,0 +1,208 @@
+"""Records that compiled code can use: the same class, with its fields in a C struct."""
+
+import ctypes
+import inspect
+import typing
+from array import array
+from collections.abc import Callable, Iterator
+from functools import cache, partial
+from types import new_class
+from typing import Any, NamedTuple, Self
+
+from gamesearch.jit.shapes import GameShapes
+from gamesearch.kernel.primitives import Words
+from gamesearch.kernel.record import Ints, Record, ints
+from gamesearch.kernel.shape import BOOL, FLOAT, INT, Shape
+
+_MOST_SPARES = 16
+_SCALARS = {int: ctypes.c_int64, float: ctypes.c_double, bool: ctypes.c_bool}
+
+
+class Field(NamedTuple):
+    kind: type | str
+    """`int`, `float`, `bool`, a record class, or the name of a buffer's item."""
+    offset: int
+
+
+@cache
+def fields_of(kind: type) -> dict[str, Field]:
+    """Each field takes one word. The word before them points to the Python object."""
+    fields: dict[str, Field] = {}
+    for name, hint in typing.get_type_hints(kind, include_extras=True).items():
+        if typing.get_origin(hint) is typing.Annotated:
+            hint = hint.__metadata__[0]
+        elif not (hint in _SCALARS or (inspect.isclass(hint) and issubclass(hint, Record))):
+            continue
+        fields[name] = Field(hint, 8 * (len(fields) + 1))
+    return fields
+
+
+@cache
+def callbacks_of(kind: type) -> list[str]:
+    """The methods marked `in_python`. Compiled code calls one by its place in this list."""
+    return [name for name in dir(kind) if getattr(getattr(kind, name), "in_python", False)]
+
+
+def annotated_shape(annotation: object, layout: GameShapes) -> Shape | None:
+    shapes = {"int": INT, "float": FLOAT, "bool": BOOL, "State": layout.state, "Move": layout.move}
+    is_plain = isinstance(annotation, type | typing.TypeVar)
+    return shapes.get(getattr(annotation, "__name__", "")) if is_plain else None
+
+
+def argument_shapes(function: Any, skip: int, layout: GameShapes) -> list[Shape]:
+    """The shapes of a function's arguments after the first `skip`, by their annotations."""
+    names = function.__code__.co_varnames[skip : function.__code__.co_argcount]
+    shapes = [annotated_shape(function.__annotations__.get(name), layout) for name in names]
+    if None in shapes:
+        raise TypeError(f"{function.__qualname__} may take only State, Move, int, float and bool")
+    return [shape for shape in shapes if shape]
+
+
+class Packed:
+    """A buffer of states or moves as words, which Python can index like the list it stands for."""
+
+    def __init__(self, shape: Shape, length: int) -> None:
+        self.shape = shape
+        self.words = ints(length * shape.width)
+
+    def __len__(self) -> int:
+        return len(self.words) // self.shape.width
+
+    def __getitem__(self, index: int | slice) -> Any:
+        if self.shape is INT:
+            return self.words[index] if isinstance(index, int) else self.words[index].tolist()
+        width = self.shape.width
+        places = range(0, len(self.words), width)[index]
+        if isinstance(places, int):
+            return self.shape.unpack(iter(self.words[places : places + width]))
+        return [self.shape.unpack(iter(self.words[at : at + width])) for at in places]
+
+    def __setitem__(self, index: int, value: object) -> None:
+        start = range(len(self))[index] * self.shape.width
+        self.words[start : start + self.shape.width] = array("q", self.shape.pack(value))
+
+    def __iter__(self) -> Iterator[Any]:
+        return (self[index] for index in range(len(self)))
+
+    def __imul__(self, times: int) -> Self:
+        self.words *= times
+        return self
+
+
+class RecordStruct(ctypes.Structure):
+    _layout: GameShapes
+    _kind: type
+    _first_layout: GameShapes
+    """The object route changes `_layout`."""
+    _last_state: tuple[object, Words] = object(), ()
+    """The state that a kernel last started from, and its words."""
+    _relay: Callable[[Callable[[], object]], None] | None = None
+    """While a kernel runs on another thread, this makes a call on the searcher's own."""
+
+    def keep_as_spare(self) -> None:
+        layout = self._first_layout
+        vars(self).update(is_new=False, _layout=layout, rules=None, limits=None)
+        if len(_spares) >= _MOST_SPARES:
+            _spares.clear()
+        _spares[self._kind, id(layout)] = self
+
+    def int_buffer(self, length: int) -> Ints:
+        return ints(length)
+
+    def move_buffer(self, length: int) -> Packed:
+        return Packed(self._layout.move, length)
+
+    def state_buffer(self, length: int) -> Packed:
+        return Packed(self._layout.state, length)
+
+    def _called_back(self, number: int, address: int) -> None:
+        method, int_words = _callback(self._kind, number)
+        if int_words is not None:
+            arguments = int_words.from_address(address)[:]
+        else:
+            shapes = argument_shapes(method, 1, self._layout)
+            width = sum(shape.width for shape in shapes)
+            words = iter((ctypes.c_int64 * width).from_address(address))
+            arguments = [shape.unpack(words) for shape in shapes]
+        if self._relay:
+            self._relay(partial(method, self, *arguments))
+        else:
+            method(self, *arguments)
+
+
+_spares: dict[tuple[type, int], RecordStruct] = {}
+
+
+def new_struct(kind: Any, layout: GameShapes, *arguments: Any) -> Any:
+    struct = _spares.pop((kind, id(layout)), None)
+    if struct is None:
+        struct_class = _struct_class(kind)
+        struct = struct_class.__new__(struct_class)
+        struct._layout = struct._first_layout = layout
+        struct._object = id(struct)
+        for name in _defaults(kind):
+            setattr(struct, name, getattr(kind, name))
+    if kind.__init__ is not object.__init__:
+        kind.__init__(struct, *arguments)
+    return struct
+
+
+@cache
+def _callback(kind: type, number: int) -> tuple[Any, Any]:
+    """The method; and if it takes only ints, as the frequent ones do, the type of their array."""
+    method = getattr(kind, callbacks_of(kind)[number])
+    names = method.__code__.co_varnames[1 : method.__code__.co_argcount]
+    takes_ints = all(method.__annotations__[name] is int for name in names)
+    return method, ctypes.c_int64 * len(names) if takes_ints else None
+
+
+@cache
+def _defaults(kind: type) -> list[str]:
+    return [name for name in fields_of(kind) if hasattr(kind, name)]
+
+
+@cache
+def _struct_class(kind: type) -> Any:
+    members: dict[str, Any] = {"_kind": kind}
+    struct: list[tuple[str, Any]] = [("_object", ctypes.c_int64)]
+    for name, field in fields_of(kind).items():
+        if field.kind is bool:
+            struct += [(name, ctypes.c_bool), (f"_after_{name}", ctypes.c_char * 7)]
+        elif field.kind in _SCALARS:
+            struct.append((name, _SCALARS[field.kind]))
+        else:
+            struct.append((f"_{name}_address", ctypes.c_int64))
+            members[name] = _Pointer(name)
+    # Two threads' records must not share a cache line, or each write would stall the other.
+    members["_fields_"] = [*struct, ("_padding", ctypes.c_char * 128)]
+    return new_class(
+        kind.__name__, (RecordStruct, kind), exec_body=lambda body: body.update(members)
+    )
+
+
+class _Pointer:
+    """A field that holds a buffer or a record, and keeps its address in the struct.
+
+    It has no `__get__`, so a read finds the object in the record's own `__dict__`.
+    """
+
+    def __init__(self, name: str) -> None:
+        self.name = name
+        self.address = f"_{name}_address"
+
+    def __set__(self, record: RecordStruct, value: Any) -> None:
+        record.__dict__[self.name] = value
+        setattr(record, self.address, _address(value))
+
+
+def _address(value: Any) -> int:
+    kind = type(value)
+    if kind is memoryview and value:
+        return ctypes.addressof(ctypes.c_char.from_buffer(value))
+    if kind is array or kind is Packed:
+        return int((value if kind is array else value.words).buffer_info()[0])
+    if isinstance(value, RecordStruct):
+        return ctypes.addressof(value)
+    if value is None or len(value) == 0:
+        return 0
+    return ctypes.addressof(ctypes.c_char.from_buffer(value))

@@ -1,0 +1,101 @@
+"""The few operations that have two forms. `jit/numeric/primitives.py` holds the compiled ones."""
+
+import math
+import time
+from functools import cache
+from operator import mul
+from typing import Any
+
+from gamesearch.kernel.record import Ints, Tags
+
+Words = tuple[int, ...]
+"""A value laid out as signed 64-bit ints; see `shape.py`."""
+
+_ALL = (1 << 64) - 1
+GOLDEN = 0x9E3779B97F4A7C15
+
+
+def clock() -> float:
+    return time.perf_counter()
+
+
+def stack_address() -> int:
+    """Where the machine's stack has grown down to. Python's frames do not live on it."""
+    return _ALL
+
+
+def as_float(value: Any) -> float:
+    """A number from a game as a float, or NaN if it is no number."""
+    try:
+        return float(value + 0)
+    except (TypeError, OverflowError):
+        return math.nan
+
+
+def just_above(value: float) -> float:
+    """The next float, so that `(value, just_above(value))` is a null window for any values."""
+    return math.nextafter(value, math.inf)
+
+
+def just_below(value: float) -> float:
+    return -just_above(-value)
+
+
+def copy_within(buffer: Ints, target: int, source: int, length: int) -> None:
+    buffer[target : target + length] = buffer[source : source + length]
+
+
+def pack_key(keys: Any, key: Any) -> Words:
+    """A key's words, by the record `keys`. Python has `keys.pack` for keys of any kind."""
+    words: Words = keys.pack(key)
+    return words
+
+
+def number_move(history: Any, move: Any) -> int:
+    """`hash_words` of a move's words. Python has `history.number_move` for moves of any kind."""
+    number: int = history.number_move(move)
+    return number
+
+
+@cache
+def multipliers(count: int) -> Words:
+    """Odd constants for `hash_words`, one for each word."""
+    return tuple(pow(GOLDEN, power + 1, 1 << 64) for power in range(count))
+
+
+def hash_words(words: Words) -> int:
+    """32 well-mixed bits. They choose a place in a table, and never stand in for the words."""
+    total: int = sum(map(mul, words, multipliers(len(words)))) & _ALL
+    return ((total ^ total >> 32) * GOLDEN & _ALL) >> 32
+
+
+def holds_words(buffer: Ints, at: int, words: Words) -> bool:
+    return buffer[at] == words[0] and tuple(buffer[at : at + len(words)]) == words
+
+
+def write_words(buffer: Ints, at: int, words: Words) -> None:
+    for offset, word in enumerate(words, at):
+        buffer[offset] = word
+
+
+def prefetch(buffer: Ints, at: int) -> None:
+    """Start loading `buffer[at]` into the processor's cache. Python is too slow to gain by it."""
+
+
+def read_ordered(buffer: Tags, at: int) -> int:
+    """`buffer[at]`, read after every earlier read and before every later one."""
+    value: int = buffer[at]
+    return value
+
+
+def write_ordered(buffer: Tags, at: int, value: int) -> None:
+    """Set `buffer[at]` after every earlier write."""
+    buffer[at] = value
+
+
+def swap_if(buffer: Tags, at: int, expected: int, value: int) -> bool:
+    """Set `buffer[at]` if it holds `expected`, as one step that no thread can split."""
+    if buffer[at] != expected:
+        return False
+    buffer[at] = value
+    return True

@@ -1,0 +1,96 @@
+"""A game as kernels see it."""
+
+from collections.abc import Callable, Iterable
+from typing import Any, Generic
+
+from gamesearch.game import Game, Move, State, require_game
+from gamesearch.kernel.primitives import number_move
+from gamesearch.score import LOSS, WIN
+
+Evaluator = Callable[[State], float]
+
+MEMBERS = (
+    *("outcome", "to_move", "moves", "play", "key", "evaluate"),
+    *("priority", "candidates", "bounds", "noisy_moves", "chances"),
+)
+"""The methods of `Rules` that come from the game."""
+
+
+class Rules(Generic[State, Move]):
+    """A game's methods with the defaults filled in.
+
+    Compiled code drops the branch that `if game.keyed:` or `if game.has_...:` does not take.
+    """
+
+    def __init__(
+        self,
+        game: Game[State, Move],
+        evaluate: Evaluator[State] | None = None,
+        *,
+        estimating: bool = False,
+        keyed: bool = False,
+    ) -> None:
+        """`estimating` and `keyed` say whether the search needs `evaluate` and `key`.
+
+        A method that it does not need is left out, and so does not have to compile.
+        """
+        require_game(game)
+
+        self.game = game
+        self.to_move: Callable[[State], int] = game.to_move
+        self.moves: Callable[[State], Iterable[Move]] = game.moves
+        self.play: Callable[[State, Move], State] = game.play
+        self.outcome: Callable[[State], float | None] = game.outcome
+        self.evaluate: Evaluator[State] = (
+            evaluate or getattr(game, "evaluate", None) or _even if estimating else _even
+        )
+        self.key: Callable[[State], Any] = getattr(game, "key", None) or _itself if keyed else _even
+        priority, bounds = getattr(game, "priority", None), getattr(game, "bounds", None)
+        noisy_moves, chances = getattr(game, "noisy_moves", None), getattr(game, "chances", None)
+        self.priority: Callable[[State, Move], float] = priority or _equal_priority
+        self.candidates: Callable[[State], Iterable[Move]] = (
+            getattr(game, "candidates", None) or self.moves
+        )
+        self.bounds: Callable[[State], tuple[float, float]] = bounds or _no_bounds
+        self.noisy_moves: Callable[[State], Iterable[Move]] = noisy_moves or self.moves
+        self.chances: Callable[[State], Iterable[tuple[Move, float]]] = chances or _certain
+
+        self.estimating, self.keyed = estimating, keyed
+        self.has_chances = self.chances is not _certain
+        self.has_priority = self.priority is not _equal_priority
+        self.has_bounds = self.bounds is not _no_bounds
+        self.has_noisy_moves = self.noisy_moves is noisy_moves
+
+    number_move = staticmethod(number_move)
+
+    @staticmethod
+    def mark() -> int:
+        """A point to `release` to. Only the object route has memory to free in this way."""
+        return 0
+
+    @staticmethod
+    def release(mark: int) -> None:
+        """Free the states and moves made since `mark`. A recursive call does so by itself."""
+
+    def flags(self) -> dict[str, bool]:
+        return {name: value for name, value in vars(self).items() if isinstance(value, bool)}
+
+
+def _even(state: object) -> int:
+    return 0
+
+
+def _itself(state: State) -> State:
+    return state
+
+
+def _equal_priority(state: object, move: object) -> int:
+    return 0
+
+
+def _certain(state: object) -> tuple[()]:
+    return ()
+
+
+def _no_bounds(state: object) -> tuple[int, int]:
+    return LOSS, WIN

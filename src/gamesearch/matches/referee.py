@@ -1,0 +1,161 @@
+"""Playing one game of a match."""
+
+import random
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from copy import deepcopy
+from dataclasses import dataclass
+from numbers import Real
+from random import Random
+from typing import Any, Generic, NamedTuple
+
+import numpy as np
+
+from gamesearch.errors import GameError, GameSearchError, IllegalMoveError
+from gamesearch.game import CHANCE, Game, Move, State, legal_moves, move_name, same_move
+from gamesearch.kernel.primitives import clock
+from gamesearch.matches.openings import Opening, random_index
+from gamesearch.matches.records import GameRecord, MatchResult
+from gamesearch.players.basic import Player
+from gamesearch.result import Result
+from gamesearch.runtime.job import compile_clock
+from gamesearch.score import tidy
+
+
+class MatchError(GameSearchError):
+    """A player or the rules failed during a match. The exception that they raised is the cause."""
+
+    result: MatchResult
+    """The games that were finished."""
+
+
+class IllegalPlayError(MatchError, IllegalMoveError):
+    """A player returned a move that is not legal."""
+
+
+class _Ply(NamedTuple):
+    name: str
+    mover: str | None = None
+    nodes: int | None = None
+    seconds: float = 0.0
+
+
+@dataclass(frozen=True)
+class Referee(Generic[State, Move]):
+    """All that decides a match's games. A game depends on no other, so it can run anywhere."""
+
+    game: Game[State, Move]
+    start: State
+    players: tuple[Player[State, Move], Player[State, Move]]
+    names: tuple[str, str]
+    seed: int
+    max_plies: int
+
+    def play(self, number: int, opening: Opening, stopped: Callable[[], bool]) -> GameRecord | None:
+        """The game with that number, from 1; or `None` if it is stopped."""
+        plies: list[_Ply] = []
+        pair, a_side = divmod(number - 1, 2)
+        seeds = Random(f"{self.seed} game {number}")
+        dice = Random(f"{self.seed} dice {pair}")  # Both games of a pair get the same luck.
+        game, state = self.game, self.start
+        culprit = "the match"
+        try:
+            players = [_fresh(player, seeds.getrandbits(64)) for player in self.players]
+            _seed_shared_generators(seeds.getrandbits(32))
+            culprit = "the rules"
+            while (moves := legal_moves(game, state)) and len(plies) < self.max_plies:
+                if stopped():
+                    return None
+                if len(plies) < len(opening):
+                    move, cost = moves[opening[len(plies)]], _Ply("")
+                elif game.to_move(state) == CHANCE:
+                    move, cost = moves[random_index(game, state, len(moves), dice)], _Ply("")
+                else:
+                    who = int((game.to_move(state) == 0) != (a_side == 0))
+                    culprit = f"player {'ab'[who]} ({self.names[who]})"
+                    choice, nodes, seconds = _timed(players[who], game, state)
+                    move, cost = (
+                        self._legal(choice, moves, state),
+                        _Ply("", "ab"[who], nodes, seconds),
+                    )
+                    culprit = "the rules"
+                plies.append(cost._replace(name=move_name(game, state, move)))
+                state = game.play(state, move)
+            outcome = _checked(game.outcome(state), state)
+        except Exception as error:
+            raise _blame(error, culprit, number, plies) from error
+        return GameRecord(
+            number=number,
+            a_side=a_side,
+            moves=tuple(ply.name for ply in plies),
+            opening=min(len(opening), len(plies)),
+            outcome=outcome,
+            movers=tuple(ply.mover for ply in plies),
+            nodes=tuple(ply.nodes for ply in plies),
+            seconds=tuple(ply.seconds for ply in plies),
+        )
+
+    def _legal(self, choice: object, moves: list[Move], state: State) -> Move:
+        for move in moves:
+            if same_move(move, choice):
+                return move
+        shown = ", ".join(map(repr, moves[:30])) + (", ..." if len(moves) > 30 else "")
+        raise _NotLegal(f"returned {choice!r}, which is not a legal move; those are {shown}")
+
+
+class _NotLegal(IllegalMoveError):
+    pass
+
+
+def _blame(error: Exception, culprit: str, number: int, plies: list[_Ply]) -> MatchError:
+    place = f"after {' '.join(ply.name for ply in plies)}" if plies else "at the start"
+    if isinstance(error, _NotLegal):
+        return IllegalPlayError(f"In game {number}, {place}, {culprit} {error}")
+    return MatchError(
+        f"In game {number}, {place}, {culprit} raised {type(error).__name__}: {error}"
+    )
+
+
+def _checked(outcome: object, state: object) -> float | None:
+    if outcome is None:
+        return None
+    if not isinstance(outcome, Real) or not np.isfinite(float(outcome)):
+        raise GameError(f"`outcome` returned {outcome!r} for the state {state!r}.")
+    return tidy(float(outcome))
+
+
+def _timed(
+    player: Player[State, Move], game: Game[State, Move], state: State
+) -> tuple[Move, int | None, float]:
+    """The player's move, its nodes, and its seconds apart from compiling."""
+    started = clock() - compile_clock()
+    move = player(game, state)
+    seconds = max(0.0, clock() - compile_clock() - started)
+    result = getattr(player, "last_result", None)
+    return move, result.stats.nodes if isinstance(result, Result) else None, seconds
+
+
+def _fresh(player: Any, seed: int) -> Any:
+    """The player as it was before the match, so that no game depends on those before it."""
+    if hasattr(player, "fresh"):
+        return player.fresh(seed)
+    try:
+        return deepcopy(player)  # A function comes back as it is.
+    except Exception:  # It holds a process, a lock or the like, so there can be only one.
+        return player
+
+
+def _seed_shared_generators(seed: int) -> None:
+    """So that a player that calls `random.choice` is repeatable too."""
+    random.seed(seed)
+    np.random.seed(seed)
+
+
+@contextmanager
+def shared_generators_restored() -> Iterator[None]:
+    python_state, numpy_state = random.getstate(), np.random.get_state()
+    try:
+        yield
+    finally:
+        random.setstate(python_state)
+        np.random.set_state(numpy_state)

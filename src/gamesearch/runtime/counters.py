@@ -1,0 +1,154 @@
+"""Counting a search's work, keeping it within its limits, and checking what the game says."""
+
+from typing import Any
+
+from gamesearch.errors import GameError, LimitError
+from gamesearch.game import CHANCE, Move, State, no_moves_error
+from gamesearch.kernel.primitives import as_float, clock, stack_address
+from gamesearch.kernel.record import Record, in_python, rarely
+from gamesearch.kernel.rules import Rules
+from gamesearch.kernel.runner import OutOfStack
+from gamesearch.runtime.limits import Limits, Stopped
+from gamesearch.score import LOSS, MAX_PLY, PAYOFF_LIMIT, WIN
+
+_WIN = float(WIN)
+
+# The clock is read every few nodes: up to this many while they are quick, and each one if slow.
+_LONGEST_STRIDE = 64
+_QUICK_STRIDE_SECONDS = 0.0002
+# An evaluator may be slow without warning, so each call of it counts as this many nodes.
+_EVALUATION_NODES = 16
+
+
+class Counters(Record):
+    """The record that every kernel takes, itself or as a base class."""
+
+    nodes: int
+    leaves: int
+    cutoffs: int
+    table_hits: int
+    estimates: int
+    """Values so far that rest on the evaluator. A subtree that adds none is proven."""
+
+    node_limit: int
+    check_at: int
+    stride: int
+    checked: float
+    look_at: float
+    stack_floor: int
+    called_off: bool
+    """Set from another thread to stop this search."""
+
+    def __init__(self, rules: Rules[Any, Any], limits: Limits) -> None:
+        self.rules = rules
+        self.reporting = True
+        self.stack_floor = 0
+        self.start(limits)
+
+    def start(self, limits: Limits) -> None:
+        self.limits = limits
+        self.nodes = self.leaves = self.cutoffs = self.table_hits = self.estimates = 0
+        self.node_limit = limits.nodes
+        self.check_at = 0
+        self.stride = 1
+        self.checked, self.look_at = 0.0, limits.first_look()
+        self.called_off = False
+
+    def count_node(self) -> None:
+        if self.nodes >= self.check_at:
+            self.check_limits()
+        self.nodes += 1
+
+    @rarely
+    def check_limits(self) -> None:
+        now = clock()
+        if now >= self.look_at or self.nodes >= self.node_limit or self.called_off:
+            self.look()
+        if stack_address() < self.stack_floor:
+            self.out_of_stack()
+        quick = now - self.checked < _QUICK_STRIDE_SECONDS
+        self.stride = min(2 * self.stride, _LONGEST_STRIDE) if quick else 1
+        self.checked = now
+        self.check_at = min(self.nodes + self.stride, self.node_limit)
+
+    def maximises(self, game: Rules[State, Move], state: State) -> bool:
+        player = game.to_move(state)
+        if player == 0:
+            return True
+        if player != 1:
+            if player == CHANCE:
+                self.met_chance(state)
+            elif not as_float(player) > 0:
+                self.not_a_player(state)
+        return False
+
+    def final_value(self, state: State, outcome: float, ply: int) -> float:
+        """What the game's `outcome` is worth at the root, `ply` moves earlier."""
+        self.leaves += 1
+        if outcome == WIN:
+            return _WIN - ply
+        if outcome == LOSS:
+            return ply - _WIN
+        value = as_float(outcome)
+        if not abs(value) < PAYOFF_LIMIT:
+            self.bad_outcome(state)
+        return value
+
+    def estimate(self, game: Rules[State, Move], state: State) -> float:
+        self.leaves += 1
+        self.estimates += 1
+        self.check_at -= _EVALUATION_NODES
+        value = as_float(game.evaluate(state))
+        if not abs(value) < PAYOFF_LIMIT:
+            self.bad_estimate(state, value)
+        return value
+
+    @in_python
+    def look(self) -> None:
+        if self.nodes >= self.node_limit or self.called_off:
+            raise Stopped
+        self.look_at = self.limits.look(self.reporting)
+
+    @in_python
+    def out_of_stack(self) -> None:
+        raise OutOfStack
+
+    @in_python
+    def line_too_long(self) -> None:
+        raise LimitError(
+            f"A line of play is longer than {MAX_PLY:,} plies. If the game can go on for ever, "
+            "use `tabulate`, which counts endless play as a draw, or search to a depth."
+        )
+
+    @in_python
+    def no_moves(self, state: State) -> None:
+        raise no_moves_error(state)
+
+    @in_python
+    def not_a_player(self, state: State) -> None:
+        raise GameError(
+            f"`to_move` returned {self.rules.to_move(state)!r} for the state {state!r}. Players "
+            "are numbers: 0 maximises, and 1, 2 and so on minimise."
+        )
+
+    @in_python
+    def met_chance(self, state: State) -> None:
+        raise GameError(
+            f"Chance decides in the state {state!r}, and this searcher cannot handle chance. "
+            "Use `expectiminimax` or `mcts`."
+        )
+
+    @in_python
+    def bad_outcome(self, state: State) -> None:
+        raise GameError(
+            f"`outcome` returned {self.rules.outcome(state)!r} for the state {state!r}. It must "
+            "be None, WIN, LOSS, or a finite number below 10**9 in size."
+        )
+
+    @in_python
+    def bad_estimate(self, state: State, value: float) -> None:
+        shown = value if value == value else "NaN, or no number,"
+        raise GameError(
+            f"`evaluate` returned {shown} for the state {state!r}. It must be a finite number "
+            "below 10**9 in size; only `outcome` may say WIN or LOSS."
+        )

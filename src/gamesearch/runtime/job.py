@@ -1,0 +1,228 @@
+"""One call of a searcher, from its arguments to its counts."""
+
+import threading
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+from dataclasses import dataclass
+from functools import partial
+from itertools import islice
+from time import perf_counter as clock
+from typing import Any, Generic, Self, TypeVar
+
+from gamesearch import options
+from gamesearch.errors import GameError, OptionError
+from gamesearch.game import Game, Move, State
+from gamesearch.kernel.rules import Evaluator, Rules
+from gamesearch.kernel.runner import Handover, Kernel, Runner
+from gamesearch.result import Stats, make_stats
+from gamesearch.runtime.counters import Counters
+from gamesearch.runtime.limits import Limits, Stopped
+from gamesearch.runtime.paths import make_runner, would_make_again
+from gamesearch.score import MAX_PLY, UNLIMITED
+from gamesearch.table.buckets import Buckets
+from gamesearch.table.slots import Slots
+from gamesearch.table.table import Table
+
+AnyCounters = TypeVar("AnyCounters", bound=Counters)
+RunnerMaker = Callable[[Rules[Any, Any]], Runner]
+
+
+@dataclass(frozen=True)
+class _Supervision:
+    runner: RunnerMaker | None = None
+    limits: Limits | None = None
+
+
+_UNSUPERVISED = _Supervision()
+_supervision = ContextVar("supervision", default=_UNSUPERVISED)
+
+
+class _Compiling(threading.local):
+    seconds = 0.0
+
+
+_compiling = _Compiling()
+
+
+def compile_clock() -> float:
+    """All the time that this thread's searches have spent on compiling."""
+    return _compiling.seconds
+
+
+@contextmanager
+def supervised(
+    *, runner: RunnerMaker | None = None, limits: Limits | None = None
+) -> Iterator[None]:
+    """Give the searchers called in this block another runner, or limits if they take none.
+
+    This is how the real searchers are traced, and cut off, with no code of their own for it.
+    """
+    token = _supervision.set(_Supervision(runner, limits))
+    try:
+        yield
+    finally:
+        _supervision.reset(token)
+
+
+class Job(Generic[State, Move]):
+    """Checks the arguments that searchers share, and runs kernels. Use it in a `with` block."""
+
+    def __init__(
+        self,
+        game: Game[State, Move],
+        state: State | None,
+        *,
+        depth: int | None = None,
+        evaluate: Evaluator[State] | None = None,
+        table: Table | None = None,
+        jit: bool | None = None,
+        limits: Limits | None = None,
+        estimating: bool | None = None,
+        keyed: bool = False,
+    ) -> None:
+        """Unless told otherwise, a job estimates if it has a depth, and is keyed with a table."""
+        if evaluate is not None:
+            options.function("evaluate", evaluate)
+        self._take_options(depth, table)
+        self.estimating = self.depth != UNLIMITED if estimating is None else estimating
+        self.game = game
+        self.rules = Rules(
+            game, evaluate, estimating=self.estimating, keyed=keyed or table is not None
+        )
+        self.state: State = game.initial() if state is None else state
+        self._all_counters: list[Counters] = []
+        self._prepared: dict[tuple[Kernel, int], Callable[..., Any]] = {}
+
+        supervision = _supervision.get()
+        self._is_supervised = supervision is not _UNSUPERVISED
+        self.limits = limits or supervision.limits or Limits()
+        started = clock()
+        if supervision.runner:
+            self.runner = supervision.runner(self.rules)
+        else:
+            self.runner = make_runner(self.rules, self.state, jit, self._has_numbered_keys)
+        self.is_compiled = self.runner.route != "python"
+        self._set_apart(started)
+
+    def _take_options(self, depth: int | None, table: Table | None) -> None:
+        if table is not None and not isinstance(table, Table):
+            raise OptionError(f"table must be a gamesearch.Table, not {table!r}")
+        depth = self.asked_depth = (
+            None if depth is None else options.whole_number("depth", depth, 0)
+        )
+        self.depth = UNLIMITED if depth is None or depth > MAX_PLY else depth
+        self.table = table
+        # Taken before the rules are read, in case another thread changes them and clears the table.
+        contents = self.contents = None if table is None else table._contents
+        self._has_numbered_keys = contents is not None and contents.has_numbered_keys
+        self.buckets: Buckets | None = None
+        """The table's memory, while the job has it open."""
+        self.compile_seconds = 0.0
+
+    def begin_again(
+        self, state: State, depth: int | None, table: Table | None, limits: Limits
+    ) -> bool:
+        """Take on another call with the same rules, unless it needs another runner."""
+        self._take_options(depth, table)
+        self.state, self.limits = state, limits
+        is_alone = _supervision.get() is _UNSUPERVISED and not self._is_supervised
+        return is_alone and would_make_again(self.runner, state, self._has_numbered_keys)
+
+    def __enter__(self) -> Self:
+        self.open_table()
+        return self
+
+    def __exit__(self, kind: object, error: BaseException | None, traceback: object) -> None:
+        if isinstance(error, Stopped):
+            error.stats = self.stats()
+        if self.contents and self.buckets:
+            self.close_table()
+            if isinstance(error, Handover):
+                self.contents.take_back()
+
+    def open_table(self) -> None:
+        if self.contents:
+            self.buckets = self.contents.open(self.rules, self.state, self.runner.key_shape)
+
+    def close_table(self) -> None:
+        if self.contents:
+            self.buckets = None
+            # Rules on the numeric route keep no counter and no cache.
+            if self.runner.route != "numeric" or self.limits.progress:
+                self.contents.close()
+
+    def new(self, kind: type[AnyCounters], *arguments: Any) -> AnyCounters:
+        """A record `kind(rules, limits, *arguments)`, whose counts go into this job's stats."""
+        counters = self.runner.new(kind, self.rules, self.limits, *arguments)
+        self._all_counters.append(counters)
+        return counters
+
+    def slots(self) -> Slots:
+        """A view of the job's table, for one thread."""
+        slots = self.runner.new(Slots)
+        if self.buckets:
+            self.buckets.attach(slots)
+        return slots
+
+    def prepare(self, kernel: Kernel, counters: Counters) -> Callable[..., Any]:
+        """Compile the kernel if it has to be. The time that takes is not the search's."""
+        started = clock()
+        prepared = self.runner.prepare(kernel, counters)
+        if self._is_supervised:
+            prepared = partial(_unsupervised, prepared)
+        self._prepared[kernel, id(counters)] = prepared
+        self._set_apart(started)
+        return prepared
+
+    def run(self, kernel: Kernel, counters: Counters, *arguments: Any) -> Any:
+        """Call `kernel(rules, counters, *arguments)` on this job's path."""
+        return (self._prepared.get((kernel, id(counters))) or self.prepare(kernel, counters))(
+            *arguments
+        )
+
+    def stats(self) -> Stats:
+        nodes = leaves = cutoffs = table_hits = 0
+        for counters in self._all_counters:
+            nodes += counters.nodes
+            leaves += counters.leaves
+            cutoffs += counters.cutoffs
+            table_hits += counters.table_hits
+        seconds = clock() - self.limits.started
+        amounts = nodes, leaves, cutoffs, table_hits, seconds, self.compile_seconds
+        return make_stats(amounts, self.runner.route)
+
+    def follow(
+        self, state: State, indexes: Iterable[int], *, hinted: bool = False
+    ) -> tuple[list[Move], State]:
+        """The moves with these indexes in `moves`, or if hinted in `candidates`, and their end."""
+        line = []
+        for index in indexes:
+            line.append(move := self.move_at(state, index, hinted=hinted))
+            state = self.game.play(state, move)
+        return line, state
+
+    def move_at(self, state: State, index: int, *, hinted: bool = False) -> Move:
+        moves = self.rules.candidates(state) if hinted else self.rules.moves(state)
+        for move in islice(moves, index, None):
+            return move
+        raise GameError(
+            f"The game did not give the same moves twice for the state {state!r}. Rules "
+            "must be deterministic, and `play` must leave its state as it was."
+        )
+
+    def _set_apart(self, started: float) -> None:
+        if self.is_compiled:
+            spent = clock() - started
+            self.compile_seconds += spent
+            self.limits.started += spent
+            _compiling.seconds += spent
+
+
+def _unsupervised(kernel: Callable[..., Any], *arguments: Any) -> Any:
+    """A search that the game itself starts, say in its evaluator, is not the supervised one."""
+    token = _supervision.set(_UNSUPERVISED)
+    try:
+        return kernel(*arguments)
+    finally:
+        _supervision.reset(token)

@@ -1,0 +1,75 @@
+"""When a search has to stop, and when it reports."""
+
+import math
+from collections.abc import Callable
+from threading import Event
+from time import perf_counter as clock
+from typing import Any
+
+from gamesearch import options
+from gamesearch.errors import OptionError
+from gamesearch.result import Stats
+
+NO_NODE_LIMIT = 1 << 62
+_LOOK_SECONDS = 0.01
+_REPORT_SECONDS = 0.1
+
+
+class Stopped(Exception):
+    """A limit was reached. It unwinds the search, which has nothing to undo."""
+
+    stats = Stats()
+    """The work so far, filled in if it leaves the job."""
+
+
+class Limits:
+    """The `seconds`, `nodes`, `stop` and `progress` of one call."""
+
+    def __init__(
+        self,
+        seconds: float | None = None,
+        nodes: int | None = None,
+        stop: Event | None = None,
+        progress: Callable[[Any], object] | None = None,
+    ) -> None:
+        self.seconds = math.inf if seconds is None else options.number("seconds", seconds, 0)
+        self.nodes = NO_NODE_LIMIT
+        if nodes is not None:
+            self.nodes = min(options.whole_number("nodes", nodes, 0), NO_NODE_LIMIT)
+        if stop is not None:
+            _check_event(stop)
+        if progress is not None:
+            options.function("progress", progress)
+        self.stop = stop
+        self.progress = progress
+        self.best_so_far: Callable[[], object] | None = None
+        """Makes what `progress` is given."""
+        self.started = self._reported = clock()
+
+    def first_look(self) -> float:
+        """When a search that starts now should first call `look`."""
+        if self.stop is not None:
+            return 0.0
+        return self.started + (self.seconds if self.seconds < _LOOK_SECONDS else _LOOK_SECONDS)
+
+    def look(self, reporting: bool) -> float:
+        """Raise `Stopped` if the time is up or `stop` is set; else say when to look again."""
+        if reporting and clock() - self._reported >= _REPORT_SECONDS:
+            self.report()
+        now, deadline = clock(), self.started + self.seconds
+        if now >= deadline or (self.stop is not None and self.stop.is_set()):
+            raise Stopped
+        return min(deadline, now + _LOOK_SECONDS)
+
+    def report(self) -> None:
+        if self.progress:
+            if self.best_so_far:
+                self.progress(self.best_so_far())
+            self._reported = clock()
+
+
+def _check_event(stop: object) -> None:
+    if isinstance(stop, type):
+        raise OptionError(f"stop must be a threading.Event(), not the class {stop.__name__}")
+    if not callable(getattr(stop, "is_set", None)):
+        raise OptionError(f"stop must be a threading.Event, not {stop!r}")

@@ -1,0 +1,42 @@
+"""Starting a search again when its route to compiled code has turned out not to suit the game."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from functools import wraps
+from typing import Any, ParamSpec, TypeVar
+
+from gamesearch.kernel.primitives import clock
+from gamesearch.kernel.runner import Handover
+from gamesearch.runtime.job import compile_clock
+
+_Options = ParamSpec("_Options")
+_Answer = TypeVar("_Answer")
+
+
+def restartable(searcher: Callable[_Options, _Answer]) -> Callable[_Options, _Answer]:
+    """The time that the first attempt took comes off `seconds`."""
+
+    @wraps(searcher)
+    def attempt(*arguments: _Options.args, **options: _Options.kwargs) -> _Answer:
+        seconds: Any = options.get("seconds")
+        started = 0.0 if seconds is None else clock() - compile_clock()
+        try:
+            return searcher(*arguments, **options)
+        except Handover as error:
+            withdraw = error.withdraw
+        if seconds is not None:
+            options["seconds"] = max(0.0, seconds - (clock() - compile_clock() - started))
+        with unless_it_fails_too(withdraw):
+            return attempt(*arguments, **options)
+
+    return attempt
+
+
+@contextmanager
+def unless_it_fails_too(withdraw: Callable[[], None]) -> Iterator[None]:
+    """If the rules raise an error on the next route as well, the first was not at fault."""
+    try:
+        yield
+    except Exception:
+        withdraw()
+        raise

@@ -1,0 +1,1 @@
+"""The files of tables and tablebases, and the signature by which a file knows its game."""

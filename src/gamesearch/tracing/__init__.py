@@ -1,0 +1,1 @@
+"""Recording what a search visits and prunes. `render/` draws it."""
