@@ -8,6 +8,7 @@ import pytest
 
 import gamesearch as gs
 from gamesearch.games import ConnectFour, TicTacToe
+from gamesearch.table.table import contents_of
 from tests import natural
 
 
@@ -38,6 +39,7 @@ def test_any_order_of_calls_gives_the_answers_and_counts_of_python():
 
 RULES = """
 import gamesearch as gs
+from gamesearch.table.table import contents_of
 BONUS, WEIGHTS = 0, [1]
 def most(): return 3
 class Pile:
@@ -85,7 +87,7 @@ def test_nothing_keeps_a_finished_calls_table_or_callback(searcher):
 
     table = gs.Table(1)
     searcher(TicTacToe(), table=table, progress=progress, jit=True)
-    kept = [weakref.ref(table._contents.buckets.memory), weakref.ref(progress)]
+    kept = [weakref.ref(contents_of(table).buckets.memory), weakref.ref(progress)]
     gc.disable()
     try:
         del table, progress

@@ -10,6 +10,7 @@ import pytest
 import gamesearch as gs
 from gamesearch.games import ConnectFour, TicTacToe
 from gamesearch.kernel.keys import SERIALS
+from gamesearch.table.table import contents_of
 from tests.support.graphs import oracle
 
 
@@ -102,5 +103,5 @@ def test_a_table_starts_afresh_before_it_runs_out_of_serial_numbers():
     game, table, state = Words(), gs.Table(1), "aa bbb cc 0"
     first = gs.solve(game, state, table=table)
     assert gs.solve(game, state, table=table).stats.nodes < first.stats.nodes
-    table._contents.buckets.numbers._unused = SERIALS[-10:]
+    contents_of(table).buckets.numbers._unused = SERIALS[-10:]
     assert facts(gs.solve(game, state, table=table)) == facts(first)

@@ -64,7 +64,7 @@ def expectiminimax(
         raise OptionError(f"win must be above 0 and at most 10**9, not {win!r}")
     with Job(game, state, depth=depth, evaluate=evaluate, jit=jit) as job:
         search = job.new(ExpectiminimaxSearch, float(win))
-        search.slots = job.slots()
+        search.table_view = job.table_view()
         value = job.run(expectiminimax_value, search, job.state, job.depth, 0)
         line, end = job.follow(job.state, search.line(0))
         result = make_result(

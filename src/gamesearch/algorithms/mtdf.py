@@ -12,7 +12,7 @@ from gamesearch.result import Result
 from gamesearch.runtime.restart import restartable
 from gamesearch.runtime.textbook import TextbookJob
 from gamesearch.score import LOSS, WIN
-from gamesearch.table import Table
+from gamesearch.table.table import Table, growing_table
 
 _PLAIN_PASSES = 4
 
@@ -30,7 +30,7 @@ def mtdf(
 ) -> Result[Move]:
     """Minimax's answer. The nearer `guess` is to the value, the fewer passes it takes."""
     value = min(max(options.number("guess", guess), LOSS), WIN)
-    table = Table._growing() if table is None else table
+    table = growing_table() if table is None else table
     with TextbookJob(game, state, depth=depth, evaluate=evaluate, table=table, jit=jit) as job:
         low, high = -inf, inf
         for passes in count():

@@ -13,7 +13,7 @@ from gamesearch.kernel.rules import Rules
 from gamesearch.runtime.counters import Counters
 from gamesearch.score import LOSS, WIN
 from gamesearch.table.buckets import Buckets
-from gamesearch.table.slots import Slots
+from gamesearch.table.view import TableView
 
 
 def no_candidates_error(game: Game[State, Any], state: State) -> GameError:
@@ -24,7 +24,7 @@ def no_candidates_error(game: Game[State, Any], state: State) -> GameError:
 class SearchThread(Counters):
     """The record of one thread of a pool."""
 
-    slots: Slots
+    table_view: TableView
     stack: MoveStack
     history: History
     busy: Busy

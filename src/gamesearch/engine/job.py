@@ -18,10 +18,10 @@ from gamesearch.kernel.threads import end_threads
 from gamesearch.runtime.job import Job
 from gamesearch.runtime.limits import NO_NODE_LIMIT, Limits, Stopped
 from gamesearch.runtime.paths import wants_jit
-from gamesearch.table import Table
 from gamesearch.table.buckets import DEFAULT_MEGABYTES, GROWING, Buckets
-from gamesearch.table.contents import Contents
-from gamesearch.table.slots import Slots
+from gamesearch.table.contents import TableContents
+from gamesearch.table.table import Table, contents_of
+from gamesearch.table.view import TableView
 
 SPARE_NODES = 20_000
 """A line of best play is given up once it has cost this many nodes more than its value did."""
@@ -115,7 +115,7 @@ class EngineJob(Job[State, Move], Generic[State, Move, AnyThread]):
         if self._owns_table and self.buckets and self.buckets.empty_if_small():
             member.small_table = self.buckets
         else:
-            member.slots.detach()
+            member.table_view.detach()
         if self.keep:
             self.table = self.contents = self.buckets = None
             self.limits.progress = self.limits.stop = None
@@ -130,15 +130,15 @@ class EngineJob(Job[State, Move], Generic[State, Move, AnyThread]):
 
     def leave_cleared_table(self) -> None:
         """If the table has been cleared, it may be in use for other rules: go on apart from it."""
-        if self.table and self.contents is not self.table._contents:
-            self.contents = Contents((self.table.megabytes,), is_private=True)
+        if self.table and self.contents is not contents_of(self.table):
+            self.contents = TableContents((self.table.megabytes,), is_private=True)
             self.table = None
 
     def reopen_table(self) -> None:
         self.open_table()
         if self.contents and self.buckets:
             for member in self.pool.members:
-                self.buckets.attach(member.slots)
+                self.buckets.attach(member.table_view)
 
     def new_thread(self, marks: Ints) -> AnyThread:
         """The record for one thread."""
@@ -148,7 +148,7 @@ class EngineJob(Job[State, Move], Generic[State, Move, AnyThread]):
         """A record with the parts that every member has."""
         member = self.new(kind, self.without)
         if member.is_new:
-            member.slots, member.stack = self.runner.new(Slots), self.runner.new(MoveStack)
+            member.table_view, member.stack = self.runner.new(TableView), self.runner.new(MoveStack)
             member.history = self.runner.new(History)
         if member.is_new or self.threads > 1:
             member.busy = self.runner.new(Busy, marks, self.threads > 1)
@@ -164,7 +164,7 @@ class EngineJob(Job[State, Move], Generic[State, Move, AnyThread]):
             else:
                 self.buckets = small if small and small.shape is shape else Buckets(shape, GROWING)
         if self.buckets:
-            self.buckets.attach(member.slots)
+            self.buckets.attach(member.table_view)
 
     def at_most(self, nodes: int, work: Callable[..., object], *arguments: Any) -> None:
         """Give `work` up quietly once a thread has spent `nodes` on it, or at the job's limits."""

@@ -25,7 +25,7 @@ from gamesearch.runtime.job import compile_clock
 from gamesearch.runtime.limits import Limits, Stopped
 from gamesearch.runtime.restart import restartable
 from gamesearch.score import delayed
-from gamesearch.table import Table
+from gamesearch.table.table import growing_table
 
 # A deepening search uses all that it is given, so part of its limits is held back.
 _SHARE_TO_DEEPEN = 0.75
@@ -66,7 +66,7 @@ class _Choice(Generic[State, Move]):
         lacks_table = self.options.get("table") is None and not self.options.get("without")
         alone = self.options.get("threads", 1) == 1 and not self.options.get("executor")
         if searcher.is_engine and lacks_table and alone and can_be_keyed(game, state):
-            self.options["table"] = Table._growing()  # Later searches reuse the first one's work.
+            self.options["table"] = growing_table()  # Later searches reuse the first one's work.
 
     def stats(self) -> Stats:
         compiling = compile_clock() - self.compiled_before

@@ -10,8 +10,8 @@ from gamesearch.kernel.rules import Rules
 from gamesearch.runtime.counters import Counters
 from gamesearch.runtime.limits import Limits
 from gamesearch.score import MAX_PLY, delayed
-from gamesearch.table.slots import Slots
 from gamesearch.table.tags import NO_MOVE, PROVEN, answers, bound_flags, make_tag, move_of, settles
+from gamesearch.table.view import TableView
 
 _FIRST_ROOM = 16
 
@@ -44,7 +44,7 @@ class DepthFirstSearch(Counters):
     room: int
     root: int
     """The ply that must be searched whatever the table knows, because a move is wanted."""
-    slots: Slots
+    table_view: TableView
     hinted: int
     """`HINTED` if this search uses the game's hints, else 0."""
     fail_hard: bool
@@ -102,9 +102,9 @@ class DepthFirstSearch(Counters):
     ) -> Lookup:
         if not game.keyed:
             return _NO_TABLE
-        key = pack_key(self.slots, game.key(state))
+        key = pack_key(self.table_view, game.key(state))
         nodes, estimates = self.nodes, self.estimates
-        stored, tag = self.slots.find(key, depth)
+        stored, tag = self.table_view.probe(key, depth)
         value = delayed(stored, ply)
         settled = (
             ply != self.root
@@ -125,7 +125,7 @@ class DepthFirstSearch(Counters):
             flags |= PROVEN
         move = self.lines[ply * self.room] if self.lengths[ply] else NO_MOVE
         tag = make_tag(flags, node.depth, move, self.nodes - node.nodes_before)
-        self.slots.keep(node.key, delayed(value, -ply), tag)
+        self.table_view.store(node.key, delayed(value, -ply), tag)
 
     @in_python
     def make_room(self) -> None:

@@ -21,8 +21,8 @@ from gamesearch.runtime.limits import Limits, Stopped
 from gamesearch.runtime.paths import make_runner, would_make_again
 from gamesearch.score import MAX_PLY, UNLIMITED
 from gamesearch.table.buckets import Buckets
-from gamesearch.table.slots import Slots
-from gamesearch.table.table import Table
+from gamesearch.table.table import Table, contents_of
+from gamesearch.table.view import TableView
 
 AnyCounters = TypeVar("AnyCounters", bound=Counters)
 RunnerMaker = Callable[[Rules[Any, Any]], Runner]
@@ -114,7 +114,7 @@ class Job(Generic[State, Move]):
         self.depth = UNLIMITED if depth is None or depth > MAX_PLY else depth
         self.table = table
         # Taken before the rules are read, in case another thread changes them and clears the table.
-        contents = self.contents = None if table is None else table._contents
+        contents = self.contents = None if table is None else contents_of(table)
         self._has_numbered_keys = contents is not None and contents.has_numbered_keys
         self.buckets: Buckets | None = None
         """The table's memory, while the job has it open."""
@@ -139,7 +139,7 @@ class Job(Generic[State, Move]):
         if self.contents and self.buckets:
             self.close_table()
             if isinstance(error, Handover):
-                self.contents.take_back()
+                self.contents.undo_open()
 
     def open_table(self) -> None:
         if self.contents:
@@ -158,12 +158,12 @@ class Job(Generic[State, Move]):
         self._all_counters.append(counters)
         return counters
 
-    def slots(self) -> Slots:
+    def table_view(self) -> TableView:
         """A view of the job's table, for one thread."""
-        slots = self.runner.new(Slots)
+        table_view = self.runner.new(TableView)
         if self.buckets:
-            self.buckets.attach(slots)
-        return slots
+            self.buckets.attach(table_view)
+        return table_view
 
     def prepare(self, kernel: Kernel, counters: Counters) -> Callable[..., Any]:
         """Compile the kernel if it has to be. The time that takes is not the search's."""

@@ -17,7 +17,7 @@ class TextbookJob(Job[State, Move]):
     def __enter__(self) -> Self:
         super().__enter__()
         self.search = self.new(DepthFirstSearch)
-        self.search.slots = self.slots()
+        self.search.table_view = self.table_view()
         return self
 
     def value(self, kernel: Kernel, *more: float) -> float:

@@ -9,7 +9,7 @@ from gamesearch.errors import OptionError
 from gamesearch.kernel.keys import KeyNumbers, packed, width_of
 from gamesearch.kernel.primitives import Words
 from gamesearch.kernel.shape import Shape
-from gamesearch.table.slots import WAYS, Slots, allocate, bucket_words
+from gamesearch.table.view import WAYS, TableView, allocate, bucket_words
 
 MEGABYTE = 1 << 20
 DEFAULT_MEGABYTES = 64
@@ -21,12 +21,15 @@ _SHARE_FOR_OBJECTS = 7 / 8
 
 
 class Buckets:
-    """A word in here never comes to mean another key, so any number of searches can share it."""
+    """The memory that holds the entries. A key is packed into words, or else given a serial number.
+
+    Stored words never come to mean another key, so any number of searches can share the buckets.
+    """
 
     def __init__(
         self, shape: Shape | None, sizes: tuple[float, ...], *, numbered: bool = False
     ) -> None:
-        """`sizes` are in megabytes: the first, and any that it grows to, which suits one thread."""
+        """`sizes` are in megabytes: the first size, then any to grow to (on one thread only)."""
         self.shape, self.key_width = shape, width_of(shape)
         self.age = 0
         self._sizes = sizes
@@ -38,45 +41,47 @@ class Buckets:
         buckets = self.memory.view(np.uint32).reshape(-1, 2 * bucket_words(self.key_width))
         return int(np.count_nonzero(buckets[:, 1 : 1 + WAYS]))
 
-    def attach(self, slots: Slots) -> None:
+    def attach(self, view: TableView) -> None:
         """Point a search's view at these buckets."""
         memory = self.memory
-        if slots.memory is not memory:
-            slots.view(memory, self.key_width)
-            slots.source, slots.shape = self, self.shape
-        slots.age = self.age
-        slots.writes_until_crowded = 2 * slots.buckets if len(self._sizes) > 1 else -1
+        if view.memory is not memory:
+            view.point_at(memory, self.key_width)
+            view.buckets, view.shape = self, self.shape
+        view.age = self.age
+        view.writes_until_growth = 2 * view.bucket_count if len(self._sizes) > 1 else -1
 
     def empty_if_small(self) -> bool:
-        """Whether they are now as a new growing table's would be."""
+        """Empty a growing table that has not grown yet, for reuse. Return whether it was one."""
         if self._sizes is not GROWING or self.numbers:
             return False
         self.memory.fill(0)
         return True
 
-    def grow(self, slots: Slots) -> None:
+    def grow(self, view: TableView) -> None:
         # The few entries so far are cheaper to find again than to move.
         self._sizes = self._sizes[1:]
         self.memory = self._new_memory()
-        self.attach(slots)
+        self.attach(view)
 
-    def pack(self, slots: Slots, key: object) -> Words:
+    def pack(self, view: TableView, key: object) -> Words:
+        """The words that stand for `key` in a bucket."""
         if words := packed(self.shape, key):
             return words
         with self._lock:
-            number = (self.numbers or self.numbering(slots)).number(key)
+            number = (self.numbers or self.numbering(view)).number(key)
         return (number,) + (0,) * (self.key_width - 1)
 
-    def numbering(self, slots: Slots) -> KeyNumbers:
+    def numbering(self, view: TableView) -> KeyNumbers:
+        """The keys' serial numbers. The first call empties the table, to make room for keys."""
         with self._lock:
             if self.numbers is None:
                 self.numbers = self._new_numbers()
                 self.memory = self._new_memory()
-                self.attach(slots)
+                self.attach(view)
             return self.numbers
 
     def _new_numbers(self) -> KeyNumbers:
-        # Keys take their room as they come, so those of a growing table need not wait for it.
+        # Keys take memory only as they come, so a growing table gives them its final budget.
         return KeyNumbers(self._sizes[-1] * MEGABYTE * _SHARE_FOR_OBJECTS)
 
     def _new_memory(self) -> NDArray[np.int64]:

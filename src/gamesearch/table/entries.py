@@ -10,21 +10,21 @@ from gamesearch.kernel.keys import KeyNumbers, are_serials, width_of
 from gamesearch.kernel.shape import Shape
 from gamesearch.storage.file import Reader, Sections
 from gamesearch.storage.key_list import KeyList
-from gamesearch.table.slots import HEADER, WAYS, Slots, bucket_words
 from gamesearch.table.tags import EXACT, HINTED, PROVEN, depth_of, work_of
+from gamesearch.table.view import HEADER, WAYS, TableView, bucket_words
 
 # The flags, the depth and the work. The move is an index, which a harmless edit can make wrong.
 _SAVED_BITS = 0x1F00_7FFF
 _BUCKETS_AT_ONCE = 1 << 16
 
-# The helpers of `tag` and `slots` are plain arithmetic, so they work on whole arrays too.
+# The helpers of `tags.py` are plain arithmetic, so they work on whole arrays too.
 _depths: Any = depth_of
 _works: Any = work_of
 
 
 @dataclass(frozen=True)
 class Entries:
-    """Entries with one key lie together, the deepest first."""
+    """Parallel arrays, in which entries with the same key lie together, the deepest first."""
 
     keys: KeyList
     values: NDArray[np.float64]
@@ -34,6 +34,7 @@ class Entries:
     def gather(
         cls, memory: NDArray[np.int64], shape: Shape | None, numbers: KeyNumbers | None
     ) -> Self:
+        """Copy the entries out of a table's memory, less those whose keys were forgotten."""
         width = width_of(shape)
         cells, tags = _occupied(memory.reshape(-1, bucket_words(width)), width)
         order = np.lexsort((~_depths(tags), *cells.T[width - 1 :: -1]))
@@ -51,7 +52,7 @@ class Entries:
         return cls(keys, cells[order, width].view(np.float64), tags[order] & np.uint32(_SAVED_BITS))
 
     def scatter(self, memory: NDArray[np.int64], numbers: KeyNumbers | None, hints: bool) -> None:
-        """Put the entries where `Slots` looks for them. A full bucket keeps the costliest.
+        """Put the entries where `TableView` looks for them. A full bucket keeps the costliest.
 
         Without `hints`, the estimates that rest on the game's hints are left out.
         """
@@ -64,12 +65,13 @@ class Entries:
             words = np.concatenate((words, serials), axis=1)
         words, values, tags = words[:, wanted], self.values[wanted], self.tags[wanted]
 
-        side_depths = _depths(tags).astype(np.uint64)
-        side_depths[:1] = 0
-        side_depths[1:] *= (words[:, 1:] == words[:, :-1]).all(axis=0)
-        slots: Any = Slots()
-        slots.view(memory, width)
-        starts = slots.bucket(tuple(words.astype(np.uint64)), side_depths).astype(np.int64)
+        # The first entry of each key goes to its primary bucket, which depth 0 selects.
+        depths = _depths(tags).astype(np.uint64)
+        depths[:1] = 0
+        depths[1:] *= (words[:, 1:] == words[:, :-1]).all(axis=0)
+        view: Any = TableView()
+        view.point_at(memory, width)
+        starts = view.bucket(tuple(words.astype(np.uint64)), depths).astype(np.int64)
 
         order = np.lexsort((~_works(tags), starts))
         starts = starts[order]
@@ -97,15 +99,15 @@ class Entries:
 def _occupied(
     buckets: NDArray[np.int64], width: int
 ) -> tuple[NDArray[np.int64], NDArray[np.uint32]]:
-    """The key and value, and the tag, of each entry. A search may be writing meanwhile."""
+    """Each entry's key and value, and its tag. The seqlocks show any that is half written."""
     cells, tags = [], []
     for start in range(0, len(buckets), _BUCKETS_AT_ONCE):
         live = buckets[start : start + _BUCKETS_AT_ONCE]
-        versions = live.view(np.uint32)[:, :1].copy()
+        sequences = live.view(np.uint32)[:, :1].copy()
         copy = live.copy()
-        whole = (versions % 2 == 0) & (versions == live.view(np.uint32)[:, :1])
+        is_intact = (sequences % 2 == 0) & (sequences == live.view(np.uint32)[:, :1])
         ways = copy.view(np.uint32)[:, 1 : 1 + WAYS]
-        used = (ways != 0) & whole
+        used = (ways != 0) & is_intact
         cells.append(copy[:, HEADER:].reshape(-1, WAYS, width + 1)[used])
         tags.append(ways[used])
     return np.concatenate(cells), np.concatenate(tags)

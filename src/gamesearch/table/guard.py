@@ -20,7 +20,7 @@ from gamesearch.introspection.settings import Settings, parts_of
 from gamesearch.introspection.versions import MAPPINGS
 from gamesearch.kernel.keys import equal
 
-# The members that a stored value rests on. The evaluator has an owner of its own.
+# The members that a stored value rests on. The evaluator has an guard of its own.
 _RULES = ("to_move", "moves", "play", "outcome", "key", "exact_key")
 _HINTS = ("candidates", "bounds", "noisy_moves")
 _SEARCHED = (*_RULES, *_HINTS, "evaluate", "priority")
@@ -31,7 +31,7 @@ Roots = dict[object, Any]
 """The classes, modules and functions that an object is made of, each under its kind."""
 
 
-class Owner:
+class Guard:
     """The game or the evaluator that a table belongs to.
 
     Another object will do if it is of the same kind and has equal settings, and the surroundings
@@ -58,7 +58,7 @@ class Owner:
         return {name: vars(self)[name] for name in ("subject", "ignored", "_role", "_settings")}
 
     def __setstate__(self, state: Settings) -> None:
-        Owner.__init__(self, state["_role"], state["subject"])
+        Guard.__init__(self, state["_role"], state["subject"])
         vars(self).update(state)
         self._note_constants({})
 
@@ -66,8 +66,8 @@ class Owner:
         self._constants = constants
         self._variables = self._settings.keys() - constants.keys()
 
-    def admit(self, subject: object) -> None:
-        """Raise `OptionError` unless `subject` is the owner or its equal."""
+    def require_same(self, subject: object) -> None:
+        """Raise `OptionError` unless `subject` is the guard or its equal."""
         if _kind(subject) != self._kind:
             difference = f"it was filled by {_name(self.subject)}, and this is {_name(subject)}"
         elif changed := self._changes(subject):
@@ -81,7 +81,7 @@ class Owner:
         )
 
     def require_unchanged(self) -> None:
-        """Before saving: a file must not pass for the work of what the owner has become."""
+        """Before saving: a file must not pass for the work of what the guard has become."""
         if changed := self._changes(self.subject):
             raise OptionError(
                 f"The {self._role} has changed since these results were found, in "
@@ -96,7 +96,7 @@ class Owner:
         return self._changes(self.subject, self._unread)
 
     def look_up_ended(self) -> None:
-        """The counterpart of `changes_to_rules`, as `search_ended` is of `admit`."""
+        """The counterpart of `changes_to_rules`, as `search_ended` is of `require_same`."""
         self._ignore_changes(self.ignored | self._unread)
 
     def search_ended(self) -> None:
@@ -195,3 +195,7 @@ def _frozen(value: Any, within: tuple[int, ...], roots: Roots) -> object:
     if parts := parts_of(value):
         return _kind(value), _frozen(parts, within, roots)
     return _kind(value) if isinstance(value, FunctionType | MethodType) else value
+
+
+Owner = Guard
+"""The name in pickles of version 1."""

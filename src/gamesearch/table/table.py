@@ -13,13 +13,13 @@ from gamesearch.score import tidy
 from gamesearch.storage import file
 from gamesearch.storage.signature import recognise
 from gamesearch.table.buckets import DEFAULT_MEGABYTES, GROWING, MEGABYTE, MOST_BUCKETS, Buckets
-from gamesearch.table.contents import Contents
+from gamesearch.table.contents import TableContents
 from gamesearch.table.entries import Entries
-from gamesearch.table.guard import Owner
-from gamesearch.table.saved_owners import SavedEvaluator, describe
-from gamesearch.table.slots import allocate, bucket_words
+from gamesearch.table.guard import Guard
+from gamesearch.table.saved_guards import SavedEvaluator, describe
+from gamesearch.table.view import allocate, bucket_words
 
-_PICKLED_OWNERS = ("game", "evaluator", "saved_evaluator")
+_PICKLED_GUARDS = ("game", "evaluator", "saved_evaluator")
 _PICKLED_BUCKETS = ("memory", "shape", "numbers", "age")
 
 
@@ -40,7 +40,7 @@ class Table:
     def __init__(self, megabytes: float = DEFAULT_MEGABYTES) -> None:
         check_megabytes(megabytes)
         self._megabytes: float = megabytes
-        self._contents = Contents((megabytes,))
+        self._contents = TableContents((megabytes,))
 
     @property
     def megabytes(self) -> float:
@@ -61,7 +61,7 @@ class Table:
     def __getstate__(self) -> dict[str, Any]:
         """The fields that every release's pickles have."""
         contents = self._contents
-        state = {f"_{name}": getattr(contents, name) for name in _PICKLED_OWNERS}
+        state = {f"_{name}": getattr(contents, name) for name in _PICKLED_GUARDS}
         state |= {f"_{name}": getattr(contents.buckets, name, None) for name in _PICKLED_BUCKETS}
         return {"_megabytes": self._megabytes, **state}
 
@@ -69,7 +69,7 @@ class Table:
         Table.__init__(self, state["_megabytes"])
         contents = self._contents
         if state["_game"] and state["_memory"] is not None:
-            vars(contents).update({name: state[f"_{name}"] for name in _PICKLED_OWNERS})
+            vars(contents).update({name: state[f"_{name}"] for name in _PICKLED_GUARDS})
             buckets = contents.buckets = Buckets(state["_shape"], contents.sizes)
             vars(buckets).update({name: state[f"_{name}"] for name in _PICKLED_BUCKETS})
             contents.searches = 1
@@ -79,7 +79,7 @@ class Table:
 
         A search that has begun, or a paused `deepen`, goes on apart from the table.
         """
-        self._contents = Contents((self._megabytes,))
+        self._contents = TableContents((self._megabytes,))
 
     def save(self, path: file.Path) -> None:
         """Write the entries to a file. If that fails, an older file at `path` stays as it was."""
@@ -88,7 +88,11 @@ class Table:
             entries = Entries.gather(buckets.memory, buckets.shape, buckets.numbers)
         else:
             entries = Entries.gather(allocate(1, 1), None, None)
-        fields = {"megabytes": float(self._megabytes), **_owners(contents), **entries.keys.fields()}
+        fields = {
+            "megabytes": float(self._megabytes),
+            **_describe_rules(contents),
+            **entries.keys.fields(),
+        }
         file.write(path, "table", fields, entries.sections())
 
     @classmethod
@@ -122,19 +126,24 @@ class Table:
         )
         entries.scatter(buckets.memory, buckets.numbers, same_hints)
         contents = table._contents
-        contents.game, contents.saved_evaluator = Owner("game", game), evaluator
+        contents.game, contents.saved_evaluator = Guard("game", game), evaluator
         contents.buckets, contents.searches = buckets, 1
         return table
 
-    @classmethod
-    def _growing(cls) -> "Table":
-        """A table for a few searches of one game, on one thread."""
-        table = cls.__new__(cls)
-        table._megabytes, table._contents = GROWING[-1], Contents(GROWING, is_private=True)
-        return table
+
+def contents_of(table: Table) -> TableContents:
+    """What a search works with. After `table.clear()` this is another object."""
+    return table._contents
 
 
-def _owners(contents: Contents) -> dict[str, Any]:
+def growing_table() -> Table:
+    """A table that starts small and has no guards, for a few searches of one game on one thread."""
+    table = Table.__new__(Table)
+    table._megabytes, table._contents = GROWING[-1], TableContents(GROWING, is_private=True)
+    return table
+
+
+def _describe_rules(contents: TableContents) -> dict[str, Any]:
     """What a file says of the game and the evaluator."""
     if contents.game is None or contents.buckets is None:
         return {"game": None, "evaluator": None, "hints": None}

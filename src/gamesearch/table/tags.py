@@ -6,7 +6,7 @@ bits  0-1   LOWER, UPPER, or both for an exact value
       4-14  the depth searched; TO_THE_END if there was no limit
      15-23  the index of the best move, plus one; 0 if unknown
      24-28  the work that the value cost: log2 of its nodes
-     29-31  the age: which search stored it, modulo 8
+     29-31  the age: the number of the search that stored it, modulo 8
 """
 
 from gamesearch.bits import highest_bit
@@ -51,6 +51,7 @@ def answers(tag: int, depth: int, hinted: int) -> bool:
     """Whether the entry holds for a search to `depth`.
 
     A deeper estimate does not: it would make the answer depend on what was searched before.
+    `hinted` is HINTED if the search uses the game's hints, and otherwise 0.
     """
     if depth >= TO_THE_END:
         return tag & PROVEN != 0

@@ -17,7 +17,7 @@ from gamesearch.runtime.limits import Limits, Stopped
 from gamesearch.runtime.paths import wants_jit
 from gamesearch.runtime.restart import restartable
 from gamesearch.score import PAYOFF_LIMIT
-from gamesearch.table.guard import Owner
+from gamesearch.table.guard import Guard
 
 __all__ = ["Tablebase", "TabulateProgress", "tabulate"]
 
@@ -54,7 +54,7 @@ def tabulate(
     limits = Limits(stop=stop, progress=progress)
     jit = wants_jit(game, jit)
     with Job(as_tabulated(game), state, keyed=True, limits=limits, jit=jit) as job:
-        owner = Owner("game", game)
+        guard = Guard("game", game)
         shape = job.runner.key_shape or shape_of(job.rules.key(job.state))
         graph = job.new(StateGraph, shape, most)
         stage: Literal["finding", "solving"] = "finding"
@@ -73,8 +73,8 @@ def tabulate(
             raise LimitError(f"`tabulate` was stopped after {graph.size:,} states") from None
         finally:
             limits.best_so_far = None  # A cycle would keep the graph until the next collection.
-        owner.search_ended()
-        return Tablebase(owner, answers, job.stats())
+        guard.search_ended()
+        return Tablebase(guard, answers, job.stats())
 
 
 def find_states(game: Rules[State, Move], graph: StateGraph, root: State) -> None:

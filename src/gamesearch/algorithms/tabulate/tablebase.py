@@ -20,8 +20,8 @@ from gamesearch.score import MAX_PLY, PAYOFF_LIMIT, WIN, delayed, tidy
 from gamesearch.storage import file
 from gamesearch.storage.key_list import KeyList
 from gamesearch.storage.signature import recognise
-from gamesearch.table.guard import Owner
-from gamesearch.table.saved_owners import describe
+from gamesearch.table.guard import Guard
+from gamesearch.table.saved_guards import describe
 
 _NO_WORK = Stats()
 _KEY_ADVICE = " If `key` folds more than symmetries, give the game an `exact_key`."
@@ -150,10 +150,10 @@ class Tablebase(Generic[State, Move]):
 
     __iter__ = None  # It keeps keys, not states.
 
-    def __init__(self, owner: Owner, answers: Answers, stats: Stats = _NO_WORK) -> None:
+    def __init__(self, guard: Guard, answers: Answers, stats: Stats = _NO_WORK) -> None:
         """Use `tabulate` or `Tablebase.load` to get one."""
-        self._game = owner.subject
-        self._owner = owner
+        self._game = guard.subject
+        self._owner = guard
         self._answers = answers
         self._rules: Rules[State, Move] = Rules(as_tabulated(self._game), keyed=True)
         self.stats = stats
@@ -242,11 +242,11 @@ class Tablebase(Generic[State, Move]):
     @classmethod
     def load(cls, path: file.Path, game: Game[State, Move]) -> Self:
         """The tablebase in a file. One that is damaged or not `game`'s raises `FormatError`."""
-        owner = Owner("game", game)
+        guard = Guard("game", game)
         with file.read(path, "tablebase") as saved:
             recognise(saved, game, as_tabulated(game))
-            owner.search_ended()
-            return cls(owner, Answers.read(saved))
+            guard.search_ended()
+            return cls(guard, Answers.read(saved))
 
 
 def _disagreement(state: object) -> GameError:

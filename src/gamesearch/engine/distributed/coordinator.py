@@ -30,8 +30,8 @@ from gamesearch.runtime.limits import NO_NODE_LIMIT, Limits, Stopped
 from gamesearch.score import UNLIMITED, delayed
 from gamesearch.table import Table
 from gamesearch.table.buckets import DEFAULT_MEGABYTES
-from gamesearch.table.slots import Slots
 from gamesearch.table.tags import LOWER, NO_MOVE, PROVEN, TO_THE_END, UPPER, make_tag
+from gamesearch.table.view import TableView
 
 JOB = Allowance(seconds=0.25, nodes=NO_NODE_LIMIT)
 """Long next to the cost of sending a job, and short enough to wait for if it proves needless."""
@@ -247,11 +247,13 @@ class _Memory(Generic[State, Move]):
 
     def __init__(self, solver: Solver[State, Move]) -> None:
         assert solver.buckets is not None
-        self.rules, self.slots = solver.rules, Slots()
-        solver.buckets.attach(self.slots)
+        self.rules, self.table_view = solver.rules, TableView()
+        solver.buckets.attach(self.table_view)
 
     def recall(self, node: SplitNode[State]) -> None:
-        value, tag = self.slots.find(self.slots.pack(self.rules.key(node.state)), UNLIMITED)
+        value, tag = self.table_view.probe(
+            self.table_view.pack(self.rules.key(node.state)), UNLIMITED
+        )
         if tag & PROVEN and tag & LOWER:
             node.low = max(node.low, value)
         if tag & PROVEN and tag & UPPER:
@@ -265,4 +267,4 @@ class _Memory(Generic[State, Move]):
             value = min(node.low, node.high, key=abs)
             flags = PROVEN | (LOWER * (value == node.low)) | (UPPER * (value == node.high))
             tag = make_tag(flags, TO_THE_END, NO_MOVE, 1 << 20)
-            self.slots.keep(self.slots.pack(self.rules.key(node.state)), value, tag)
+            self.table_view.store(self.table_view.pack(self.rules.key(node.state)), value, tag)

@@ -84,7 +84,7 @@ def deepen(
     )
     job = new_job()
     if job.contents:  # The rules are read now, and may have changed by the first result.
-        job.contents.admit(job.rules)
+        job.contents.require_same_rules(job.rules)
     return _on_any_route(_with_pauses(job, clock()), new_job)
 
 

@@ -102,9 +102,9 @@ class ProofThread(SearchThread):
         self, game: Rules[State, Move], state: State, move: Move, index: int, child: State
     ) -> None:
         """Put a move on the stack, and start to fetch its child's bucket while it waits there."""
-        key = pack_key(self.slots, game.key(child)) if game.keyed else (0,)
+        key = pack_key(self.table_view, game.key(child)) if game.keyed else (0,)
         if game.keyed and self.uses_prefetch:
-            self.slots.prefetch(key)
+            self.table_view.prefetch(key)
         if game.has_priority:
             place = self.stack.push(move, index, self.priority(game, state, move), 0)
         else:
@@ -142,10 +142,10 @@ def proven_bound(
     """
     if ply >= MAX_PLY:
         proof.line_too_long()
-    key = pack_key(proof.slots, game.key(state)) if game.keyed else (0,)
+    key = pack_key(proof.table_view, game.key(state)) if game.keyed else (0,)
     favourite = NO_MOVE
     if game.keyed:
-        stored, tag = proof.slots.at_home(key)
+        stored, tag = proof.table_view.probe_deepest(key)
         if ply != proof.root and _answers(stored, tag, goal):
             proof.table_hits += 1
             return stored
@@ -178,7 +178,7 @@ def proven_bound(
     decider, usual_work = NO_MOVE, proof.work[ply] // _WORK_MEMORY
     if game.keyed and proof.uses_child_probes and not forced and usual_work >= _PROBING_WORK:
         for place in range(first, stack.top):
-            stored, tag = proof.slots.at_home(proof.child_key(place, key))
+            stored, tag = proof.table_view.probe_deepest(proof.child_key(place, key))
             if _answers(stored, tag, goal) and (stored >= goal) == maximising:
                 proof.table_hits += 1
                 best, decider = stored, place
@@ -213,7 +213,7 @@ def proven_bound(
             proof.history.add(number, maximising, work)
     if game.keyed and (work > _FORCED_WORK or not forced):
         flags = PROVEN | (LOWER if best >= goal else UPPER)
-        proof.slots.keep(key, delayed(best, 1), make_tag(flags, TO_THE_END, favourite, work))
+        proof.table_view.store(key, delayed(best, 1), make_tag(flags, TO_THE_END, favourite, work))
     return delayed(best, 1)
 
 

@@ -91,7 +91,7 @@ class ObjectRunner:
         for flag in _FLAGS:
             setattr(game, flag, getattr(self._rules, flag))
         game.fallback = Fallback(machine, self._game.rules)
-        game.fallback.keys = getattr(record, "slots", record)
+        game.fallback.keys = getattr(record, "table_view", record)
         game.fallback.history = getattr(record, "history", None)
         return game
 

@@ -1,11 +1,21 @@
-"""A table's memory, and how entries are found and replaced. Both paths share this layout.
+"""How entries are found and replaced in a table's memory, by Python and compiled code alike.
 
 A bucket is two words of header, then three entries of a whole key and a value each:
 
-    version tag tag tag | key value | key value | key value
+    sequence tag tag tag | key value | key value | key value
 
-With a key of one word that is 64 bytes, one cache line. The version is odd during a write, and a
-read counts only if the version was even and stayed the same. So no thread sees half an entry.
+With a key of one word that is 64 bytes, one cache line.
+
+Locking: each bucket has a seqlock. Its sequence number is odd during a write, and a read counts
+only if the number was even and stayed the same. So no thread sees half an entry.
+
+Replacement: the table is three-way set-associative, and a new entry evicts the one whose subtree
+had the fewest nodes (the scheme known as "big"). With ageing, entries from earlier searches count
+for less, so that they do not fill the table for ever.
+
+Depths: a key's deepest entry is in its primary bucket. An entry for a lesser depth goes to a
+secondary bucket, chosen by the key and that depth. Otherwise a state that is reached at several
+depths would keep evicting itself.
 """
 
 from typing import Any, Protocol
@@ -38,14 +48,17 @@ from gamesearch.table.tags import (
 )
 
 WAYS = 3
+"""The entries in a bucket."""
 HEADER = 2
-# An entry from an earlier search must have cost 2**8 times the work to outlast a new one.
-FRESHNESS = 8
+"""The words before a bucket's first entry."""
+# Ageing: an entry from an earlier search must have cost 2**8 times the work to outlast a new one.
+_AGE_BONUS = 8
 # A table this small stays in the processor's cache, wherever its buckets start.
 _CACHED_WORDS = 2048
 
 
 def bucket_words(key_width: int) -> int:
+    """The size of a bucket, for keys of `key_width` words."""
     return HEADER + WAYS * (key_width + 1)
 
 
@@ -59,93 +72,90 @@ def allocate(buckets: int, key_width: int) -> NDArray[np.int64]:
     return memory[start : start + length]
 
 
-class Source(Protocol):
-    """What a view asks of the buckets that it is attached to."""
+class ViewedBuckets(Protocol):
+    """The methods of `Buckets` that a view calls. They run in Python only."""
 
-    def pack(self, slots: "Slots", key: object) -> Words: ...
-    def numbering(self, slots: "Slots") -> KeyNumbers: ...
-    def grow(self, slots: "Slots") -> None: ...
+    def pack(self, view: "TableView", key: object) -> Words: ...
+    def numbering(self, view: "TableView") -> KeyNumbers: ...
+    def grow(self, view: "TableView") -> None: ...
 
 
-class Slots(Record):
-    """One search's view of a table's memory."""
+class TableView(Record):
+    """One thread's view of a table's memory, which it reads as words, as floats and as tags."""
 
     words: Ints
     values: Floats
     tags: Tags
-    buckets: int
+    bucket_count: int
     age: int
-    writes_until_crowded: int
+    writes_until_growth: int
 
     memory: NDArray[np.int64] | None = None
-    source: Source
+    buckets: ViewedBuckets
     shape: Shape | None
 
-    def view(self, memory: NDArray[np.int64], key_width: int) -> None:
+    def point_at(self, memory: NDArray[np.int64], key_width: int) -> None:
         self.memory, raw = memory, memory.data.cast("B")
         self.words, self.values, self.tags = raw.cast("q"), raw.cast("d"), raw.cast("I")
-        self.buckets = len(memory) // bucket_words(key_width)
+        self.bucket_count = len(memory) // bucket_words(key_width)
 
     def detach(self) -> None:
         """Let go of the table."""
-        vars(self).update(memory=None, words=None, values=None, tags=None, source=None)
+        vars(self).update(memory=None, words=None, values=None, tags=None, buckets=None)
 
     def pack(self, key: Any) -> Words:
-        return self.source.pack(self, key)
+        return self.buckets.pack(self, key)
 
     def numbering(self) -> KeyNumbers:
-        return self.source.numbering(self)
+        return self.buckets.numbering(self)
 
     def bucket(self, key: Words, depth: int) -> int:
-        """Where the key's home bucket starts, or with a depth its side bucket for that depth."""
+        """Where a bucket starts: for depth 0 the key's primary one, and else a secondary one."""
         spread = (hash_words(key) + depth * 0x9E3779B9) & 0xFFFFFFFF
-        return (spread * self.buckets >> 32) * bucket_words(len(key))
+        return (spread * self.bucket_count >> 32) * bucket_words(len(key))
 
     def prefetch(self, key: Words) -> None:
         prefetch(self.words, self.bucket(key, 0))
 
-    def at_home(self, key: Words) -> tuple[float, int]:
+    def probe_deepest(self, key: Words) -> tuple[float, int]:
         """The value and tag of the key's deepest entry."""
         return self.read(self.bucket(key, 0), key)
 
-    def find(self, key: Words, depth: int) -> tuple[float, int]:
-        """The value and tag of the entry most likely to help a search to `depth`.
-
-        The deepest result for a key stays at home, and shallower ones go to side buckets.
-        Otherwise a state that is reached at several depths would keep evicting itself.
-        """
-        value, tag = self.at_home(key)
+    def probe(self, key: Words, depth: int) -> tuple[float, int]:
+        """The value and tag of the entry most likely to help a search to `depth`."""
+        value, tag = self.probe_deepest(key)
         if depth_of(tag) > depth:
-            side_value, side_tag = self.read(self.bucket(key, depth), key)
-            if side_tag:
-                return side_value, side_tag
+            shallow_value, shallow_tag = self.read(self.bucket(key, depth), key)
+            if shallow_tag:
+                return shallow_value, shallow_tag
         return value, tag
 
-    def keep(self, key: Words, value: float, tag: int) -> None:
-        home = self.bucket(key, 0)
+    def store(self, key: Words, value: float, tag: int) -> None:
+        primary = self.bucket(key, 0)
         depth = depth_of(tag)
-        deeper_at_home = depth < TO_THE_END and depth_of(self.read(home, key)[1]) > depth
-        self.write(self.bucket(key, depth) if deeper_at_home else home, key, value, tag)
-        self.writes_until_crowded -= 1
-        if self.writes_until_crowded == 0:
-            self.crowded()
+        has_deeper = depth < TO_THE_END and depth_of(self.read(primary, key)[1]) > depth
+        self.write(self.bucket(key, depth) if has_deeper else primary, key, value, tag)
+        self.writes_until_growth -= 1
+        if self.writes_until_growth == 0:
+            self.grow()
 
     def read(self, bucket: int, key: Words) -> tuple[float, int]:
+        """The value and tag of the key's entry in this bucket. The tag is 0 if there is none."""
         header = 2 * bucket
-        version = read_ordered(self.tags, header)
+        sequence = read_ordered(self.tags, header)
         for way in range(WAYS):
             at = bucket + HEADER + way * (len(key) + 1)
             if holds_words(self.words, at, key):
                 value, tag = self.values[at + len(key)], self.tags[header + 1 + way]
-                if version & 1 == 0 and read_ordered(self.tags, header) == version:
+                if sequence & 1 == 0 and read_ordered(self.tags, header) == sequence:
                     return value, tag
         return 0.0, 0
 
     def write(self, bucket: int, key: Words, value: float, tag: int) -> None:
         """Replace the key's entry, or else the one that cost the least work."""
         header = 2 * bucket
-        version = self.tags[header] & ~1
-        if not swap_if(self.tags, header, version, version + 1):
+        sequence = self.tags[header] & ~1
+        if not swap_if(self.tags, header, sequence, sequence + 1):
             return  # Another thread is writing here; one lost entry costs less than a wait.
         victim, least = 0, 1 << 30
         for way in range(WAYS):
@@ -155,22 +165,22 @@ class Slots(Record):
                 victim = way
                 tag = merged(tag, old, value == self.values[at + len(key)])
                 break
-            worth = work_of(old) + (FRESHNESS if age_of(old) == self.age else 0) if old else -1
+            worth = work_of(old) + (_AGE_BONUS if age_of(old) == self.age else 0) if old else -1
             if worth < least:
                 victim, least = way, worth
         at = bucket + HEADER + victim * (len(key) + 1)
         write_words(self.words, at, key)
         self.values[at + len(key)] = value
         self.tags[header + 1 + victim] = with_age(tag, self.age)
-        write_ordered(self.tags, header, (version + 2) & 0xFFFFFFFF)
+        write_ordered(self.tags, header, (sequence + 2) & 0xFFFFFFFF)
 
     @in_python
-    def crowded(self) -> None:
-        self.source.grow(self)
+    def grow(self) -> None:
+        self.buckets.grow(self)
 
 
 def merged(tag: int, old: int, same_value: bool) -> int:
-    """A new tag for a key that had `old`: two like bounds that meet make an exact value."""
+    """The tag that replaces `old`. A lower and an upper bound that meet make an exact value."""
     alike = depth_of(tag) == depth_of(old) and (tag ^ old) & (PROVEN | HINTED) == 0
     if same_value and alike:
         return tag | old & EXACT

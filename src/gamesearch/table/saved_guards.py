@@ -1,4 +1,4 @@
-"""The game and the evaluator that a table belongs to, as its file describes them."""
+"""What stands for the guards in a file: a description of the game, and of the evaluator."""
 
 from dataclasses import dataclass
 from typing import Any, Self
@@ -10,20 +10,20 @@ from gamesearch.storage import plain
 from gamesearch.storage.file import Reader
 from gamesearch.storage.key_list import unsavable
 from gamesearch.storage.signature import Sample, signature
-from gamesearch.table.guard import Owner
+from gamesearch.table.guard import Guard
 
 
-def describe(owner: Owner, played: Game[Any, Any] | None = None) -> tuple[dict[str, Any], Sample]:
-    """The header's account of the game that `owner` holds. `played` may stand in for its rules."""
-    owner.require_unchanged()
-    game = owner.subject
+def describe(guard: Guard, played: Game[Any, Any] | None = None) -> tuple[dict[str, Any], Sample]:
+    """The signature of the guard's game. If `played` is given, it is sampled in its place."""
+    guard.require_unchanged()
+    game = guard.subject
     try:
         sample = Sample(played or game)
     except plain.NotPlain as error:
         raise unsavable(error) from None
     finally:
-        owner.search_ended()
-    return signature(game, sample, owner.ignored), sample
+        guard.search_ended()
+    return signature(game, sample, guard.ignored), sample
 
 
 @dataclass
@@ -35,12 +35,15 @@ class SavedEvaluator:
     """Whether it was the game's own `evaluate`, or the default."""
     sample: Sample
     file_name: str = ""
-    checked: Owner | None = None
+    checked: Guard | None = None
+    """The last evaluator that was found to match, which need not be sampled again."""
 
     @classmethod
-    def of(cls, owner: Owner, sample: Sample) -> Self:
-        owner.require_unchanged()
-        return cls(sample.of_evaluator(owner.subject), owner.is_same(_own(sample.game)), sample)
+    def of(cls, guard: Guard, sample: Sample) -> Self:
+        guard.require_unchanged()
+        return cls(
+            sample.of_evaluator(guard.subject), guard.is_same(_own_evaluator(sample.game)), sample
+        )
 
     def fields(self) -> dict[str, Any]:
         return {"estimates": self.digest, "own": self.is_own}
@@ -54,10 +57,11 @@ class SavedEvaluator:
                 return None
             saved = cls(fields["estimates"], bool(fields["own"]), sample, file.name)
         if evaluate or saved.is_own:
-            saved.require(evaluate or _own(sample.game))
+            saved.require(evaluate or _own_evaluator(sample.game))
         return saved
 
     def require(self, evaluate: Evaluator[Any]) -> None:
+        """Raise `FormatError` unless `evaluate` gives the same estimates as the saved one."""
         if self.checked and self.checked.is_same(evaluate):
             return
         if self.sample.of_evaluator(evaluate) != self.digest:
@@ -66,8 +70,8 @@ class SavedEvaluator:
                 f"{self.file_name} was made with another evaluator ({which}): this one gives "
                 "other estimates. Use the same evaluator, or a new Table."
             )
-        self.checked = Owner("evaluator", evaluate)
+        self.checked = Guard("evaluator", evaluate)
 
 
-def _own(game: Game[Any, Any]) -> Evaluator[Any]:
+def _own_evaluator(game: Game[Any, Any]) -> Evaluator[Any]:
     return Rules(game, estimating=True).evaluate
