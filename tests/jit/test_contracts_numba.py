@@ -45,9 +45,9 @@ def test_the_name_exists(name):
 
 
 def read(function):
-    from gamesearch.jit.numeric.bytecode import Literal, translate
+    from gamesearch.jit.numeric.bytecode import LiteralInterpreter, translate
 
-    return translate(function, Literal).blocks
+    return translate(function, LiteralInterpreter).blocks
 
 
 def expressions_of(function):
@@ -58,11 +58,11 @@ def expressions_of(function):
     "name", ["get", "store", "_remove_unused_temporaries", "get_global_value", "get_closure_value"]
 )
 def test_the_interpreter_still_calls_what_is_overridden(name, monkeypatch):
-    from gamesearch.jit.numeric.bytecode import Literal
+    from gamesearch.jit.numeric.bytecode import LiteralInterpreter
 
-    calls, usual = [], getattr(Literal, name)
+    calls, usual = [], getattr(LiteralInterpreter, name)
     monkeypatch.setattr(
-        Literal, name, lambda *given, **named: calls.append(1) or usual(*given, **named)
+        LiteralInterpreter, name, lambda *given, **named: calls.append(1) or usual(*given, **named)
     )
     read(lambda a: (len(a), name))
     assert calls

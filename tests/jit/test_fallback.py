@@ -333,7 +333,7 @@ def test_a_fault_of_the_compiler_costs_only_speed(monkeypatch):
     def fail(*_):
         raise RuntimeError("LLVM IR parsing error")
 
-    monkeypatch.setattr("gamesearch.jit.objects.linking.Source.link", fail)
+    monkeypatch.setattr("gamesearch.jit.objects.linking.ProgramIR.link", fail)
     with pytest.warns(gs.GameWarning, match="a fault in gamesearch") as caught:
         assert agreed(gs.alphabeta, Nim(), "python", (7, 0, "a string")).winner == 0
     assert "LLVM" not in str(caught[0].message)

@@ -6,9 +6,9 @@ import numpy as np
 
 from gamesearch.jit.objects.decoding import Decoder
 from gamesearch.jit.objects.library.entries import ask_function
-from gamesearch.jit.objects.machine import Machine
 from gamesearch.jit.objects.program import Program, Translation
 from gamesearch.jit.objects.runtime.layout import REDO
+from gamesearch.jit.objects.thread_state import ThreadState
 
 
 class GaveUp(Exception):
@@ -19,16 +19,16 @@ class Compiled:
     def __init__(self, functions, samples=(), folds_data=True):
         rules = {f"f{number}": (ask_function, each) for number, each in enumerate(functions)}
         self._names = dict(zip(functions, rules, strict=True))
-        self._machine = Machine(Program(Translation("a test", rules, samples, folds_data)))
+        self._thread = ThreadState(Program(Translation("a test", rules, samples, folds_data)))
 
     def __call__(self, function, *arguments):
         """Its value. An exception comes as its class."""
-        machine = self._machine
-        machine.reset()
-        word = machine.call(self._names[function], machine.encode(arguments))
+        thread = self._thread
+        thread.reset()
+        word = thread.call(self._names[function], thread.encode(arguments))
         if word:
-            return Decoder(machine.program, minds_order=False).decode(word)
-        failure = machine.failure()
+            return Decoder(thread.program, minds_order=False).decode(word)
+        failure = thread.failure()
         if failure.error and failure.verdict == REDO:
             return failure.error
         raise GaveUp(f"{failure.reason}, line {failure.site and failure.site.line}")

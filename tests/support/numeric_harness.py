@@ -14,7 +14,7 @@ from gamesearch.jit.numeric.exact import forms, objects
 from gamesearch.jit.numeric.exact.code import Code, Fails, blank
 from gamesearch.jit.numeric.exact.forms import DOUBLE, WORD
 from gamesearch.jit.numeric.members import RuleFunctions
-from gamesearch.jit.numeric.reads import Reading
+from gamesearch.jit.numeric.reads import ReadLog
 from gamesearch.jit.shapes import classes_in
 from gamesearch.kernel.shape import INT, shape_of
 
@@ -35,17 +35,17 @@ class Batch:
         self._roots = [*functions, *classes_in(shape_of(tuple(example)) or INT)]
         self._functions = RuleFunctions(self._roots, {}, variable)
         for place in range(len(functions), len(self._roots)):
-            self._functions.root(self._functions.draft(), place)
+            self._functions.root(self._functions.scratch(), place)
         for function in functions:
             self._try(function)
-        self._reading = Reading(self._roots)
-        assert not any(self._reading.differences(self._functions.reads))
+        self._log = ReadLog(self._roots)
+        assert not any(self._log.differences(self._functions.reads))
         self._add_entry()
         self._code = MachineCode(machine_code.object_code(self._functions.linked()))
 
     def _try(self, function):
         try:
-            value = self._call(self._functions.draft(), function, blank(self._takes))
+            value = self._call(self._functions.scratch(), function, blank(self._takes))
             self._results[function] = value.form
         except Fails:
             pass
@@ -61,7 +61,7 @@ class Batch:
         entry = ir.Function(self._functions.module, kind, ENTRY)
         builder = ir.IRBuilder(entry.append_basic_block())
         answer, words = entry.args
-        data = builder.inttoptr(WORD(self._reading.words.buffer_info()[0]), forms.ADDRESS)
+        data = builder.inttoptr(WORD(self._log.words.buffer_info()[0]), forms.ADDRESS)
         code = Code(self._functions, builder, entry.append_basic_block(), data)
         with builder.goto_block(code.failure):
             builder.store(WORD(-1), words)

@@ -26,7 +26,7 @@ _BLOCK_BYTES = 4096
 _SUFFIX = ".kernel"
 
 
-class Memory(Generic[_Key, _Value]):
+class LruCache(Generic[_Key, _Value]):
     """It forgets the least recently used values, but never the last. Threads need no lock."""
 
     def __init__(self, most_bytes: int) -> None:
@@ -108,10 +108,10 @@ def write(name: str, body: bytes) -> None:
     with suppress(OSError, RuntimeError):
         folder().mkdir(mode=0o700, parents=True, exist_ok=True)
         # Another process sees the whole file or none of it.
-        handle, draft = tempfile.mkstemp(_SUFFIX, dir=folder())
+        handle, temporary = tempfile.mkstemp(_SUFFIX, dir=folder())
         with open(handle, "wb") as file:
             file.write(_checksum(name, body) + body)
-        os.replace(draft, folder() / f"{name}{_SUFFIX}")
+        os.replace(temporary, folder() / f"{name}{_SUFFIX}")
         _drop_least_used()
 
 

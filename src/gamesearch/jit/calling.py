@@ -39,24 +39,24 @@ class CompiledKernel:
     """A kernel that takes a state or none, and then numbers."""
 
     def __init__(
-        self, kernel: Kernel, code: MachineCode, layout: GameShapes, *, numeric: bool
+        self, kernel: Kernel, code: MachineCode, shapes: GameShapes, *, numeric: bool
     ) -> None:
         """`numeric` says that the game's rules are compiled in, for states of just this layout."""
         self._code, self._is_numeric = code, numeric
-        self._tuple_class = layout.state.kind if isinstance(layout.state, Fields) else None
-        shapes = argument_shapes(kernel, 2, layout)
+        self._tuple_class = shapes.state.kind if isinstance(shapes.state, Fields) else None
+        takes = argument_shapes(kernel, 2, shapes)
         names = kernel.__code__.co_varnames[2 : kernel.__code__.co_argcount]
         roles = [kernel.__annotations__[name].__name__ for name in names]
         self._first_number = int(roles[:1] == ["State"])
         if {"State", "Move"} & set(roles[self._first_number :]):
             raise TypeError(f"{kernel.__qualname__} may take only a State and then numbers")
-        numbers = shapes[self._first_number :]
-        words = HEADER_WORDS + self._first_number * layout.state.width
+        numbers = takes[self._first_number :]
+        words = HEADER_WORDS + self._first_number * shapes.state.width
         self._words_in = Struct(f"{words}q{''.join(_FORMATS[shape] for shape in numbers)}")
-        result = annotated_shape(kernel.__annotations__["return"], layout)
+        result = annotated_shape(kernel.__annotations__["return"], shapes)
         self._word_out = Struct("?" if result is BOOL else _FORMATS[result]) if result else None
 
-        ply_bytes = 512 + 128 * (layout.state.width + layout.key.width)  # A generous guess.
+        ply_bytes = 512 + 128 * (shapes.state.width + shapes.key.width)  # A generous guess.
         self._reserve = _UNWATCHED_PLIES * ply_bytes + _BYTES_FOR_CALLBACKS
         self._reserve += 0 if numeric else _BYTES_FOR_OBJECT_RULES
         self._too_small = self._reserve + _BYTES_FOR_CALLBACKS
@@ -97,7 +97,7 @@ class CompiledKernel:
         return self._word_out and self._word_out.unpack_from(words)[0]
 
     def _packed(self, record: Any, state: Any) -> Words:
-        shape = record._layout.state
+        shape = record._shapes.state
         try:
             if not self._is_numeric:
                 return cast(Words, shape.pack(state))

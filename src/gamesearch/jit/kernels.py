@@ -5,7 +5,7 @@ from functools import cache
 from typing import TYPE_CHECKING, NamedTuple, cast
 
 from gamesearch.jit import cache as disk
-from gamesearch.jit.cache import MEGABYTE, Memory
+from gamesearch.jit.cache import MEGABYTE, LruCache
 from gamesearch.jit.calling import CompiledKernel as CompiledKernel
 from gamesearch.jit.fingerprint import Fingerprint
 from gamesearch.jit.handover import Unsuitable
@@ -17,13 +17,13 @@ from gamesearch.kernel.record import Record
 from gamesearch.kernel.runner import Kernel
 
 if TYPE_CHECKING:
-    from gamesearch.jit.numeric.parts import Part
+    from gamesearch.jit.numeric.units import Unit
 
 _BYTES_FOR_AN_ENGINE = MEGABYTE // 4
 _REFUSED = ("<refused>",)
 """In place of a cached file's imports: its data is the reason why there is no code."""
 
-_loaded: Memory[str, MachineCode | str] = Memory(64 * MEGABYTE)
+_loaded: LruCache[str, MachineCode | str] = LruCache(64 * MEGABYTE)
 
 
 class CompiledRules(NamedTuple):
@@ -31,14 +31,14 @@ class CompiledRules(NamedTuple):
 
     title: str
     flags: dict[str, bool]
-    parts: tuple["Part", ...]
+    units: tuple["Unit", ...]
 
 
 class Kernels:
     """The kernels for some compiled rules, or for all games of one record class."""
 
-    def __init__(self, game: CompiledRules | type[Record], layout: GameShapes) -> None:
-        self._game, self._layout = game, layout
+    def __init__(self, game: CompiledRules | type[Record], shapes: GameShapes) -> None:
+        self._game, self._shapes = game, shapes
         self._kernels: dict[tuple[Kernel, type], CompiledKernel] = {}
 
     def get(self, kernel: Kernel, kind: type) -> CompiledKernel:
@@ -48,7 +48,7 @@ class Kernels:
             code = self._code(kernel, kind)
             if isinstance(code, str):
                 raise Unsuitable(code)
-            found = CompiledKernel(kernel, code, self._layout, numeric=self._is_numeric)
+            found = CompiledKernel(kernel, code, self._shapes, numeric=self._is_numeric)
             found = self._kernels.setdefault((kernel, kind), found)
         return found
 
@@ -60,10 +60,10 @@ class Kernels:
         """Rules go by a digest of their own LLVM code, so all that is folded in is in the name."""
         game = self._game
         if isinstance(game, CompiledRules):
-            facts = [repr(game.flags), *(part.digest for part in game.parts)]
+            facts = [repr(game.flags), *(unit.digest for unit in game.units)]
         else:
             facts = [_digest_of(cast(type, game))]
-        name = disk.name_for(*facts, *map(str, self._layout), _digest_of(kind, kernel))
+        name = disk.name_for(*facts, *map(str, self._shapes), _digest_of(kind, kernel))
         if loaded := _loaded.get(name):
             return loaded
         code = disk.load(name)
@@ -80,7 +80,7 @@ class Kernels:
         from gamesearch.jit.numeric.build import build
 
         try:
-            code = build(self._game, self._layout, kernel, kind)
+            code = build(self._game, self._shapes, kernel, kind)
         except Unsuitable as reason:
             code = ObjectCode(str(reason).encode(), _REFUSED)
         disk.store(name, code)

@@ -30,12 +30,12 @@ class _NumericRunner:
     route = "numeric"
 
     def __init__(self, program: Program) -> None:
-        self.key_shape: Shape | None = program.layout.key
+        self.key_shape: Shape | None = program.shapes.key
         self._program = program
         self._is_current: Callable[[], bool] | None = None
 
     def new(self, kind: type[AnyRecord], *arguments: Any) -> AnyRecord:
-        record: AnyRecord = new_struct(kind, self._program.layout, *arguments)
+        record: AnyRecord = new_struct(kind, self._program.shapes, *arguments)
         return record
 
     def prepare(self, kernel: Kernel, record: Record) -> Callable[..., Any]:
@@ -50,8 +50,8 @@ class _NumericRunner:
         """Whether it is still the runner for its rules, from this state."""
         program = self._program
         if self._is_current is None:
-            self._is_current = checker_for([part.reading.watchlist for part in program.parts])
-        return not program.unsuitable and fits(program.layout.state, state) and self._is_current()
+            self._is_current = checker_for([unit.log.watchlist for unit in program.units])
+        return not program.unsuitable and fits(program.shapes.state, state) and self._is_current()
 
     def _leave(self, reason: Unsuitable) -> Handover:
         self._program.keep()  # The next attempt must find it, however long this one took.
@@ -59,7 +59,7 @@ class _NumericRunner:
         return _leave(self.route, self._program, why)
 
 
-class _OnTrial:
+class _GuardedObjectRunner:
     """The object route's runner. If it turns out not to suit the game, the search starts again."""
 
     def __init__(self, runner: Runner, game: "CompiledGame") -> None:
@@ -105,7 +105,7 @@ def compiled_runner(rules: Rules[Any, Any], state: object, *, any_keys: bool) ->
         return _in_python(rules, _OWN_FAULT)
     if game.unsuitable:
         return _in_python(rules, game.unsuitable)
-    return _OnTrial(ObjectRunner(game, rules, state), game)
+    return _GuardedObjectRunner(ObjectRunner(game, rules, state), game)
 
 
 def _in_python(rules: Rules[Any, Any], reason: str) -> Runner:

@@ -12,7 +12,7 @@ from gamesearch.jit.handover import Unsuitable
 from gamesearch.kernel.rules import Rules
 from gamesearch.kernel.shape import BOOL, FLOAT, INT, Fields, Shape, shape_of
 
-WIDEST = 512
+MAX_WIDTH = 512
 """The most numbers in a state, a move or a key."""
 
 _GAMES = 4
@@ -38,7 +38,7 @@ class GameShapes(NamedTuple):
     key: Shape
 
 
-class Position(NamedTuple):
+class PlayoutStep(NamedTuple):
     state: Any
     moves: list[Any]
     start: Any
@@ -58,7 +58,7 @@ def _tuples_in(*shapes: Shape) -> Iterator[Fields]:
             yield from _tuples_in(*shape.items)
 
 
-def seeded_games(rules: Rules[Any, Any], state: object, games: int) -> Iterator[Position]:
+def seeded_games(rules: Rules[Any, Any], state: object, games: int) -> Iterator[PlayoutStep]:
     """The positions of random games, from `state` and from the initial state by turns."""
     starts = [state]
     with suppress(Exception):
@@ -75,7 +75,7 @@ def seeded_games(rules: Rules[Any, Any], state: object, games: int) -> Iterator[
             moves = []
             with suppress(Exception):
                 moves = legal_moves(rules.game, state)
-            yield Position(state, moves, start, tuple(line))
+            yield PlayoutStep(state, moves, start, tuple(line))
             try:
                 line.append(choose(moves))
                 state = rules.play(state, line[-1])
@@ -91,7 +91,7 @@ def find_shapes(rules: Rules[Any, Any], state: object) -> GameShapes | None:
         if role in shapes:
             if not fits(shapes[role], value):
                 raise Unsuitable(f"its {role}s differ in type or length, or outgrow 64 bits")
-        elif (shape := shape_of(value)) and shape.width <= WIDEST and fits(shape, value):
+        elif (shape := shape_of(value)) and shape.width <= MAX_WIDTH and fits(shape, value):
             shapes[role] = shape
         else:
             raise Unsuitable(f"its {role}s are not small tuples of 64-bit ints, floats and bools")

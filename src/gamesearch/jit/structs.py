@@ -14,26 +14,26 @@ from gamesearch.kernel.primitives import Words
 from gamesearch.kernel.record import Ints, Record, ints
 from gamesearch.kernel.shape import BOOL, FLOAT, INT, Shape
 
-_MOST_SPARES = 16
+_POOL_SIZE = 16
 _SCALARS = {int: ctypes.c_int64, float: ctypes.c_double, bool: ctypes.c_bool}
 
 
-class Field(NamedTuple):
+class StructField(NamedTuple):
     kind: type | str
     """`int`, `float`, `bool`, a record class, or the name of a buffer's item."""
     offset: int
 
 
 @cache
-def fields_of(kind: type) -> dict[str, Field]:
+def fields_of(kind: type) -> dict[str, StructField]:
     """Each field takes one word. The word before them points to the Python object."""
-    fields: dict[str, Field] = {}
+    fields: dict[str, StructField] = {}
     for name, hint in typing.get_type_hints(kind, include_extras=True).items():
         if typing.get_origin(hint) is typing.Annotated:
             hint = hint.__metadata__[0]
         elif not (hint in _SCALARS or (inspect.isclass(hint) and issubclass(hint, Record))):
             continue
-        fields[name] = Field(hint, 8 * (len(fields) + 1))
+        fields[name] = StructField(hint, 8 * (len(fields) + 1))
     return fields
 
 
@@ -43,22 +43,22 @@ def callbacks_of(kind: type) -> list[str]:
     return [name for name in dir(kind) if getattr(getattr(kind, name), "in_python", False)]
 
 
-def annotated_shape(annotation: object, layout: GameShapes) -> Shape | None:
-    shapes = {"int": INT, "float": FLOAT, "bool": BOOL, "State": layout.state, "Move": layout.move}
+def annotated_shape(annotation: object, shapes: GameShapes) -> Shape | None:
+    by_name = {"int": INT, "float": FLOAT, "bool": BOOL, "State": shapes.state, "Move": shapes.move}
     is_plain = isinstance(annotation, type | typing.TypeVar)
-    return shapes.get(getattr(annotation, "__name__", "")) if is_plain else None
+    return by_name.get(getattr(annotation, "__name__", "")) if is_plain else None
 
 
-def argument_shapes(function: Any, skip: int, layout: GameShapes) -> list[Shape]:
+def argument_shapes(function: Any, skip: int, shapes: GameShapes) -> list[Shape]:
     """The shapes of a function's arguments after the first `skip`, by their annotations."""
     names = function.__code__.co_varnames[skip : function.__code__.co_argcount]
-    shapes = [annotated_shape(function.__annotations__.get(name), layout) for name in names]
-    if None in shapes:
+    found = [annotated_shape(function.__annotations__.get(name), shapes) for name in names]
+    if None in found:
         raise TypeError(f"{function.__qualname__} may take only State, Move, int, float and bool")
-    return [shape for shape in shapes if shape]
+    return [shape for shape in found if shape]
 
 
-class Packed:
+class PackedBuffer:
     """A buffer of states or moves as words, which Python can index like the list it stands for."""
 
     def __init__(self, shape: Shape, length: int) -> None:
@@ -90,55 +90,55 @@ class Packed:
 
 
 class RecordStruct(ctypes.Structure):
-    _layout: GameShapes
+    _shapes: GameShapes
     _kind: type
-    _first_layout: GameShapes
-    """The object route changes `_layout`."""
+    _first_shapes: GameShapes
+    """The object route changes `_shapes`."""
     _last_state: tuple[object, Words] = object(), ()
     """The state that a kernel last started from, and its words."""
     _relay: Callable[[Callable[[], object]], None] | None = None
     """While a kernel runs on another thread, this makes a call on the searcher's own."""
 
     def keep_as_spare(self) -> None:
-        layout = self._first_layout
-        vars(self).update(is_new=False, _layout=layout, rules=None, limits=None)
-        if len(_spares) >= _MOST_SPARES:
-            _spares.clear()
-        _spares[self._kind, id(layout)] = self
+        shapes = self._first_shapes
+        vars(self).update(is_new=False, _shapes=shapes, rules=None, limits=None)
+        if len(_pool) >= _POOL_SIZE:
+            _pool.clear()
+        _pool[self._kind, id(shapes)] = self
 
     def int_buffer(self, length: int) -> Ints:
         return ints(length)
 
-    def move_buffer(self, length: int) -> Packed:
-        return Packed(self._layout.move, length)
+    def move_buffer(self, length: int) -> PackedBuffer:
+        return PackedBuffer(self._shapes.move, length)
 
-    def state_buffer(self, length: int) -> Packed:
-        return Packed(self._layout.state, length)
+    def state_buffer(self, length: int) -> PackedBuffer:
+        return PackedBuffer(self._shapes.state, length)
 
     def _called_back(self, number: int, address: int) -> None:
         method, int_words = _callback(self._kind, number)
         if int_words is not None:
             arguments = int_words.from_address(address)[:]
         else:
-            shapes = argument_shapes(method, 1, self._layout)
-            width = sum(shape.width for shape in shapes)
+            takes = argument_shapes(method, 1, self._shapes)
+            width = sum(shape.width for shape in takes)
             words = iter((ctypes.c_int64 * width).from_address(address))
-            arguments = [shape.unpack(words) for shape in shapes]
+            arguments = [shape.unpack(words) for shape in takes]
         if self._relay:
             self._relay(partial(method, self, *arguments))
         else:
             method(self, *arguments)
 
 
-_spares: dict[tuple[type, int], RecordStruct] = {}
+_pool: dict[tuple[type, int], RecordStruct] = {}
 
 
-def new_struct(kind: Any, layout: GameShapes, *arguments: Any) -> Any:
-    struct = _spares.pop((kind, id(layout)), None)
+def new_struct(kind: Any, shapes: GameShapes, *arguments: Any) -> Any:
+    struct = _pool.pop((kind, id(shapes)), None)
     if struct is None:
         struct_class = _struct_class(kind)
         struct = struct_class.__new__(struct_class)
-        struct._layout = struct._first_layout = layout
+        struct._shapes = struct._first_shapes = shapes
         struct._object = id(struct)
         for name in _defaults(kind):
             setattr(struct, name, getattr(kind, name))
@@ -199,7 +199,7 @@ def _address(value: Any) -> int:
     kind = type(value)
     if kind is memoryview and value:
         return ctypes.addressof(ctypes.c_char.from_buffer(value))
-    if kind is array or kind is Packed:
+    if kind is array or kind is PackedBuffer:
         return int((value if kind is array else value.words).buffer_info()[0])
     if isinstance(value, RecordStruct):
         return ctypes.addressof(value)

@@ -24,7 +24,7 @@ class Watchlist:
     def __init__(self) -> None:
         # Every call of a searcher runs these, so the common kinds are laid out for `map`.
         self._readers: list[Callable[[], object]] = []
-        self._readings: list[object] = []
+        self._values: list[object] = []
         self._method_readers: list[Callable[[], object]] = []
         self._methods: list[object] = []
         self._checks: list[Callable[[], bool]] = []
@@ -33,7 +33,7 @@ class Watchlist:
     def is_current(self) -> bool:
         try:
             return (
-                all(map(is_, map(call, self._readers), self._readings))
+                all(map(is_, map(call, self._readers), self._values))
                 and list(map(call, self._method_readers)) == self._methods
                 and all(map(call, self._checks))
             )
@@ -48,7 +48,7 @@ class Watchlist:
             self._methods.append(value)
         elif read() is value:
             self._readers.append(read)
-            self._readings.append(value)
+            self._values.append(value)
         else:
             self._checks.append(lambda: same_value(read(), value))
         return value
@@ -79,7 +79,7 @@ def checker_for(watchlists: Sequence[Watchlist]) -> Callable[[], bool]:
     """A quicker `is_current` for all of these, as they stand, which reads each place only once."""
     calls: dict[tuple[Any, int, bool], dict[object, tuple[object, ...]]] = {}
     for each in watchlists:
-        readers, values = each._readers + each._method_readers, each._readings + each._methods
+        readers, values = each._readers + each._method_readers, each._values + each._methods
         for place, (read, value) in enumerate(zip(readers, values, strict=True)):
             function, *arguments = _as_call(read)
             is_method = place >= len(each._readers)

@@ -112,11 +112,11 @@ class Counting:
 def count_numerically(game, state, depth=3):
     """`perft` on the numeric route, with no other route to fall back on."""
     rules = Rules(game)
-    layout = find_shapes(rules, game.initial())
-    program = Program.build(rules, layout)
+    shapes = find_shapes(rules, game.initial())
+    program = Program.build(rules, shapes)
     if program.unsuitable:
         raise Unsuitable(program.unsuitable)
-    counters = new_struct(Counters, layout, rules, Limits())
+    counters = new_struct(Counters, shapes, rules, Limits())
     try:
         return program.kernels.get(count_lines, Counters)(
             counters, program.address, (state, depth, 0)
@@ -162,11 +162,11 @@ class Countdown(Record):
 
 
 def test_one_kernel_serves_every_game_of_a_record_class():
-    layout = GameShapes(INT, INT, INT)
-    kernel = Kernels(Countdown, layout).get(count_lines, Counters)
+    shapes = GameShapes(INT, INT, INT)
+    kernel = Kernels(Countdown, shapes).get(count_lines, Counters)
     counters, game = (
-        new_struct(Counters, layout, Rules(Counting()), Limits()),
-        new_struct(Countdown, layout),
+        new_struct(Counters, shapes, Rules(Counting()), Limits()),
+        new_struct(Countdown, shapes),
     )
     for game.most in (2, 3):
         assert kernel(counters, ctypes.addressof(game), (100, 4, 0)) == game.most**4

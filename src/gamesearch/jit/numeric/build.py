@@ -7,7 +7,7 @@ from typing import Any
 from llvmlite import ir
 
 from gamesearch.jit import machine_code
-from gamesearch.jit.cache import MEGABYTE, Memory
+from gamesearch.jit.cache import MEGABYTE, LruCache
 from gamesearch.jit.handover import Unsuitable
 from gamesearch.jit.kernels import CompiledRules
 from gamesearch.jit.machine_code import ENTRY, HEADER_WORDS, ObjectCode
@@ -31,24 +31,24 @@ from gamesearch.kernel.shape import Fields, Shape
 
 _BYTES_PER_INSTRUCTION = 1200
 
-_recent: "Memory[Form, KernelFunctions]" = Memory(32 * MEGABYTE)
+_recent: "LruCache[Form, KernelFunctions]" = LruCache(32 * MEGABYTE)
 """Kernels share functions, and new numbers in the rules leave a kernel's own code as it was."""
 
 
-def build(game: CompiledRules | type, layout: GameShapes, kernel: Kernel, kind: type) -> ObjectCode:
+def build(game: CompiledRules | type, shapes: GameShapes, kernel: Kernel, kind: type) -> ObjectCode:
     """Compiled rules are linked in. A record class is a game that comes with each call."""
-    layout = GameShapes(*map(_without_classes, layout))
+    shapes = GameShapes(*map(_without_classes, shapes))
     form: Form
     refusals: tuple[tuple[str, str], ...]
     if isinstance(game, type):
-        form, bitcodes, refusals = RecordForm(game, layout), [], ()
+        form, bitcodes, refusals = RecordForm(game, shapes), [], ()
     else:
-        frames = tuple(each for part in game.parts for each in part.frames.items())
-        refusals = tuple(each for part in game.parts for each in part.refusals.items())
-        form = GameForm(layout, tuple(game.flags.items()), frames, refusals)
-        bitcodes = [part.bitcode for part in game.parts]
+        frames = tuple(each for unit in game.units for each in unit.frames.items())
+        refusals = tuple(each for unit in game.units for each in unit.refusals.items())
+        form = GameForm(shapes, tuple(game.flags.items()), frames, refusals)
+        bitcodes = [unit.bitcode for unit in game.units]
     # Functions that were interrupted, or refused, are not used again.
-    functions = _recent.pop(form) or KernelFunctions(layout)
+    functions = _recent.pop(form) or KernelFunctions(shapes)
     try:
         entry = functions.entry(form, kernel, kind)
     except Unsuitable as reason:
@@ -70,9 +70,9 @@ class KernelFunctions(Functions):
 
     is_trusted = True
 
-    def __init__(self, layout: GameShapes) -> None:
+    def __init__(self, shapes: GameShapes) -> None:
         super().__init__()
-        self.layout = layout
+        self.shapes = shapes
         self._callbacks: dict[tuple[Form, FunctionType], Compiled] = {}
         self._recursive: set[FunctionType] = set()
 
@@ -88,7 +88,7 @@ class KernelFunctions(Functions):
         names, hints = function.__code__.co_varnames, function.__annotations__
         values = objects.bound(code, function, given, named or {})
         for place, value in enumerate(values):
-            if shape := annotated_shape(hints.get(names[place]), self.layout):
+            if shape := annotated_shape(hints.get(names[place]), self.shapes):
                 values[place] = converted(code, value, form_of(shape))
         if "in_python" in vars(function):
             return self._callback(function, values).call(code, bundle(values).parts)
@@ -161,12 +161,12 @@ class KernelFunctions(Functions):
         code = Code(self, builder, entry.append_basic_block(), data)
         thread = code.call("PyEval_SaveThread", ADDRESS)
 
-        form = RecordForm(kind, self.layout)
+        form = RecordForm(kind, self.shapes)
         record = Value(form, (address,))
         if "stack_floor" in fields_of(kind):
             form.set_attribute(code, record, "stack_floor", code.load(INT, code.at(header, 1)))
-        shapes = Fields(tuple(argument_shapes(kernel, 2, self.layout)))
-        arguments = code.load(form_of(shapes), code.at(header, HEADER_WORDS)).items
+        takes = Fields(tuple(argument_shapes(kernel, 2, self.shapes)))
+        arguments = code.load(form_of(takes), code.at(header, HEADER_WORDS)).items
         rules = Value(game, (data,)[: len(game.parts)])
         code.store(self.call(code, kernel, [rules, record, *arguments]), header)
 

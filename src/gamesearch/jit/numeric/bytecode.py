@@ -7,7 +7,7 @@ from typing import Any
 from numba.core import bytecode, interpreter, ir
 
 
-class Literal(interpreter.Interpreter):
+class LiteralInterpreter(interpreter.Interpreter):
     """Keeps each load and store as the bytecode has it.
 
     numba's own shortcuts through temporaries give the wrong value for `a, b = (b := 3), a`.

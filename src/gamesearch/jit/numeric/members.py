@@ -8,7 +8,7 @@ from typing import Any
 
 from gamesearch.jit import machine_code
 from gamesearch.jit.handover import Unsuitable
-from gamesearch.jit.numeric.contents import Contents
+from gamesearch.jit.numeric.data import NumericData
 from gamesearch.jit.numeric.exact import numbers, objects, operators, sequences, substitutes
 from gamesearch.jit.numeric.exact.code import (
     Code,
@@ -35,10 +35,10 @@ from gamesearch.jit.numeric.exact.forms import (
     name_of,
 )
 from gamesearch.jit.numeric.exact.functions import Compiled, Functions, give_back
-from gamesearch.jit.numeric.parts import MOVE_LISTS, REQUIRED, SCALARS, Part, answer_of
-from gamesearch.jit.numeric.reads import MISSING, UNSTEADY, Read, Reading
+from gamesearch.jit.numeric.reads import MISSING, UNSTEADY, Read, ReadLog
 from gamesearch.jit.numeric.screen import located, refuse_opcodes
-from gamesearch.jit.shapes import WIDEST, GameShapes, is_tuple_class
+from gamesearch.jit.numeric.units import MOVE_LISTS, REQUIRED, SCALARS, Unit, answer_of
+from gamesearch.jit.shapes import MAX_WIDTH, GameShapes, is_tuple_class
 from gamesearch.kernel.shape import Fields, Shape
 
 _PLAIN = (int, float, bool, str, type(None), range, slice)
@@ -54,7 +54,7 @@ class RuleFunctions(Functions):
         """`changed` has the forms that numbers have had at the places where they have changed."""
         super().__init__()
         self.reads: list[Read] = []
-        self.reading = Reading(roots)
+        self.log = ReadLog(roots)
         self._changed, self._all_vary = changed, all_vary
         self._numbers: dict[tuple[str, int, Any], int] = {}
         self._paths: list[object] = [()]
@@ -75,7 +75,7 @@ class RuleFunctions(Functions):
         return module
 
     def read(self, code: Code, how: str, holder: object, what: Any) -> Value:
-        numbers = self.reading.numbers
+        numbers = self.log.numbers
         if id(holder) in numbers:
             what = (numbers[id(what[0])], what[1]) if how == "super" else what
             return self._value(code, how, numbers[id(holder)], what)
@@ -86,22 +86,22 @@ class RuleFunctions(Functions):
 
     def _value(self, code: Code, how: str, holder: int, what: Any, folds: bool = False) -> Value:
         number = self._numbers.get((how, holder, what)) or self._take(how, holder, what, folds)
-        read, value = self.reads[number - 1], self.reading.values[number]
+        read, value = self.reads[number - 1], self.log.values[number]
         if value is MISSING:
             raise Fails
         if value is UNSTEADY:
             raise Unsuitable(f"`{what}` is not the same each time that it is read")
-        if contents := self.reading.contents.get(number):
-            for place in range(len(contents.classes)):
+        if data := self.log.data.get(number):
+            for place in range(len(data.classes)):
                 self._value(code, "class", number, place)
             if read.form and read.is_variable:
                 address = code.at(code.data, self._offsets[number])
-                return code.load(contents.with_classes(read.form), address, is_fixed=True)
-            if contents.is_large:
+                return code.load(data.with_classes(read.form), address, is_fixed=True)
+            if data.is_large:
                 raise Unsuitable("it reads a large table that has too many types in it")
         elif type(value) is MethodType:
-            self._value(code, "half", number, "__func__", folds=True)
-            this = self._value(code, "half", number, "__self__", folds)
+            self._value(code, "method part", number, "__func__", folds=True)
+            this = self._value(code, "method part", number, "__self__", folds)
             if not isinstance(this.form, Known):
                 return Value(Method(value.__func__, this.form), this.parts)
         elif type(value) is list or is_tuple_class(type(value)):
@@ -110,7 +110,7 @@ class RuleFunctions(Functions):
 
     def _mixed(self, code: Code, number: int, items: Any, folds: bool) -> Value:
         """A list or a tuple that holds more than numbers."""
-        if len(items) > WIDEST:
+        if len(items) > MAX_WIDTH:
             raise Unsuitable("it reads a long table that holds more than numbers")
         self._value(code, "type", number, None)
         values = [self._value(code, "item", number, at, folds) for at in range(len(items))]
@@ -119,18 +119,18 @@ class RuleFunctions(Functions):
     def _take(self, how: str, holder: int, what: Any, folds: bool) -> int:
         if len(self.reads) == _MOST_READS:
             raise Unsuitable(f"it reads more than {_MOST_READS:,} things")
-        found = self.reading.take(how, holder, what)
+        found = self.log.take(how, holder, what)
         number = self._numbers[how, holder, what] = len(self.reads) + 1
         self._paths.append(path := (self._paths[holder], how, what))
         read = Read(how, holder, what, found)
-        if isinstance(found, Contents):
-            read = read._replace(fact=found.digest, form=found.form)
+        if isinstance(found, NumericData):
+            read = read._replace(expected=found.digest, form=found.form)
             # A mask of 64 bits or more spares checks only if it is a constant.
             varies = path in self._changed or (self._all_vary and found.form != WIDE)
             if found.form and not folds and (varies or found.is_large or how == "extent"):
                 earlier = None if how == "extent" else self._changed.get(path)
-                form = found.form_beside(earlier)
-                read = read._replace(fact=None, form=form, is_variable=True)
+                form = found.widened_form(earlier)
+                read = read._replace(expected=None, form=form, is_variable=True)
                 self._offsets[number] = self._width
                 self._width += len(form.parts)
         self.reads.append(read)
@@ -141,17 +141,17 @@ class RuleFunctions(Functions):
         return super()._compile(function, forms)
 
 
-class Draft:
+class UnitCompiler:
     """Members as LLVM functions, or the reasons why they cannot be."""
 
-    def __init__(self, names: Sequence[str], layout: GameShapes, functions: RuleFunctions) -> None:
+    def __init__(self, names: Sequence[str], shapes: GameShapes, functions: RuleFunctions) -> None:
         """The roots of `functions` are the members with these names, and then classes."""
         self.refusals: dict[str, str] = {}
         self._frames: dict[str, tuple[int, ...]] = {}
-        self._functions, self._layout = functions, layout
-        roots = functions.reading.values[0]
+        self._functions, self._shapes = functions, shapes
+        roots = functions.log.values[0]
         for place in range(len(names), len(roots)):
-            functions.root(functions.draft(), place)
+            functions.root(functions.scratch(), place)
         for place, name in enumerate(names):
             try:
                 self._add(name, place)
@@ -163,7 +163,7 @@ class Draft:
                 if name in REQUIRED:
                     break
 
-    def finish(self, is_general: bool, beside: str) -> Part:
+    def finish(self, is_general: bool, rules_digest: str) -> Unit:
         functions, bitcode = self._functions, b""
         if not self.refusals.keys() & REQUIRED:
             module = functions.linked()
@@ -172,14 +172,12 @@ class Draft:
         facts = repr((self._frames, self.refusals)).encode()
         digest = hashlib.sha256(facts + bitcode).hexdigest()
         reads = tuple(functions.reads)
-        return Part(reads, self._frames, self.refusals, bitcode, digest, is_general, beside)
+        return Unit(reads, self._frames, self.refusals, bitcode, digest, is_general, rules_digest)
 
     def _add(self, name: str, place: int) -> None:
-        shapes = [self._layout.state, self._layout.move][: 2 if name in ("play", "priority") else 1]
+        takes = [self._shapes.state, self._shapes.move][: 2 if name in ("play", "priority") else 1]
         try:
-            form = self._define(
-                name, list(map(form_of, shapes)), partial(self._answer, name, place)
-            )
+            form = self._define(name, list(map(form_of, takes)), partial(self._answer, name, place))
             if name in MOVE_LISTS:
                 self._define(f"{name}.next", [form], partial(self._advance, name))
                 self._frames[name] = tuple(map(SCALARS.index, form.parts))
@@ -192,7 +190,7 @@ class Draft:
 
     def _define(self, name: str, takes: list[Form], emit: Callable[..., Value]) -> Form:
         """A draft finds all that is to be refused, and the form of the result."""
-        result = emit(self._functions.draft(), *map(blank, takes)).form
+        result = emit(self._functions.scratch(), *map(blank, takes)).form
         code, arguments = self._functions.define(Compiled(f"rules.{name}", result), takes)
         give_back(code, emit(code, *arguments))
         code.builder.function.attributes.add("alwaysinline")  # The rule that it calls may not be.
@@ -204,7 +202,7 @@ class Draft:
             return sequences.start(code, value)
         if name in ("play", "key"):
             role = "state" if name == "play" else "key"
-            return _exactly(code, value, getattr(self._layout, role), role)
+            return _exactly(code, value, getattr(self._shapes, role), role)
         if name == "to_move":
             return code.by_option(value, lambda player: integer(numbers.whole(code, player)))
         if name == "bounds":
@@ -214,15 +212,15 @@ class Draft:
     def _advance(self, name: str, code: Code, iterator: Value) -> Value:
         """The next item in its shape, whether there was one, and the iterator afterwards."""
         item, more, rest = sequences.advance(code, iterator).items
-        is_more, form = operators.bit_of(code, more), answer_of(name, self._layout)
+        is_more, form = operators.bit_of(code, more), answer_of(name, self._shapes)
         item = code.switch(is_more, [partial(blank, form), partial(self._item, name, code, item)])
         return bundle([item, Value(BOOL, (is_more,)), code.widen(rest, iterator.form)])
 
     def _item(self, name: str, code: Code, item: Value) -> Value:
         if name != "chances":
-            return _exactly(code, item, self._layout.move, "move")
+            return _exactly(code, item, self._shapes.move, "move")
         event, probability = sequences.unpacked(code, item, 2).items
-        return bundle([_exactly(code, event, self._layout.move, "move"), _float(code, probability)])
+        return bundle([_exactly(code, event, self._shapes.move, "move"), _float(code, probability)])
 
 
 @for_each_type

@@ -181,4 +181,4 @@ def _float_at(code: Code, address: Value) -> Value:
 def _key_at(code: Code, address: Value) -> Value:
     kernels: Any = code.functions
     place = code.builder.inttoptr(_word(code, address), ADDRESS)
-    return code.load(form_of(kernels.layout.key), place)
+    return code.load(form_of(kernels.shapes.key), place)

@@ -6,10 +6,10 @@ from operator import attrgetter, call
 from types import FunctionType, MethodType
 from typing import Any
 
-from gamesearch.jit.cache import MEGABYTE, Memory
+from gamesearch.jit.cache import MEGABYTE, LruCache
 from gamesearch.jit.kernels import CompiledRules, Kernels
-from gamesearch.jit.numeric.parts import PARTS, REQUIRED, BoundPart, Versions, code_of, variant_of
 from gamesearch.jit.numeric.screen import screen
+from gamesearch.jit.numeric.units import REQUIRED, UNITS, BoundUnit, Versions, code_of, variant_of
 from gamesearch.jit.shapes import GameShapes, find_shapes, fits
 from gamesearch.kernel.rules import MEMBERS, Rules
 from gamesearch.kernel.shape import shape_of
@@ -18,7 +18,7 @@ _MOST_ALIKE = 3
 """A program keeps its game alive, and a tuning loop may make a large one for each search."""
 
 _members_of = attrgetter(*MEMBERS)
-_programs: "Memory[object, Program]" = Memory(64 * MEGABYTE)
+_programs: "LruCache[object, Program]" = LruCache(64 * MEGABYTE)
 
 
 def program_for(rules: Rules[Any, Any], state: object) -> "Program | None":
@@ -28,21 +28,21 @@ def program_for(rules: Rules[Any, Any], state: object) -> "Program | None":
         return None
     key = id(rules.game), identity(rules.evaluate), rules.estimating, rules.keyed, shape
     former = _programs.get(key)
-    if former and former.serves(rules) and fits(former.layout.state, state):
+    if former and former.serves(rules) and fits(former.shapes.state, state):
         return former
 
     screen(rules)
     family = shape, variant_of(rules.game), *map(code_of, _members_of(rules))
     alike = [each for _, each in _programs.items() if each.family == family]
-    adapted = (each.adapted(rules) for each in alike if fits(each.layout.state, state))
+    adapted = (each.adapted(rules) for each in alike if fits(each.shapes.state, state))
     program = next(filter(None, adapted), None)
     if program is None:
-        layout = find_shapes(rules, state)
-        if layout is None:
+        shapes = find_shapes(rules, state)
+        if shapes is None:
             return None
-        program = Program.build(rules, layout)
+        program = Program.build(rules, shapes)
     if former and former.unsuitable and former.digests == program.digests:
-        program.unsuitable = former.unsuitable  # Some numbers are made anew for each reading.
+        program.unsuitable = former.unsuitable  # Some numbers are made anew for each log.
     for each in alike[_MOST_ALIKE - 1 :]:
         _programs.pop(each.key)
     program.key, program.family = key, family
@@ -58,50 +58,50 @@ class Program:
     """Programs of one family have the same code for each member."""
 
     def __init__(
-        self, rules: Rules[Any, Any], layout: GameShapes, parts: Sequence[BoundPart]
+        self, rules: Rules[Any, Any], shapes: GameShapes, units: Sequence[BoundUnit]
     ) -> None:
-        self.unsuitable = _refusal(parts[-1])
+        self.unsuitable = _refusal(units[-1])
         """Why searches do not take this route."""
-        self.rules, self.layout, self.parts = rules, layout, parts
-        self.digests = [part.digest for part, _ in parts]
-        compiled = tuple(part for part, _ in parts)
+        self.rules, self.shapes, self.units = rules, shapes, units
+        self.digests = [unit.digest for unit, _ in units]
+        compiled = tuple(unit for unit, _ in units)
         title = type(rules.game).__name__
-        self.kernels = Kernels(CompiledRules(title, rules.flags(), compiled), layout)
-        # Where each part's numbers are, and then room for the number of a member that has failed.
-        self._data = array("q", [*(reading.words.buffer_info()[0] for _, reading in parts), 0])
+        self.kernels = Kernels(CompiledRules(title, rules.flags(), compiled), shapes)
+        # Where each unit's numbers are, and then room for the number of a member that has failed.
+        self._data = array("q", [*(log.words.buffer_info()[0] for _, log in units), 0])
         self.address = self._data.buffer_info()[0]
         """What a kernel takes for the game."""
 
         self._members = _members_of(rules)
         self._are_functions = set(map(type, self._members)) <= {FunctionType, MethodType}
-        self._checks = [reading.watchlist.is_current for _, reading in parts]
+        self._checks = [log.watchlist.is_current for _, log in units]
 
     @classmethod
-    def build(cls, rules: Rules[Any, Any], layout: GameShapes) -> "Program":
-        parts: list[BoundPart] = []
-        for names in PARTS:
-            parts.append(Versions(names, rules, layout).find(parts[0].part.digest if parts else ""))
-            if _refusal(parts[-1]):
+    def build(cls, rules: Rules[Any, Any], shapes: GameShapes) -> "Program":
+        units: list[BoundUnit] = []
+        for names in UNITS:
+            units.append(Versions(names, rules, shapes).find(units[0].unit.digest if units else ""))
+            if _refusal(units[-1]):
                 break
-        return cls(rules, layout, parts)
+        return cls(rules, shapes, units)
 
     def adapted(self, rules: Rules[Any, Any]) -> "Program | None":
         """A program for other rules with this one's layout, if that takes no compile."""
-        parts: list[BoundPart] = []
-        for place, names in enumerate(PARTS):
-            own = self.parts[place] if place < len(self.parts) else None
+        units: list[BoundUnit] = []
+        for place, names in enumerate(UNITS):
+            own = self.units[place] if place < len(self.units) else None
             is_same = all(
                 identity(getattr(rules, name)) == identity(getattr(self.rules, name))
                 for name in names
             )
-            if not (is_same and own and own.reading.watchlist.is_current()):
-                own = Versions(names, rules, self.layout).in_memory()
+            if not (is_same and own and own.log.watchlist.is_current()):
+                own = Versions(names, rules, self.shapes).in_memory()
             if own is None:
                 return None
-            parts.append(own)
+            units.append(own)
             if _refusal(own):
                 break
-        return Program(rules, self.layout, parts)
+        return Program(rules, self.shapes, units)
 
     def serves(self, rules: Rules[Any, Any]) -> bool:
         """Whether these are its own rules, and all that they read is as it was."""
@@ -114,7 +114,7 @@ class Program:
         return is_same and flags_agree and all(map(call, self._checks))
 
     def keep(self) -> None:
-        size = sum(part.size + reading.size for part, reading in self.parts)
+        size = sum(unit.size + log.size for unit, log in self.units)
         _programs.keep(self.key, self, MEGABYTE + size)  # There is its machine code too.
 
     def failure(self) -> str:
@@ -129,5 +129,5 @@ def identity(member: object) -> object:
     return id(member)
 
 
-def _refusal(bound: BoundPart) -> str:
-    return next((why for name, why in bound.part.refusals.items() if name in REQUIRED), "")
+def _refusal(bound: BoundUnit) -> str:
+    return next((why for name, why in bound.unit.refusals.items() if name in REQUIRED), "")

@@ -1,6 +1,6 @@
 """All that compiled rules take from outside their own code.
 
-The compiler gets a global, an attribute or a default only through a `Reading`, which notes the way
+The compiler gets a global, an attribute or a default only through a `ReadLog`, which notes the way
 to it and what was found. The code is good for any objects that give the same answers to the same
 reads, so nothing can be folded into it that is not checked.
 """
@@ -18,7 +18,7 @@ import numpy as np
 
 from gamesearch.introspection.versions import finish_imports, has_placeholder
 from gamesearch.jit.fingerprint import digest_of, is_foreign, is_library
-from gamesearch.jit.numeric.contents import Contents, contents_of
+from gamesearch.jit.numeric.data import NumericData, numeric_data
 from gamesearch.jit.numeric.exact.forms import Form
 from gamesearch.jit.shapes import is_tuple_class, look_at_classes_again
 from gamesearch.jit.watchlist import Watchlist, same_value
@@ -35,7 +35,7 @@ class Read(NamedTuple):
     holder: int
     """The number of the read that gave the object to read from."""
     what: Any
-    fact: object
+    expected: object
     """What the code rests on."""
     form: Form | None = None
     """Only numbers have one."""
@@ -44,13 +44,13 @@ class Read(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Field:
+class TupleField:
     """A NamedTuple's field, as a member of its class."""
 
     place: int
 
 
-class Reading:
+class ReadLog:
     """One pass of reads over live objects. It is good for as long as its watchlist is current."""
 
     def __init__(self, roots: Sequence[object]) -> None:
@@ -58,7 +58,7 @@ class Reading:
         """What each read gave. The first read is number 1."""
         self.numbers: dict[int, int] = {}
         """The number of the first read that gave each object, by its `id`."""
-        self.contents: dict[int, Contents] = {}
+        self.data: dict[int, NumericData] = {}
         self.words = array("q")
         """The variable numbers."""
         self.watchlist = Watchlist()
@@ -67,48 +67,48 @@ class Reading:
     def size(self) -> int:
         """About how many bytes it keeps alive."""
         arrays = sum(value.nbytes for value in self.values if isinstance(value, np.ndarray))
-        return arrays + sum(48 * contents.size for contents in self.contents.values())
+        return arrays + sum(48 * data.size for data in self.data.values())
 
     def take(self, how: str, holder: int, what: Any) -> object:
-        """Make a read. Return its fact, or its `Contents` if it gave numbers."""
+        """Make a read. Return its expected, or its `NumericData` if it gave numbers."""
         source = self.values[holder]
         if how == "class":
-            source = self.contents[holder].classes if holder in self.contents else ()
+            source = self.data[holder].classes if holder in self.data else ()
         elif how == "super":
             what = self.values[what[0]], what[1]
         value = look_up(how, source, what, self.watchlist.watch)
         self.values.append(value)
         if how in ("identity", "overload"):
             return value
-        if contents := contents_of(value):
-            self.contents[len(self.values) - 1] = contents
-            if contents.watchlist:
-                self.watchlist.include(contents.watchlist)
-            return contents
-        return self._fact(value)
+        if data := numeric_data(value):
+            self.data[len(self.values) - 1] = data
+            if data.watchlist:
+                self.watchlist.include(data.watchlist)
+            return data
+        return self._summary(value)
 
     def differences(self, reads: Sequence[Read]) -> Iterator[int]:
         """Make the reads again, and give the numbers of those that the code is not good for."""
         for number, read in enumerate(reads, 1):
             found = self.take(read.how, read.holder, read.what)
-            if not isinstance(found, Contents):
-                is_same = found == read.fact
+            if not isinstance(found, NumericData):
+                is_same = found == read.expected
             elif read.form and read.is_variable:
                 if is_same := found.fits(read.form):
                     self.words.extend(found.words(read.form))
             else:
-                is_same = found.digest == read.fact
+                is_same = found.digest == read.expected
             if not is_same:
                 yield number
 
-    def _fact(self, value: Any) -> object:
+    def _summary(self, value: Any) -> object:
         """All that the compiler may learn of a value without another read."""
         kind = type(value)
         if value is MISSING or value is UNSTEADY:
             return "missing" if value is MISSING else "unsteady"
         if kind is str:
             return "str", hashlib.sha256(value.encode(errors="surrogatepass")).digest()
-        if kind in (bool, type(None), Field, slice):
+        if kind in (bool, type(None), TupleField, slice):
             return repr(value)
         if kind is MethodType:
             return "method"
@@ -186,7 +186,7 @@ def _member(watch: _Watch, kind: type, name: str) -> Any:
         value = watch(partial(vars(each).get, name, MISSING))
         if value is not MISSING:
             is_field = type(value).__name__ == "_tuplegetter"
-            return Field(value.__reduce__()[1][0]) if is_field else value
+            return TupleField(value.__reduce__()[1][0]) if is_field else value
     return MISSING
 
 
@@ -231,7 +231,7 @@ _WAYS: dict[str, Callable[[_Watch, Any, Any], Any]] = {
     ),
     "class": lambda watch, classes, at: classes[at],
     "type": lambda watch, value, _: type(value),
-    "half": lambda watch, method, name: getattr(method, name),
+    "method part": lambda watch, method, name: getattr(method, name),
     # For `@njit` helpers. No other process can tell what numba folded into those.
     "identity": lambda watch, helper, _: helper,
     "overload": lambda watch, helper, types: watch(lambda: helper.overloads[types].library),

@@ -36,7 +36,7 @@ from gamesearch.jit.numeric.exact.forms import (
     form_of,
 )
 from gamesearch.jit.numeric.exact.functions import Compiled
-from gamesearch.jit.numeric.parts import MOVE_LISTS, PARTS, SCALARS, answer_of
+from gamesearch.jit.numeric.units import MOVE_LISTS, SCALARS, UNITS, answer_of
 from gamesearch.jit.shapes import GameShapes
 from gamesearch.jit.structs import fields_of
 from gamesearch.kernel.rules import MEMBERS, Rules
@@ -71,7 +71,7 @@ class RecordForm(_Pointer):
     """The address of a struct's struct."""
 
     kind: type
-    layout: GameShapes
+    shapes: GameShapes
 
     def attribute(self, code: Code, this: Value, name: str) -> Value:
         if name in fields_of(self.kind):
@@ -96,9 +96,9 @@ class RecordForm(_Pointer):
         kind, offset = fields_of(self.kind)[name]
         form: Form
         if isinstance(kind, str):
-            form = Buffer(kind, self.layout)
+            form = Buffer(kind, self.shapes)
         else:
-            form = NUMBERS.get(kind) or RecordForm(kind, self.layout)
+            form = NUMBERS.get(kind) or RecordForm(kind, self.shapes)
         held = BYTE if form == BOOL else form.parts[0]
         return form, code.builder.bitcast(code.at(this.scalar, offset // 8), held.as_pointer())
 
@@ -108,12 +108,12 @@ class Buffer(_Pointer):
     """It has no length, and its index is not checked."""
 
     holds: str
-    layout: GameShapes
+    shapes: GameShapes
 
     @property
     def _form(self) -> Form:
         if self.holds in ("state", "move"):
-            return form_of(getattr(self.layout, self.holds))
+            return form_of(getattr(self.shapes, self.holds))
         return FLOAT if self.holds == "float64" else INT
 
     def place(self, code: Code, this: Value, index: Value) -> Scalar:
@@ -141,7 +141,7 @@ class Buffer(_Pointer):
 class GameForm(Native):
     """Rules that are linked in. It says all that a kernel's own code depends on."""
 
-    layout: GameShapes
+    shapes: GameShapes
     flags: tuple[tuple[str, bool], ...]
     frames: tuple[tuple[str, tuple[int, ...]], ...]
     refusals: tuple[tuple[str, str], ...]
@@ -155,9 +155,9 @@ class GameForm(Native):
     def ask(self, name: str, code: Code, *arguments: Value) -> Value:
         if reason := dict(self.refusals).get(name):
             raise Unsuitable(reason)
-        forms = form_of(self.layout.state), form_of(self.layout.move)
+        forms = form_of(self.shapes.state), form_of(self.shapes.move)
         given = bundle([converted(code, *pair) for pair in zip(arguments, forms, strict=False)])
-        result = answer_of(name, self.layout)
+        result = answer_of(name, self.shapes)
         if name in MOVE_LISTS:
             frame = Simple("frame", tuple(SCALARS[at] for at in dict(self.frames)[name]))
             result = _Moves(name, result, frame)
@@ -194,13 +194,13 @@ class _Moves(Native):
 
 
 def _call_member(code: Code, member: str, symbol: str, given: Value, result: Form) -> Value:
-    """`Program` lays out the data: an address for each part, and a word for who has failed."""
+    """`Program` lays out the data: an address for each unit, and a word for who has failed."""
     builder, failure = code.builder, code.failure
-    part = next(place for place, names in enumerate(PARTS) if member in names)
-    data = code.load(Simple("data", (ADDRESS,)), code.at(code.data, part), is_fixed=True)
+    unit = next(place for place, names in enumerate(UNITS) if member in names)
+    data = code.load(Simple("data", (ADDRESS,)), code.at(code.data, unit), is_fixed=True)
     code.failure = builder.append_basic_block()
     with builder.goto_block(code.failure):
-        builder.store(WORD(MEMBERS.index(member)), code.at(code.data, len(PARTS)))
+        builder.store(WORD(MEMBERS.index(member)), code.at(code.data, len(UNITS)))
         builder.branch(failure)
     answer = Compiled(f"rules.{symbol}", result).call(code, given.parts, data.scalar)
     code.failure = failure

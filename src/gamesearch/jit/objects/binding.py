@@ -14,7 +14,7 @@ from gamesearch.jit.objects.translation.classes import is_library_class
 from gamesearch.jit.objects.translation.reads import Read, is_data
 from gamesearch.jit.objects.translation.routines import package_of
 from gamesearch.jit.objects.translation.tables import Fact, fact_about
-from gamesearch.jit.objects.translation.world import World
+from gamesearch.jit.objects.translation.world import ClosedWorld
 from gamesearch.jit.watchlist import Watchlist
 
 _FOLDED_WHOLE = (int, float, complex, str, bytes, range, np.generic, enum.Enum, type, ModuleType)
@@ -23,7 +23,9 @@ _FOLDED_WHOLE = (int, float, complex, str, bytes, range, np.generic, enum.Enum, 
 class Binding:
     """It repeats the translator's reads, with each object's counterpart in place of the object."""
 
-    def __init__(self, world: World, old_roots: list[object], new_roots: list[object]) -> None:
+    def __init__(
+        self, world: ClosedWorld, old_roots: list[object], new_roots: list[object]
+    ) -> None:
         self.watchlist = Watchlist()
         self._world = world
         self._counterparts: dict[int, Any] = {}

@@ -59,18 +59,18 @@ class Encoder:
         self.is_for_constants = region is program.region
         self.tables: list[int] = []
         """The addresses of its dicts and sets."""
-        self.strangers: set[object] = set()
+        self.opaque_kinds: set[object] = set()
         """The kinds of value that the program had not met."""
         self._old_address = 0
-        self.has_loose_text = False
+        self.has_uninterned_text = False
         """Whether two equal strings might be different objects."""
 
     def encode(self, value: Any) -> int:
         kind = type(value)
         if kind is int and layout.SMALLEST <= value <= layout.LARGEST:
             return 2 * int(value) + 1
-        if kind is str and not self.has_loose_text:
-            self.has_loose_text = sys.intern(value) is not value
+        if kind is str and not self.has_uninterned_text:
+            self.has_uninterned_text = sys.intern(value) is not value
         word = immediate(value)
         if word is None:
             word = self.program.constant_words.get(id(value)) or self.words.get(id(value))
@@ -166,7 +166,7 @@ class Encoder:
 
     def opaque(self, value: Any) -> int:
         is_code = isinstance(value, type | FunctionType)
-        self.strangers.add(value if is_code else (type(value), *getattr(value, "__dict__", ())))
+        self.opaque_kinds.add(value if is_code else (type(value), *getattr(value, "__dict__", ())))
         self._kept[id(value)] = value
         return self.leaf(value, [_HEADERS[layout.OPAQUE], id(value)])
 

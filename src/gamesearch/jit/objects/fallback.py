@@ -13,8 +13,8 @@ from gamesearch.jit.objects.decoding import Decoder, NoPythonForm
 from gamesearch.jit.objects.encoding import Encoder
 from gamesearch.jit.objects.heap import words_at
 from gamesearch.jit.objects.key_store import KeyStore
-from gamesearch.jit.objects.machine import Failure, Machine
 from gamesearch.jit.objects.runtime import layout, memory
+from gamesearch.jit.objects.thread_state import Failure, ThreadState
 from gamesearch.jit.objects.translation.classes import own_attributes
 from gamesearch.jit.watchlist import contents, same_value
 from gamesearch.kernel.keys import KeyNumbers, packed
@@ -36,8 +36,8 @@ class Keys(Protocol):
 
 
 class Fallback:
-    def __init__(self, machine: Machine, rules: Rules[Any, Any]) -> None:
-        self.machine, self.rules = machine, rules
+    def __init__(self, thread: ThreadState, rules: Rules[Any, Any]) -> None:
+        self.thread, self.rules = thread, rules
         self.keys: Keys
         self.history: Any = None
         self.deferred: dict[int, BaseException] = {}
@@ -47,17 +47,17 @@ class Fallback:
         self._key_store: KeyStore | None = None
 
     def ask(self, question: str, first: int, second: int = 0) -> int:
-        return self.machine.call(question, first, second) or self.finish(question, first, second)
+        return self.thread.call(question, first, second) or self.finish(question, first, second)
 
     def finish(self, question: str, first: int, second: int) -> int:
         """The answer to a question that the compiled rules have just failed at."""
         while True:
-            failure = self.machine.failure()
+            failure = self.thread.failure()
             if failure.verdict != layout.REDO:
                 self._serve(question, failure)
-            elif not (failure.culprit and self.machine.program.unpack(failure.culprit)):
+            elif not (failure.culprit and self.thread.program.unpack(failure.culprit)):
                 break
-            if answer := self.machine.call(question, first, second):
+            if answer := self.thread.call(question, first, second):
                 return answer
         started = clock()
         try:
@@ -69,38 +69,38 @@ class Fallback:
         return answer
 
     def _serve(self, question: str, failure: Failure) -> None:
-        machine = self.machine
+        thread = self.thread
         if failure.verdict == layout.REFUSED:
             raise refusals.refusal(self.rules, question, failure)
         if failure.verdict == layout.OUT_OF_MEMORY:
             raise LimitError(refusals.out_of_memory(self.rules, question, failure))
         if failure.verdict == layout.NEEDS_ROOM:
-            stores = filter(None, (machine.moves, machine.memos, self._key_store))
+            stores = filter(None, (thread.moves, thread.memos, self._key_store))
             next(each for each in stores if each.fields.address == failure.culprit).add_room()
         elif question == "number_move":
-            machine.moves.clear()
+            thread.moves.clear()
         elif failure.culprit and self._key_store:
             self._key_store.grant(self.keys.numbering(), failure.culprit)
         else:
             with _adopting:
                 numbers = self.keys.numbering()
                 store = numbers.keeper
-                if not isinstance(store, KeyStore) or store.program is not machine.program:
-                    store = KeyStore(machine.program, numbers)
-            self._key_store, machine.context.keys = store, store.fields.address
+                if not isinstance(store, KeyStore) or store.program is not thread.program:
+                    store = KeyStore(thread.program, numbers)
+            self._key_store, thread.context.keys = store, store.fields.address
 
     def _redo(self, question: str, first: int, second: int, failure: Failure) -> int:
-        machine, decoder = self.machine, Decoder(self.machine.program)
+        thread, decoder = self.thread, Decoder(self.thread.program)
         arguments = list(map(decoder.decode, (first, second)[: 1 + (question in TAKE_A_MOVE)]))
         if question == "number_move":
             number: int = self.history.number_move(arguments[0])
             return 2 * number + 1
-        machine.report_counts()
+        thread.report_counts()
         before = {address: _parts(each) for address, each in decoder.objects.items()}
         answer, error = getattr(self.rules, question)(*arguments), None
         if question in ROWS or question == "chances":
             answer, error = _drained(answer, question == "chances")
-        if not machine.program.is_current():
+        if not thread.program.is_current():
             failure = failure._replace(reason=memory.CHANGES_A_CONSTANT)
             raise refusals.refusal(self.rules, question, failure)
 
@@ -114,7 +114,7 @@ class Fallback:
         )
         if question == "play" and changed and (is_container or answer is arguments[0]):
             raise refusals.changed_state(self.rules)
-        encoder = machine.encoder()
+        encoder = thread.encoder()
         encoder.words |= {id(each): address for address, each in decoder.objects.items()}
         encoder.buffers |= {id(items): address for address, items in decoder.buffers.items()}
         self._write_back(encoder, changed, question, failure)
@@ -129,15 +129,15 @@ class Fallback:
         if question == "outcome" and answer is None:
             return layout.NONE
         low, high = answer if question == "bounds" else (answer, 0)
-        machine.numbers[:] = [as_float(low), as_float(high)]
+        thread.numbers[:] = [as_float(low), as_float(high)]
         return _ANSWERED
 
     def _encoded(self, value: object, encoder: Encoder) -> int:
-        word = self.machine.encode(value, encoder)
+        word = self.thread.encode(value, encoder)
         # An object that is known by its identity has one hash here, and had another in Python.
         while encoder.tables:
-            if not self.machine.call("rehash", encoder.tables.pop()):
-                self.machine.failure()
+            if not self.thread.call("rehash", encoder.tables.pop()):
+                self.thread.failure()
         return word
 
     def _write_back(
@@ -146,7 +146,7 @@ class Fallback:
         """Make the same changes to the state as Python has, such as filling a cache in it."""
         if not changed:
             return
-        context = self.machine.context
+        context = self.thread.context
         for address, value in changed.items():
             if not context.base <= address < context.end:
                 failure = failure._replace(reason=memory.CHANGES_A_CONSTANT)
@@ -159,18 +159,18 @@ class Fallback:
         context.pin = encoder.place([min(changed), context.pin])
 
     def _key(self, key: object, encoder: Encoder) -> int:
-        machine = self.machine
+        thread = self.thread
         words = packed(self.keys.shape, key)
         if words is None:
             word = self._encoded(key, encoder)
-            while not machine.call("number_key", word):
-                if (failure := machine.failure()).verdict == layout.REDO:
+            while not thread.call("number_key", word):
+                if (failure := thread.failure()).verdict == layout.REDO:
                     words = (self.keys.numbering().number_here(key),)
                     break
                 self._serve("key", failure)
         if words:
-            width = machine.context.key_width
-            words_at(machine.context.key_words, width)[:] = (*words, *[0] * (width - len(words)))
+            width = thread.context.key_width
+            words_at(thread.context.key_words, width)[:] = (*words, *[0] * (width - len(words)))
         return _ANSWERED
 
 

@@ -8,17 +8,17 @@ from typing import Any
 
 from gamesearch.errors import CompileError, LimitError
 from gamesearch.game import CHANCE
-from gamesearch.jit.cache import MEGABYTE, Memory
+from gamesearch.jit.cache import MEGABYTE, LruCache
 from gamesearch.jit.handover import Unsuitable
 from gamesearch.jit.numeric.program import identity
 from gamesearch.jit.objects import refusals
 from gamesearch.jit.objects.decoding import Decoder, NoPythonForm
 from gamesearch.jit.objects.fallback import TAKE_A_MOVE, Fallback
 from gamesearch.jit.objects.heap import fields_of, words_at
-from gamesearch.jit.objects.machine import Failure, Machine
 from gamesearch.jit.objects.program import Program
 from gamesearch.jit.objects.reuse import code_for
 from gamesearch.jit.objects.runtime import layout
+from gamesearch.jit.objects.thread_state import Failure, ThreadState
 from gamesearch.kernel.keys import KeyNumbers
 from gamesearch.kernel.rules import MEMBERS, Rules
 from gamesearch.kernel.runner import RECURSION
@@ -61,7 +61,7 @@ class CompiledGame:
         self._code.passed |= members
 
 
-_games: Memory[object, CompiledGame] = Memory(64 * MEGABYTE)
+_games: LruCache[object, CompiledGame] = LruCache(64 * MEGABYTE)
 
 
 def game_for(rules: Rules[Any, Any], state: object) -> CompiledGame:
@@ -78,15 +78,15 @@ def game_for(rules: Rules[Any, Any], state: object) -> CompiledGame:
 
 class _Trial(Fallback):
     def __init__(self, program: Program, rules: Rules[Any, Any]) -> None:
-        super().__init__(Machine(program), rules)
+        super().__init__(ThreadState(program), rules)
         self.compiled: Counter[str] = Counter()
         self.failures: dict[str, tuple[Failure, object, object]] = {}
         numbers = KeyNumbers(budget=1 << 30)
         self.keys = SimpleNamespace(shape=None, numbering=lambda: numbers)
-        self.machine.use_keys(None, 1)
+        self.thread.use_keys(None, 1)
 
     def _redo(self, question: str, first: int, second: int, failure: Failure) -> int:
-        decoder = Decoder(self.machine.program)
+        decoder = Decoder(self.thread.program)
         state, culprit = decoder.decode(first), None
         with suppress(NoPythonForm):
             culprit = decoder.decode(failure.culprit or layout.NONE)
@@ -105,12 +105,12 @@ class _Trial(Fallback):
         return answer
 
     def play(self, members: frozenset[str], root: object, seed: int) -> None:
-        choose, state = random.Random(seed).choice, self.machine.encode(root)
+        choose, state = random.Random(seed).choice, self.thread.encode(root)
         for _ in range(_TRIAL_PLIES):
             if self.ask("outcome", state) != layout.NONE:
                 return
             self.ask("to_move", state)
-            is_chance = self.machine.numbers[0] == CHANCE
+            is_chance = self.thread.numbers[0] == CHANCE
             row = fields_of(layout.Tuple, self.ask("chances" if is_chance else "moves", state))
             moves = words_at(row.at, row.length)[:: 1 + is_chance]
             if not moves or 0 in moves:

@@ -6,9 +6,9 @@ from typing import Any, TypeVar
 from gamesearch.jit.objects.decoding import Decoder
 from gamesearch.jit.objects.encoding import Encoder
 from gamesearch.jit.objects.heap import Region, fields_of, words_at
-from gamesearch.jit.objects.machine import Store
 from gamesearch.jit.objects.program import Program
 from gamesearch.jit.objects.runtime import layout, stores
+from gamesearch.jit.objects.thread_state import Store
 from gamesearch.kernel.keys import ArrayKey, KeyNumbers
 from gamesearch.kernel.shape import Block, Fields, Number, Shape
 

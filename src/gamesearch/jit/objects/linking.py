@@ -15,7 +15,7 @@ from gamesearch.jit import cache as disk
 from gamesearch.jit.machine_code import ObjectCode, new_engine
 from gamesearch.jit.objects import optimiser
 from gamesearch.jit.objects.translation.routines import package_of
-from gamesearch.jit.objects.translation.world import World, modules_of
+from gamesearch.jit.objects.translation.world import ClosedWorld, modules_of
 
 # Nothing is inlined across the halves, so these are the modules that the quick paths seldom call.
 _SECOND_HALF = tuple(
@@ -35,7 +35,7 @@ _SECOND_HALF = tuple(
 
 
 class Linked:
-    """Machine code, which stays in memory for as long as this does."""
+    """ThreadState code, which stays in memory for as long as this does."""
 
     def __init__(self, codes: Sequence[ObjectCode], shared: Container[str] = ()) -> None:
         """`shared` are the symbols by which the pieces of code call one another."""
@@ -56,10 +56,10 @@ _units: dict[str, Linked] = {}
 """The code that all games share, once it is loaded."""
 
 
-class Source:
+class ProgramIR:
     """A program's IR. It names its code, so whatever was folded into it is part of that name."""
 
-    def __init__(self, world: World, subject: str) -> None:
+    def __init__(self, world: ClosedWorld, subject: str) -> None:
         self._units, self._subject, self._text = world.units, subject, str(world.module)
         self.name = disk.name_for(hashlib.sha256(self._text.encode()).hexdigest())
 
@@ -103,7 +103,7 @@ def _start_piece(
     pool: Executor, unit: str, functions: list[FunctionType]
 ) -> Callable[[], ObjectCode]:
     def write() -> str:
-        world = World(unit, own=functions)
+        world = ClosedWorld(unit, own=functions)
         for function in functions:
             world.routine(function)
         world.close()
@@ -115,7 +115,7 @@ def _start_piece(
 
 
 def _publish(unit: str, codes: list[ObjectCode]) -> None:
-    symbols = set(map(World.shared_symbol, _functions_of(unit)))
+    symbols = set(map(ClosedWorld.shared_symbol, _functions_of(unit)))
     linked = Linked(codes, symbols)
     for symbol in symbols:
         llvm.add_symbol(symbol, linked.address_of(symbol))

@@ -17,11 +17,11 @@ from gamesearch.jit.objects.library import entries
 from gamesearch.jit.objects.runtime import layout
 from gamesearch.jit.objects.shared_tables import SharedTable, containers_in
 from gamesearch.jit.objects.translation.classes import ClassInfo, own_attributes
-from gamesearch.jit.objects.translation.counters import Counter
+from gamesearch.jit.objects.translation.counters import CounterVariable
 from gamesearch.jit.objects.translation.operands import Known
 from gamesearch.jit.objects.translation.reads import defaults_of
 from gamesearch.jit.objects.translation.routines import Routine
-from gamesearch.jit.objects.translation.world import World
+from gamesearch.jit.objects.translation.world import ClosedWorld
 
 Entry = ctypes.CFUNCTYPE(ctypes.c_int64, ctypes.c_void_p, ctypes.c_int64, ctypes.c_int64)
 
@@ -39,7 +39,7 @@ class Translation:
         folds_data: bool = True,
     ) -> None:
         """For each name, `rules` has a function of `library/entries.py` and the rule to ask."""
-        world = self.world = World(folds_data=folds_data)
+        world = self.world = ClosedWorld(folds_data=folds_data)
         for sample in samples:
             world.sample(sample)
         for name, (entry, rule) in rules.items():
@@ -48,13 +48,13 @@ class Translation:
             world.blank_translator().export(service.__name__, service)
         world.close()
         self.rules = [rule for _, rule in rules.values()]
-        self.source = linking.Source(world, subject)
+        self.ir = linking.ProgramIR(world, subject)
         self._names = [*rules, *(service.__name__ for service in _SERVICES)]
         self._adapters: dict[Routine, int] = {}
 
     @cached_property
     def _code(self) -> linking.Linked:
-        return self.source.link()
+        return self.ir.link()
 
     @cached_property
     def addresses(self) -> dict[str, int]:
@@ -117,19 +117,21 @@ class Program:
             if world.known_class(info.kind):
                 encoder.write(record, self._class_record(info, encoder))
         self.table = [
-            0 if isinstance(constant, Counter) else encoder.encode(binding.now(constant))
+            0 if isinstance(constant, CounterVariable) else encoder.encode(binding.now(constant))
             for constant in world.constants
         ]
         """Each thread has a copy, after its context."""
         self.counters = {
             place: partial(each.add, binding.now(each.holder))
             for place, each in enumerate(world.constants)
-            if isinstance(each, Counter)
+            if isinstance(each, CounterVariable)
         }
         """By their places in the table: how to add to the real ones."""
-        self._counted = [each.name for each in world.constants if isinstance(each, Counter)]
-        self.strangers = encoder.strangers
-        self.has_loose_text: bool = encoder.has_loose_text or bool(first and first.has_loose_text)
+        self._counted = [each.name for each in world.constants if isinstance(each, CounterVariable)]
+        self.opaque_kinds = encoder.opaque_kinds
+        self.has_uninterned_text: bool = encoder.has_uninterned_text or bool(
+            first and first.has_uninterned_text
+        )
         self.constant_words |= encoder.words
         own = {encoder.words[id(each)]: each for each in encoder.alive if id(each) in encoder.words}
         self.constant_objects |= own

@@ -8,10 +8,10 @@ from typing import Any
 from gamesearch.errors import CompileError
 from gamesearch.jit.fingerprint import is_foreign
 from gamesearch.jit.handover import Unsuitable
-from gamesearch.jit.objects.machine import Failure
 from gamesearch.jit.objects.runtime import memory, values
+from gamesearch.jit.objects.thread_state import Failure
 from gamesearch.jit.objects.translation.classes import own_attributes
-from gamesearch.jit.objects.translation.world import Site, World
+from gamesearch.jit.objects.translation.world import ClosedWorld, Site
 from gamesearch.jit.watchlist import contents
 from gamesearch.kernel.rules import Rules
 from gamesearch.kernel.shape import shape_of
@@ -55,7 +55,7 @@ def refusal(rules: Rules[Any, Any], question: str, failure: Failure) -> Exceptio
 
 def always_python(
     rules: Rules[Any, Any],
-    world: World,
+    world: ClosedWorld,
     question: str,
     failure: Failure,
     state: object,

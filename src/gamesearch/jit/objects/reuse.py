@@ -11,14 +11,14 @@ from itertools import islice
 from typing import Any
 
 from gamesearch.jit import cache as disk
-from gamesearch.jit.cache import MEGABYTE, Memory
+from gamesearch.jit.cache import MEGABYTE, LruCache
 from gamesearch.jit.lock import compiling
 from gamesearch.jit.objects.fallback import ROWS
 from gamesearch.jit.objects.library import entries
-from gamesearch.jit.objects.machine import Machine
 from gamesearch.jit.objects.program import Program, Translation
+from gamesearch.jit.objects.thread_state import ThreadState
 from gamesearch.jit.objects.translation.reads import is_data
-from gamesearch.jit.objects.translation.world import World
+from gamesearch.jit.objects.translation.world import ClosedWorld
 from gamesearch.jit.shapes import seeded_games
 from gamesearch.kernel.rules import MEMBERS, Rules
 
@@ -43,14 +43,14 @@ class GameCode:
         self.translation, self.first_program = program.translation, program
         self.passed: set[str] = set()
         """The members that have been seen to run compiled."""
-        self.strangers: set[object] = set()
+        self.opaque_kinds: set[object] = set()
         """The kinds of value that it has no form for, though it was made with them in sight."""
 
     def has_met(self, program: Program, state: object) -> bool:
-        return _strangers_in(program, state) <= self.strangers
+        return _opaque_kinds_in(program, state) <= self.opaque_kinds
 
 
-_recent: Memory[int, GameCode] = Memory(256 * MEGABYTE)
+_recent: LruCache[int, GameCode] = LruCache(256 * MEGABYTE)
 
 
 def code_for(rules: Rules[Any, Any], state: object) -> tuple[GameCode, Program]:
@@ -62,7 +62,7 @@ def code_for(rules: Rules[Any, Any], state: object) -> tuple[GameCode, Program]:
             return found
         program = Program(_translation(rules, found.roots, found.has_new_data))
         code = GameCode(rules, program, found.roots)
-        code.strangers.update(*(_strangers_in(program, root) for root in found.roots))
+        code.opaque_kinds.update(*(_opaque_kinds_in(program, root) for root in found.roots))
         return _recent.keep(id(code), code, program.size), program
 
 
@@ -99,12 +99,12 @@ def _translation(rules: Rules[Any, Any], roots: list[object], has_new_data: bool
     subject = type(rules.game).__name__
     if not has_new_data:
         folded = Translation(subject, asked, samples)
-        if folded.source.is_compiled() or _has_its_first_numbers(folded.world):
+        if folded.ir.is_compiled() or _has_its_first_numbers(folded.world):
             return folded
     return Translation(subject, asked, samples, folds_data=False)
 
 
-def _has_its_first_numbers(world: World) -> bool:
+def _has_its_first_numbers(world: ClosedWorld) -> bool:
     """The cache remembers which numbers some rules first came with, for other processes' sake."""
     numbers = (_text_of(read.value) for read in world.reads if is_data(read.value))
     own = hashlib.sha256(" ".join(numbers).encode()).digest()
@@ -126,8 +126,8 @@ def _family_of(rules: Rules[Any, Any]) -> object:
     return type(rules.game), *(getattr(each, "__code__", type(each)) for each in members)
 
 
-def _strangers_in(program: Program, state: object) -> set[object]:
-    strangers = set(program.strangers)
-    encoder = Machine.borrow(program, strangers).encoder()
+def _opaque_kinds_in(program: Program, state: object) -> set[object]:
+    opaque_kinds = set(program.opaque_kinds)
+    encoder = ThreadState.borrow(program, opaque_kinds).encoder()
     encoder.encode(state)
-    return strangers | encoder.strangers
+    return opaque_kinds | encoder.opaque_kinds

@@ -18,8 +18,8 @@ from gamesearch.jit.objects.decoding import NoPythonForm
 from gamesearch.jit.objects.fallback import Fallback
 from gamesearch.jit.objects.game import CompiledGame
 from gamesearch.jit.objects.key_store import compiled_shape
-from gamesearch.jit.objects.machine import Machine
 from gamesearch.jit.objects.rules import QUESTIONS, KeyedObjectRules, ObjectRules
+from gamesearch.jit.objects.thread_state import ThreadState
 from gamesearch.jit.shapes import GameShapes
 from gamesearch.jit.structs import new_struct
 from gamesearch.kernel.keys import width_of
@@ -38,14 +38,14 @@ _SHORT_SECONDS, _NOTICEABLE_SECONDS = 0.005, 0.2
 class _Reference(Number):
     """The shape of a state or a move in one thread's arena."""
 
-    machine: Machine
+    thread: ThreadState
 
     def pack(self, value: Any) -> Words:
-        return (self.machine.encode(value),)
+        return (self.thread.encode(value),)
 
     def unpack(self, words: Iterator[int]) -> Any:
         try:
-            return self.machine.decode(next(words))
+            return self.thread.decode(next(words))
         except NoPythonForm as error:
             raise Unsuitable(f"A state or a move holds {error}") from None
 
@@ -81,16 +81,16 @@ class ObjectRunner:
         self._game.try_out(self._members(frozenset(MEMBERS)), self._state)
 
     def _rules_for(self, record: Any) -> Any:
-        machine = Machine.borrow(self._program, self)
-        reference = _Reference("int", machine)
-        record._layout = GameShapes(reference, reference, INT)
+        thread = ThreadState.borrow(self._program, self)
+        reference = _Reference("int", thread)
+        record._shapes = GameShapes(reference, reference, INT)
         game = new_struct(KeyedObjectRules if self._rules.keyed else ObjectRules, _WORDS)
-        context = machine.context.memory()
+        context = thread.context.memory()
         game.context, game.numbers = context.cast("q"), context.cast("d")
         game.addresses = array("q", map(self._program.addresses.__getitem__, QUESTIONS))
         for flag in _FLAGS:
             setattr(game, flag, getattr(self._rules, flag))
-        game.fallback = Fallback(machine, self._game.rules)
+        game.fallback = Fallback(thread, self._game.rules)
         game.fallback.keys = getattr(record, "table_view", record)
         game.fallback.history = getattr(record, "history", None)
         return game
@@ -102,12 +102,12 @@ class ObjectRunner:
 
     def _run(self, kernel: Kernel, record: Any, *arguments: Any) -> Any:
         game = self._threads[id(record)]
-        fallback, machine = game.fallback, game.fallback.machine
-        machine.reset()
+        fallback, thread = game.fallback, game.fallback.thread
+        thread.reset()
         fallback.deferred.clear()
         if game.keyed:  # A table may have been cleared or reshaped since the last call.
             shape = fallback.keys.shape
-            machine.use_keys(compiled_shape(shape), width_of(shape))
+            thread.use_keys(compiled_shape(shape), width_of(shape))
         started = clock()
         try:
             with RECURSION.room():
@@ -115,8 +115,8 @@ class ObjectRunner:
         finally:
             self._seconds += clock() - started
             if self._seconds > _SHORT_SECONDS:
-                machine.retire()
-            machine.report_counts()
+                thread.retire()
+            thread.report_counts()
             self._warn_if_slow(fallback)
 
     def _warn_if_slow(self, fallback: Fallback) -> None:

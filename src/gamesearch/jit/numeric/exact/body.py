@@ -7,7 +7,7 @@ from numba.core import ir
 from gamesearch.jit.handover import Unsuitable
 from gamesearch.jit.numeric.exact import numbers, objects, operators, sequences, substitutes
 from gamesearch.jit.numeric.exact.code import Code, Fails, Value, bundle, known, make_tuple
-from gamesearch.jit.numeric.exact.flow import Flow, Outer
+from gamesearch.jit.numeric.exact.flow import Flow, NonLocal
 from gamesearch.jit.numeric.exact.forms import INT, WORD, Form, Known, Native, join
 from gamesearch.jit.numeric.screen import located
 
@@ -168,7 +168,7 @@ class Body:
         if isinstance(source, ir.Var):
             return self._read(source)
         if isinstance(source, ir.Const | ir.Global | ir.FreeVar):
-            if isinstance(source.value, Outer):
+            if isinstance(source.value, NonLocal):
                 return self.code.read(source.value.how, self.flow.function, source.value.what)
             return known(source.value)
         if isinstance(source, ir.Yield):

@@ -30,7 +30,7 @@ from gamesearch.jit.numeric.exact.forms import (
     name_of,
 )
 from gamesearch.jit.numeric.exact.tables import scalars_of
-from gamesearch.jit.shapes import WIDEST
+from gamesearch.jit.shapes import MAX_WIDTH
 
 if TYPE_CHECKING:
     from gamesearch.jit.numeric.exact.functions import Functions
@@ -99,7 +99,7 @@ def make_tuple(items: Sequence[Value], kind: type = tuple) -> Value:
     value = bundle(items, kind)
     if value.form.is_iterator:
         raise Unsuitable("it puts an iterator in a tuple")
-    if value.form.size > 4 * WIDEST:
+    if value.form.size > 4 * MAX_WIDTH:
         raise Unsuitable("it makes a very large tuple")
     constants = [item.form.value for item in items if isinstance(item.form, Known)]
     return known(tuple.__new__(kind, constants)) if len(constants) == len(items) else value

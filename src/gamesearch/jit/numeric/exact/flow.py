@@ -8,26 +8,26 @@ from numba.core import analysis, ir
 from numba.core.errors import NotDefinedError
 
 from gamesearch.jit.handover import Unsuitable
-from gamesearch.jit.numeric.bytecode import Literal, translate
+from gamesearch.jit.numeric.bytecode import LiteralInterpreter, translate
 from gamesearch.jit.numeric.exact.objects import undecorated
 from gamesearch.jit.numeric.screen import located
 
 
-class Outer(NamedTuple):
+class NonLocal(NamedTuple):
     """A global or a variable of a closure, which has yet to be read."""
 
     how: str
     what: str | int
 
 
-class _Reader(Literal):
+class _Reader(LiteralInterpreter):
     """It looks nothing up, so no value can reach the code but by `Code.read`."""
 
-    def get_global_value(self, name: str) -> Outer:
-        return Outer("global", name)
+    def get_global_value(self, name: str) -> NonLocal:
+        return NonLocal("global", name)
 
-    def get_closure_value(self, index: int) -> Outer:
-        return Outer("cell", index)
+    def get_closure_value(self, index: int) -> NonLocal:
+        return NonLocal("cell", index)
 
 
 class Flow:

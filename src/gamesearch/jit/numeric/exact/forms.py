@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 from llvmlite import ir
 
 from gamesearch.jit.handover import Unsuitable
-from gamesearch.jit.shapes import WIDEST, fits_word, is_tuple_class
+from gamesearch.jit.shapes import MAX_WIDTH, fits_word, is_tuple_class
 from gamesearch.kernel import shape as shapes
 
 if TYPE_CHECKING:
@@ -198,7 +198,7 @@ def general(form: Form) -> Form:
     if not isinstance(form, Known):
         return form
     value = form.value
-    if is_tuple_class(type(value)) and len(value) <= WIDEST:
+    if is_tuple_class(type(value)) and len(value) <= MAX_WIDTH:
         return Tuple(tuple(map(Known, value)), type(value))
     if type(value) is range:
         return Range(Tuple(tuple(map(Known, range_fields(value)))))

@@ -37,7 +37,7 @@ from gamesearch.jit.numeric.exact.forms import (
     Tuple,
 )
 from gamesearch.jit.numeric.exact.objects import bound
-from gamesearch.jit.numeric.exact.tables import Data
+from gamesearch.jit.numeric.exact.tables import ConstantTable
 from gamesearch.jit.numeric.reads import MISSING, look_up
 from gamesearch.jit.numeric.screen import located
 
@@ -86,7 +86,7 @@ class Functions:
         """The modules of `@njit` functions, which it has to be linked with."""
         self._flows: dict[FunctionType, Flow] = {}
         self._compiled: dict[tuple[FunctionType, tuple[Form, ...]], Compiled] = {}
-        self._data: dict[Known, Data] = {}
+        self._data: dict[Known, ConstantTable] = {}
         self._active: set[FunctionType] = set()
         self._serials = count()
 
@@ -100,14 +100,14 @@ class Functions:
         """What `return value` gives."""
         return value
 
-    def data(self, items: Known) -> Data:
+    def data(self, items: Known) -> ConstantTable:
         if items not in self._data:
-            self._data[items] = Data(self.module, items.value)
+            self._data[items] = ConstantTable(self.module, items.value)
         return self._data[items]
 
-    def draft(self) -> Code:
+    def scratch(self) -> Code:
         """A place for code that is emitted only to learn the forms of its values."""
-        function = ir.Function(ir.Module(), ir.FunctionType(ir.VoidType(), []), "draft")
+        function = ir.Function(ir.Module(), ir.FunctionType(ir.VoidType(), []), "scratch")
         builder = ir.IRBuilder(function.append_basic_block())
         return Code(self, builder, function.append_basic_block(), ADDRESS(None))
 
@@ -188,7 +188,7 @@ class Functions:
         entries = {flow.entry: dict(zip(flow.parameters, forms, strict=True))}
         pending = {flow.entry}
         for _ in range(_MOST_VISITS_PER_BLOCK * len(flow.blocks)):
-            body = Body(self.draft(), flow, entries)
+            body = Body(self.scratch(), flow, entries)
             label = min(pending, key=flow.order.__getitem__)
             body.emit(label)
             pending = (pending - {label} | body.widened) - {EXIT}

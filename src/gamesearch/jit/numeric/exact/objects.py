@@ -1,4 +1,4 @@
-"""Reading attributes, and calling whatever is callable."""
+"""ReadLog attributes, and calling whatever is callable."""
 
 import inspect
 from collections.abc import Sequence
@@ -22,7 +22,7 @@ from gamesearch.jit.numeric.exact.code import (
     unsupported,
 )
 from gamesearch.jit.numeric.exact.forms import Known, Method, Native, Tuple, is_plain
-from gamesearch.jit.numeric.reads import Field
+from gamesearch.jit.numeric.reads import TupleField
 from gamesearch.jit.shapes import is_tuple_class
 
 _REPLACE = object()
@@ -55,7 +55,7 @@ def _of_tuple(code: Code, holder: Value, kind: Any, name: str) -> Value:
     if not isinstance(member.form, Known):
         return member
     found = member.form.value
-    if type(found) is Field:
+    if type(found) is TupleField:
         return holder.items[found.place]
     if type(found) is FunctionType or found is tuple.count:
         is_replace = name == "_replace" and is_foreign(found)

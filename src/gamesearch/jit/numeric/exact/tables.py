@@ -30,7 +30,7 @@ from gamesearch.kernel.shape import FLOAT as FLOAT_SHAPE
 _SCALAR_FORMS = {int: (INT, WIDE), float: (FLOAT,), bool: (BOOL,), range: (RANGE,)}
 
 
-class Data:
+class ConstantTable:
     """A table that is part of the code."""
 
     def __init__(self, module: Any, items: Any) -> None:

@@ -26,11 +26,11 @@ from gamesearch.jit.objects.library import objects, own_attributes
 from gamesearch.jit.objects.runtime import calls, iteration, layout, memory, values
 from gamesearch.jit.objects.runtime.layout import Struct
 from gamesearch.jit.objects.runtime.primitives import METHODS, MISSING
-from gamesearch.jit.objects.translation import classes, stand_ins
+from gamesearch.jit.objects.translation import classes, synthetic
 from gamesearch.jit.objects.translation.classes import ClassInfo, Found, is_cached_function
-from gamesearch.jit.objects.translation.frame import NOTHING
 from gamesearch.jit.objects.translation.lookup import NO_FORM
 from gamesearch.jit.objects.translation.operands import (
+    NOTHING,
     Arguments,
     Known,
     Method,
@@ -42,7 +42,7 @@ from gamesearch.jit.objects.translation.operators import Operators
 from gamesearch.jit.objects.translation.reads import ABSENT, attribute_of, entry_of, is_data
 
 _PROPERTIES = (property, DynamicClassAttribute, enum.property)
-_WRITTEN_IN_C = (MethodDescriptorType, WrapperDescriptorType)
+WRITTEN_IN_C = (MethodDescriptorType, WrapperDescriptorType)
 # What does the same as calling these methods by name.
 _CALLERS: dict[str, object] = {
     **{
@@ -93,7 +93,7 @@ class Attributes(Operators):
         after, holder = (
             (holder.after, holder.receiver) if isinstance(holder, Super) else (None, holder)
         )
-        if not self.is_runtime and (kinds := classes.stand_ins_with(name)):
+        if not self.is_runtime and (kinds := classes.substitutes_with(name)):
             self.give_up_if(self.convert(self.is_instance(holder, kinds), bool), values.UNSUPPORTED)
         if not isinstance(holder, Known) or type(holder.value) is np.ndarray:  # It may be packed.
             return None
@@ -111,7 +111,7 @@ class Attributes(Operators):
         if info is None:
             return self._foreign_attribute(value, name)
         found = self.world.find(info.kind, name, after)
-        if not after and not _takes_precedence(found):
+        if not after and not is_data_descriptor(found):
             if found and type(found.value) is cached_property:
                 self.world.once(self.world.fill_cached_property, value, name)
             own = self.world.own_attribute(value, name)
@@ -177,7 +177,7 @@ class Attributes(Operators):
         if after and found is None:
             return self._absent(name, optional)
         of_metaclass = None if after else self.world.find(type(kind), name)
-        if not found or _takes_precedence(of_metaclass) or type(found.value) is enum.property:
+        if not found or is_data_descriptor(of_metaclass) or type(found.value) is enum.property:
             if of_metaclass and type(of_metaclass.value) is property:
                 return self.call(Known(of_metaclass.value.fget), Arguments((Known(kind),)))
             own = self.world.read(attribute_of, kind, name)
@@ -187,8 +187,8 @@ class Attributes(Operators):
             return Method(value.__func__, Known(kind))
         if type(value) is staticmethod:
             return Known(value.__func__)
-        if found.is_stand_in and found.owner is not object:
-            return Known(self.world.once(stand_ins.unbound_method, found.owner, value))
+        if found.is_substitute and found.owner is not object:
+            return Known(self.world.once(synthetic.unbound_method, found.owner, value))
         if getter := self._own_method(value, "__get__"):
             return self.call(getter, Arguments((NOTHING, Known(kind))))
         is_in_c = classes.is_written_in_c(type(value)) and type(value) is not classmethod
@@ -198,7 +198,7 @@ class Attributes(Operators):
         return self._class_value(found, name)
 
     def _class_value(self, found: Found, name: str) -> Operand:
-        if found.is_stand_in or not is_data(found.value) or classes.is_library_class(found.owner):
+        if found.is_substitute or not is_data(found.value) or classes.is_library_class(found.owner):
             return Known(found.value)
         return self.operand(self.world.read(entry_of, found.owner, name))
 
@@ -213,7 +213,7 @@ class Attributes(Operators):
     def member(self, info: ClassInfo, receiver: Operand, name: str, optional: bool) -> Operand:
         """An attribute of an object whose class is known."""
         found = self.world.find(info.kind, name)
-        if name not in info.slots or _takes_precedence(found):
+        if name not in info.slots or is_data_descriptor(found):
             return self.inherited(info, receiver, name, found, optional)
         own, unset = self._slot(info, receiver, name), self.code.label()
         self.code.leave_if(self.is_missing(own), unset, unlikely=not found)
@@ -248,13 +248,13 @@ class Attributes(Operators):
         is_member = found and isinstance(found.value, MemberDescriptorType)
         if found is None or (is_member and not classes.is_library_class(found.owner)):
             return otherwise()
-        is_built_in = isinstance(found.value, _WRITTEN_IN_C) or info.number == layout.ITERATOR
+        is_built_in = isinstance(found.value, WRITTEN_IN_C) or info.number == layout.ITERATOR
         if is_built_in and name in _CALLERS and found == self.world.find(info.kind, name):
             return Method(_CALLERS[name], receiver)
         if is_built_in and optional:
             return Method(NO_FORM, receiver)
         read = partial(self._bound_to, info, receiver, name, found)
-        runs_code = not found.is_stand_in and (
+        runs_code = not found.is_substitute and (
             type(found.value) in (*_PROPERTIES, cached_property)
             or self._own_method(found.value, "__get__")
         )
@@ -264,7 +264,11 @@ class Attributes(Operators):
 
     def _bound_to(self, info: ClassInfo, receiver: Operand, name: str, found: Found) -> Operand:
         value = found.value
-        if found.is_stand_in and found.owner in (int, float, str) and info.kind is not found.owner:
+        if (
+            found.is_substitute
+            and found.owner in (int, float, str)
+            and info.kind is not found.owner
+        ):
             receiver = self.run(values.plain, receiver)
         if isinstance(value, FunctionType) or is_cached_function(value):
             return Method(value, receiver)
@@ -293,87 +297,13 @@ class Attributes(Operators):
             return self.give_up(f"there is no compiled `{info.kind.__name__}.{name}`")
         return self._class_value(found, name)
 
-    def set_attribute(
-        self, holder: Operand, name: str, value: Operand, plainly: bool = False
-    ) -> None:
-        """`plainly` passes over the class's own `__setattr__`."""
-        kind = self.kind(holder)
-        if self.is_runtime and issubclass(kind, Struct) and name in kind.FIELDS:
-            self.set_field(holder, name, value)
-        elif isinstance(holder, Known):
-            self.refuse_change()
-        else:
-            symbol = self.world.dispatcher("put" if plainly else "set", name)
-            self.call_symbol(symbol, [self.convert(holder), self.convert(value)])
-
-    def delete_attribute(self, holder: Operand, name: str) -> None:
-        if isinstance(holder, Known):
-            self.refuse_change()
-        else:
-            self.call_symbol(self.world.dispatcher("delete", name), [self.convert(holder)])
-
-    def own_hook(self, info: ClassInfo, name: str) -> Found | None:
-        """`__setattr__` or `__delattr__`, unless it is the one that all objects have."""
-        found = self.world.find(info.kind, name)
-        is_usual = found and isinstance(found.value, _WRITTEN_IN_C) and found.value.__name__ == name
-        return None if not found or is_usual or found.is_stand_in else found
-
-    def set_member(
-        self, info: ClassInfo, receiver: Operand, name: str, value: Operand, plainly: bool
-    ) -> Operand:
-        found = self.world.find(info.kind, name)
-        if not plainly and (hook := self.own_hook(info, "__setattr__")):
-            self.call(Known(hook.value), Arguments((receiver, Known(name), value)))
-        elif name == "__dict__" and info.has_dict:
-            self.world.reads_dicts()
-            self.run(own_attributes.replace, receiver, value)
-        elif found and _takes_precedence(found):
-            self._by_descriptor(info, name, found.value, receiver, value)
-        else:
-            self.set_slot(info, receiver, name, value)
-        return NOTHING
-
-    def _by_descriptor(self, info: ClassInfo, name: str, descriptor: Any, *given: Operand) -> None:
-        """Set an attribute, or delete it if no value is given."""
-        is_setting = len(given) == 2
-        if type(descriptor) is property:
-            function = descriptor.fset if is_setting else descriptor.fdel
-            if function:
-                self.call(Known(function), Arguments(given))
-            else:
-                self._lacks(info, given[0], name, False)
-        elif method := self._own_method(descriptor, "__set__" if is_setting else "__delete__"):
-            self.call(method, Arguments(given))
-        else:
-            self.give_up(f"`{info.kind.__name__}.{name}` cannot be changed once compiled")
-
     def set_slot(self, info: ClassInfo, receiver: Operand, name: str, value: Operand) -> None:
         if name not in info.slots:
             self.run(objects.about_to_change, receiver)
             self.give_up(f"it gives a {info.kind.__name__} the new attribute `{name}`")
             return
-        store = own_attributes.set_in_order if _is_ordered(info, name) else values.set_slot
+        store = own_attributes.set_in_order if is_ordered(info, name) else values.set_slot
         self.run(store, receiver, Known(info.slots.index(name)), value)
-
-    def delete_member(self, info: ClassInfo, receiver: Operand, name: str) -> Operand:
-        found = self.world.find(info.kind, name)
-        if hook := self.own_hook(info, "__delattr__"):
-            self.call(Known(hook.value), Arguments((receiver, Known(name))))
-        elif found and _takes_precedence(found):
-            self._by_descriptor(info, name, found.value, receiver)
-        elif name in info.slots:
-            with self.aside() as unset:
-                self._lacks(info, receiver, name, False)
-                self.give_up("")
-            self.code.leave_if(self.is_missing(self._slot(info, receiver, name)), unset)
-            slot = Known(info.slots.index(name))
-            if _is_ordered(info, name):
-                self.run(own_attributes.remove, receiver, slot)
-            else:
-                self.run(values.set_slot, receiver, slot, Known(MISSING))
-        else:
-            self._lacks(info, receiver, name, False)
-        return NOTHING
 
 
 def _is_class_method(member: Any) -> bool:
@@ -381,11 +311,11 @@ def _is_class_method(member: Any) -> bool:
     return type(member) is classmethod and callable(member.__func__)
 
 
-def _is_ordered(info: ClassInfo, name: str) -> bool:
+def is_ordered(info: ClassInfo, name: str) -> bool:
     return classes.ORDER in info.slots and info.is_in_dict(name)
 
 
-def _takes_precedence(found: Found | None) -> bool:
+def is_data_descriptor(found: Found | None) -> bool:
     """Whether it is a descriptor that comes before what an object holds itself."""
     if found is None or isinstance(found.value, MemberDescriptorType):
         return False

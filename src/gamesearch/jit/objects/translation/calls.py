@@ -12,7 +12,7 @@ from gamesearch.introspection.versions import has_placeholder
 from gamesearch.jit.objects.runtime import boards, calls, dicts, items, layout, sequences, shortcuts
 from gamesearch.jit.objects.runtime.primitives import MISSING, SUBSTITUTES
 from gamesearch.jit.objects.translation import logs, reads
-from gamesearch.jit.objects.translation.attributes import Attributes
+from gamesearch.jit.objects.translation.attribute_stores import AttributeStores
 from gamesearch.jit.objects.translation.classes import is_cached_function
 from gamesearch.jit.objects.translation.operands import (
     Arguments,
@@ -26,7 +26,7 @@ from gamesearch.jit.objects.translation.operands import (
 from gamesearch.jit.objects.translation.routines import Routine
 
 
-class Calls(Attributes):
+class Calls(AttributeStores):
     def intrinsic(self, function: object, arguments: Arguments) -> Operand | None:
         """A call that the translator emits itself."""
         raise NotImplementedError
@@ -90,7 +90,7 @@ class Calls(Attributes):
 
     def _call_known(self, function: Any, arguments: Arguments) -> Operand:
         if getattr(function, "__module__", None) == "logging":
-            function = logs.stand_in(self.world, function) or function
+            function = logs.substitute(self.world, function) or function
         if substitutes := SUBSTITUTES.get(id(function)):
             fitting = (each for each in substitutes if self._bound(each, arguments) is not None)
             function = next(fitting, substitutes[-1])

@@ -65,7 +65,7 @@ class Found(NamedTuple):
 
     value: Any
     owner: type
-    is_stand_in: bool = False
+    is_substitute: bool = False
 
 
 @dataclass(eq=False)
@@ -141,7 +141,7 @@ class ClassInfo:
         return not (is_written_in_c(kind) or kind in METHODS or kind.__module__.startswith(PACKAGE))
 
     @property
-    def is_vague(self) -> bool:
+    def is_catch_all(self) -> bool:
         """Whether it stands for other classes."""
         is_many = self.number in (layout.FUNCTION, layout.ITERATOR, layout.CLASS, layout.OPAQUE)
         return is_many or hasattr(self.kind, "stands_for")
@@ -209,7 +209,7 @@ def is_library_class(kind: type) -> bool:
 
 
 @functools.cache
-def stand_ins_with(name: str) -> tuple[type, ...]:
+def substitutes_with(name: str) -> tuple[type, ...]:
     """The built-in classes whose stand-ins keep something of their own under a private name."""
     if not name.startswith("_") or name.endswith("__"):
         return ()

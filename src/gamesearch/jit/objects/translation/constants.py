@@ -13,9 +13,9 @@ import numpy as np
 
 from gamesearch.jit.objects.library.numpy.packed import PackedArray
 from gamesearch.jit.objects.runtime import layout
-from gamesearch.jit.objects.translation import classes, stand_ins
+from gamesearch.jit.objects.translation import classes, synthetic
 from gamesearch.jit.objects.translation.classes import ClassInfo
-from gamesearch.jit.objects.translation.counters import Counter
+from gamesearch.jit.objects.translation.counters import CounterVariable
 from gamesearch.jit.objects.translation.lookup import Lookup
 from gamesearch.jit.objects.translation.operands import immediate
 from gamesearch.jit.objects.translation.reads import Read
@@ -24,7 +24,7 @@ from gamesearch.jit.objects.translation.tables import Fact, fact_about
 _NUMPY = (*classes.NUMPY, np.str_)
 
 
-class Constants(Lookup):
+class ConstantPool(Lookup):
     def __init__(self, unit: str, folds_data: bool) -> None:
         super().__init__(folds_data)
         self.unit = unit
@@ -65,7 +65,7 @@ class Constants(Lookup):
                 if kind is PackedArray:
                     info.layout = layout.OPAQUE
                 if issubclass(kind, enum.Enum):
-                    for member in self.once(stand_ins.enum_members, kind):
+                    for member in self.once(synthetic.enum_members, kind):
                         self._meet(member, self.objects)
         if kind in _NUMPY:
             self.units.add("arrays")
@@ -96,14 +96,14 @@ class Constants(Lookup):
     def ancestors_of(self, info: ClassInfo) -> tuple[type, ...] | None:
         """`None` for a class whose heirs might not name it, as when they register with it."""
         kind = info.kind
-        if info.is_vague or kind.__module__ in ("collections.abc", "typing"):
+        if info.is_catch_all or kind.__module__ in ("collections.abc", "typing"):
             return None
         if has_own_test(kind):
             return None
         if isinstance(kind, abc.ABCMeta):
             self.fold_registrations()
-            strangers = (each.kind for each in self.classes if kind not in each.kind.__mro__)
-            if vars(kind).get("_is_protocol") or any(issubclass(each, kind) for each in strangers):
+            unrelated = (each.kind for each in self.classes if kind not in each.kind.__mro__)
+            if vars(kind).get("_is_protocol") or any(issubclass(each, kind) for each in unrelated):
                 return None
         return tuple(base for base in kind.__mro__ if self.known_class(base))
 
@@ -132,7 +132,7 @@ class Constants(Lookup):
         if id(value) not in self._places:
             self._places[id(value)] = len(self.constants)
             self.constants.append(value)
-            if not isinstance(value, Counter):
+            if not isinstance(value, CounterVariable):
                 self._meet(value.value if isinstance(value, Read) else value, self.objects)
         return self._places[id(value)]
 

@@ -5,9 +5,8 @@ import contextlib
 from collections.abc import Callable
 
 from gamesearch.jit.objects.runtime import values
-from gamesearch.jit.objects.translation.frame import NOTHING
 from gamesearch.jit.objects.translation.lookup import NO_FORM
-from gamesearch.jit.objects.translation.operands import Arguments, Known, Operand
+from gamesearch.jit.objects.translation.operands import NOTHING, Arguments, Known, Operand
 from gamesearch.jit.objects.translation.patterns import Patterns
 
 # These do nothing when Python drops a generator that is inside them.

@@ -18,7 +18,7 @@ _PLAIN_SETTERS = tuple(kind.__setattr__ for kind in (object, type, ModuleType))
 
 
 @dataclass(frozen=True, eq=False)
-class Counter:
+class CounterVariable:
     reader: Reader
     holder: object
     name: str

@@ -3,11 +3,11 @@
 import ast
 
 from gamesearch.jit.objects.translation import counters, reads
+from gamesearch.jit.objects.translation.call_sites import CallSites
 from gamesearch.jit.objects.translation.operands import Known
-from gamesearch.jit.objects.translation.streams import Streams
 
 
-class Counting(Streams):
+class Counting(CallSites):
     def counted(self, target: ast.expr, amount: ast.expr) -> bool:
         """Emit `target += amount` if the target is a counter, and otherwise nothing."""
         counter = None if self.is_runtime else self._counter_at(target)
@@ -16,7 +16,7 @@ class Counting(Streams):
             self.call_symbol(symbol, [self.convert(self.evaluate(amount))])
         return counter is not None
 
-    def _counter_at(self, target: ast.expr) -> counters.Counter | None:
+    def _counter_at(self, target: ast.expr) -> counters.CounterVariable | None:
         home = self.routine.home
         match target:
             case ast.Name(name) if not self.scope.holder_of(name):
@@ -39,8 +39,10 @@ class Counting(Streams):
                 self.code.end("unreachable")
         return found if is_fixed and isinstance(found, Known) else None
 
-    def _of(self, reader: counters.Reader, holder: object, name: str) -> counters.Counter | None:
+    def _of(
+        self, reader: counters.Reader, holder: object, name: str
+    ) -> counters.CounterVariable | None:
         name = self.mangled(name)
         if not self.world.fold(counters.can_count, holder, reader, name):
             return None
-        return self.world.once(counters.Counter, reader, holder, name)
+        return self.world.once(counters.CounterVariable, reader, holder, name)

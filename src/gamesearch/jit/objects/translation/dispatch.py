@@ -27,7 +27,7 @@ SEQUENCES = object()
 _SEQUENCE_FLAG = 1 << 5
 _RECEIVER = Register("%a0")
 _ASKED_BY_COPY = ("__deepcopy__", "__setstate__")
-_LACKED_BY_STAND_INS = ("__bytes__", "keys", records.VALUES)
+_LACKED_BY_CATCH_ALLS = ("__bytes__", "keys", records.VALUES)
 
 
 class Dispatcher(NamedTuple):
@@ -42,7 +42,7 @@ class Dispatcher(NamedTuple):
     """Of a call: the number of positional arguments, then the keywords."""
 
 
-class Writer:
+class DispatcherWriter:
     def __init__(self, out: "Translator", dispatcher: Dispatcher) -> None:
         self.out, self.world, self.code = out, out.world, out.code
         self.job, self.name, self.kind, self.shape = dispatcher
@@ -130,7 +130,7 @@ class Writer:
         )
         if is_there or (out.can_raise_for(info, name) and not is_optional):
             return self._used(out.member(info, _RECEIVER, name, is_optional))
-        is_unsure = info.is_vague and is_optional and name not in _LACKED_BY_STAND_INS
+        is_unsure = info.is_catch_all and is_optional and name not in _LACKED_BY_CATCH_ALLS
         return out.give_up(values.UNSUPPORTED, _RECEIVER) if is_unsure else None
 
     def _change(self, info: ClassInfo) -> Operand | None:
@@ -175,7 +175,7 @@ class Writer:
         """The receiver is itself a class."""
 
         def case(info: ClassInfo) -> Operand | None:
-            if self.name in ("__name__", "__qualname__") and not (info.is_vague or self.kind):
+            if self.name in ("__name__", "__qualname__") and not (info.is_catch_all or self.kind):
                 return self._used(Known(sys.intern(getattr(info.kind, self.name))))
             if not (info.is_users and self.world.may_be_a_value(info)):
                 return None
@@ -212,9 +212,9 @@ class Writer:
             return self.out.give_up("it tests for a class in a way that has no compiled form")
         if not is_one and any(self._may_follow(info, each) for each in tested):
             return self.out.give_up("it tests for a protocol that an object may meet by itself")
-        is_vague = info.number in (layout.FUNCTION, layout.ITERATOR, layout.CLASS)
-        is_choice = info.is_vague and isinstance(self.kind, Choice)
-        if is_choice or (is_vague and not is_one and any(map(_may_be_vague, tested))):
+        is_catch_all = info.number in (layout.FUNCTION, layout.ITERATOR, layout.CLASS)
+        is_choice = info.is_catch_all and isinstance(self.kind, Choice)
+        if is_choice or (is_catch_all and not is_one and any(map(_may_be_in_catch_all, tested))):
             return self.out.give_up(values.UNSUPPORTED, _RECEIVER)
         return Known(True) if is_one else None
 
@@ -279,7 +279,7 @@ def _each_class(kinds: Any) -> list[type]:
     return [each for part in getattr(kinds, "__args__", kinds) for each in _each_class(part)]
 
 
-def _may_be_vague(kind: type) -> bool:
+def _may_be_in_catch_all(kind: type) -> bool:
     """Whether a function, an iterator or a class might be of this class."""
     return (
         issubclass(kind, type)

@@ -13,9 +13,9 @@ from gamesearch.jit.objects.runtime import (
     shortcuts,
     text,
 )
-from gamesearch.jit.objects.translation.frame import NOTHING
 from gamesearch.jit.objects.translation.intrinsics import Intrinsics
 from gamesearch.jit.objects.translation.operands import (
+    NOTHING,
     Known,
     Operand,
     Pack,

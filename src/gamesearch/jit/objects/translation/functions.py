@@ -8,8 +8,7 @@ from typing import Any
 from gamesearch.jit.objects.runtime import calls, iteration, layout, memory
 from gamesearch.jit.objects.translation import ir
 from gamesearch.jit.objects.translation.contexts import Contexts
-from gamesearch.jit.objects.translation.frame import NOTHING
-from gamesearch.jit.objects.translation.operands import Known, Operand, Pack, Register
+from gamesearch.jit.objects.translation.operands import NOTHING, Known, Operand, Pack, Register
 from gamesearch.jit.objects.translation.routines import Routine
 from gamesearch.jit.objects.translation.scopes import (
     Variable,

@@ -13,10 +13,10 @@ from typing import Any
 from gamesearch.jit.objects.library import records
 from gamesearch.jit.objects.runtime import calls, layout, primitives, sequences, values
 from gamesearch.jit.objects.runtime.primitives import MISSING
-from gamesearch.jit.objects.translation import instructions, stand_ins
+from gamesearch.jit.objects.translation import instructions, synthetic
 from gamesearch.jit.objects.translation.calls import Calls
-from gamesearch.jit.objects.translation.frame import NOTHING
 from gamesearch.jit.objects.translation.operands import (
+    NOTHING,
     Arguments,
     Known,
     Method,
@@ -51,9 +51,9 @@ class Intrinsics(Calls):
             return None
         if self.is_runtime and (result := self._primitive(function, given)):
             return result
-        if any(function is each for each in (*_FOLDED, *stand_ins.NUMPY_FACTS)):
+        if any(function is each for each in (*_FOLDED, *synthetic.NUMPY_FACTS)):
             constants = [each.value for each in given if isinstance(each, Known)]
-            is_fixed = function in stand_ins.NUMPY_FACTS or all(map(is_plain, given))
+            is_fixed = function in synthetic.NUMPY_FACTS or all(map(is_plain, given))
             if len(constants) == len(given) and is_fixed:
                 with suppress(TypeError, ValueError, OverflowError):
                     made = function(*constants)
@@ -86,16 +86,16 @@ class Intrinsics(Calls):
         first = given[0]
         if isinstance(first, Known) and isinstance(first.value, type):
             info = function in (
-                stand_ins.new_object,
-                stand_ins.new_tuple,
+                synthetic.new_object,
+                synthetic.new_tuple,
             ) and self.world.class_info(first.value)
-            if info and function is stand_ins.new_object:
+            if info and function is synthetic.new_object:
                 return self.blank(first.value)
             if info and info.layout == layout.TUPLE and len(given) == 2:
                 symbol = self.world.dispatcher("new", "", first.value)
                 return Register(self.call_symbol(symbol, [self.convert(given[1])]))
         name = given[1].value if len(given) > 1 and isinstance(given[1], Known) else None
-        is_setter = function is setattr or function is stand_ins.set_plainly
+        is_setter = function is setattr or function is synthetic.set_plainly
         if is_setter and len(given) == 3:
             if isinstance(name, str):
                 self.set_attribute(first, name, given[2], plainly=function is not setattr)

@@ -16,7 +16,7 @@ _LEVELS = {
 _IGNORE = "def log(msg, *args, exc_info=None, extra=None, stack_info=False, stacklevel=1): pass"
 
 
-def stand_in(world: Reads, function: object) -> object | None:
+def substitute(world: Reads, function: object) -> object | None:
     logger = getattr(function, "__self__", logging.root)
     name = getattr(function, "__name__", None)
     if type(logger) not in (logging.Logger, logging.RootLogger):

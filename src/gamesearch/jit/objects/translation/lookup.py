@@ -3,7 +3,7 @@
 from types import FunctionType
 
 from gamesearch.jit.objects.runtime.primitives import METHODS
-from gamesearch.jit.objects.translation import classes, stand_ins
+from gamesearch.jit.objects.translation import classes, synthetic
 from gamesearch.jit.objects.translation.classes import Found
 from gamesearch.jit.objects.translation.reads import ABSENT, Read, Reads, entry_of
 
@@ -48,19 +48,19 @@ class Lookup(Reads):
         for base in bases[bases.index(after) + 1 if after in bases else 0 :]:
             for methods in METHODS[base].__mro__[:-1] if base in METHODS else ():
                 if name in vars(methods) and name not in _NOT_METHODS and vars(methods)[name]:
-                    return Found(vars(methods)[name], base, is_stand_in=True)
+                    return Found(vars(methods)[name], base, is_substitute=True)
             value = entry_of(base, name)
             if not classes.is_library_class(base):
                 if value is ABSENT:
                     self._lacking.setdefault(base, set()).add(name)
                 else:
                     self.read(entry_of, base, name)
-            is_offered = value is not ABSENT or name in stand_ins.OF_DATACLASSES
-            if is_offered and (stand_in := stand_ins.for_method(kind, base, name)):
+            is_offered = value is not ABSENT or name in synthetic.OF_DATACLASSES
+            if is_offered and (substitute := synthetic.for_method(kind, base, name)):
                 replaced = getattr(value, "__func__", value)
                 if isinstance(replaced, FunctionType) and replaced.__defaults__:
                     self.fold(getattr, replaced, "__defaults__")
-                return Found(stand_in, base)
+                return Found(substitute, base)
             if value is not ABSENT:
                 is_replaced = base in METHODS and isinstance(value, FunctionType)
                 return Found(NO_FORM if is_replaced else value, base)

@@ -29,6 +29,9 @@ class Known:
     value: Any
 
 
+NOTHING = Known(None)
+
+
 @dataclass(frozen=True)
 class Pack:
     """A tuple that has not been made, and need not be if it is taken apart at once."""
@@ -57,7 +60,7 @@ Operand: TypeAlias = Register | Known | Pack | Method | Super
 class Stream:
     """Something to loop over that is fused into the loop: `each(body)` emits it."""
 
-    each: Callable[[Callable[[Operand], None]], None]
+    each: Callable[[Callable[[Operand], object]], None]
     backwards: "Stream | None" = None
 
 

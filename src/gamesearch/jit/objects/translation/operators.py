@@ -19,7 +19,8 @@ from gamesearch.jit.objects.runtime import (
     shortcuts,
 )
 from gamesearch.jit.objects.runtime.layout import Pointer
-from gamesearch.jit.objects.translation.frame import POINTEES, Frame
+from gamesearch.jit.objects.translation.emitter import POINTEES
+from gamesearch.jit.objects.translation.frame import Frame
 from gamesearch.jit.objects.translation.operands import (
     Known,
     Operand,

@@ -6,15 +6,15 @@ from collections.abc import Mapping
 from gamesearch.jit.objects.runtime import dicts, items, layout, values
 from gamesearch.jit.objects.runtime.primitives import MISSING
 from gamesearch.jit.objects.translation.dispatch import SEQUENCES
+from gamesearch.jit.objects.translation.exceptions import Exceptions
 from gamesearch.jit.objects.translation.operands import Known, Operand, Register
 from gamesearch.jit.objects.translation.scopes import Variable, bound_names
-from gamesearch.jit.objects.translation.statements import Statements
 
 _MATCH_SELF = 1 << 22
 """The flag of `int`, `str` and their like, whose one positional pattern is for the whole value."""
 
 
-class Patterns(Statements):
+class Patterns(Exceptions):
     def visit_Match(self, node: ast.Match) -> None:
         subject, branches = self.value(self.evaluate(node.subject)), []
         assigned = set(self.assigned)

@@ -29,7 +29,7 @@ _LOOPS_OVER_A_SET = {
 }
 
 
-class Source:
+class SourceFile:
     """One text, and its code."""
 
     def __init__(self, text: str, flags: int, under_pytest: bool) -> None:
@@ -132,7 +132,7 @@ def _spell_out_star(node: ast.ListComp | ast.GeneratorExp) -> None:
         ast.fix_missing_locations(node)
 
 
-_source = lru_cache(maxsize=128)(Source)
+_source = lru_cache(maxsize=128)(SourceFile)
 
 
 def _essence(value: Any) -> object:

@@ -9,9 +9,9 @@ import numpy as np
 from gamesearch.jit.fingerprint import is_foreign
 from gamesearch.jit.objects import library
 from gamesearch.jit.objects.runtime import layout
-from gamesearch.jit.objects.translation import classes, stand_ins
+from gamesearch.jit.objects.translation import classes, synthetic
 from gamesearch.jit.objects.translation.classes import ClassInfo, Found
-from gamesearch.jit.objects.translation.constants import Constants
+from gamesearch.jit.objects.translation.constants import ConstantPool
 from gamesearch.jit.objects.translation.lookup import NO_FORM
 from gamesearch.jit.objects.translation.reads import ABSENT
 from gamesearch.jit.objects.translation.source import is_generated
@@ -28,11 +28,11 @@ _CALLED_TO_COPY = (
 )
 
 
-def special_method(world: Constants, info: ClassInfo, number: int) -> object:
+def special_method(world: ConstantPool, info: ClassInfo, number: int) -> object:
     """`ABSENT` leaves it to the runtime. Anything that is not a function makes it give up."""
     kind, name = info.kind, layout.SPECIALS[number]
     if number == layout.NEW:
-        return world.once(stand_ins.constructor, kind)
+        return world.once(synthetic.constructor, kind)
     if kind is type and not any(issubclass(each.kind, enum.Enum) for each in world.classes):
         return ABSENT
     found = world.find(kind, name)
@@ -45,10 +45,10 @@ def special_method(world: Constants, info: ClassInfo, number: int) -> object:
         return NO_FORM
     if kind is np.ndarray and number == layout.HASH:
         return None
-    if found is None or (info.number < layout.FIRST_ERROR and not found.is_stand_in):
+    if found is None or (info.number < layout.FIRST_ERROR and not found.is_substitute):
         return ABSENT
     if number in (layout.STR, layout.REPR) and found.owner in (int, float, str):
-        return world.once(stand_ins.plain_text, name)
+        return world.once(synthetic.plain_text, name)
     is_objects = found.owner is object or found.value is vars(object).get(name, ABSENT)
     if is_objects and found.owner is not object and issubclass(kind, _SERVED):
         return NO_FORM
@@ -57,7 +57,7 @@ def special_method(world: Constants, info: ClassInfo, number: int) -> object:
         return ABSENT
     if found.owner in _SERVED or (is_objects and number != layout.REPR):
         return ABSENT
-    if found.is_stand_in and found.value is library.as_built_in:
+    if found.is_substitute and found.value is library.as_built_in:
         return ABSENT
     return (
         found.value
@@ -66,7 +66,7 @@ def special_method(world: Constants, info: ClassInfo, number: int) -> object:
     )
 
 
-def _copier(world: Constants, info: ClassInfo, is_deep: bool) -> object:
+def _copier(world: ConstantPool, info: ClassInfo, is_deep: bool) -> object:
     kind = info.kind
 
     def has_own(*names: str) -> bool:
@@ -83,11 +83,11 @@ def _copier(world: Constants, info: ClassInfo, is_deep: bool) -> object:
     has_members = any(isinstance(getattr(kind, n, None), MemberDescriptorType) for n in info.slots)
     if has_members or info.layout not in (layout.INSTANCE, layout.TUPLE):
         return NO_FORM
-    return world.once(stand_ins.copier, kind, is_deep, has_own("__getstate__"))
+    return world.once(synthetic.copier, kind, is_deep, has_own("__getstate__"))
 
 
 def _is_users(found: Found | None) -> bool:
-    if found is None or found.is_stand_in or classes.is_library_class(found.owner):
+    if found is None or found.is_substitute or classes.is_library_class(found.owner):
         return False
     function = getattr(found.value, "__func__", found.value)
     return not (

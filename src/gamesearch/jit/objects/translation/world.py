@@ -16,10 +16,10 @@ from gamesearch.jit.objects import library
 from gamesearch.jit.objects.library import functional
 from gamesearch.jit.objects.runtime import layout
 from gamesearch.jit.objects.runtime.primitives import SUBSTITUTES, Word
-from gamesearch.jit.objects.translation import classes, ir, reads, stand_ins, wrappers
+from gamesearch.jit.objects.translation import classes, ir, reads, synthetic, wrappers
 from gamesearch.jit.objects.translation.classes import ClassInfo
-from gamesearch.jit.objects.translation.constants import Constants
-from gamesearch.jit.objects.translation.dispatch import Dispatcher, Writer
+from gamesearch.jit.objects.translation.constants import ConstantPool
+from gamesearch.jit.objects.translation.dispatch import Dispatcher, DispatcherWriter
 from gamesearch.jit.objects.translation.functions import SharedName, Translator
 from gamesearch.jit.objects.translation.operands import Known, Operand
 from gamesearch.jit.objects.translation.routines import PACKAGE, UNITS, Routine, package_of
@@ -46,7 +46,7 @@ class Site(NamedTuple):
     line: int
 
 
-class World(Constants):
+class ClosedWorld(ConstantPool):
     def __init__(
         self, unit: str = "", folds_data: bool = True, own: Container[object] = ()
     ) -> None:
@@ -81,9 +81,9 @@ class World(Constants):
         if substitutes := SUBSTITUTES.get(id(function)):
             function = substitutes[-1]
         if not isinstance(function, FunctionType):
-            return self._stand_in(stand_ins.for_callable, function)
+            return self._synthesize(synthetic.for_callable, function)
         if not package_of(function):
-            function = self._stand_in(wrappers.for_function, function) or function
+            function = self._synthesize(wrappers.for_function, function) or function
             self.fold(getattr, function, "__code__")
             self.fold(reads.default_names, function)
             if is_foreign(function) and function.__globals__.get("__name__") not in _TRANSLATED:
@@ -92,11 +92,11 @@ class World(Constants):
                 self.fold(_choices_of, function)
         return function if _definition(function) else None
 
-    def _stand_in(self, write: Callable[[Any], Any], function: object) -> FunctionType | None:
-        stand_in: FunctionType | None = self.once(write, function)
-        if stand_in:
+    def _synthesize(self, write: Callable[[Any], Any], function: object) -> FunctionType | None:
+        substitute: FunctionType | None = self.once(write, function)
+        if substitute:
             self.replaced[id(function)] = function
-        return stand_in
+        return substitute
 
     def no_compiled_form(self, function: Any) -> str:
         name = getattr(function, "__qualname__", None) or getattr(function, "__name__", None)
@@ -107,7 +107,7 @@ class World(Constants):
         return reason
 
     def member_finder(self, kind: type) -> FunctionType:
-        return self.once(stand_ins.member_finder, kind)
+        return self.once(synthetic.member_finder, kind)
 
     def outline(self, function: FunctionType) -> Routine:
         """A routine that is only asked for its parameters."""
@@ -255,13 +255,13 @@ class World(Constants):
                 continue
             for info in list(self.classes_in_use()):
                 self._fill_specials(info)
-            self._give_homes_to_attributes()
+            self._add_slots_for_assignments()
             for name in [name for name in self.found_last if not self._is_only_a_method(name)]:
                 self.found_first.add(name)
                 self._waiting += self.found_last.pop(name)
             # The classes may have grown since each was written.
             for dispatcher, symbol in list(self._dispatchers.items()):
-                Writer(self.blank_translator(), dispatcher).write(symbol)
+                DispatcherWriter(self.blank_translator(), dispatcher).write(symbol)
         for info in self.classes:
             self.once(self.ancestors_of, info)
         self.fold_what_classes_lack()
@@ -275,7 +275,7 @@ class World(Constants):
             if not new:
                 return
             for dispatcher, symbol in new:
-                Writer(self.blank_translator(), dispatcher).write(symbol)
+                DispatcherWriter(self.blank_translator(), dispatcher).write(symbol)
 
     def _extent(self) -> object:
         slots = sum(len(info.slots) for info in self.classes)
@@ -305,7 +305,7 @@ class World(Constants):
                     return False
         return True
 
-    def _give_homes_to_attributes(self) -> None:
+    def _add_slots_for_assignments(self) -> None:
         """An attribute that is set only from outside its class might belong to any."""
         for info in self.classes if self._reads_dicts else ():
             if info.has_dict:

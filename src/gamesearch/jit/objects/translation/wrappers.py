@@ -42,13 +42,13 @@ def _manager(inner: Any) -> FunctionType | None:
         return None
     if any(step.opname == "SEND" for step in dis.get_instructions(inner)):
         return None  # `yield from` would have to pass an error on.
-    twin = FunctionType(
+    marked = FunctionType(
         inner.__code__, inner.__globals__, None, inner.__defaults__, inner.__closure__
     )
-    twin.__kwdefaults__ = inner.__kwdefaults__
-    vars(twin)["is_context"] = True
+    marked.__kwdefaults__ = inner.__kwdefaults__
+    vars(marked)["is_context"] = True
     text = "def manager(*args, **kwargs): return Context(inner(*args, **kwargs))"
-    return generated(text, Context=GeneratorContext, inner=twin)
+    return generated(text, Context=GeneratorContext, inner=marked)
 
 
 class Choice(type):

@@ -29,7 +29,7 @@ _MOST_ITEMS = 1 << 27
 _MOST_FOLDED_ITEMS = 1 << 15
 
 
-class Contents:
+class NumericData:
     """A value as it was when this was made. It stands for the value while it is current."""
 
     def __init__(self, value: Any) -> None:
@@ -99,7 +99,7 @@ class Contents:
     def with_classes(self, form: Form) -> Form:
         return _with_classes(form, self.classes.__getitem__)
 
-    def form_beside(self, earlier: Form | None) -> Form:
+    def widened_form(self, earlier: Form | None) -> Form:
         """Its form, widened for the numbers that were in its place before."""
         assert self.form
         form = widest(earlier or self.form, self.form)
@@ -112,7 +112,7 @@ class Contents:
     def fits(self, form: Form) -> bool:
         if self.form is None or form == self.form:
             return self.form is not None
-        return form == self.form_beside(form)
+        return form == self.widened_form(form)
 
     def words(self, form: Form) -> list[int]:
         """A word for each scalar. Its tables are kept here."""
@@ -127,22 +127,22 @@ class Contents:
         return self._packed[form][0]
 
 
-_in_use: "WeakValueDictionary[int, Contents]" = WeakValueDictionary()
+_in_use: "WeakValueDictionary[int, NumericData]" = WeakValueDictionary()
 
 
-def contents_of(value: Any) -> Contents | None:
+def numeric_data(value: Any) -> NumericData | None:
     """`None` unless it is made of numbers. A table that has not changed is not read again."""
     if type(value) in (int, float):
-        return Contents(value)
+        return NumericData(value)
     if type(value) not in (list, range) and not is_tuple_class(type(value)):
         return None
-    contents = _in_use.get(id(value))
-    if contents is None or (contents.watchlist and not contents.watchlist.is_current()):
+    data = _in_use.get(id(value))
+    if data is None or (data.watchlist and not data.watchlist.is_current()):
         try:
-            contents = _in_use[id(value)] = Contents(value)
+            data = _in_use[id(value)] = NumericData(value)
         except Unsuitable:
             return None
-    return contents
+    return data
 
 
 def _with_classes(form: Form, swap: Callable[[Any], Any]) -> Form:

@@ -87,8 +87,8 @@ def for_callable(function: Any) -> FunctionType | None:
                 f"def call(*args): return holder.{function.__name__}(*args)", holder=holder
             )
     if isinstance(function, MethodDescriptorType | WrapperDescriptorType):
-        stand_in = getattr(METHODS.get(function.__objclass__), function.__name__, None)
-        if not isinstance(stand_in, FunctionType):
+        substitute = getattr(METHODS.get(function.__objclass__), function.__name__, None)
+        if not isinstance(substitute, FunctionType):
             return None
         text = f"def call(*args): return kind.{function.__name__}(*args)"
         return generated(text, kind=function.__objclass__)
@@ -188,8 +188,8 @@ def _is_hashable(value: object) -> bool:
 def for_method(kind: type, owner: type, name: str) -> Any:
     """A stand-in for a method that the standard library gave `owner`, or `None`."""
     found = vars(owner).get(name)
-    if stand_in := wrappers.for_descriptor(found):
-        return stand_in
+    if substitute := wrappers.for_descriptor(found):
+        return substitute
     if owner in (int, float, str) and name == "__new__":
         text = "def new(kind, /, *args): return wrap(kind, owner(*args))"
         return staticmethod(generated(text, owner=owner, wrap=new_wrapper))

@@ -5,7 +5,7 @@ from itertools import count
 from typing import Any, NamedTuple
 from weakref import ref
 
-from gamesearch.jit.cache import Memory
+from gamesearch.jit.cache import LruCache
 from gamesearch.jit.objects.decoding import Decoder
 from gamesearch.jit.objects.encoding import Encoder
 from gamesearch.jit.objects.heap import Region, fields_of, word_at, words_at
@@ -16,8 +16,8 @@ from gamesearch.jit.objects.translation.world import Site
 ARENA_BYTES = 1 << 34
 _FIRST_CHUNK = 1 << 20
 _SECRETS = (ctypes.c_int64 * 2).in_dll(ctypes.pythonapi, "_Py_HashSecret")
-_machines = count(1)
-_spares: Memory[Program, tuple["Machine", "ref[object]"]] = Memory(4)
+_serials = count(1)
+_pool: LruCache[Program, tuple["ThreadState", "ref[object]"]] = LruCache(4)
 
 
 class Store:
@@ -40,7 +40,7 @@ class Store:
             self.fields.top, self.fields.limit = chunk.start, chunk.end
 
 
-class Machine:
+class ThreadState:
     def __init__(self, program: Program) -> None:
         self.program = program
         self.arena = Region(ARENA_BYTES)
@@ -55,8 +55,8 @@ class Machine:
         context.constants, context.constants_end = program.region.start, program.region.end
         shared = (program.first or program).region
         context.shared_constants, context.shared_constants_end = shared.start, shared.end
-        context.classes, context.made_text = program.classes, program.has_loose_text
-        context.next_identity = next(_machines) % (1 << 22) << 40
+        context.classes, context.made_text = program.classes, program.has_uninterned_text
+        context.next_identity = next(_serials) % (1 << 22) << 40
         context.none_hash, (context.secret0, context.secret1) = hash(None), _SECRETS
         context.text_hashes = ctypes.addressof(self._text_hashes)
         context.key_shape, context.empty_row = layout.NONE, program.empty_row
@@ -68,22 +68,22 @@ class Machine:
             self.memos.add_room()
 
     @classmethod
-    def borrow(cls, program: Program, user: object) -> "Machine":
+    def borrow(cls, program: Program, user: object) -> "ThreadState":
         """The last one, if its user has gone: to make one takes longer than an easy search."""
-        spare = _spares.pop(program)
-        machine = spare[0]._emptied() if spare and spare[1]() is None else cls(program)
-        _spares.keep(program, (machine, ref(user)), 1)
-        return machine
+        pooled = _pool.pop(program)
+        thread = pooled[0]._emptied() if pooled and pooled[1]() is None else cls(program)
+        _pool.keep(program, (thread, ref(user)), 1)
+        return thread
 
     def retire(self) -> None:
         """Let it go with its user, as it may have much memory in use."""
-        _spares.pop(self.program)
+        _pool.pop(self.program)
 
-    def _emptied(self) -> "Machine":
+    def _emptied(self) -> "ThreadState":
         self.reset()
         self.moves.clear()
         self.memos.clear()
-        self.context.made_text = self.program.has_loose_text
+        self.context.made_text = self.program.has_uninterned_text
         return self
 
     def reset(self) -> None:
@@ -109,7 +109,7 @@ class Machine:
     def encode(self, value: object, encoder: Encoder | None = None) -> int:
         encoder = encoder or self.encoder()
         word = encoder.encode(value)
-        self.context.made_text |= encoder.has_loose_text
+        self.context.made_text |= encoder.has_uninterned_text
         return word
 
     def decode(self, word: int) -> Any:

@@ -1,7 +1,7 @@
 """Finding compiled rules that are good for a game, and deciding which numbers to fold.
 
 Numbers are folded until one is seen to change. The members that read it are then compiled once
-more, with their numbers passed at run time. They are compiled in three parts, so that new weights
+more, with their numbers passed at run time. They are compiled in three units, so that new weights
 in an evaluator leave the board's size folded, and all searchers share the rules.
 """
 
@@ -14,11 +14,11 @@ from typing import Any, NamedTuple, cast
 
 from gamesearch.introspection.versions import annotations_of
 from gamesearch.jit import cache as disk
-from gamesearch.jit.cache import MEGABYTE, Memory
+from gamesearch.jit.cache import MEGABYTE, LruCache
 from gamesearch.jit.fingerprint import digest_of
 from gamesearch.jit.handover import Unsuitable
 from gamesearch.jit.lock import compiling
-from gamesearch.jit.numeric.contents import widest
+from gamesearch.jit.numeric.data import widest
 from gamesearch.jit.numeric.exact.forms import (
     ADDRESS,
     BIT,
@@ -31,11 +31,11 @@ from gamesearch.jit.numeric.exact.forms import (
     Tuple,
     form_of,
 )
-from gamesearch.jit.numeric.reads import Read, Reading, paths_of
+from gamesearch.jit.numeric.reads import Read, ReadLog, paths_of
 from gamesearch.jit.shapes import GameShapes, classes_in
 from gamesearch.kernel.rules import MEMBERS, Rules
 
-PARTS = (
+UNITS = (
     tuple(name for name in MEMBERS if name not in ("evaluate", "key")),
     ("evaluate",),
     ("key",),
@@ -48,7 +48,7 @@ SCALARS = (WORD, DOUBLE, BIT, ADDRESS)
 _MOST_VERSIONS = 12
 
 
-class Part(NamedTuple):
+class Unit(NamedTuple):
     """Some members as LLVM functions, named `rules.<member>`."""
 
     reads: tuple[Read, ...]
@@ -59,31 +59,31 @@ class Part(NamedTuple):
     digest: str
     is_general: bool
     """Whether it was compiled because a number had changed."""
-    beside: str
-    """The digest of the first part that it was compiled with."""
+    rules_digest: str
+    """The digest of the first unit that it was compiled with."""
 
     @property
     def size(self) -> int:
         return len(self.bitcode) + 500 * len(self.reads)
 
 
-class BoundPart(NamedTuple):
-    """A part, and the reading of one game that showed it to be good for that game."""
+class BoundUnit(NamedTuple):
+    """A unit, and the log of one game that showed it to be good for that game."""
 
-    part: Part
-    reading: Reading
-
-
-_used: Memory[str, list[Part]] = Memory(32 * MEGABYTE)
+    unit: Unit
+    log: ReadLog
 
 
-def answer_of(name: str, layout: GameShapes) -> Form:
+_used: LruCache[str, list[Unit]] = LruCache(32 * MEGABYTE)
+
+
+def answer_of(name: str, shapes: GameShapes) -> Form:
     """The form of a member's answer, or of each of its answers."""
-    move = form_of(layout.move)
+    move = form_of(shapes.move)
     return {
         "to_move": INT,
-        "play": form_of(layout.state),
-        "key": form_of(layout.key),
+        "play": form_of(shapes.state),
+        "key": form_of(shapes.key),
         "bounds": Tuple((FLOAT, FLOAT)),
         "outcome": Tuple((BOOL, FLOAT)),
         "chances": Tuple((move, FLOAT)),
@@ -113,106 +113,110 @@ def _final_fields(kind: Any) -> list[str]:
 
 
 class Versions:
-    """The versions of one part that have been compiled from the same code."""
+    """The versions of one unit that have been compiled from the same code."""
 
-    def __init__(self, names: Sequence[str], rules: Rules[Any, Any], layout: GameShapes) -> None:
-        self._names, self._layout, self._title = names, layout, type(rules.game).__name__
+    def __init__(self, names: Sequence[str], rules: Rules[Any, Any], shapes: GameShapes) -> None:
+        self._names, self._shapes, self._title = names, shapes, type(rules.game).__name__
         members = [getattr(rules, name) for name in names]
-        shapes = [
-            layout.state,
-            *[layout.move] * ("play" in names),
-            *[layout.key] * ("key" in names),
+        used = [
+            shapes.state,
+            *[shapes.move] * ("play" in names),
+            *[shapes.key] * ("key" in names),
         ]
-        classes = classes_in(*shapes)
+        classes = classes_in(*used)
         self._roots = (*members, *classes)
         # The same classes may lie at other places in the shapes.
-        outlines = [each.__qualname__ for each in classes_in(*shapes, plain_too=True)]
+        outlines = [each.__qualname__ for each in classes_in(*used, plain_too=True)]
         codes = variant_of(rules.game), *map(code_of, members)
-        self._name = disk.name_for(*names, *map(str, shapes), *outlines, *codes)
-        self._readings: list[Reading] = []
+        self._name = disk.name_for(*names, *map(str, used), *outlines, *codes)
+        self._logs: list[ReadLog] = []
         """While these last, a table that several versions read is looked through only once."""
 
-    def in_memory(self) -> BoundPart | None:
+    def in_memory(self) -> BoundUnit | None:
         return self._first_good(_used.get(self._name) or ())
 
-    def find(self, beside: str) -> BoundPart:
+    def find(self, rules_digest: str) -> BoundUnit:
         """From memory, the disk or the compiler."""
-        bound = self.in_memory() or self._on_disk(beside)
+        bound = self.in_memory() or self._on_disk(rules_digest)
         if bound is None:
             with compiling():  # Another thread may have compiled it while this one waited.
-                bound = self.in_memory() or self._compile(beside)
-                self._remember(bound.part)
-        self._remember(bound.part)
+                bound = self.in_memory() or self._compile(rules_digest)
+                self._remember(bound.unit)
+        self._remember(bound.unit)
         return bound
 
-    def _remember(self, part: Part) -> None:
-        parts = _with(part, _used.get(self._name) or ())
-        _used.keep(self._name, parts, sum(each.size for each in parts))
+    def _remember(self, unit: Unit) -> None:
+        units = _with(unit, _used.get(self._name) or ())
+        _used.keep(self._name, units, sum(each.size for each in units))
 
-    def _first_good(self, parts: Iterable[Part]) -> BoundPart | None:
-        for part in sorted(parts, key=lambda part: part.is_general):
-            self._readings.append(reading := Reading(self._roots))
-            if not any(reading.differences(part.reads)):
-                return BoundPart(part, reading)
+    def _first_good(self, units: Iterable[Unit]) -> BoundUnit | None:
+        for unit in sorted(units, key=lambda unit: unit.is_general):
+            self._logs.append(log := ReadLog(self._roots))
+            if not any(log.differences(unit.reads)):
+                return BoundUnit(unit, log)
         return None
 
-    def _stored(self) -> list[Part]:
+    def _stored(self) -> list[Unit]:
         content = disk.read(self._name)
         return pickle.loads(content) if content else []
 
-    def _on_disk(self, beside: str) -> BoundPart | None:
+    def _on_disk(self, rules_digest: str) -> BoundUnit | None:
         stored = self._stored()
-        varies = any(part.is_general for part in stored) and self._earlier(stored, beside)
+        varies = any(unit.is_general for unit in stored) and self._earlier(stored, rules_digest)
         return self._first_good(
-            part for part in stored if varies or not part.is_general or _is_beside(part, beside)
+            unit
+            for unit in stored
+            if varies or not unit.is_general or _has_same_rules(unit, rules_digest)
         )
 
-    def _earlier(self, stored: list[Part], beside: str) -> list[tuple[Part, list[int]]]:
+    def _earlier(self, stored: list[Unit], rules_digest: str) -> list[tuple[Unit, list[int]]]:
         """The versions that differ from this game in numbers only, and the reads that gave them.
 
         Other numbers in another process count only if the rules proper are the same. Otherwise a
         game's speed would depend on which sizes of its board had ever been played.
         """
         earlier = []
-        alike = [part for part in stored if _is_beside(part, beside)]
-        for part in (*(_used.get(self._name) or ()), *alike):
-            self._readings.append(reading := Reading(self._roots))
+        alike = [unit for unit in stored if _has_same_rules(unit, rules_digest)]
+        for unit in (*(_used.get(self._name) or ()), *alike):
+            self._logs.append(log := ReadLog(self._roots))
             changed = []
-            for number in reading.differences(part.reads):
-                if number not in reading.contents or part.reads[number - 1].form is None:
+            for number in log.differences(unit.reads):
+                if number not in log.data or unit.reads[number - 1].form is None:
                     break
                 changed.append(number)
             else:
-                earlier.append((part, changed))
+                earlier.append((unit, changed))
         return earlier
 
-    def _compile(self, beside: str) -> BoundPart:
-        logging.getLogger("gamesearch").debug("Reading the rules of %s", self._title)
-        from gamesearch.jit.numeric.members import Draft, RuleFunctions
+    def _compile(self, rules_digest: str) -> BoundUnit:
+        logging.getLogger("gamesearch").debug("ReadLog the rules of %s", self._title)
+        from gamesearch.jit.numeric.members import RuleFunctions, UnitCompiler
 
-        earlier = self._earlier(self._stored(), beside)
+        earlier = self._earlier(self._stored(), rules_digest)
         for places, all_vary in _attempts(earlier):
-            draft = Draft(self._names, self._layout, RuleFunctions(self._roots, places, all_vary))
-            if all(draft.refusals.keys() <= part.refusals.keys() for part, _ in earlier):
+            compiler = UnitCompiler(
+                self._names, self._shapes, RuleFunctions(self._roots, places, all_vary)
+            )
+            if all(compiler.refusals.keys() <= unit.refusals.keys() for unit, _ in earlier):
                 break
-        part = draft.finish(bool(places), beside)
-        bound = self._first_good([part])
+        unit = compiler.finish(bool(places), rules_digest)
+        bound = self._first_good([unit])
         if bound is None:
             raise Unsuitable("what it reads changed while it was being compiled")
-        if not any(read.how == "identity" for read in part.reads):
-            disk.write(self._name, pickle.dumps(_with(part, self._stored())))
+        if not any(read.how == "identity" for read in unit.reads):
+            disk.write(self._name, pickle.dumps(_with(unit, self._stored())))
         return bound
 
 
-def _is_beside(part: Part, beside: str) -> bool:
-    return bool(beside) and part.beside == beside
+def _has_same_rules(unit: Unit, rules_digest: str) -> bool:
+    return bool(rules_digest) and unit.rules_digest == rules_digest
 
 
-def _with(part: Part, others: Iterable[Part]) -> list[Part]:
-    return [part, *(other for other in others if other != part)][:_MOST_VERSIONS]
+def _with(unit: Unit, others: Iterable[Unit]) -> list[Unit]:
+    return [unit, *(other for other in others if other != unit)][:_MOST_VERSIONS]
 
 
-def _attempts(earlier: list[tuple[Part, list[int]]]) -> Iterator[tuple[dict[object, Form], bool]]:
+def _attempts(earlier: list[tuple[Unit, list[int]]]) -> Iterator[tuple[dict[object, Form], bool]]:
     """The places whose numbers are to vary, and whether all others are too.
 
     Some code is numeric only with constants, such as `state[:width]`. So if it is refused, only
@@ -226,12 +230,12 @@ def _attempts(earlier: list[tuple[Part, list[int]]]) -> Iterator[tuple[dict[obje
     yield {}, False
 
 
-def _changed_places(earlier: list[tuple[Part, list[int]]]) -> dict[object, Form]:
+def _changed_places(earlier: list[tuple[Unit, list[int]]]) -> dict[object, Form]:
     """Where numbers have ever changed, and a form for all that have been there."""
     forms: dict[object, Form] = {}
-    for part, changed in earlier:
-        paths = paths_of(part.reads)
-        for number, read in enumerate(part.reads, 1):
+    for unit, changed in earlier:
+        paths = paths_of(unit.reads)
+        for number, read in enumerate(unit.reads, 1):
             if read.form and (read.is_variable or number in changed):
                 forms[paths[number]] = widest(forms.get(paths[number], read.form), read.form)
     return forms
