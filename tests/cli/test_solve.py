@@ -11,7 +11,7 @@ import pytest
 
 import gamesearch as gs
 from gamesearch.cli.arguments import BUNDLED, load_game
-from gamesearch.cli.search_arguments import ALGORITHMS
+from gamesearch.cli.searchers import ALGORITHMS
 from gamesearch.games import MNK, ConnectFour, Kalah, Nim, TicTacToe
 from tests.support.terminal import free_cells, run, score_of, sign
 

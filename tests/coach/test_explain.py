@@ -7,9 +7,9 @@ from functools import cache
 import pytest
 
 import gamesearch as gs
-from gamesearch.coach.rating import DepthByDepth
 from gamesearch.games import Kalah, Nim, Pig, TicTacToe, Tree
 from gamesearch.players.rules import RulesPlayer
+from gamesearch.players.searcher import Searcher
 from tests.support.terminal import (
     EMPTY,
     after,
@@ -147,7 +147,8 @@ def test_explain_refuses_an_illegal_move():
 
 def test_a_textbook_searcher_deepens_within_a_node_limit():
     for nodes in (0, 50, 500, 5000):
-        result = DepthByDepth(gs.minimax, GAME, GAME.initial(), nodes=nodes, jit=False).best()
+        searcher = Searcher(gs.minimax, {"nodes": nodes, "jit": False}, extended=True)
+        result = searcher(GAME, GAME.initial())
         assert result.stats.nodes == max(nodes, 10)
         assert result.value == gs.minimax(GAME, depth=result.depth, jit=False).value
     assert result.depth == 4

@@ -50,6 +50,12 @@ def add_position(parser: argparse.ArgumentParser) -> None:
     )
 
 
+def add_file(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--file", metavar="FILE", help="read one position or many from FILE; - is standard input"
+    )
+
+
 def add_jit(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--jit",

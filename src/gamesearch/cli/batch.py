@@ -12,11 +12,11 @@ import cloudpickle
 from gamesearch.cli import output
 from gamesearch.cli.arguments import AnyGame, load_position
 from gamesearch.cli.failures import FAILED, INTERRUPTED
-from gamesearch.cli.method import Method
 from gamesearch.cli.position_file import Entry, read_positions, read_text
 from gamesearch.cli.watch import Watch
 from gamesearch.errors import FormatError, GameError, LimitError, OptionError
 from gamesearch.game import parse
+from gamesearch.players.searcher import Searcher
 from gamesearch.result import Result
 from gamesearch.runtime.executors import Dispatcher
 from gamesearch.runtime.shipping import Payload
@@ -57,20 +57,20 @@ def in_turn(
 
 
 def spread(
-    entries: Sequence[Entry], game: AnyGame, method: Method, executor: Executor, watch: Watch
+    entries: Sequence[Entry], game: AnyGame, searcher: Searcher, executor: Executor, watch: Watch
 ) -> Iterator[Answered[Result[Any]]]:
     """Solve the positions on the executor's workers, and give the answers in order."""
     done: dict[int, Any] = {index: each.error for index, each in enumerate(entries) if each.error}
     waiting = [index for index in reversed(range(len(entries))) if index not in done]
     given = 0
-    with Dispatcher[int](executor, (game, method), "the game") as crew:
+    with Dispatcher[int](executor, (game, searcher), "the game") as dispatcher:
         try:
             while given < len(entries):
-                while waiting and len(crew.jobs) < _JOBS_FOR_EACH_WORKER * crew.size:
+                while waiting and len(dispatcher.jobs) < _JOBS_FOR_EACH_WORKER * dispatcher.size:
                     index = waiting.pop()
-                    crew.submit(index, _solve_on_worker, entries[index].text)
+                    dispatcher.submit(index, _solve_on_worker, entries[index].text)
                 watch.show(f"{given + len(done)} of {len(entries)} positions")
-                for index, answer in crew.finished(_POLL_SECONDS):
+                for index, answer in dispatcher.finished(_POLL_SECONDS):
                     done[index] = pickle.loads(answer)
                 while given in done:
                     given += 1
@@ -106,10 +106,10 @@ def report(
     return INTERRUPTED if watch.interrupted else code
 
 
-def _solve_on_worker(parcel: Payload[tuple[AnyGame, Method]], text: str) -> bytes:
+def _solve_on_worker(payload: Payload[tuple[AnyGame, Searcher]], text: str) -> bytes:
     # States and moves may be of the user's own classes, which plain pickle cannot find here.
-    game, method = parcel.contents
-    answer: bytes = cloudpickle.dumps(_or_cause(method.best, game, parse(game, text)))
+    game, searcher = payload.contents
+    answer: bytes = cloudpickle.dumps(_or_cause(searcher, game, parse(game, text)))
     return answer
 
 

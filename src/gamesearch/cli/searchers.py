@@ -1,30 +1,109 @@
-"""The searchers by name."""
+"""The searchers by name, and the flags that choose one and its limits."""
 
+import argparse
 import inspect
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from typing import Any
 
 import gamesearch
+from gamesearch.cli.arguments import AnyGame, add_jit, add_seed, amount, count
+from gamesearch.cli.specs import known_name
+from gamesearch.coach.sampling import has_chance, sample_states
 from gamesearch.errors import OptionError
+from gamesearch.players.searcher import DEPTH_FIRST, Searcher
+from gamesearch.table import Table
 
-Searcher = Callable[..., Any]
-
-BY_DEPTH = ("minimax", "negamax", "alphabeta", "pvs", "mtdf", "expectiminimax")
-"""The textbook searchers, whose only limit is a depth."""
+BY_DEPTH = tuple(function.__name__ for function in DEPTH_FIRST)
 ALGORITHMS = ("search", "solve", *BY_DEPTH, "mcts", "tabulate")
+LIMITS = ("depth", "seconds", "nodes", "playouts")
+
+_FLAGS = (*LIMITS, "max_states", "threads", "megabytes", "table", "weak", "jit")
+_DEFAULT_PLAYOUTS = 10_000
 
 
-def find_searcher(name: str) -> Searcher:
-    searcher: Searcher = getattr(gamesearch, name)
-    return searcher
+def add_search(parser: argparse.ArgumentParser, *, algorithm: str, seconds: str) -> None:
+    """`algorithm` and `seconds` are the help's words for this command's defaults."""
+    add = parser.add_argument_group("the search").add_argument
+    add("--algorithm", metavar="NAME", help=f"{', '.join(ALGORITHMS)} (default: {algorithm})")
+    add("--seconds", type=amount, metavar="S", help=seconds)
+    add("--depth", type=count, metavar="N", help="look N plies ahead")
+    add("--nodes", type=count, metavar="N", help="stop after N nodes")
+    add("--playouts", type=count, metavar="N", help="stop mcts after N playouts")
+    add("--max-states", type=count, metavar="N", help="the most states that tabulate may hold")
+    add("--threads", type=count, metavar="N", help="threads for search and solve")
+    add("--megabytes", type=amount, metavar="MB", help="memory for the table, or for mcts's tree")
+    add("--table", metavar="FILE", help="load the table from FILE if it exists, and save it after")
+    add_seed(parser, "repeat the same random choices")
+    add_jit(parser)
 
 
-def takes(searcher: Searcher, option: str) -> bool:
-    return option in inspect.signature(searcher).parameters
+def read_search(args: argparse.Namespace, default: str) -> tuple[str, dict[str, Any]]:
+    """The algorithm and options that the flags ask for. `kept_table` deals with `--table`."""
+    algorithm = known_name("algorithm", args.algorithm or default, ALGORITHMS)
+    options = {flag: value for flag in _FLAGS if (value := vars(args).get(flag)) is not None}
+    require_flags_apply(options, algorithm, ALGORITHMS, _accepts_flag)
+    options.pop("table", None)
+    if algorithm == "mcts" and args.seed is not None:
+        options["seed"] = args.seed
+    return algorithm, options
 
 
-def inapplicable(option: str, algorithm: str, others: list[str]) -> OptionError:
-    return OptionError(
-        f"--{option.replace('_', '-')} does not apply to the algorithm {algorithm}; "
-        f"it is for --algorithm {', '.join(others)}"
-    )
+def make_searcher(
+    algorithm: str, options: dict[str, Any], default_seconds: float | None = None
+) -> Searcher:
+    """`default_seconds` applies if the options set no limit, and the algorithm can take one."""
+    options = dict(options)
+    if not has_limit(options):
+        if default_seconds is not None and _accepts_flag(algorithm, "seconds"):
+            options["seconds"] = default_seconds
+        elif algorithm == "mcts":
+            options["playouts"] = _DEFAULT_PLAYOUTS
+    if "megabytes" in options and algorithm != "mcts":
+        options["table"] = Table(options.pop("megabytes"))
+    return Searcher(function_of(algorithm), options, extended=True)
+
+
+def has_limit(options: dict[str, Any]) -> bool:
+    return any(limit in options for limit in LIMITS)
+
+
+def usual_algorithm(game: AnyGame) -> str:
+    """The algorithm that finds a good move in this game in a given time."""
+    if not has_chance(game):
+        return "search"
+    evaluate = getattr(game, "evaluate", None)
+    has_estimates = evaluate and any(map(evaluate, sample_states(game, game.initial())))
+    return "expectiminimax" if has_estimates else "mcts"
+
+
+def function_of(algorithm: str) -> Callable[..., Any]:
+    function: Callable[..., Any] = getattr(gamesearch, algorithm)
+    return function
+
+
+def takes(algorithm: str, option: str) -> bool:
+    return option in inspect.signature(function_of(algorithm)).parameters
+
+
+def require_flags_apply(
+    flags: Iterable[str],
+    algorithm: str,
+    choices: Iterable[str],
+    accepts: Callable[[str, str], bool],
+) -> None:
+    """Refuse a flag that `algorithm` has no use for, and name those of `choices` that have."""
+    for flag in flags:
+        if not accepts(algorithm, flag):
+            others = [each for each in choices if accepts(each, flag)]
+            raise OptionError(
+                f"--{flag.replace('_', '-')} does not apply to the algorithm {algorithm}; "
+                f"it is for --algorithm {', '.join(others)}"
+            )
+
+
+def _accepts_flag(algorithm: str, flag: str) -> bool:
+    if algorithm == "tabulate":
+        return flag in ("max_states", "table", "jit")
+    if flag in ("seconds", "nodes"):
+        return True
+    return takes(algorithm, flag) or (flag == "megabytes" and takes(algorithm, "table"))

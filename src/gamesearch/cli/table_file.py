@@ -8,15 +8,14 @@ from pathlib import Path
 from gamesearch.algorithms.tabulate import Tablebase
 from gamesearch.cli import output
 from gamesearch.cli.arguments import AnyGame
-from gamesearch.cli.method import Method
 from gamesearch.errors import OptionError
+from gamesearch.players.searcher import Searcher
 from gamesearch.table import Table
-from gamesearch.table.buckets import DEFAULT_MEGABYTES
 from gamesearch.tracing.wording import counted
 
 
-def kept_table(name: str | None, game: AnyGame, method: Method) -> AbstractContextManager[None]:
-    """Give `method` the table in a file, and save it however the block ends.
+def kept_table(name: str | None, game: AnyGame, searcher: Searcher) -> AbstractContextManager[None]:
+    """Give `searcher` the table in a file, and save it however the block ends.
 
     A file that cannot be read raises before the block starts, so it is never overwritten.
     """
@@ -30,18 +29,18 @@ def kept_table(name: str | None, game: AnyGame, method: Method) -> AbstractConte
         raise OptionError(f"--table {name}: there is no folder {path.parent}")
     if not path.exists() and not os.access(path.parent, os.W_OK):
         raise OptionError(f"--table {name}: the folder {path.parent} is read-only")
-    return (_tablebase if method.algorithm == "tabulate" else _table)(path, game, method)
+    return (_tablebase if searcher.name == "tabulate" else _table)(path, game, searcher)
 
 
 @contextmanager
-def _table(path: Path, game: AnyGame, method: Method) -> Iterator[None]:
-    megabytes = method.options.pop("megabytes", None)
+def _table(path: Path, game: AnyGame, searcher: Searcher) -> Iterator[None]:
+    empty = searcher.options.get("table")  # `--megabytes` has made one of that size.
     if path.exists():
-        table = Table.load(path, game, megabytes=megabytes)
+        table = Table.load(path, game, megabytes=empty.megabytes if empty else None)
         output.note(f"Loaded {counted(len(table), 'entry', 'entries')} from {path}.")
     else:
-        table = Table(DEFAULT_MEGABYTES if megabytes is None else megabytes)
-    method.options["table"] = table
+        table = empty or Table()
+    searcher.options["table"] = table
     try:
         yield
     finally:
@@ -53,17 +52,18 @@ def _table(path: Path, game: AnyGame, method: Method) -> Iterator[None]:
 
 
 @contextmanager
-def _tablebase(path: Path, game: AnyGame, method: Method) -> Iterator[None]:
+def _tablebase(path: Path, game: AnyGame, searcher: Searcher) -> Iterator[None]:
     loaded = None
     if path.exists():
-        loaded = method.tablebase = Tablebase.load(path, game)
+        loaded = Tablebase.load(path, game)
+        searcher.keep_tablebase(game, loaded)
         output.note(f"Loaded {counted(len(loaded), 'state')} from {path}.")
     try:
         yield
     finally:
-        if loaded is None and method.tablebase is not None:
-            method.tablebase.save(path)
-            output.note(f"Saved {counted(len(method.tablebase), 'state')} to {path}.")
-        elif method.tablebase is not loaded:
+        if loaded is None and searcher.tablebase is not None:
+            searcher.tablebase.save(path)
+            output.note(f"Saved {counted(len(searcher.tablebase), 'state')} to {path}.")
+        elif searcher.tablebase is not loaded:
             # The new states need not include the old ones.
             output.note(f"{path} does not hold this position, and was left as it was.")

@@ -1,9 +1,9 @@
 """Running every variant on one position, and measuring what each one saves."""
 
 import random
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import Any
 
 from gamesearch.algorithms.alphabeta import alphabeta
@@ -16,6 +16,7 @@ from gamesearch.engine.search import search
 from gamesearch.engine.solve import solve
 from gamesearch.errors import GameSearchError
 from gamesearch.game import Game, State, legal_moves
+from gamesearch.players.searcher import Searcher
 from gamesearch.result import Result, Stats
 from gamesearch.runtime.job import supervised
 from gamesearch.runtime.limits import Limits, Stopped
@@ -26,44 +27,37 @@ _SAMPLED_PLIES = 3000
 
 
 @dataclass(frozen=True)
-class Variant:
-    name: str
-    searcher: Callable[..., Result[Any]]
-    options: dict[str, Any] = field(default_factory=dict)
-    with_table: bool = False
-    is_engine: bool = False
-    """The engine keeps its own time, and returns what it has when that is up."""
-
-
-@dataclass(frozen=True)
 class Run:
-    variant: Variant
+    """How one variant fared."""
+
+    name: str
     stats: Stats | None
     result: Result[Any] | None = None
     """`None` if the variant was cut off, or met the `error`."""
     error: GameSearchError | None = None
 
 
-def variants(*, to_the_end: bool, with_chance: bool) -> list[Variant]:
-    """The variants that suit the search. The first prunes nothing."""
+def variants(*, to_the_end: bool, with_chance: bool) -> dict[str, Searcher]:
+    """The variants that suit the search, by name. The first prunes nothing."""
     if with_chance:
-        return [Variant("expectiminimax", expectiminimax)]
-    return [
-        Variant("minimax", minimax),
-        Variant("negamax", negamax),
-        Variant("alphabeta, fail-hard", alphabeta, {"fail": "hard"}),
-        Variant("alphabeta, fail-soft", alphabeta),
-        Variant("alphabeta, table", alphabeta, with_table=True),
-        Variant("pvs", pvs),
-        Variant("pvs, table", pvs, with_table=True),
-        Variant("mtdf", mtdf, with_table=True),
-        Variant("search", search, with_table=True, is_engine=True),
-        *([Variant("solve", solve, with_table=True, is_engine=True)] if to_the_end else []),
-    ]
+        return {"expectiminimax": Searcher(expectiminimax, {})}
+    with_table = {"table": Table()}
+    return {
+        "minimax": Searcher(minimax, {}),
+        "negamax": Searcher(negamax, {}),
+        "alphabeta, fail-hard": Searcher(alphabeta, {"fail": "hard"}),
+        "alphabeta, fail-soft": Searcher(alphabeta, {}),
+        "alphabeta, table": Searcher(alphabeta, with_table),
+        "pvs": Searcher(pvs, {}),
+        "pvs, table": Searcher(pvs, with_table),
+        "mtdf": Searcher(mtdf, with_table),
+        "search": Searcher(search, with_table),
+    } | ({"solve": Searcher(solve, with_table)} if to_the_end else {})
 
 
 def run_variant(
-    variant: Variant,
+    name: str,
+    searcher: Searcher,
     game: Game[State, Any],
     state: State,
     *,
@@ -72,20 +66,21 @@ def run_variant(
     jit: bool | None,
 ) -> Run:
     """Search for up to `seconds`, apart from compiling. No variant gains from another's table."""
-    options = {**variant.options, "jit": jit}
+    options: dict[str, Any] = {"jit": jit}
     options |= {} if depth is None else {"depth": depth}
-    options |= {"table": _ready_table(game, state)} if variant.with_table else {}
-    options |= {"seconds": seconds} if variant.is_engine else {}
+    options |= {"table": _ready_table(game, state)} if "table" in searcher.options else {}
+    # The engine keeps its own time, and returns what it has when that is up.
+    options |= {"seconds": seconds} if searcher.is_engine else {}
     try:
         with supervised(limits=Limits(seconds=seconds)):
-            result = variant.searcher(game, state, **options)
+            result = searcher(game, state, **options)
     except Stopped as stop:
-        return Run(variant, stop.stats)
+        return Run(name, stop.stats)
     except GameSearchError as error:  # Such as states that a table cannot hold.
-        return Run(variant, None, error=error)
+        return Run(name, None, error=error)
     deep_enough = depth is not None and (result.depth or 0) >= depth
-    finished = not variant.is_engine or result.solved or deep_enough
-    return Run(variant, result.stats, result if finished else None)
+    finished = not searcher.is_engine or result.solved or deep_enough
+    return Run(name, result.stats, result if finished else None)
 
 
 def _ready_table(game: Game[State, Any], state: State) -> Table:

@@ -7,7 +7,7 @@ from threading import Event
 from typing import Any, Generic
 
 from gamesearch.algorithms.expectiminimax import expectiminimax
-from gamesearch.coach.rating import DepthByDepth
+from gamesearch.coach.rating import rate_each_move
 from gamesearch.coach.sampling import has_chance
 from gamesearch.engine.analyze import analyze
 from gamesearch.errors import GameError, OptionError
@@ -15,6 +15,7 @@ from gamesearch.game import CHANCE, Game, Move, State, find_move, move_name, req
 from gamesearch.games.ideas import ideas
 from gamesearch.games.tictactoe import TicTacToe
 from gamesearch.kernel.rules import Evaluator
+from gamesearch.players.searcher import Searcher
 from gamesearch.result import Bound, Move_co, Result
 from gamesearch.score import is_forced
 from gamesearch.table import Table
@@ -72,7 +73,7 @@ def explain(
     if not has_chance(game):
         results = analyze(game, state, table=table, **options)
     elif table is None:
-        results = DepthByDepth(expectiminimax, game, state, **options).each_move()
+        results = rate_each_move(Searcher(expectiminimax, options, extended=True), game, state)
     else:
         raise OptionError("table is of no use in a game with chance, so leave it out")
     return compare_with_best(game, state, move, results)

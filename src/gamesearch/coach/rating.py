@@ -1,20 +1,84 @@
-"""The value of each move, and the engine's limits, for searchers that know only of depth."""
+"""What each legal move is worth, according to any of the library's searchers."""
 
-from collections.abc import Callable, Iterable
-from dataclasses import replace
-from threading import Event
-from typing import Any, Generic
+import time
+from dataclasses import dataclass, replace
+from typing import Any
 
 from gamesearch import options as checks
+from gamesearch.algorithms.mcts import MctsResult, MoveStats, mcts
+from gamesearch.algorithms.tabulate import tabulate
+from gamesearch.engine.analyze import analyze
+from gamesearch.engine.rating import rate_moves, with_stats
+from gamesearch.engine.search import search
+from gamesearch.engine.solve import solve
 from gamesearch.game import Game, Move, State, legal_moves
-from gamesearch.kernel.primitives import clock
-from gamesearch.result import Result, Stats, make_result, total_of
-from gamesearch.runtime.job import supervised
-from gamesearch.runtime.limits import Limits, Stopped
-from gamesearch.score import MAX_PLY, delayed
+from gamesearch.players.deepening import SharedLimits
+from gamesearch.players.searcher import Searcher
+from gamesearch.result import Bound, Move_co, Result, Stats, make_result, total_of
+from gamesearch.score import delayed, is_forced
+from gamesearch.table import Table
 
 
-def one_move_earlier(move: Move, reply: Result[Move]) -> Result[Move]:
+@dataclass(frozen=True, kw_only=True)
+class _MctsRating(Result[Move_co]):
+    visits: int
+
+
+def rate_each_move(
+    searcher: Searcher, game: Game[State, Move], state: State, **changes: Any
+) -> list[Result[Move]]:
+    """A result for each legal move, best first. `searcher` must be an extended one."""
+    options = searcher.options | changes
+    if searcher.function is search:
+        return analyze(game, state, **options)
+    if searcher.function is mcts:
+        result = mcts(game, state, **options)
+        return [_mcts_rating(result, move) for move in result.moves]
+    if searcher.deepens:
+        return _by_deepening(SharedLimits(searcher.function, options), game, state)
+    if searcher.function is tabulate:  # One tablebase then answers for every move.
+        searcher(game, state, **changes)
+    if searcher.function is solve:
+        options.setdefault("table", Table())
+    return _by_solving(searcher, game, state, options)
+
+
+def _by_deepening(
+    limits: SharedLimits, game: Game[State, Move], state: State
+) -> list[Result[Move]]:
+    def rate(move: Move, depth: int | None, _: object) -> Result[Move]:
+        below = None if depth is None else checks.whole_number("depth", depth, 1) - 1
+        return _one_move_earlier(move, limits.search(game, game.play(state, move), below))
+
+    return limits.deepest(rate_moves(game, state, rate, limits.depths))
+
+
+def _by_solving(
+    searcher: Searcher, game: Game[State, Move], state: State, options: dict[str, Any]
+) -> list[Result[Move]]:
+    """Each move gets an equal share of the time and nodes that the earlier moves have left."""
+    move_count, started = len(legal_moves(game, state)), time.monotonic()
+    done: list[Stats] = []
+
+    def rate(move: Move, *_: object) -> Result[Move]:
+        work, waiting = total_of(done), move_count - len(done)
+        share = dict(options)
+        if "seconds" in options:
+            spent = time.monotonic() - started - work.compile_seconds
+            share["seconds"] = max(0, options["seconds"] - spent) / waiting
+        if "nodes" in options:
+            share["nodes"] = max(0, options["nodes"] - work.nodes) // waiting
+        if searcher.function is solve and (progress := options.get("progress")):
+            share["progress"] = lambda reply: progress(_one_move_earlier(move, reply))
+        reply = searcher(game, game.play(state, move), **share)
+        done.append(reply.stats)
+        return _one_move_earlier(move, reply)
+
+    results = next(rate_moves(game, state, rate, [None]))
+    return with_stats(results, searcher.tablebase.stats if searcher.tablebase else total_of(done))
+
+
+def _one_move_earlier(move: Move, reply: Result[Move]) -> Result[Move]:
     """The result of `move`, from the result of the state that it leads to."""
     result = make_result(
         (move, *reply.line),
@@ -27,82 +91,12 @@ def one_move_earlier(move: Move, reply: Result[Move]) -> Result[Move]:
     return replace(result, winner=reply.winner)  # An average over chance has no winner.
 
 
-def best_first(results: Iterable[Result[Move]], player: int) -> list[Result[Move]]:
-    return sorted(results, key=lambda result: -result.value if player == 0 else result.value)
-
-
-def total_work(results: Iterable[Result[Move]]) -> Stats:
-    return total_of(result.stats for result in results)
-
-
-class DepthByDepth(Generic[State, Move]):
-    """One use of a textbook searcher. Given `seconds` or `nodes`, it deepens until they run out."""
-
-    def __init__(
-        self,
-        searcher: Callable[..., Result[Move]],
-        game: Game[State, Move],
-        state: State,
-        *,
-        depth: int | None = None,
-        seconds: float | None = None,
-        nodes: int | None = None,
-        stop: Event | None = None,
-        progress: Callable[[Result[Move]], object] | None = None,
-        **options: Any,
-    ) -> None:
-        self._searcher, self._game, self._state, self._options = searcher, game, state, options
-        self._depth = None if depth is None else checks.whole_number("depth", depth, 0)
-        self._limits = Limits(seconds, nodes, stop, progress)
-        self._deepens = seconds is not None or nodes is not None
-        self._may_stop = False
-        self._work = Stats()
-
-    def best(self) -> Result[Move]:
-        return self._deepen(lambda depth: [self._search(self._state, depth)])[0]
-
-    def each_move(self) -> list[Result[Move]]:
-        """A result for each legal move, best first."""
-        return self._deepen(self._rate)
-
-    def _rate(self, depth: int | None) -> list[Result[Move]]:
-        game, state = self._game, self._state
-        below = None if depth is None else checks.whole_number("depth", depth, 1) - 1
-        results = (
-            one_move_earlier(move, self._search(game.play(state, move), below))
-            for move in legal_moves(game, state)
-        )
-        return best_first(results, game.to_move(state))
-
-    def _deepen(self, run: Callable[[int | None], list[Result[Move]]]) -> list[Result[Move]]:
-        if not self._deepens or self._depth == 0:
-            results = run(self._depth)
-        else:
-            results = run(1)  # Whatever the limits, so that there is always a move.
-            self._may_stop = True
-            for depth in range(2, (self._depth or MAX_PLY) + 1):
-                if all(result.solved for result in results):
-                    break
-                if self._limits.progress:
-                    self._limits.progress(replace(results[0], stats=self._work))
-                try:
-                    results = run(depth)
-                except Stopped as stopped:
-                    self._count(stopped.stats)
-                    break
-        return [replace(result, stats=self._work) for result in results]
-
-    def _search(self, state: State, depth: int | None) -> Result[Move]:
-        limits = Limits()
-        if self._may_stop:
-            seconds = max(0.0, self._limits.seconds - self._work.seconds)
-            nodes = max(0, self._limits.nodes - self._work.nodes)
-            limits = Limits(seconds, nodes, self._limits.stop)
-        with supervised(limits=limits):
-            result = self._searcher(self._game, state, depth=depth, **self._options)
-        self._count(result.stats)
-        return result
-
-    def _count(self, more: Stats) -> None:
-        work = total_of([self._work, more])
-        self._work = replace(work, seconds=clock() - self._limits.started - work.compile_seconds)
+def _mcts_rating(result: MctsResult[Move], move: MoveStats[Move]) -> Result[Move]:
+    line = result.line if move.move == result.move else (move.move,)
+    value, bound = move.mean or 0, Bound.EXACT
+    if move.proven is not None:
+        value = move.proven
+        if is_forced(value):  # A quicker win has not been ruled out.
+            bound = Bound.LOWER if value > 0 else Bound.UPPER
+    rated = make_result(line, value, result.stats, bound=bound, proven=move.proven is not None)
+    return _MctsRating(**vars(rated), visits=move.visits)

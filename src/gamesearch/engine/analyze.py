@@ -7,6 +7,7 @@ from threading import Event
 
 from gamesearch import options
 from gamesearch.engine.job import is_limited
+from gamesearch.engine.rating import rate_moves, with_stats
 from gamesearch.engine.search.deepening import Deepening
 from gamesearch.engine.solve.solver import Solver
 from gamesearch.game import Game, Move, State, legal_moves
@@ -65,33 +66,28 @@ def _deepen_together(job: Deepening[State, Move]) -> list[Result[Move]]:
     moves = legal_moves(job.game, job.state)
     if not moves:
         return []
-    maximising = job.game.to_move(job.state) == 0
+
+    def rate(move: Move, depth: int, earlier: list[Result[Move]]) -> Result[Move]:
+        if earlier and earlier[-1].solved:
+            return earlier[-1]
+        return job.result_of(job.pass_after((move,), depth, [each.value for each in earlier]))
+
     unsearched = job.unsearched()
     results = [replace(unsearched, move=move, line=(move,)) for move in moves]
-    values: list[list[float]] = [[] for _ in moves]
-    job.limits.best_so_far = lambda: _ranked(results, maximising, job.stats())[0]
+    job.limits.best_so_far = lambda: replace(results[0], stats=job.stats())
     with suppress(Stopped):
-        for depth in job.depths():
-            results = [
-                result if result.solved else job.result_of(job.pass_after((move,), depth, earlier))
-                for move, result, earlier in zip(moves, results, values, strict=True)
-            ]
-            for result, earlier in zip(results, values, strict=True):
-                earlier.append(result.value)
+        for deeper in rate_moves(job.game, job.state, rate, job.depths()):
+            results = deeper
             job.limits.report()
-            if all(result.solved for result in results):
-                break
-    return _ranked(results, maximising, job.stats())
+    return with_stats(results, job.stats())
 
 
 def _solve_each(job: Solver[State, Move]) -> list[Result[Move]]:
-    moves = legal_moves(job.game, job.state)
-    if not moves:
+    if not legal_moves(job.game, job.state):
         return []
     root = job.interval(job.state)
-    job.limits.best_so_far = lambda: root.result(job.stats())
-    results: list[Result[Move]] = []
-    for move in moves:
+
+    def rate(move: Move, *_: object) -> Result[Move]:
         child = job.game.play(job.state, move)
         if final := job.finished(child):
             value, line = final.value, final.line
@@ -99,14 +95,12 @@ def _solve_each(job: Solver[State, Move]) -> list[Result[Move]]:
             interval = job.interval(child)
             job.close_in(child, interval)
             value, line = interval.low, job.line(child, interval)
-        results.append(make_result((move, *line), delayed(value, 1), Stats(), proven=True))
-        root.secure(results[-1].value, move)
-    results = _ranked(results, root.maximising, job.stats())
+        result = make_result((move, *line), delayed(value, 1), Stats(), proven=True)
+        root.secure(result.value, move)
+        return result
+
+    job.limits.best_so_far = lambda: root.result(job.stats())
+    results = with_stats(next(rate_moves(job.game, job.state, rate, [None])), job.stats())
     job.limits.best_so_far = lambda: results[0]
     job.limits.report()
     return results
-
-
-def _ranked(results: list[Result[Move]], maximising: bool, stats: Stats) -> list[Result[Move]]:
-    ranked = sorted(results, key=lambda result: result.value, reverse=maximising)
-    return [replace(result, stats=stats) for result in ranked]

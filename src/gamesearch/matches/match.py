@@ -20,7 +20,7 @@ from gamesearch.matches.openings import Opening, openings
 from gamesearch.matches.records import GameRecord, MatchResult
 from gamesearch.matches.referee import MatchError, Referee, shared_generators_restored
 from gamesearch.players.basic import Player, SearchPlayer
-from gamesearch.players.searcher import is_from
+from gamesearch.players.searcher import is_library_searcher
 from gamesearch.runtime.executors import Dispatcher, require_executor
 from gamesearch.runtime.limits import Limits
 from gamesearch.runtime.shipping import Failure, Payload
@@ -129,7 +129,7 @@ def _checked_player(role: str, player: Any) -> Any:
         raise OptionError(f"{role} is a class: pass an instance, {player.__name__}()")
     if not callable(player):
         raise OptionError(f"{role} must be a function (game, state) -> move, not {player!r}")
-    if is_from(player, "engine", "algorithms"):
+    if is_library_searcher(player):
         raise OptionError(f"{role} is a searcher: pass SearchPlayer({player.__name__}, ...)")
     # This leaves behind a full table, which no game would use and workers should not be sent.
     return player.fresh(0) if isinstance(player, SearchPlayer) else player

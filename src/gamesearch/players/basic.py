@@ -49,7 +49,11 @@ class SearchPlayer:
     def __init__(
         self, searcher: Callable[..., object], *, seed: int | None = None, **options: Any
     ) -> None:
-        self._searcher = Searcher(searcher, options)
+        if isinstance(searcher, Searcher):  # The command line makes its own.
+            self._searcher = searcher
+        else:
+            self._searcher = Searcher(searcher, options)
+            self._searcher.check_values()
         if seed is None:
             seed = self._searcher.options.get("seed")
         self._seed = None if seed is None else checks.whole_number("seed", seed, 0)

@@ -1,31 +1,60 @@
 """Any searcher and its options, as one function that returns a `Result`."""
 
 from collections import deque
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from copy import copy
+from dataclasses import replace
 from functools import partial
 from typing import Any
 
 from gamesearch import options as checks
-from gamesearch.algorithms.tabulate import Tablebase
+from gamesearch.algorithms.alphabeta import alphabeta
+from gamesearch.algorithms.expectiminimax import expectiminimax
+from gamesearch.algorithms.mcts import mcts
+from gamesearch.algorithms.minimax import minimax
+from gamesearch.algorithms.mtdf import mtdf
+from gamesearch.algorithms.negamax import negamax
+from gamesearch.algorithms.pvs import pvs
+from gamesearch.algorithms.tabulate import Tablebase, tabulate
+from gamesearch.engine.analyze import analyze
+from gamesearch.engine.search import deepen, search
+from gamesearch.engine.solve import solve
 from gamesearch.errors import OptionError
 from gamesearch.game import Game, Move, State
 from gamesearch.introspection.versions import signature_of
+from gamesearch.players.deepening import SharedLimits
 from gamesearch.result import Result
 from gamesearch.table import Table
+
+DEPTH_FIRST = (minimax, negamax, alphabeta, pvs, mtdf, expectiminimax)
+"""The textbook searchers whose only limit is a depth."""
+_ENGINE = (search, deepen, solve, analyze)
 
 # A trial search would call or claim these, or compile because of them.
 _NOT_FOR_A_TRIAL = ("table", "executor", "progress", "jit", "threads")
 
 
-def is_from(function: object, *packages: str) -> bool:
-    """Whether `function` is defined in one of those packages of this library."""
-    module = getattr(function, "__module__", None) or ""
-    return module.startswith(tuple(f"gamesearch.{package}." for package in packages))
+def is_library_searcher(function: object) -> bool:
+    return _is_among(function, (*DEPTH_FIRST, *_ENGINE, mcts, tabulate))
+
+
+def _is_among(function: object, functions: Iterable[object]) -> bool:
+    return any(function is each for each in functions)
 
 
 class Searcher:
-    def __init__(self, function: Callable[..., object], options: dict[str, Any]) -> None:
+    """A search function with its options. Players, the coach and the command line all use this.
+
+    With `extended`, the textbook searchers behave more like the engine. The depth-first ones take
+    `seconds` and `nodes`, by iterative deepening. `tabulate` reports the work of making its
+    tablebase, and the largest tablebase is kept instead of the latest.
+    """
+
+    extended = False  # Pickles from earlier releases lack it.
+
+    def __init__(
+        self, function: Callable[..., object], options: dict[str, Any], *, extended: bool = False
+    ) -> None:
         if not callable(function):
             raise OptionError(
                 f"searcher must be a function such as gamesearch.search, not {function!r}"
@@ -33,26 +62,36 @@ class Searcher:
         while isinstance(function, partial) and not function.args:
             options = function.keywords | options
             function = function.func
-        self.function = function
-        self.options = options
+        self.function, self.options, self.extended = function, options, extended
         self.name: str = getattr(function, "__name__", type(function).__name__)
-        self._keywords = self._checked_keywords()
-        self._tablebase = _Kept()
-        self.is_engine = is_from(function, "engine")
-        if is_from(function, "engine", "algorithms"):  # Any other may remember the trial.
-            self._check_values()
+        self.is_engine = _is_among(function, _ENGINE)
+        self._keywords = ["depth"] if self.deepens else self._checked_keywords()
+        self._tablebase = _TablebaseCache()
+
+    @property
+    def deepens(self) -> bool:
+        """Whether this class, and not the function, keeps to `seconds` and `nodes`."""
+        return self.extended and _is_among(self.function, DEPTH_FIRST)
+
+    @property
+    def tablebase(self) -> Tablebase[Any, Any] | None:
+        """The tablebase that is kept for later calls, if the function has returned any."""
+        return self._tablebase.entry[1] if self._tablebase.entry else None
 
     def __call__(self, game: Game[State, Move], state: State, **changes: Any) -> Result[Move]:
+        if self.deepens:
+            limits = SharedLimits(self.function, self.options | changes)
+            return limits.deepest([limits.search(game, state, each)] for each in limits.depths)[0]
         answer: Any = self._tablebase.look_up(game, state)
         if answer is None:
             answer = self.function(game, state, **self.options | changes)
-        if isinstance(answer, list) and answer:  # `analyze` puts the best first,
+        if isinstance(answer, list) and answer:  # `analyze` puts the best result first.
             answer = answer[0]
-        elif isinstance(answer, Iterator):  # and `deepen` last.
+        elif isinstance(answer, Iterator):  # `deepen` gives the deepest result last.
             answer = deque(answer, maxlen=1).pop()
         elif isinstance(answer, Tablebase):
-            self._tablebase.entry = game, answer
-            answer = answer[state]
+            self.keep_tablebase(game, answer)
+            answer = replace(answer[state], stats=answer.stats) if self.extended else answer[state]
         if not isinstance(answer, Result):
             raise OptionError(
                 f"A searcher returns a Result, but {self.name} returned {answer!r}. "
@@ -60,17 +99,23 @@ class Searcher:
             )
         return answer
 
+    def keep_tablebase(self, game: object, tablebase: Tablebase[Any, Any]) -> None:
+        """Answer later calls for `game` from `tablebase`, for the states that it holds."""
+        if not self.extended or self.tablebase is None or len(tablebase) > len(self.tablebase):
+            self._tablebase.entry = game, tablebase
+
     def takes(self, option: str) -> bool:
         return option in self._keywords or option in self.options
 
     def fresh(self) -> "Searcher":
-        """A copy that earlier searches have no effect on. A tablebase has none, so it is shared."""
+        """A copy with an empty table. The tablebase is shared, as it never changes an answer."""
         searcher = copy(self)
         if isinstance(table := self.options.get("table"), Table):
             searcher.options = self.options | {"table": Table(table.megabytes)}
         return searcher
 
     def shown_options(self) -> list[str]:
+        """The options that belong in a player's name, each as "name=value"."""
         return [
             f"{name}={getattr(value, '__name__', value)}"
             for name, value in self.options.items()
@@ -98,8 +143,10 @@ class Searcher:
             ) from None
         return keywords
 
-    def _check_values(self) -> None:
-        """Have the searcher itself judge its options now, on a game that takes no time."""
+    def check_values(self) -> None:
+        """Have the function itself judge its options now, in a trial on a game that is over."""
+        if not is_library_searcher(self.function):  # A user's function might remember the trial.
+            return
         given = {name: value for name, value in self.options.items() if value is not None}
         for name in given.keys() & {"depth", "threads"}:
             checks.whole_number(name, given[name], 1)  # At depth 0 there is no move.
@@ -108,13 +155,13 @@ class Searcher:
         if "table" in given and not isinstance(given["table"], Table):
             raise OptionError(f"table must be a gamesearch.Table, not {given['table']!r}")
         trial = {name: self.options[name] for name in self.options.keys() - _NOT_FOR_A_TRIAL}
-        self.function(_Finished(), 0, **trial)
+        self.function(_FinishedGame(), 0, **trial)
 
 
-class _Kept:
-    """The tablebase that answers for every state of the game being played."""
+class _TablebaseCache:
+    """A game and its tablebase. A searcher's copies share it, and a pickle leaves it out."""
 
-    entry: tuple[object, Any] | None = None
+    entry: tuple[object, Tablebase[Any, Any]] | None = None
 
     def look_up(self, game: object, state: object) -> object:
         if self.entry is None or self.entry[0] is not game:
@@ -125,10 +172,13 @@ class _Kept:
             return None
 
     def __reduce__(self) -> tuple[type, tuple[()]]:
-        return _Kept, ()
+        return _TablebaseCache, ()
 
 
-class _Finished:
+_Kept = _TablebaseCache  # Its name in pickles from earlier releases.
+
+
+class _FinishedGame:
     """A game that is over before it starts."""
 
     def initial(self) -> int:

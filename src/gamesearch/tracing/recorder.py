@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from itertools import islice
 from typing import Any
 
+from gamesearch.engine.hints import SearchThread
 from gamesearch.errors import LimitError, OptionError
 from gamesearch.game import CHANCE, Game, move_name
 from gamesearch.kernel.primitives import as_float
@@ -15,6 +16,7 @@ from gamesearch.kernel.rules import Rules
 from gamesearch.kernel.runner import Kernel, PythonRunner
 from gamesearch.result import Bound
 from gamesearch.runtime.counters import Counters
+from gamesearch.runtime.depth_first import DepthFirstSearch
 from gamesearch.score import tidy
 from gamesearch.tracing.instrument import instrumented
 from gamesearch.tracing.nodes import Kind, Node, Pass
@@ -59,14 +61,11 @@ class Recorder:
         return _WatchingRunner(self._watched_rules(rules), self)
 
     def observed(self, kernel: Kernel, counters: Record) -> Kernel:
-        """The kernel's instrumented, which adds a node for each call of itself."""
+        """A copy of the kernel that adds a node each time it is called."""
         names = list(inspect.signature(kernel).parameters)
-        is_textbook = kernel.__module__.startswith("gamesearch.algorithms.")
-        if not (
-            is_textbook and isinstance(counters, Counters) and {"state", "depth"} <= set(names)
-        ):
+        if not isinstance(counters, DepthFirstSearch) or isinstance(counters, SearchThread):
             raise Untraceable("it is not one of the depth-first textbook searchers")
-        self._watch_meter(counters)
+        self._watch_counters(counters)
 
         def observe(function: Kernel) -> Kernel:
             def call(*values: Any) -> float:
@@ -110,7 +109,7 @@ class Recorder:
             self._attach(visit, Node(state=state), index)
 
     def _claim_counts(self, node: Node, counters: Counters) -> None:
-        """Whatever the counters has counted since the last call or return happened at `node`."""
+        """Whatever has been counted since the last call or return happened at `node`."""
         node.cutoff |= counters.cutoffs > self._counts[0]
         node.table_hit |= counters.table_hits > self._counts[1]
         self._counts = counters.cutoffs, counters.table_hits
@@ -150,7 +149,7 @@ class Recorder:
         watched.moves, watched.chances, watched.play = moves, chances, play
         return watched
 
-    def _watch_meter(self, counters: Counters) -> None:
+    def _watch_counters(self, counters: Counters) -> None:
         def after(name: str, note: Callable[[Node, Any], None]) -> None:
             if method := getattr(counters, name, None):
 

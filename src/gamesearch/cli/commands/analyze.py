@@ -4,11 +4,11 @@ import argparse
 from typing import Any
 
 from gamesearch.cli import arguments, batch, output, results
-from gamesearch.cli.method import Method, usual_algorithm
 from gamesearch.cli.position_file import Entry
-from gamesearch.cli.search_arguments import add_file, add_search
+from gamesearch.cli.searchers import add_search, make_searcher, read_search, usual_algorithm
 from gamesearch.cli.table_file import kept_table
 from gamesearch.cli.watch import watching
+from gamesearch.coach.rating import rate_each_move
 from gamesearch.errors import GameError
 from gamesearch.game import CHANCE, render
 from gamesearch.result import Result
@@ -24,7 +24,7 @@ def add_parser(subparsers: arguments.Subparsers) -> None:
     )
     arguments.add_game(parser)
     arguments.add_position(parser)
-    add_file(parser)
+    arguments.add_file(parser)
     add_search(
         parser,
         algorithm="search, or one that handles the game's dice",
@@ -35,9 +35,8 @@ def add_parser(subparsers: arguments.Subparsers) -> None:
 
 def run(args: argparse.Namespace) -> int:
     game = arguments.load_game(args.game)
-    method = Method.from_arguments(args, usual_algorithm(game))
-    if method.algorithm != "solve":
-        method.limit_to(_DEFAULT_SECONDS)
+    algorithm, options = read_search(args, usual_algorithm(game))
+    searcher = make_searcher(algorithm, options, None if algorithm == "solve" else _DEFAULT_SECONDS)
     entries = batch.load_entries(args, game)
 
     def rate(state: Any, **hooks: Any) -> list[Result[Any]]:
@@ -45,7 +44,7 @@ def run(args: argparse.Namespace) -> int:
             return []
         if game.to_move(state) == CHANCE:
             raise GameError("chance decides next, so there are no moves to rate; add its event")
-        return method.each_move(game, state, **hooks)
+        return rate_each_move(searcher, game, state, **hooks)
 
     def say(entry: Entry, ratings: list[Result[Any]]) -> None:
         if len(entries) > 1:
@@ -63,5 +62,5 @@ def run(args: argparse.Namespace) -> int:
             "moves": [results.as_json(game, entry.state, result) for result in ratings],
         }
 
-    with kept_table(args.table, game, method), watching(game) as watch:
+    with kept_table(args.table, game, searcher), watching(game) as watch:
         return batch.report(batch.in_turn(entries, rate, watch), args, watch, say, as_json)

@@ -51,9 +51,10 @@ def run(args: argparse.Namespace) -> int:
     interrupted = False
     with Progress() as progress:
         try:
-            for variant in variants(to_the_end=args.depth is None, with_chance=has_chance(game)):
-                progress.show(variant.name)
-                runs.append(run_variant(variant, game, state, **settings))
+            searchers = variants(to_the_end=args.depth is None, with_chance=has_chance(game))
+            for name, searcher in searchers.items():
+                progress.show(name)
+                runs.append(run_variant(name, searcher, game, state, **settings))
                 if runs[0].error and not isinstance(runs[0].error, LimitError):
                     raise runs[0].error  # The plainest variant fails, so the game is at fault.
         except KeyboardInterrupt:
@@ -79,7 +80,7 @@ def run(args: argparse.Namespace) -> int:
 def _row(game: arguments.AnyGame, state: Any, each: Run, whole: Run, plies: int) -> _Row:
     result = each.result
     row: _Row = dict.fromkeys(("variant", "value", "move", "pruned", "branching"))
-    row |= {"variant": each.variant.name, "cut_off": not (result or each.error)}
+    row |= {"variant": each.name, "cut_off": not (result or each.error)}
     row |= {"error": str(each.error) if each.error else None}
     row |= {"pruned_is_a_minimum": False, "stats": each.stats and asdict(each.stats)}
     if result:
@@ -126,7 +127,7 @@ def _notes(runs: list[Run], plies: int, compiled: bool, args: argparse.Namespace
         wins = any(each.plies is not None for each in results)
         signs = ": Wn is a win in n plies, and Ln a loss" if wins else ""
         yield f"Values are from player 0's side{signs}."
-        yield f"Pruned is the share of {whole.variant.name}'s nodes that a variant saves."
+        yield f"Pruned is the share of {whole.name}'s nodes that a variant saves."
     if whole.result and any(each.stats.nodes > whole.result.stats.nodes for each in results):
         yield "It is below 0 where searching nodes again costs more than pruning saves."
     if results and plies:
@@ -134,7 +135,7 @@ def _notes(runs: list[Run], plies: int, compiled: bool, args: argparse.Namespace
         yield f"Branching is that of a uniform tree with as many nodes in {span}."
     if len({each.value for each in results}) > 1:
         yield "search also uses the game's hints and looks past the depth, so its value can differ."
-    if whole.variant.name != "minimax":
+    if whole.name != "minimax":
         yield "The other variants cannot handle chance."
     if compiled:
         compiling = sum(each.stats.compile_seconds for each in runs if each.stats)

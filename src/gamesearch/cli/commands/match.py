@@ -8,7 +8,7 @@ from typing import Any
 from gamesearch.cli import arguments, output, user_files
 from gamesearch.cli.failures import INTERRUPTED
 from gamesearch.cli.progress import Progress
-from gamesearch.cli.searchers import ALGORITHMS, find_searcher, takes
+from gamesearch.cli.searchers import ALGORITHMS, function_of, takes
 from gamesearch.cli.specs import call_with_options, known_name, parse_options
 from gamesearch.cli.workers import add_workers, open_executor
 from gamesearch.errors import OptionError
@@ -101,7 +101,7 @@ def _player(spec: str, jit: bool | None) -> Any:
     if name in _PLAYERS:
         return call_with_options(name, _PLAYERS[name], text)
 
-    searcher, options = find_searcher(name), _named_options(name, text)
+    options = _named_options(name, text)
     if "evaluate" in options:
         found = user_files.split_file_spec(str(options["evaluate"]))
         if not found or not found[1]:
@@ -109,9 +109,9 @@ def _player(spec: str, jit: bool | None) -> Any:
         options["evaluate"] = user_files.load_member(found[0], found[1])
     if "table" in options:
         options["table"] = Table() if options["table"] is True else Table(options["table"])
-    if jit is not None and takes(searcher, "jit"):
+    if jit is not None and takes(name, "jit"):
         options.setdefault("jit", jit)
-    return SearchPlayer(searcher, **options)
+    return SearchPlayer(function_of(name), **options)
 
 
 def _users_player(path: str, name: str, text: str) -> Any:

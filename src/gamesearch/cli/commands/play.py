@@ -1,14 +1,15 @@
 """`gamesearch play`: the menus, for any game."""
 
 import argparse
+from typing import Any
 
 from gamesearch.cli import arguments
 from gamesearch.cli.interactive.menu import Menu
-from gamesearch.cli.method import Method, usual_algorithm
-from gamesearch.cli.search_arguments import LIMITS, add_search
+from gamesearch.cli.searchers import LIMITS, add_search, make_searcher, read_search, usual_algorithm
 from gamesearch.cli.table_file import kept_table
 from gamesearch.errors import OptionError
 from gamesearch.games.tictactoe import TicTacToe
+from gamesearch.players.searcher import Searcher
 
 _LEVELS = {"easy": 2, "medium": 4, "hard": 8} | {str(level): level for level in range(1, 11)}
 _DEFAULT_SECONDS = 1
@@ -39,7 +40,7 @@ def add_parser(subparsers: arguments.Subparsers) -> None:
 def run(args: argparse.Namespace) -> int:
     game = arguments.load_game(args.game)
     start = arguments.load_position(game, args.position)
-    opponent, adviser = _methods(args, game)
+    opponent, adviser = _searchers(args, game)
     with kept_table(args.table, game, opponent):
         menu = Menu(
             game, start, opponent=opponent, adviser=adviser, seed=args.seed, coach=args.coach
@@ -47,28 +48,30 @@ def run(args: argparse.Namespace) -> int:
         return menu.run()
 
 
-def _methods(args: argparse.Namespace, game: arguments.AnyGame) -> tuple[Method, Method]:
+def _searchers(args: argparse.Namespace, game: arguments.AnyGame) -> tuple[Searcher, Searcher]:
     """How the computer plays, and how it advises. A weak opponent still gives good hints."""
-    opponent = Method.from_arguments(args, usual_algorithm(game))
+    usual = usual_algorithm(game)
+    algorithm, options = read_search(args, usual)
     if args.level is not None:
-        _set_level(opponent, args.level)
-    adviser = Method(usual_algorithm(game), jit=args.jit)
+        options |= _limits_of_level(args.level, algorithm, options)
     if type(game) is TicTacToe:
-        adviser.options["depth"] = 9  # With a depth it shares the opponent's compiled search.
+        opponent = make_searcher(algorithm, options)
+        # With a depth, the adviser shares the opponent's compiled search.
+        adviser = make_searcher(usual, {"jit": args.jit, "depth": 9})
     else:
-        opponent.limit_to(_DEFAULT_SECONDS)
-        adviser.limit_to(max(_DEFAULT_SECONDS, args.seconds or 0))
-    return opponent, opponent if opponent.algorithm == "tabulate" else adviser
+        opponent = make_searcher(algorithm, options, _DEFAULT_SECONDS)
+        adviser = make_searcher(usual, {"jit": args.jit}, max(_DEFAULT_SECONDS, args.seconds or 0))
+    return opponent, opponent if algorithm == "tabulate" else adviser
 
 
-def _set_level(method: Method, level: int) -> None:
-    if method.algorithm in ("solve", "tabulate"):
-        raise OptionError(f"--level does not apply to the algorithm {method.algorithm}")
+def _limits_of_level(level: int, algorithm: str, given: dict[str, Any]) -> dict[str, Any]:
+    if algorithm in ("solve", "tabulate"):
+        raise OptionError(f"--level does not apply to the algorithm {algorithm}")
     for limit in LIMITS:
-        if limit != "seconds" and limit in method.options:
+        if limit != "seconds" and limit in given:
             raise OptionError(f"give --level or --{limit}, not both")
-    method.options |= {"playouts": 5 * 3**level} if method.algorithm == "mcts" else {"depth": level}
-    method.options.setdefault("seconds", _MOST_SECONDS_AT_A_LEVEL)
+    effort = {"playouts": 5 * 3**level} if algorithm == "mcts" else {"depth": level}
+    return effort | {"seconds": given.get("seconds", _MOST_SECONDS_AT_A_LEVEL)}
 
 
 def _level(text: str) -> int:

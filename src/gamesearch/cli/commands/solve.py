@@ -5,9 +5,8 @@ from functools import partial
 from typing import Any
 
 from gamesearch.cli import arguments, batch, output, results
-from gamesearch.cli.method import Method
 from gamesearch.cli.position_file import Entry
-from gamesearch.cli.search_arguments import add_file, add_search
+from gamesearch.cli.searchers import add_search, make_searcher, read_search
 from gamesearch.cli.table_file import kept_table
 from gamesearch.cli.watch import watching
 from gamesearch.cli.workers import add_workers, open_executor
@@ -24,7 +23,7 @@ def add_parser(subparsers: arguments.Subparsers) -> None:
     )
     arguments.add_game(parser)
     arguments.add_position(parser)
-    add_file(parser)
+    arguments.add_file(parser)
     parser.add_argument(
         "--weak", action="store_true", default=None, help="find only who wins, which is quicker"
     )
@@ -35,10 +34,10 @@ def add_parser(subparsers: arguments.Subparsers) -> None:
 
 def run(args: argparse.Namespace) -> int:
     game = arguments.load_game(args.game)
-    method = Method.from_arguments(args, "solve")
+    searcher = make_searcher(*read_search(args, "solve"))
     entries = batch.load_entries(args, game)
     if args.jobs or args.scheduler:
-        _check_workers(args, method.algorithm, len(entries))
+        _check_workers(args, searcher.name, len(entries))
 
     def say(entry: Entry, result: Result[Any]) -> None:
         if args.file is None:
@@ -51,15 +50,15 @@ def run(args: argparse.Namespace) -> int:
         return results.as_json(game, entry.state, result)
 
     with (
-        kept_table(args.table, game, method),
+        kept_table(args.table, game, searcher),
         open_executor(args) as executor,
         watching(game) as watch,
     ):
         if executor and len(entries) > 1:
-            answers = batch.spread(entries, game, method, executor, watch)
+            answers = batch.spread(entries, game, searcher, executor, watch)
         else:
             split = {"executor": executor} if executor else {}
-            answers = batch.in_turn(entries, partial(method.best, game, **split), watch)
+            answers = batch.in_turn(entries, partial(searcher, game, **split), watch)
         return batch.report(answers, args, watch, say, as_json)
 
 

@@ -8,14 +8,7 @@ from typing import Any
 
 from gamesearch.cli import arguments, output
 from gamesearch.cli.progress import Progress
-from gamesearch.cli.searchers import (
-    ALGORITHMS,
-    BY_DEPTH,
-    Searcher,
-    find_searcher,
-    inapplicable,
-    takes,
-)
+from gamesearch.cli.searchers import ALGORITHMS, BY_DEPTH, function_of, require_flags_apply, takes
 from gamesearch.cli.specs import known_name
 from gamesearch.cli.tree_argument import TREE_HELP, load_game_or_tree
 from gamesearch.coach.sampling import has_chance
@@ -67,20 +60,16 @@ def run(args: argparse.Namespace) -> int:
     game = load_game_or_tree(args.game, args.root)
     state = arguments.load_position(game, args.position)
     default = "expectiminimax" if has_chance(game) else "alphabeta"
-    searcher = _traceable(args.algorithm or default)
-    options = _given_options(
-        searcher,
-        depth=args.depth,
-        fail=args.fail,
-        window=window,
-        guess=args.guess,
-        table=Table() if args.table else None,
-    )
+    algorithm = _traceable(args.algorithm or default)
+    flags = {"depth": args.depth, "fail": args.fail, "window": window, "guess": args.guess}
+    flags["table"] = Table() if args.table else None
+    options = {name: value for name, value in flags.items() if value is not None}
+    require_flags_apply(options, algorithm, BY_DEPTH, takes)
     if to_file and _same_file(args.output, args.game):
         raise OptionError(f"{args.output} holds the tree; write the drawing to another file")
 
     with Progress("drawing"):
-        traced = trace(searcher, game, state, max_nodes=args.max_nodes, **options)
+        traced = trace(function_of(algorithm), game, state, max_nodes=args.max_nodes, **options)
         drawing = draw(traced, kind, args.sideways)
 
     if to_file:
@@ -94,19 +83,10 @@ def run(args: argparse.Namespace) -> int:
     return 0
 
 
-def _traceable(name: str) -> Searcher:
+def _traceable(name: str) -> str:
     if name in ALGORITHMS and name not in BY_DEPTH:
         raise OptionError(f"{name} cannot be drawn. Choose from {', '.join(BY_DEPTH)}.")
-    return find_searcher(known_name("algorithm", name, BY_DEPTH))
-
-
-def _given_options(searcher: Searcher, **options: Any) -> dict[str, Any]:
-    given = {name: value for name, value in options.items() if value is not None}
-    for name in given:
-        if not takes(searcher, name):
-            others = [each for each in BY_DEPTH if takes(find_searcher(each), name)]
-            raise inapplicable(name, searcher.__name__, others)
-    return given
+    return known_name("algorithm", name, BY_DEPTH)
 
 
 def _window(args: argparse.Namespace) -> tuple[float, float] | None:

@@ -8,12 +8,13 @@ from gamesearch.cli.arguments import AnyGame
 from gamesearch.cli.failures import INTERRUPTED
 from gamesearch.cli.interactive import prompts
 from gamesearch.cli.interactive.session import COMMANDS, InteractiveGame, how_to_move
-from gamesearch.cli.method import Method
 from gamesearch.cli.results import player_name
+from gamesearch.cli.searchers import has_limit
 from gamesearch.coach.sampling import players_in_order
 from gamesearch.games.tictactoe import TicTacToe
-from gamesearch.players.basic import Player, RandomPlayer
+from gamesearch.players.basic import Player, RandomPlayer, SearchPlayer
 from gamesearch.players.rules import RulesPlayer
+from gamesearch.players.searcher import Searcher
 
 _TITLES = {"TicTacToe": "Tic-tac-toe", "ConnectFour": "Connect Four", "MNK": "m,n,k-game"}
 
@@ -24,8 +25,8 @@ class Menu:
         game: AnyGame,
         start: Any,
         *,
-        opponent: Method,
-        adviser: Method,
+        opponent: Searcher,
+        adviser: Searcher,
         seed: int | None,
         coach: bool,
     ) -> None:
@@ -52,7 +53,7 @@ class Menu:
 
     def _choose_set_up(self) -> None:
         game = self._game
-        perfect = type(game) is TicTacToe and self._opponent.is_exact
+        perfect = type(game) is TicTacToe and not has_limit(self._opponent.options)
         first, second = player_name(game, 0), player_name(game, 1)
         both = f"{first}, then {second}" if len(first) == 1 else "each player"
         output.say(
@@ -110,7 +111,7 @@ class Menu:
     def _new_player(self, kind: str) -> Player[Any, Any] | None:
         seed = self._random.getrandbits(32)
         if kind == "smart":
-            return self._opponent.player(seed)
+            return SearchPlayer(self._opponent, seed=seed)
         if kind == "random":
             return RandomPlayer(seed=seed)
         return RulesPlayer(seed=seed) if kind == "rules" else None  # type: ignore[return-value]

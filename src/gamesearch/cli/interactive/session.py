@@ -9,15 +9,16 @@ from gamesearch.adapters import Chess
 from gamesearch.cli import output
 from gamesearch.cli.arguments import AnyGame
 from gamesearch.cli.interactive import prompts
-from gamesearch.cli.method import Method
 from gamesearch.cli.progress import Progress
 from gamesearch.cli.results import ending, player_name, say_ratings
 from gamesearch.coach.explain import compare_with_best
+from gamesearch.coach.rating import rate_each_move
 from gamesearch.errors import GameError, IllegalMoveError
 from gamesearch.game import CHANCE, find_move, legal_moves, move_name, render
 from gamesearch.games.cells import CellsAndLines, read_cell
 from gamesearch.games.tictactoe import TicTacToe
 from gamesearch.players.basic import Player
+from gamesearch.players.searcher import Searcher
 from gamesearch.result import Result
 
 Seats = Callable[[int], Player[Any, Any] | None]
@@ -33,7 +34,7 @@ _HELP = """\
 
 class InteractiveGame:
     def __init__(
-        self, game: AnyGame, state: Any, seats: Seats, adviser: Method, dice: Random, coach: bool
+        self, game: AnyGame, state: Any, seats: Seats, adviser: Searcher, dice: Random, coach: bool
     ) -> None:
         self._game, self._state, self._seats = game, state, seats
         self._adviser, self._dice, self._coach = adviser, dice, coach
@@ -86,7 +87,7 @@ class InteractiveGame:
     def _roll(self) -> None:
         chances = getattr(self._game, "chances", None)
         if chances is None:
-            raise GameError("`to_move` gives CHANCE, but the game has no `chances` method.")
+            raise GameError("`to_move` gives CHANCE, but the game has no `chances` searcher.")
         moves, weights = zip(*chances(self._state), strict=True)
         self._announce("Chance gives", self._dice.choices(moves, weights)[0])
 
@@ -133,7 +134,7 @@ class InteractiveGame:
         """A hint and the coach's verdict rest on the same search, so they never disagree."""
         if self._ratings is None or self._ratings[0] is not self._state:
             with Progress("weighing the moves"):
-                self._ratings = self._state, self._adviser.each_move(self._game, self._state)
+                self._ratings = self._state, rate_each_move(self._adviser, self._game, self._state)
         return self._ratings[1]
 
 
