@@ -128,7 +128,6 @@ def test_large_constant(figures):
         return lambda state: items[state[0]]
 
     evaluators = {
-        "none": None,
         "an array, by `@njit`": lambda state: pick(array, state[0]),
         "a tuple": indexing(tuple(floats)),
         "a list": indexing(floats),

@@ -1,4 +1,4 @@
-"""Connect Four through the public `solve`: right scores, the cost of a call, and threads."""
+"""Connect Four through the public `solve`: the published scores, and threads."""
 
 import time
 
@@ -17,22 +17,22 @@ def compiled():
     gs.solve(GAME, nodes=100_000)
 
 
-def ours(games, **options):
+def ours(games, threads=1):
     """Scores, nodes and seconds, with one table for all of the positions."""
     states = [GAME.parse(columns) for columns in games]
-    options.setdefault("table", gs.Table(MEGABYTES))
+    table = gs.Table(MEGABYTES)
     started = time.perf_counter()
-    results = [gs.solve(GAME, state, **options) for state in states]
+    results = [gs.solve(GAME, state, table=table, threads=threads) for state in states]
     seconds = time.perf_counter() - started
     assert all(each.solved for each in results)
     return list(map(score, games, results)), sum(each.stats.nodes for each in results), seconds
 
 
 @pytest.mark.parametrize(
-    ("name", "count"),
-    [(name, 1000) for name in ("L3_R1", "L2_R1", "L2_R2", "L1_R1", "L1_R2")] + [("L1_R3", 20)],
+    ("name", "count"), [("L2_R1", 1000), ("L1_R1", 1000), ("L1_R2", 1000), ("L1_R3", 20)]
 )
 def test_published_scores(figures, data, name, count):
+    """The sets L3_R1 and L2_R2 are solved, checked and timed in bench_peers.py."""
     label, games = positions(data, name, count)
     if None in games.values():
         pytest.skip("needs the published positions: set GAMESEARCH_DATA")
@@ -61,31 +61,6 @@ def test_published_sizes(figures, width, height, winner, plies):
     figures(work)
 
 
-def test_cost_of_an_easy_call(figures, data):
-    label, games = positions(data, "L3_R1", 1000)
-
-    def work():
-        # The system maps a table's memory as it is first used, which is no cost of a call.
-        table = gs.Table(MEGABYTES)
-        gs.solve(GAME, nodes=1, table=table)
-        table.clear()
-        runs = {
-            "solve, one table": ours(games, table=table),
-            "solve, no table given": ours(games, table=None),
-            "solve, jit=False": ours(games, table=None, jit=False),
-        }
-        for solver, (scores, nodes, seconds) in runs.items():
-            assert scores == runs["solve, one table"][0]
-            yield {
-                "positions": label,
-                "solver": solver,
-                "nodes a call": nodes / len(games),
-                "microseconds a call": seconds / len(games) * 1e6,
-            }
-
-    figures(work)
-
-
 @pytest.mark.parametrize(("stones", "count"), [(7, 20), (4, 6), (0, 1)])
 def test_two_threads(figures, stones, count):
     """The better of two runs each, taken by turns."""
@@ -97,8 +72,6 @@ def test_two_threads(figures, stones, count):
         assert one[0] == two[0]
         yield {
             "positions": f"{count} seeded, {stones} stones" if stones else "the empty board",
-            "one thread, s": one[2],
-            "two threads, s": two[2],
             "extra nodes, %": round(100 * (two[1] / one[1] - 1)),
             "speed-up": one[2] / two[2],
         }

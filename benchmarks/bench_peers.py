@@ -60,7 +60,10 @@ def signs(scores):
 
 
 def rows_for(work, cache):
-    compile_seconds = contest(work, "gamesearch", cache, rounds=0)["compile seconds"]
+    compile_seconds = ""
+    if not cache.exists():  # The first work with this game and searcher pays for the compile.
+        cache.mkdir()
+        compile_seconds = contest(work, "gamesearch", cache, rounds=0)["compile seconds"]
     reports = {solver: contest(work, solver, cache) for solver in work.solvers}
     ours = reports["gamesearch"]
     pairs = zip(work.positions.values(), ours["scores"], strict=True)
@@ -85,8 +88,8 @@ def rows_for(work, cache):
 @pytest.mark.skipif(sys.platform != "linux", reason="reads peak memory from /proc")
 def test_peers(figures, data, tmp_path, redrawn):
     def work():
-        for number, each in enumerate(all_work(data)):
-            yield from rows_for(each, tmp_path / str(number))
+        for each in all_work(data):
+            yield from rows_for(each, tmp_path / f"{each.game}-{each.method}")
 
     rows = figures(work)
     draw(rows, (redrawn / "images" if redrawn else tmp_path) / "benchmarks.svg")

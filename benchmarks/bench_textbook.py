@@ -1,20 +1,18 @@
-"""Each textbook searcher on each path."""
+"""Each textbook searcher on each path. Plain `alphabeta` is timed in bench_peers.py."""
 
 import math
 import time
 from functools import partial
 
-import pytest
-from easyai_games import TunedTicTacToe, Wrapped, negamax
+from easyai_games import TunedTicTacToe, negamax
 
 import gamesearch as gs
-from gamesearch.games import ConnectFour, TicTacToe
+from gamesearch.games import TicTacToe
 
 GAME = TicTacToe()
 VARIANTS = {
     "minimax": gs.minimax,
     "negamax": gs.negamax,
-    "alphabeta": gs.alphabeta,
     "alphabeta, fail-hard": partial(gs.alphabeta, fail="hard"),
     "alphabeta, table": lambda game, jit: gs.alphabeta(game, table=gs.Table(1), jit=jit),
     "pvs": gs.pvs,
@@ -43,29 +41,24 @@ def test_variants(figures, tmp_path, monkeypatch):
     figures(work)
 
 
-@pytest.mark.parametrize(
-    ("label", "game", "depth", "tuned"),
-    [
-        ("Tic-tac-toe, the same rules", GAME, 9, False),
-        ("Connect Four to depth 8, the same rules", ConnectFour(), 8, False),
-        ("Tic-tac-toe, easyAI's rules tuned", GAME, 9, True),
-    ],
-)
-def test_python_beside_easyai(figures, label, game, depth, tuned):
-    """The best of 30 runs each, taken by turns."""
+def test_python_beside_easyai(figures):
+    """easyAI has rules that play in place and undo. The best of 30 alternating runs counts."""
 
     def work():
         ours = theirs = math.inf
         for _ in range(30):
             start = time.perf_counter()
-            result = gs.alphabeta(game, depth=depth, evaluate=lambda state: 0, jit=False)
+            result = gs.alphabeta(GAME, depth=9, evaluate=lambda state: 0, jit=False)
             ours = min(ours, time.perf_counter() - start)
 
-            rival = TunedTicTacToe() if tuned else Wrapped(game, game.initial())
+            rival = TunedTicTacToe()
             start = time.perf_counter()
-            value = negamax(rival, depth)
+            value = negamax(rival, 9)
             theirs = min(theirs, time.perf_counter() - start)
         assert (value, rival.nodes) == (result.value, result.stats.nodes)
-        yield {"work": label, "our share of easyAI's time": ours / theirs}
+        yield {
+            "work": "Tic-tac-toe, easyAI's rules tuned",
+            "our share of easyAI's time": ours / theirs,
+        }
 
     figures(work)
