@@ -89,7 +89,7 @@ def test_an_endless_game_that_no_table_can_shrink_is_refused(searcher, monkeypat
             return ([number] for number in range(self.width))
 
     for module in ("solve.solver", "search.deepening"):
-        monkeypatch.setattr(f"gamesearch.engine.{module}.PATIENCE", 20_000)
+        monkeypatch.setattr(f"gamesearch.engine.{module}.ENDLESS_PLAY_NODES", 20_000)
     with pytest.raises(gs.LimitError):
         searcher(Ring(8))
 

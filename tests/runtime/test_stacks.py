@@ -82,7 +82,7 @@ def test_a_system_that_will_not_say_gets_one_thread_for_many_calls(started, monk
     expected = gs.search(game, jit=True)
     monkeypatch.setattr(calling, "STACK", SimpleNamespace(end=0, size=0))
     monkeypatch.setattr(threads, "_IDLE_SECONDS", 5)
-    monkeypatch.setattr("gamesearch.runtime.limits._LOOK_SECONDS", 0)
+    monkeypatch.setattr("gamesearch.runtime.limits._POLL_SECONDS", 0)
     monkeypatch.setattr("gamesearch.runtime.limits._REPORT_SECONDS", 0)
     for _ in range(3):
         result = gs.search(game, jit=True, progress=lambda _: reporters.add(threading.get_ident()))

@@ -45,39 +45,66 @@ def alphabeta_value(
     alpha: float,
     beta: float,
 ) -> float:
-    """Player 0 can already get `alpha` elsewhere, and the others can hold it to `beta`.
+    """Player 0 can already get `alpha` elsewhere, and the others can already hold it to `beta`.
 
     So a result of at most `alpha` is an upper bound, and one of at least `beta` a lower bound.
     """
-    leaf = search.visit(game, state, depth, ply)
-    if leaf is not None:
-        return _clamped(leaf, alpha, beta) if search.fail_hard else leaf
-    if game.keyed:
-        node = search.look_up(game, state, depth, ply, alpha, beta)
-        if node.settled:
-            return _clamped(node.value, alpha, beta) if search.fail_hard else node.value
+    value = search.visit(game, state, depth, ply)
+    if value is None:
+        entry = search.probe(game, state, depth, ply, alpha, beta)
+        if entry.is_hit:
+            value = entry.value
+        elif search.maximises(game, state):
+            value = max_value(game, search, state, depth, ply, alpha, beta)
+        else:
+            value = min_value(game, search, state, depth, ply, alpha, beta)
+        search.store(game, entry, ply, value)
 
-    maximising = search.maximises(game, state)
-    best = -inf if maximising else inf
-    low, high = alpha, beta
-    index = -1
+    # Fail-hard stops at the window's edge. Fail-soft returns all that the search has proved.
+    return min(max(value, alpha), beta) if search.fail_hard else value
+
+
+def max_value(
+    game: Rules[State, Move],
+    search: DepthFirstSearch,
+    state: State,
+    depth: int,
+    ply: int,
+    alpha: float,
+    beta: float,
+) -> float:
+    best = -inf
     for index, move in enumerate(game.moves(state)):
-        value = alphabeta_value(game, search, game.play(state, move), depth - 1, ply + 1, low, high)
-        if value > best if maximising else value < best:
+        child = game.play(state, move)
+        value = alphabeta_value(game, search, child, depth - 1, ply + 1, alpha, beta)
+        if value > best:
             best = value
             search.new_best(ply, index)
-            if best >= high if maximising else best <= low:
-                search.cutoffs += 1
-                break
-            if low < best < high:
-                low, high = (best, high) if maximising else (low, best)
-    if index < 0:
-        search.no_moves(state)
-
-    if game.keyed:
-        search.remember(game, node, ply, best)
-    return _clamped(best, alpha, beta) if search.fail_hard else best
+        alpha = max(alpha, value)
+        if alpha >= beta:  # The minimiser has a better choice earlier, and will not come here.
+            search.cutoffs += 1
+            break
+    return search.best_of_moves(state, best)
 
 
-def _clamped(value: float, alpha: float, beta: float) -> float:
-    return min(max(value, alpha), beta)
+def min_value(
+    game: Rules[State, Move],
+    search: DepthFirstSearch,
+    state: State,
+    depth: int,
+    ply: int,
+    alpha: float,
+    beta: float,
+) -> float:
+    best = inf
+    for index, move in enumerate(game.moves(state)):
+        child = game.play(state, move)
+        value = alphabeta_value(game, search, child, depth - 1, ply + 1, alpha, beta)
+        if value < best:
+            best = value
+            search.new_best(ply, index)
+        beta = min(beta, value)
+        if alpha >= beta:
+            search.cutoffs += 1
+            break
+    return search.best_of_moves(state, best)

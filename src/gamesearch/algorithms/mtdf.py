@@ -1,6 +1,5 @@
 """MTD(f): close in on the value with null-window alpha-beta searches that share a table."""
 
-from itertools import count
 from math import inf, isinf
 
 from gamesearch import options
@@ -32,21 +31,30 @@ def mtdf(
     value = min(max(options.number("guess", guess), LOSS), WIN)
     table = growing_table() if table is None else table
     with TextbookJob(game, state, depth=depth, evaluate=evaluate, table=table, jit=jit) as job:
-        low, high = -inf, inf
-        for passes in count():
-            # Each pass may move a bound by only one leaf's worth, so later ones take turns to leap.
-            if passes >= _PLAIN_PASSES and passes % 2 == 0:
-                value = _leap(low, high, 2.0**passes)
-            beta = max(value, just_above(low))
+        lower, upper, passes = -inf, inf, 0
+        while lower < upper:
+            beta = _next_beta(value, lower, upper, passes)
             value = job.value(alphabeta_value, just_below(beta), beta)
-            low, high = (value, high) if value >= beta else (low, value)
-            if low >= high:
-                break
-        # A pass that fails gives only a bound's move. This one has the value inside its window.
+            if value < beta:
+                upper = value
+            else:
+                lower = value
+            passes += 1
+        # Each pass has failed high or low, and so has no best line. This one cannot fail.
         return job.result_within(alphabeta_value, just_below(value), just_above(value))
 
 
-def _leap(low: float, high: float, step: float) -> float:
-    if isinf(high):
-        return low + step
-    return high - step if isinf(low) else (low + high) / 2
+def _next_beta(value: float, lower: float, upper: float, passes: int) -> float:
+    """Plaat's rule tests the last pass's value, or the next one up if that is the lower bound.
+
+    With many distinct values this may take a pass for each leaf. So after a few passes, every
+    other one halves the interval, or takes a doubling step while one of its ends is unknown.
+    """
+    if passes >= _PLAIN_PASSES and passes % 2 == 0:
+        if isinf(upper):
+            value = lower + 2.0**passes
+        elif isinf(lower):
+            value = upper - 2.0**passes
+        else:
+            value = (lower + upper) / 2
+    return max(value, just_above(lower))

@@ -39,9 +39,9 @@ def pvs_value(
     leaf = search.visit(game, state, depth, ply)
     if leaf is not None:
         return leaf
-    node = search.look_up(game, state, depth, ply, alpha, beta)
-    if node.settled:
-        return node.value
+    entry = search.probe(game, state, depth, ply, alpha, beta)
+    if entry.is_hit:
+        return entry.value
 
     maximising = search.maximises(game, state)
     best = -inf if maximising else inf
@@ -56,10 +56,13 @@ def pvs_value(
         if value > best if maximising else value < best:
             best = value
             search.new_best(ply, index)
-            alpha, beta = (max(alpha, best), beta) if maximising else (alpha, min(beta, best))
-            if alpha >= beta:
-                search.cutoffs += 1
-                break
+        if maximising:
+            alpha = max(alpha, value)
+        else:
+            beta = min(beta, value)
+        if alpha >= beta:
+            search.cutoffs += 1
+            break
 
-    search.remember(game, node, ply, search.best_of_moves(state, best))
+    search.store(game, entry, ply, search.best_of_moves(state, best))
     return best

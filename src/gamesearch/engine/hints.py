@@ -1,10 +1,8 @@
-"""What the records of `search` and `solve` share: their parts, and reading a game's hints."""
+"""Reading a game's optional `bounds`, `priority` and `candidates`, and checking what they say."""
 
 from math import isnan
 from typing import Any
 
-from gamesearch.engine.ordering import History, MoveStack
-from gamesearch.engine.threads import Busy
 from gamesearch.errors import GameError
 from gamesearch.game import Game, Move, State, no_moves_error
 from gamesearch.kernel.primitives import as_float
@@ -12,8 +10,6 @@ from gamesearch.kernel.record import in_python
 from gamesearch.kernel.rules import Rules
 from gamesearch.runtime.counters import Counters
 from gamesearch.score import LOSS, WIN
-from gamesearch.table.buckets import Buckets
-from gamesearch.table.view import TableView
 
 
 def no_candidates_error(game: Game[State, Any], state: State) -> GameError:
@@ -21,19 +17,8 @@ def no_candidates_error(game: Game[State, Any], state: State) -> GameError:
     return no_moves_error(state, "candidates" if has_moves else "moves")
 
 
-class SearchThread(Counters):
-    """The record of one thread of a pool."""
-
-    table_view: TableView
-    stack: MoveStack
-    history: History
-    busy: Busy
-    small_table: Buckets | None = None
-    """An empty one, from the last search."""
-
-    def wipe(self) -> bool:
-        """After a search, forget all that it has learnt; unless it has grown too large to keep."""
-        raise NotImplementedError
+class Hints(Counters):
+    """The part of a record that asks the game for its hints."""
 
     def bounds(self, game: Rules[State, Move], state: State) -> tuple[float, float]:
         if not game.has_bounds:

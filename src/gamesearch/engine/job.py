@@ -2,12 +2,13 @@
 
 from collections.abc import Callable, Collection, Iterable
 from math import inf
-from typing import Any, ClassVar, Generic, Self, TypeVar
+from typing import Any, ClassVar, Generic, Self
 
 from gamesearch import options
-from gamesearch.engine.hints import SearchThread, no_candidates_error
+from gamesearch.engine.abdada import Abdada
+from gamesearch.engine.hints import no_candidates_error
 from gamesearch.engine.ordering import History, MoveStack
-from gamesearch.engine.threads import Busy, ThreadPool
+from gamesearch.engine.threads import AnyThread, ThreadPool
 from gamesearch.errors import GameError, OptionError, warn
 from gamesearch.game import Game, Move, State, require_game
 from gamesearch.kernel.keys import hashable
@@ -23,20 +24,18 @@ from gamesearch.table.contents import TableContents
 from gamesearch.table.table import Table, contents_of
 from gamesearch.table.view import TableView
 
-SPARE_NODES = 20_000
+LINE_NODES = 20_000
 """A line of best play is given up once it has cost this many nodes more than its value did."""
 
-PATIENCE = 100_000
-"""After this many nodes of shallow searches, a call with no limit looks for endless play."""
+ENDLESS_PLAY_NODES = 100_000
+"""After this many nodes of shallow searches, a call with no limit checks for endless play."""
 
 _MOST_THREADS = 1024
 _NOTHING: frozenset[str] = frozenset()
 
-AnyThread = TypeVar("AnyThread", bound=SearchThread)
-
 
 class EngineJob(Job[State, Move], Generic[State, Move, AnyThread]):
-    """A job with a pool of records, which exists inside its `with` block."""
+    """A job with a record for each of its threads. They exist inside its `with` block."""
 
     TECHNIQUES: ClassVar[tuple[str, ...]]
     """What `without` may name."""
@@ -44,9 +43,9 @@ class EngineJob(Job[State, Move], Generic[State, Move, AnyThread]):
 
     pool: ThreadPool[AnyThread]
     keep: Callable[[Any], None] | None = None
-    """Takes the job when it has finished, if it can be used again."""
-    members: tuple[object, ...] = ()
-    """The game's, for whoever keeps the job."""
+    """Set by `reuse.py`, to be called with the job when it has finished and can be used again."""
+    game_members: tuple[object, ...] = ()
+    """The game's methods as they were, for whoever keeps the job."""
     _is_used = False
 
     def __init__(
@@ -66,7 +65,7 @@ class EngineJob(Job[State, Move], Generic[State, Move, AnyThread]):
             require_game(game)
             state = game.initial()
         self.without = techniques(without, self.TECHNIQUES)
-        self.threads = _useful_threads(threads, game, jit, limits)
+        self.thread_count = _useful_threads(threads, game, jit, limits)
         if "table" in self.without and table is not None:
             raise OptionError("without names 'table', and yet a table is given")
         self._owns_table = (
@@ -84,17 +83,17 @@ class EngineJob(Job[State, Move], Generic[State, Move, AnyThread]):
             keyed=self._owns_table,
         )
         if not self.is_compiled:
-            self.threads = 1
+            self.thread_count = 1
 
     def __enter__(self) -> Self:
         self.open_table()
         try:
             if self._is_used:
-                member = self.pool.members[0]
-                member.start(self.limits)
-                self._give_table(member)
+                thread = self.pool.main
+                thread.start(self.limits)
+                self._give_table(thread)
             else:
-                self.pool = ThreadPool(self.threads, self.new_thread)
+                self.pool = ThreadPool(self.thread_count, self.new_thread)
         except BaseException as error:
             super().__exit__(type(error), error, None)
             raise
@@ -103,19 +102,19 @@ class EngineJob(Job[State, Move], Generic[State, Move, AnyThread]):
     def __exit__(self, kind: object, error: BaseException | None, traceback: object) -> None:
         self.limits.best_so_far = None  # It refers to this job, and would keep the table alive.
         super().__exit__(kind, error, traceback)
-        if self.threads > 1:
-            end_threads(self.threads - 1)
+        if self.thread_count > 1:
+            end_threads(self.thread_count - 1)
         elif error is None and self.is_compiled:
-            self._retire(self.pool.members[0])
+            self._retire(self.pool.main)
 
-    def _retire(self, member: AnyThread) -> None:
-        """A table of the job's own that has stayed small is emptied, and kept with the record."""
-        if not member.wipe():
+    def _retire(self, thread: AnyThread) -> None:
+        """Keep the record for a later call, with the job's own table if that has stayed small."""
+        if not thread.reset():
             return
         if self._owns_table and self.buckets and self.buckets.empty_if_small():
-            member.small_table = self.buckets
+            thread.small_table = self.buckets
         else:
-            member.table_view.detach()
+            thread.table_view.detach()
         if self.keep:
             self.table = self.contents = self.buckets = None
             self.limits.progress = self.limits.stop = None
@@ -125,11 +124,12 @@ class EngineJob(Job[State, Move], Generic[State, Move, AnyThread]):
             self.give_up_record()
 
     def give_up_record(self) -> None:
-        """Let a job for other rules have it."""
-        self.pool.members.pop().keep_as_spare()
+        """Let a job for other rules have the thread's record."""
+        self.pool.main.keep_as_spare()
+        del self.pool
 
     def leave_cleared_table(self) -> None:
-        """If the table has been cleared, it may be in use for other rules: go on apart from it."""
+        """A table that was cleared may now serve other rules, so go on with a private one."""
         if self.table and self.contents is not contents_of(self.table):
             self.contents = TableContents((self.table.megabytes,), is_private=True)
             self.table = None
@@ -137,47 +137,50 @@ class EngineJob(Job[State, Move], Generic[State, Move, AnyThread]):
     def reopen_table(self) -> None:
         self.open_table()
         if self.contents and self.buckets:
-            for member in self.pool.members:
-                self.buckets.attach(member.table_view)
+            for thread in self.pool.threads:
+                self.buckets.attach(thread.table_view)
 
-    def new_thread(self, marks: Ints) -> AnyThread:
+    def new_thread(self, searching: Ints) -> AnyThread:
         """The record for one thread."""
         raise NotImplementedError
 
-    def equipped(self, kind: type[AnyThread], marks: Ints) -> AnyThread:
-        """A record with the parts that every member has."""
-        member = self.new(kind, self.without)
-        if member.is_new:
-            member.table_view, member.stack = self.runner.new(TableView), self.runner.new(MoveStack)
-            member.history = self.runner.new(History)
-        if member.is_new or self.threads > 1:
-            member.busy = self.runner.new(Busy, marks, self.threads > 1)
-        self._give_table(member)
-        return member
+    def new_record(self, kind: type[AnyThread], searching: Ints) -> AnyThread:
+        """A record with the parts that every thread has."""
+        thread = self.new(kind, self.without)
+        if thread.is_new:
+            thread.table_view, thread.stack = self.runner.new(TableView), self.runner.new(MoveStack)
+            thread.history = self.runner.new(History)
+        if thread.is_new or self.thread_count > 1:
+            thread.abdada = self.runner.new(Abdada, searching, self.thread_count > 1)
+        self._give_table(thread)
+        return thread
 
-    def _give_table(self, member: AnyThread) -> None:
-        small, member.small_table = member.small_table, None
+    def _give_table(self, thread: AnyThread) -> None:
+        """Attach the user's table, or else one that the job makes for itself."""
+        small, thread.small_table = thread.small_table, None
         if self._owns_table and not self.buckets:
             shape = self.runner.key_shape or shape_of(self.rules.key(self.state))
-            if self.threads > 1:  # A table grows by being replaced, which others would not notice.
+            if (
+                self.thread_count > 1
+            ):  # A table grows by being replaced, which other threads would miss.
                 self.buckets = Buckets(shape, (DEFAULT_MEGABYTES,))
             else:
                 self.buckets = small if small and small.shape is shape else Buckets(shape, GROWING)
         if self.buckets:
-            self.buckets.attach(member.table_view)
+            self.buckets.attach(thread.table_view)
 
-    def at_most(self, nodes: int, work: Callable[..., object], *arguments: Any) -> None:
-        """Give `work` up quietly once a thread has spent `nodes` on it, or at the job's limits."""
-        members, limit = self.pool.members, self.limits.nodes
-        for member in members:
-            member.node_limit = min(limit, member.nodes + nodes)
+    def within_nodes(self, nodes: int, work: Callable[..., object], *arguments: Any) -> None:
+        """Call `work`, but give it up quietly after that many nodes, or at the job's limits."""
+        threads, limit = self.pool.threads, self.limits.nodes
+        for thread in threads:
+            thread.node_limit = min(limit, thread.nodes + nodes)
         try:
             work(*arguments)
         except Stopped:
             pass
         finally:
-            for member in members:
-                member.node_limit = limit
+            for thread in threads:
+                thread.node_limit = limit
 
     def any_move(self, state: State) -> Move:
         """A legal move, for when there was no time to choose one."""

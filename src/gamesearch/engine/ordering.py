@@ -8,8 +8,8 @@ from gamesearch.kernel.record import Floats, Ints, Moves, Record, floats, in_pyt
 from gamesearch.kernel.shape import Misfit, shape_of
 from gamesearch.score import MAX_PLY
 
-_FIRST_ROOM = 128
-_MOST_KEPT_ROOM = 512
+_FIRST_CAPACITY = 128
+_MOST_KEPT_CAPACITY = 512
 _HISTORY_SIZE = 2048
 _NO_SCORES = ints(2 * _HISTORY_SIZE)
 _KILLER = 1 << 60
@@ -20,21 +20,25 @@ class MoveStack(Record):
     """A node notes `top`, pushes its moves, takes them in turn, and then puts `top` back."""
 
     top: int
-    room: int
+    capacity: int
     moves: Moves
     indexes: Ints
     """Where each move stands in the game's own list."""
     priorities: Floats
     merits: Ints
-    """They decide between equal priorities."""
+    """Killer and history scores, which decide between equal priorities."""
     order: Ints
-    """The places of the moves, best first. Sorting moves only these."""
+    """The places of the moves in the other buffers, best first. Only this buffer is sorted."""
 
     def __init__(self) -> None:
-        self.top, self.room = 0, _FIRST_ROOM
-        self.moves = self.move_buffer(self.room)
-        self.priorities = floats(self.room)
-        self.indexes, self.merits, self.order = ints(self.room), ints(self.room), ints(self.room)
+        self.top, self.capacity = 0, _FIRST_CAPACITY
+        self.moves = self.move_buffer(self.capacity)
+        self.priorities = floats(self.capacity)
+        self.indexes, self.merits, self.order = (
+            ints(self.capacity),
+            ints(self.capacity),
+            ints(self.capacity),
+        )
 
     def push(self, move: Move, index: int, priority: float, merit: int) -> int:
         place = self.top
@@ -47,7 +51,7 @@ class MoveStack(Record):
 
     def enqueue(self, place: int) -> None:
         """Give the move at `place` a turn after all the others."""
-        if self.top == self.room:
+        if self.top == self.capacity:
             self.grow()
         self.order[self.top] = place
         self.top += 1
@@ -87,7 +91,7 @@ class MoveStack(Record):
         return one < other
 
     def is_large(self) -> bool:
-        return self.room > _MOST_KEPT_ROOM
+        return self.capacity > _MOST_KEPT_CAPACITY
 
     @in_python
     def grow(self) -> None:
@@ -96,13 +100,14 @@ class MoveStack(Record):
         self.priorities *= 2
         self.merits *= 2
         self.order *= 2
-        self.room *= 2
+        self.capacity *= 2
 
 
 class History(Record):
-    """The moves that have caused cutoffs, known by their numbers from `number_move`.
+    """The killer and history heuristics. A move is known by its number from `number_move`.
 
-    The killers are the last two at each ply. The history is a running score over all plies.
+    The killers are the last two moves that caused a cutoff at each ply. The history is a running
+    score of each move's cutoffs at all plies.
     """
 
     killers: Ints
@@ -116,7 +121,7 @@ class History(Record):
         self._numbers: dict[Any, int] = {}
 
     def forget(self, cutoffs: int, plies: int) -> None:
-        """Be as new, after that many cutoffs, with no killer deeper than `plies`."""
+        """Clear what a search has left. If it had no cutoffs, there is next to nothing."""
         if cutoffs:
             self.killers[: 2 * plies] = _NO_SCORES[: 2 * plies]
             self.scores[:] = _NO_SCORES
@@ -144,7 +149,7 @@ class History(Record):
             self.scores[_score_at(number, maximising)] += weight
 
     def number_move(self, move: Any) -> int:
-        """The number that compiled code would give. Other moves are numbered as they are met."""
+        """The hash that compiled code would give; or a serial, for a move not made of numbers."""
         try:
             number = self._numbers.get(move)
         except TypeError:

@@ -1,4 +1,4 @@
-"""Finished jobs, kept for the next call on their game. Setting up outlasts an easy search."""
+"""Finished jobs, kept for the next call on their game, as setting up outlasts an easy search."""
 
 from collections import OrderedDict
 from collections.abc import Collection
@@ -18,7 +18,7 @@ AnyJob = TypeVar("AnyJob", bound=EngineJob[Any, Any, Any])
 
 _MOST_KEPT = 4
 """Each keeps its game alive."""
-# Another object's `==` would say nothing of what it holds later.
+# A game's methods must be of these types. Any other callable could change and still be equal.
 _COMPARABLE = {FunctionType, MethodType, NoneType}
 _NONES = (None,) * len(MEMBERS)
 
@@ -47,7 +47,7 @@ def job_for(
         job: AnyJob | None = _kept.pop(key, None)
         if job:
             state = game.initial() if state is None else state
-            if members == job.members and job.begin_again(state, depth, table, limits):
+            if members == job.game_members and job.begin_again(state, depth, table, limits):
                 return job
             job.give_up_record()
     job = kind(
@@ -62,7 +62,7 @@ def job_for(
         without=without,
     )
     if key and job.runner.route == "numeric" and set(map(type, members)) <= _COMPARABLE:
-        job.members, job.keep = members, partial(_keep, key)
+        job.game_members, job.keep = members, partial(_keep, key)
     return job
 
 

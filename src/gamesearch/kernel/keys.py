@@ -1,4 +1,7 @@
-"""Words for keys of any kind."""
+"""Turning a key of any kind into the 64-bit words that a table holds.
+
+A key that is made of numbers is packed into words of its own. Any other is given a serial number.
+"""
 
 import threading
 from collections.abc import Hashable
@@ -76,7 +79,7 @@ def are_serials(words: NDArray[np.int64]) -> NDArray[np.bool_]:
 
 
 class Keeper(Protocol):
-    """Compiled code that numbers the keys for a while."""
+    """Compiled code that has taken over the numbering of keys, until Python reclaims it."""
 
     def generations(self) -> tuple[dict[Hashable, int], dict[Hashable, int]]:
         """The older keys and the recent ones."""
@@ -118,7 +121,7 @@ class KeyNumbers:
         return self.number_here(key)
 
     def number_here(self, key: Any) -> int:
-        """Without asking the keeper, for a key that it cannot hash."""
+        """As `number`, but leaving the keeper its keys. For a key that only Python can hash."""
         try:
             number = self.recent.get(key)
         except TypeError:
@@ -137,7 +140,7 @@ class KeyNumbers:
         return number
 
     def next_serials(self, key: Hashable) -> tuple[range, bool]:
-        """Numbers for some keys like this one, and whether the older keys must make way."""
+        """A batch of numbers for keys of this one's size, and whether to forget the older keys."""
         size = _DICT_ENTRY_BYTES + _size(key, [], [0])
         with _granting:
             is_full = self._spent + size > self.budget / 2

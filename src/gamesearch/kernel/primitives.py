@@ -1,4 +1,4 @@
-"""The few operations that have two forms. `jit/numeric/primitives.py` holds the compiled ones."""
+"""The few operations that are written twice: here in Python, and in `jit/` as LLVM code."""
 
 import math
 import time

@@ -25,10 +25,10 @@ class Record:
     """
 
     is_new = True
-    """False if an earlier search left it as a spare. Then `__init__` finds its buffers there."""
+    """False if it is being used again. Then `__init__` may keep the buffers that it already has."""
 
     def keep_as_spare(self) -> None:
-        """Offer it to a later search, as a compiled record takes a while to make."""
+        """Offer this record to a later search, as a compiled one takes a while to make."""
 
     def int_buffer(self, length: int) -> Ints:
         """Like `ints`, but a list in Python, which is quicker to index."""

@@ -65,12 +65,12 @@ class Rules(Generic[State, Move]):
 
     @staticmethod
     def mark() -> int:
-        """A point to `release` to. Only the object route has memory to free in this way."""
+        """The top of the object route's arena, for `release`. The other routes have no arena."""
         return 0
 
     @staticmethod
     def release(mark: int) -> None:
-        """Free the states and moves made since `mark`. A recursive call does so by itself."""
+        """Free the states and moves made since `mark`. A recursive call frees its own."""
 
     def flags(self) -> dict[str, bool]:
         return {name: value for name, value in vars(self).items() if isinstance(value, bool)}

@@ -1,4 +1,4 @@
-"""What runs kernels, and its Python form. `jit/runner.py` holds the compiled one."""
+"""The `Runner` protocol, and the runner for Python. `jit/runner.py` makes the compiled ones."""
 
 import sys
 import threading
@@ -21,7 +21,7 @@ class Handover(Exception):
 
     def __init__(self, withdraw: Callable[[], None]) -> None:
         self.withdraw = withdraw
-        """Lets later searches take the route after all."""
+        """Undoes the decision to leave the route, so that later searches try it again."""
 
 
 class OutOfStack(Exception):

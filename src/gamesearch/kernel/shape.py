@@ -1,4 +1,4 @@
-"""How a state, move or key that is made of numbers is laid out as 64-bit words."""
+"""A *shape* says how a state, move or key that is made of numbers is laid out as 64-bit words."""
 
 import math
 import struct

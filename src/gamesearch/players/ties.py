@@ -13,7 +13,6 @@ from gamesearch.engine.job import can_be_keyed
 from gamesearch.engine.reuse import job_for
 from gamesearch.engine.search.deepening import Deepening
 from gamesearch.engine.solve import solve
-from gamesearch.engine.solve.known_line import known_line
 from gamesearch.engine.solve.solver import Solver
 from gamesearch.errors import LimitError
 from gamesearch.game import Game, Move, State, legal_moves, same_move
@@ -163,6 +162,6 @@ class _Choice(Generic[State, Move]):
                 goal = wanted if self.maximising else just_above(wanted)
                 if (solver.test(child, goal)[0] >= goal) != self.maximising:
                     return None
-                return known_line(solver, child, wanted)
+                return solver.line_for_value(child, wanted)
             finally:
                 self.count(solver.stats())

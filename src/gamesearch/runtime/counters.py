@@ -13,7 +13,8 @@ from gamesearch.score import LOSS, MAX_PLY, PAYOFF_LIMIT, WIN
 
 _WIN = float(WIN)
 
-# The clock is read every few nodes: up to this many while they are quick, and each one if slow.
+# The limits are checked once in a *stride* of nodes. It doubles while nodes are quick, up to this
+# length, and falls back to one node when they are slow.
 _LONGEST_STRIDE = 64
 _QUICK_STRIDE_SECONDS = 0.0002
 # An evaluator may be slow without warning, so each call of it counts as this many nodes.
@@ -21,22 +22,26 @@ _EVALUATION_NODES = 16
 
 
 class Counters(Record):
-    """The record that every kernel takes, itself or as a base class."""
+    """The base of the record that every kernel takes. It raises `Stopped` at a limit."""
 
     nodes: int
     leaves: int
     cutoffs: int
     table_hits: int
     estimates: int
-    """Values so far that rest on the evaluator. A subtree that adds none is proven."""
+    """How many values have come from the evaluator. A subtree that adds none is proven."""
 
     node_limit: int
     check_at: int
+    """The count of nodes at which to call `check_limits` next."""
     stride: int
     checked: float
-    look_at: float
+    """The time of the last check."""
+    poll_at: float
+    """The time at which to ask `Limits`, in Python, about `stop`, `seconds` and `progress`."""
     stack_floor: int
-    called_off: bool
+    """The lowest address that compiled code may let its stack reach."""
+    cancelled: bool
     """Set from another thread to stop this search."""
 
     def __init__(self, rules: Rules[Any, Any], limits: Limits) -> None:
@@ -51,8 +56,8 @@ class Counters(Record):
         self.node_limit = limits.nodes
         self.check_at = 0
         self.stride = 1
-        self.checked, self.look_at = 0.0, limits.first_look()
-        self.called_off = False
+        self.checked, self.poll_at = 0.0, limits.first_poll()
+        self.cancelled = False
 
     def count_node(self) -> None:
         if self.nodes >= self.check_at:
@@ -62,8 +67,8 @@ class Counters(Record):
     @rarely
     def check_limits(self) -> None:
         now = clock()
-        if now >= self.look_at or self.nodes >= self.node_limit or self.called_off:
-            self.look()
+        if now >= self.poll_at or self.nodes >= self.node_limit or self.cancelled:
+            self.poll()
         if stack_address() < self.stack_floor:
             self.out_of_stack()
         quick = now - self.checked < _QUICK_STRIDE_SECONDS
@@ -72,6 +77,7 @@ class Counters(Record):
         self.check_at = min(self.nodes + self.stride, self.node_limit)
 
     def maximises(self, game: Rules[State, Move], state: State) -> bool:
+        """Whether player 0 is to move. It refuses chance, and anything that is not a player."""
         player = game.to_move(state)
         if player == 0:
             return True
@@ -104,10 +110,10 @@ class Counters(Record):
         return value
 
     @in_python
-    def look(self) -> None:
-        if self.nodes >= self.node_limit or self.called_off:
+    def poll(self) -> None:
+        if self.nodes >= self.node_limit or self.cancelled:
             raise Stopped
-        self.look_at = self.limits.look(self.reporting)
+        self.poll_at = self.limits.poll(self.reporting)
 
     @in_python
     def out_of_stack(self) -> None:

@@ -1,4 +1,4 @@
-"""The bookkeeping of a depth-first search: its lines of best play, and its table."""
+"""The bookkeeping of a depth-first search: its principal variations, and its table."""
 
 from math import inf
 from typing import Any, NamedTuple
@@ -13,13 +13,13 @@ from gamesearch.score import MAX_PLY, delayed
 from gamesearch.table.tags import NO_MOVE, PROVEN, answers, bound_flags, make_tag, move_of, settles
 from gamesearch.table.view import TableView
 
-_FIRST_ROOM = 16
+_FIRST_CAPACITY = 16
 
 
-class Lookup(NamedTuple):
-    """What the table said of a node, and what `DepthFirstSearch.remember` needs to store it."""
+class Probe(NamedTuple):
+    """What the table said of a node, and what `store` needs when the node has been searched."""
 
-    settled: bool
+    is_hit: bool
     """Whether `value` can be returned with no search."""
     value: float
     move: int
@@ -32,16 +32,20 @@ class Lookup(NamedTuple):
     estimates_before: int
 
 
-_NO_TABLE = Lookup(False, 0.0, NO_MOVE, (0,), 0, 0.0, 0.0, 0, 0)
+_NO_TABLE = Probe(False, 0.0, NO_MOVE, (0,), 0, 0.0, 0.0, 0, 0)
 
 
 class DepthFirstSearch(Counters):
-    """Also keeps the best line below each ply, as indexes into the lists of moves."""
+    """What a recursive search carries along: its counters, its principal variations, its table.
+
+    The variations are kept in a triangular table. Row `ply` is the best line found so far from the
+    node at that ply, and each move in it is an index into the game's list of moves.
+    """
 
     lines: Ints
-    """One row of `room` indexes for each ply."""
+    """One row of `capacity` indexes for each ply."""
     lengths: Ints
-    room: int
+    capacity: int
     root: int
     """The ply that must be searched whatever the table knows, because a move is wanted."""
     table_view: TableView
@@ -52,9 +56,9 @@ class DepthFirstSearch(Counters):
     def __init__(self, rules: Rules[Any, Any], limits: Limits) -> None:
         super().__init__(rules, limits)
         if self.is_new:
-            self.room = _FIRST_ROOM
-            self.lines = self.int_buffer(self.room**2)
-            self.lengths = self.int_buffer(self.room)
+            self.capacity = _FIRST_CAPACITY
+            self.lines = self.int_buffer(self.capacity**2)
+            self.lengths = self.int_buffer(self.capacity)
         self.root = self.hinted = 0
         self.fail_hard = False
 
@@ -63,8 +67,8 @@ class DepthFirstSearch(Counters):
         if self.nodes >= self.check_at:
             self.check_limits()
         self.nodes += 1
-        if ply >= self.room:
-            self.make_room()
+        if ply >= self.capacity:
+            self.grow()
         self.lengths[ply] = 0
         outcome = game.outcome(state)
         if outcome is not None:
@@ -75,11 +79,11 @@ class DepthFirstSearch(Counters):
 
     def new_best(self, ply: int, index: int) -> None:
         """The best line at `ply` is now move `index`, then the line that was just searched."""
-        row, length = ply * self.room, self.lengths[ply + 1]
+        row, length = ply * self.capacity, self.lengths[ply + 1]
         self.lines[row] = index
         self.lengths[ply] = length + 1
         if length:
-            copy_within(self.lines, row + 1, row + self.room, length)
+            copy_within(self.lines, row + 1, row + self.capacity, length)
 
     def best_of_moves(self, state: State, best: float) -> float:
         """Return `best`, which is still infinite if the game gave no move to try."""
@@ -88,10 +92,10 @@ class DepthFirstSearch(Counters):
         return best
 
     def line(self, ply: int) -> list[int]:
-        row = ply * self.room
+        row = ply * self.capacity
         return list(self.lines[row : row + self.lengths[ply]])
 
-    def look_up(
+    def probe(
         self,
         game: Rules[State, Move],
         state: State,
@@ -99,41 +103,42 @@ class DepthFirstSearch(Counters):
         ply: int,
         alpha: float,
         beta: float,
-    ) -> Lookup:
+    ) -> Probe:
+        """Look a node up in the transposition table, if there is one."""
         if not game.keyed:
             return _NO_TABLE
         key = pack_key(self.table_view, game.key(state))
         nodes, estimates = self.nodes, self.estimates
         stored, tag = self.table_view.probe(key, depth)
         value = delayed(stored, ply)
-        settled = (
+        is_hit = (
             ply != self.root
             and answers(tag, depth, self.hinted)
             and settles(tag, value, alpha, beta)
         )
-        if settled:
+        if is_hit:
             self.table_hits += 1
             self.estimates += 0 if tag & PROVEN else 1
-        return Lookup(settled, value, move_of(tag), key, depth, alpha, beta, nodes, estimates)
+        return Probe(is_hit, value, move_of(tag), key, depth, alpha, beta, nodes, estimates)
 
-    def remember(self, game: Rules[State, Move], node: Lookup, ply: int, value: float) -> None:
+    def store(self, game: Rules[State, Move], entry: Probe, ply: int, value: float) -> None:
         """Store a node's fail-soft value. A win is stored as its distance from the node itself."""
-        if not game.keyed:
+        if not game.keyed or entry.is_hit:
             return
-        flags = bound_flags(value, node.alpha, node.beta) | self.hinted
-        if self.estimates == node.estimates_before:
+        flags = bound_flags(value, entry.alpha, entry.beta) | self.hinted
+        if self.estimates == entry.estimates_before:
             flags |= PROVEN
-        move = self.lines[ply * self.room] if self.lengths[ply] else NO_MOVE
-        tag = make_tag(flags, node.depth, move, self.nodes - node.nodes_before)
-        self.table_view.store(node.key, delayed(value, -ply), tag)
+        move = self.lines[ply * self.capacity] if self.lengths[ply] else NO_MOVE
+        tag = make_tag(flags, entry.depth, move, self.nodes - entry.nodes_before)
+        self.table_view.store(entry.key, delayed(value, -ply), tag)
 
     @in_python
-    def make_room(self) -> None:
-        if self.room > MAX_PLY:
+    def grow(self) -> None:
+        if self.capacity > MAX_PLY:
             self.line_too_long()
-        old, room = self.room, min(2 * self.room, MAX_PLY + 1)
-        lines = self.int_buffer(room**2)
+        old, capacity = self.capacity, min(2 * self.capacity, MAX_PLY + 1)
+        lines = self.int_buffer(capacity**2)
         for ply in range(old):
-            lines[ply * room : ply * room + old] = self.lines[ply * old : (ply + 1) * old]
-        self.lines, self.room = lines, room
-        self.lengths += self.int_buffer(room - old)
+            lines[ply * capacity : ply * capacity + old] = self.lines[ply * old : (ply + 1) * old]
+        self.lines, self.capacity = lines, capacity
+        self.lengths += self.int_buffer(capacity - old)

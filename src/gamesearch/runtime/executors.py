@@ -1,4 +1,4 @@
-"""Jobs on any `concurrent.futures.Executor`."""
+"""Running jobs on any `concurrent.futures.Executor`, and collecting their answers."""
 
 import os
 from collections.abc import Callable, Iterator
@@ -20,7 +20,7 @@ _RECOUNT_SECONDS = 2.0
 
 
 class Dispatcher(Generic[Tag]):
-    """The jobs of one call, each known by a tag. Leaving the `with` block cancels the rest.
+    """Sends out one call's jobs, each known by a tag. Leaving the `with` block cancels the rest.
 
     The main thread never touches the executor or its futures. Ctrl-C could leave one of their
     locks held, and a worker would then wait for it for ever.
@@ -29,7 +29,10 @@ class Dispatcher(Generic[Tag]):
     def __init__(
         self, executor: Executor, shared: object, description: str, job_seconds: float = 0
     ) -> None:
-        """`job_seconds` is how long a job lasts at most, if that is known."""
+        """Every job gets `shared`, which errors call by its `description`.
+
+        `job_seconds` is how long a job lasts at most, if that is known.
+        """
         require_executor(executor)
         self._executor = executor
         travels = not isinstance(executor, ThreadPoolExecutor)
@@ -39,7 +42,7 @@ class Dispatcher(Generic[Tag]):
         self.jobs: dict[Future[Any], Tag] = {}
         # Dask does not say whether a job has started. It "cancels" one that has without freeing
         # the worker, and logs an error if the answer was on its way. So a job gets time to end.
-        self._patience = 2 * job_seconds if _is_dask(executor) else 0
+        self._grace_seconds = 2 * job_seconds if _is_dask(executor) else 0
         self._sent_at: dict[Future[Any], float] = {}
 
     def __enter__(self) -> Self:
@@ -60,12 +63,12 @@ class Dispatcher(Generic[Tag]):
 
     def submit(self, tag: Tag, function: Callable[..., object], *arguments: object) -> None:
         """Have a worker call `function(payload, *arguments)`."""
-        errand = _Errand(function, self._parcel.label(), arguments, next(self._serials))
-        off_the_main_thread(partial(self._submit, tag, errand))
+        call = _Call(function, self._parcel.label(), arguments, next(self._serials))
+        off_the_main_thread(partial(self._submit, tag, call))
 
     def cancel(self, needless: Callable[[Tag], bool]) -> None:
         """Cancel jobs that have not started. The others still come out of `finished`."""
-        latest = clock() - self._patience
+        latest = clock() - self._grace_seconds
         jobs = self.jobs.items()
         if futures := [job for job, tag in jobs if self._sent_at[job] <= latest and needless(tag)]:
             off_the_main_thread(partial(self._cancel, futures))
@@ -79,8 +82,8 @@ class Dispatcher(Generic[Tag]):
                 raise answer.error
             yield tag, answer
 
-    def _submit(self, tag: Tag, errand: "_Errand") -> None:
-        future = self._executor.submit(gamesearch_job, errand)
+    def _submit(self, tag: Tag, call: "_Call") -> None:
+        future = self._executor.submit(gamesearch_job, call)
         self.jobs[future], self._sent_at[future] = tag, clock()
 
     def _cancel(self, futures: list[Future[Any]]) -> None:
@@ -108,7 +111,7 @@ def require_executor(executor: object) -> None:
 
 
 @dataclass(frozen=True)
-class _Errand:
+class _Call:
     """One opaque argument, because Dask looks inside lists and tuples for tasks of its own."""
 
     function: Callable[..., object]
@@ -118,9 +121,9 @@ class _Errand:
     """Dask takes equal calls for one call, and would answer a retry with the old result."""
 
 
-def gamesearch_job(errand: _Errand) -> object:
+def gamesearch_job(call: _Call) -> object:
     try:
-        return errand.function(unpack(*errand.label), *errand.arguments)
+        return call.function(unpack(*call.label), *call.arguments)
     except Exception as error:
         return Failure(error)
 

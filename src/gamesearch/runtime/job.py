@@ -30,6 +30,8 @@ RunnerMaker = Callable[[Rules[Any, Any]], Runner]
 
 @dataclass(frozen=True)
 class _Supervision:
+    """What `supervised` has imposed."""
+
     runner: RunnerMaker | None = None
     limits: Limits | None = None
 
@@ -81,7 +83,10 @@ class Job(Generic[State, Move]):
         estimating: bool | None = None,
         keyed: bool = False,
     ) -> None:
-        """Unless told otherwise, a job estimates if it has a depth, and is keyed with a table."""
+        """`estimating` and `keyed` say whether the search needs the game's `evaluate` and `key`.
+
+        By default it needs the first if it has a depth, and the second if it has a table.
+        """
         if evaluate is not None:
             options.function("evaluate", evaluate)
         self._take_options(depth, table)
@@ -103,7 +108,7 @@ class Job(Generic[State, Move]):
         else:
             self.runner = make_runner(self.rules, self.state, jit, self._has_numbered_keys)
         self.is_compiled = self.runner.route != "python"
-        self._set_apart(started)
+        self._count_as_compiling(started)
 
     def _take_options(self, depth: int | None, table: Table | None) -> None:
         if table is not None and not isinstance(table, Table):
@@ -123,7 +128,7 @@ class Job(Generic[State, Move]):
     def begin_again(
         self, state: State, depth: int | None, table: Table | None, limits: Limits
     ) -> bool:
-        """Take on another call with the same rules, unless it needs another runner."""
+        """Take on another call with the same rules. Return False if that needs another runner."""
         self._take_options(depth, table)
         self.state, self.limits = state, limits
         is_alone = _supervision.get() is _UNSUPERVISED and not self._is_supervised
@@ -172,7 +177,7 @@ class Job(Generic[State, Move]):
         if self._is_supervised:
             prepared = partial(_unsupervised, prepared)
         self._prepared[kernel, id(counters)] = prepared
-        self._set_apart(started)
+        self._count_as_compiling(started)
         return prepared
 
     def run(self, kernel: Kernel, counters: Counters, *arguments: Any) -> Any:
@@ -195,7 +200,10 @@ class Job(Generic[State, Move]):
     def follow(
         self, state: State, indexes: Iterable[int], *, hinted: bool = False
     ) -> tuple[list[Move], State]:
-        """The moves with these indexes in `moves`, or if hinted in `candidates`, and their end."""
+        """A line of moves from their indexes, and the state that it leads to.
+
+        The indexes are into the game's `moves`, or if `hinted` into its `candidates`.
+        """
         line = []
         for index in indexes:
             line.append(move := self.move_at(state, index, hinted=hinted))
@@ -211,7 +219,8 @@ class Job(Generic[State, Move]):
             "must be deterministic, and `play` must leave its state as it was."
         )
 
-    def _set_apart(self, started: float) -> None:
+    def _count_as_compiling(self, started: float) -> None:
+        """The time since `started` does not count against `seconds`."""
         if self.is_compiled:
             spent = clock() - started
             self.compile_seconds += spent

@@ -11,7 +11,7 @@ from gamesearch.errors import OptionError
 from gamesearch.result import Stats
 
 NO_NODE_LIMIT = 1 << 62
-_LOOK_SECONDS = 0.01
+_POLL_SECONDS = 0.01
 _REPORT_SECONDS = 0.1
 
 
@@ -19,7 +19,7 @@ class Stopped(Exception):
     """A limit was reached. It unwinds the search, which has nothing to undo."""
 
     stats = Stats()
-    """The work so far, filled in if it leaves the job."""
+    """The work so far. The job fills this in if the exception passes out of it."""
 
 
 class Limits:
@@ -43,23 +43,23 @@ class Limits:
         self.stop = stop
         self.progress = progress
         self.best_so_far: Callable[[], object] | None = None
-        """Makes what `progress` is given."""
+        """Set by the searcher, to make the argument of `progress`."""
         self.started = self._reported = clock()
 
-    def first_look(self) -> float:
-        """When a search that starts now should first call `look`."""
+    def first_poll(self) -> float:
+        """When a search that starts now should first call `poll`."""
         if self.stop is not None:
             return 0.0
-        return self.started + (self.seconds if self.seconds < _LOOK_SECONDS else _LOOK_SECONDS)
+        return self.started + (self.seconds if self.seconds < _POLL_SECONDS else _POLL_SECONDS)
 
-    def look(self, reporting: bool) -> float:
-        """Raise `Stopped` if the time is up or `stop` is set; else say when to look again."""
+    def poll(self, reporting: bool) -> float:
+        """Raise `Stopped` if the time is up or `stop` is set; else say when to poll again."""
         if reporting and clock() - self._reported >= _REPORT_SECONDS:
             self.report()
         now, deadline = clock(), self.started + self.seconds
         if now >= deadline or (self.stop is not None and self.stop.is_set()):
             raise Stopped
-        return min(deadline, now + _LOOK_SECONDS)
+        return min(deadline, now + _POLL_SECONDS)
 
     def report(self) -> None:
         if self.progress:

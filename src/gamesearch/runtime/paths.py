@@ -1,4 +1,4 @@
-"""Choosing the path that a search runs on."""
+"""Choosing the path that a search runs on: Python, or compiled code."""
 
 from collections.abc import Callable
 from functools import cache, partial
@@ -30,7 +30,7 @@ def make_runner(rules: Rules[Any, Any], state: object, jit: bool | None, any_key
 
 
 def would_make_again(runner: Runner, state: object, any_keys: bool) -> bool:
-    """Whether `make_runner` would give the like of a runner that it made for the same rules."""
+    """Whether a runner that `make_runner` gave earlier is still right for its rules."""
     serves = getattr(runner, "serves", None)
     return bool(serves and not any_keys and STACK.size >= _STACK_TO_COMPILE and serves(state))
 

@@ -14,7 +14,7 @@ _Answer = TypeVar("_Answer")
 
 
 def restartable(searcher: Callable[_Options, _Answer]) -> Callable[_Options, _Answer]:
-    """The time that the first attempt took comes off `seconds`."""
+    """Call a searcher again whenever it raises `Handover`, with what is left of its `seconds`."""
 
     @wraps(searcher)
     def attempt(*arguments: _Options.args, **options: _Options.kwargs) -> _Answer:
@@ -34,7 +34,7 @@ def restartable(searcher: Callable[_Options, _Answer]) -> Callable[_Options, _An
 
 @contextmanager
 def unless_it_fails_too(withdraw: Callable[[], None]) -> Iterator[None]:
-    """If the rules raise an error on the next route as well, the first was not at fault."""
+    """Call `withdraw` if the next route meets an error too, as the first was then not at fault."""
     try:
         yield
     except Exception:

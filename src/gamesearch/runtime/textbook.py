@@ -1,4 +1,4 @@
-"""What the depth-first textbook searchers share: starting a walk, and making its result."""
+"""What the depth-first textbook searchers share: starting the search, and making its result."""
 
 from math import inf
 from typing import Self
@@ -26,7 +26,7 @@ class TextbookJob(Job[State, Move]):
         return value
 
     def result(self, value: float) -> Result[Move]:
-        """The result of a search that had no window."""
+        """The result of a search that had no window, and so has an exact value."""
         line, _ = self.follow(self.state, self.search.line(0))
         return self._result(line, value, Bound.EXACT)
 

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from itertools import islice
 from typing import Any
 
-from gamesearch.engine.hints import SearchThread
+from gamesearch.engine.threads import SearchThread
 from gamesearch.errors import LimitError, OptionError
 from gamesearch.game import CHANCE, Game, move_name
 from gamesearch.kernel.primitives import as_float

@@ -137,7 +137,7 @@ def _last_return(steps: list[_Step]) -> int:
 
 
 def _is_same(first: Any, second: Any) -> bool:
-    """Only a state that can be hashed is trusted to compare all that matters."""
+    """An unhashable object's `==` is not trusted, as it may leave out part of the state."""
     try:
         return equal(hashable(first), hashable(second))
     except GameError:
@@ -161,7 +161,7 @@ def _is_sure(tree: UctTree, winner: int) -> bool:
 
 
 def _mean(tree: UctTree, node: int) -> float | None:
-    """The node's mean, put right by whatever has been proven since its playouts."""
+    """The node's mean, corrected by whatever has been proven since its playouts."""
     if tree.is_settled(node):
         return tidy(tree.worth(tree.settled_value(node)))
     if tree.visits[node] == 0:

@@ -16,11 +16,11 @@ from gamesearch.runtime.limits import Limits
 # Knuth's linear congruential generator modulo 2**64. Only its high bits are used.
 _MULTIPLIER = 6364136223846793005
 _INCREMENT = 1442695040888963407
-_FIRST_ROOM = 64
+_FIRST_CAPACITY = 64
 
 
 class Sampler(ChanceChecks):
-    """A counters with a generator of its own, so that a seed means the same on both paths."""
+    """It has a random number generator of its own, so that a seed means the same on both paths."""
 
     tree: UctTree
     exploration: float
@@ -32,14 +32,14 @@ class Sampler(ChanceChecks):
     probabilities: Floats
     count: int
     chooser: int
-    room: int
+    capacity: int
 
     def __init__(self, rules: Rules[Any, Any], limits: Limits, seed: int | None) -> None:
         super().__init__(rules, limits)
         self.generator = wrap(random.Random(seed).getrandbits(64))
-        self.room = _FIRST_ROOM
-        self.moves = self.move_buffer(self.room)
-        self.probabilities = floats(self.room)
+        self.capacity = _FIRST_CAPACITY
+        self.moves = self.move_buffer(self.capacity)
+        self.probabilities = floats(self.capacity)
         self.count = self.chooser = 0
 
     def random_bits(self) -> int:
@@ -56,16 +56,16 @@ class Sampler(ChanceChecks):
             self.check_chances(game, state)
             self.chooser = DICE
             for event, probability in game.chances(state):
-                if count == self.room:
-                    self.make_room()
+                if count == self.capacity:
+                    self.grow()
                 self.moves[count] = event
                 self.probabilities[count] = as_float(probability)
                 count += 1
         else:
             self.chooser = MAXIMISER if self.maximises(game, state) else MINIMISER
             for move in game.moves(state):
-                if count == self.room:
-                    self.make_room()
+                if count == self.capacity:
+                    self.grow()
                 self.moves[count] = move
                 count += 1
         if count == 0:
@@ -73,7 +73,7 @@ class Sampler(ChanceChecks):
         self.count = count
 
     def draw(self) -> int:
-        """The index of a listed move: any alike, or an event by its probability."""
+        """The index of a random move, each as likely as another; or of an event, by its chance."""
         if self.chooser != DICE:
             return self.random_below(self.count)
         left, drawn = self.random_bits() / 2**32, 0
@@ -84,10 +84,10 @@ class Sampler(ChanceChecks):
         return drawn
 
     @in_python
-    def make_room(self) -> None:
+    def grow(self) -> None:
         self.moves *= 2
-        self.probabilities = self.probabilities + floats(self.room)
-        self.room *= 2
+        self.probabilities = self.probabilities + floats(self.capacity)
+        self.capacity *= 2
 
     @in_python
     def moves_changed(self, state: State) -> None:

@@ -19,8 +19,8 @@ _COLUMNS = {
 # 64 for the node, and 8 for the one column that is held twice while the tree grows.
 _NODE_BYTES = 72
 _MOST_NODES = 1 << 31
-# Two small sizes keep an easy call cheap. The last step then has too little to copy to miss a
-# deadline by it.
+# Two small sizes keep an easy call cheap. Then the tree goes straight to its full size, so that no
+# large copy can make it miss a deadline.
 _GROWTH_STEPS = (1 << 9, 1 << 15)
 
 
@@ -35,6 +35,7 @@ class UctTree(Record):
     child_count: Tags
     """0 until the node is expanded."""
     chooser: Tags
+    """Who picks the child: `MAXIMISER`, `MINIMISER` or `DICE`."""
     probability: Floats
     """How likely the event is that leads here; 1 after a player's move."""
 
@@ -49,8 +50,9 @@ class UctTree(Record):
     """Proven bounds on the node's value. Wins count their plies from the root."""
 
     size: int
-    room: int
+    capacity: int
     most: int
+    """The nodes that `megabytes` allows."""
 
     lowest: float
     highest: float
@@ -61,9 +63,9 @@ class UctTree(Record):
     def __init__(self, megabytes: float) -> None:
         self.megabytes = megabytes
         self.most = int(min(megabytes * MEGABYTE / _NODE_BYTES, _MOST_NODES))
-        self.size = self.room = 1
+        self.size = self.capacity = 1
         for name, code in _COLUMNS.items():
-            setattr(self, name, zeros(code, self.room))
+            setattr(self, name, zeros(code, self.capacity))
         self.low[ROOT], self.high[ROOT] = LOSS, WIN
         self.lowest, self.highest, self.win = inf, -inf, 1.0
 
@@ -137,9 +139,9 @@ class UctTree(Record):
         self.low[node], self.high[node] = low, high
         return changed
 
-    def has_room(self, node: int, children: int) -> bool:
+    def reserve(self, node: int, children: int) -> bool:
         """Make room for the node's children if the bound allows. The root's always get it."""
-        if self.size + children > self.room:
+        if self.size + children > self.capacity:
             if node != ROOT and self.size + children > self.most:
                 return False
             self.grow(self.size + children)
@@ -148,10 +150,10 @@ class UctTree(Record):
     @in_python
     def grow(self, needed: int) -> None:
         step = next((step for step in _GROWTH_STEPS if step >= needed), self.most)
-        room = max(min(step, self.most), needed)
+        capacity = max(min(step, self.most), needed)
         try:
             for name in _COLUMNS:
-                setattr(self, name, lengthened(getattr(self, name), room))
+                setattr(self, name, lengthened(getattr(self, name), capacity))
         except MemoryError:
             raise OptionError(f"megabytes={self.megabytes} is more than is free") from None
-        self.room = room
+        self.capacity = capacity

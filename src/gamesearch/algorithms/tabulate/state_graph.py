@@ -27,7 +27,7 @@ from gamesearch.storage.key_list import KeyList
 
 MAXIMISER, MINIMISER, NOBODY = range(3)
 
-_FIRST_ROOM = 256
+_FIRST_CAPACITY = 256
 _MOST_EDGES = 1 << 32
 
 
@@ -35,7 +35,7 @@ class StateGraph(Counters):
     """A state is a number, which indexes the buffers. Of the state itself only the key is kept."""
 
     size: int
-    room: int
+    capacity: int
     most: int
     keys: Ints
     hashes: Tags
@@ -46,16 +46,16 @@ class StateGraph(Counters):
     """A stack of the states whose moves have not been tried yet."""
     pending_numbers: Tags
     pending_marks: Ints
-    """Where the memory that each needs ends."""
+    """For each, the `game.mark()` from just after it was made."""
     pending_size: int
-    pending_room: int
+    pending_capacity: int
 
     # The moves into a state are a linked list of edges. Edge 0 ends every list.
     first_edge: Tags
     next_edge: Tags
     source: Tags
     edges: int
-    edge_room: int
+    edge_capacity: int
 
     values: Floats
     """The outcome that best play leads to; 0 until another is proven."""
@@ -68,6 +68,7 @@ class StateGraph(Counters):
     """The finished games that are not drawn, the largest outcome in size first."""
     queue: Tags
     done: int
+    """How many states the present stage has dealt with."""
 
     def __init__(
         self, rules: Rules[Any, Any], limits: Limits, shape: Shape | None, most: int
@@ -77,12 +78,12 @@ class StateGraph(Counters):
         self._numbers = KeyNumbers(budget=inf)
         self.size = self.pending_size = self.done = 0
         self.edges = 1
-        self.room = self.pending_room = self.edge_room = room = _FIRST_ROOM
-        self.keys, self.values = zeros("q", room * self.width), zeros("d", room)
-        self.index, self.pending = zeros("I", 2 * room), self.state_buffer(room)
-        self.pending_marks = zeros("q", room)
-        self.hashes, self.first_edge, self.mover, self.escapes = _tags(4, room)
-        self.pending_numbers, self.next_edge, self.source = _tags(3, room)
+        self.capacity = self.pending_capacity = self.edge_capacity = capacity = _FIRST_CAPACITY
+        self.keys, self.values = zeros("q", capacity * self.width), zeros("d", capacity)
+        self.index, self.pending = zeros("I", 2 * capacity), self.state_buffer(capacity)
+        self.pending_marks = zeros("q", capacity)
+        self.hashes, self.first_edge, self.mover, self.escapes = _tags(4, capacity)
+        self.pending_numbers, self.next_edge, self.source = _tags(3, capacity)
         self.distances, self.endings, self.queue = _tags(3, 1)
 
     def number(self, game: Rules[State, Move], state: State) -> int:
@@ -106,7 +107,7 @@ class StateGraph(Counters):
                 and (not is_over or self.values[number] == value)
             ):
                 return number
-            place = (place + 1) & (2 * self.room - 1)
+            place = (place + 1) & (2 * self.capacity - 1)
 
         self.count_node()
         if self.size == self.most:
@@ -115,18 +116,18 @@ class StateGraph(Counters):
         self.size += 1
         write_words(self.keys, number * len(key), key)
         self.hashes[number], self.index[place] = hashed, number + 1
-        if self.size == self.room:
+        if self.size == self.capacity:
             self.grow()
             self.fill_index()
         if is_over:
             self.mover[number], self.values[number] = NOBODY, self.final_value(state, value, 0)
             self.done += 1
         else:
-            self.put_off(state, number, game.mark())
+            self.add_pending(state, number, game.mark())
         return number
 
-    def put_off(self, state: State, number: int, mark: int) -> None:
-        if self.pending_size == self.pending_room:
+    def add_pending(self, state: State, number: int, mark: int) -> None:
+        if self.pending_size == self.pending_capacity:
             self.grow_pending()
         self.pending[self.pending_size] = state
         self.pending_numbers[self.pending_size] = number
@@ -134,24 +135,24 @@ class StateGraph(Counters):
         self.pending_size += 1
 
     def home(self, hashed: int) -> int:
-        return hashed * self.room >> 31
+        return hashed * self.capacity >> 31
 
     def fill_index(self) -> None:
         for number in range(self.size):
-            self.attend()
+            self.keep_polling()
             place = self.home(self.hashes[number])
             while self.index[place]:
-                place = (place + 1) & (2 * self.room - 1)
+                place = (place + 1) & (2 * self.capacity - 1)
             self.index[place] = number + 1
 
-    def attend(self) -> None:
+    def keep_polling(self) -> None:
         """Keep `stop` and `progress` alive in work that visits no new node."""
         self.check_at -= 1
         if self.nodes >= self.check_at:
             self.check_limits()
 
     def link(self, source: int, target: int) -> None:
-        if self.edges == self.edge_room:
+        if self.edges == self.edge_capacity:
             self.grow_edges()
         self.source[self.edges], self.next_edge[self.edges] = source, self.first_edge[target]
         self.first_edge[target] = self.edges
@@ -166,7 +167,7 @@ class StateGraph(Counters):
     def numbering(self) -> KeyNumbers:
         return self._numbers
 
-    def turn_back(self) -> int:
+    def list_endings(self) -> int:
         """Drop what only finding states needs, and list the endings. Return how many there are."""
         self.index, self.hashes, self.pending_numbers = _tags(3, 1)
         self.pending, self.pending_marks = self.state_buffer(1), zeros("q", 1)
@@ -179,7 +180,7 @@ class StateGraph(Counters):
         return len(endings)
 
     def answers(self) -> Answers:
-        """The values and distances in the order of their keys. It uses the graph up."""
+        """The values and distances in the order of their keys. This empties the graph."""
         self.first_edge, self.next_edge, self.source = _tags(3, 1)
         self.escapes, self.endings, self.queue = _tags(3, 1)
         words = np.asarray(self.keys)[: self.size * self.width].reshape(-1, self.width).T
@@ -205,26 +206,26 @@ class StateGraph(Counters):
 
     @in_python
     def grow(self) -> None:
-        self.room *= 2
-        self.index = zeros("I", 2 * self.room)
-        self.keys = lengthened(self.keys, self.room * self.width)
+        self.capacity *= 2
+        self.index = zeros("I", 2 * self.capacity)
+        self.keys = lengthened(self.keys, self.capacity * self.width)
         for name in ("hashes", "first_edge", "values", "mover", "escapes"):
-            setattr(self, name, lengthened(getattr(self, name), self.room))
+            setattr(self, name, lengthened(getattr(self, name), self.capacity))
 
     @in_python
     def grow_pending(self) -> None:
-        self.pending_room *= 2
+        self.pending_capacity *= 2
         self.pending *= 2
-        self.pending_numbers = lengthened(self.pending_numbers, self.pending_room)
-        self.pending_marks = lengthened(self.pending_marks, self.pending_room)
+        self.pending_numbers = lengthened(self.pending_numbers, self.pending_capacity)
+        self.pending_marks = lengthened(self.pending_marks, self.pending_capacity)
 
     @in_python
     def grow_edges(self) -> None:
-        if self.edge_room == _MOST_EDGES:
+        if self.edge_capacity == _MOST_EDGES:
             raise LimitError(f"`tabulate` cannot hold more than {_MOST_EDGES - 1:,} moves")
-        self.edge_room *= 2
-        self.source = lengthened(self.source, self.edge_room)
-        self.next_edge = lengthened(self.next_edge, self.edge_room)
+        self.edge_capacity *= 2
+        self.source = lengthened(self.source, self.edge_capacity)
+        self.next_edge = lengthened(self.next_edge, self.edge_capacity)
 
     @in_python
     def too_many_states(self) -> None:

@@ -36,7 +36,7 @@ from gamesearch.table.view import TableView
 JOB = Allowance(seconds=0.25, nodes=NO_NODE_LIMIT)
 """Long next to the cost of sending a job, and short enough to wait for if it proves needless."""
 
-# The longer a solve has run, the less a needless job matters and the more the sending adds up.
+# Jobs grow as a solve goes on: a needless one then matters less, and the cost of sending adds up.
 _MOST_GROWTH = 4
 _JOBS_PER_RUN = 30
 
@@ -58,25 +58,29 @@ def solve_on(
         if result := solver.finished(solver.state):
             return result
         megabytes = table.megabytes if table else DEFAULT_MEGABYTES if solver.buckets else None
-        context = WorkerContext(game, solver.state, megabytes, solver.threads, solver.is_compiled)
+        context = WorkerContext(
+            game, solver.state, megabytes, solver.thread_count, solver.is_compiled
+        )
         longest = _MOST_GROWTH * JOB.seconds
-        with Dispatcher[_Ticket[State]](executor, context, "the game", longest) as dispatcher:
-            return _Split(solver, dispatcher, context, weak).solve()
+        with Dispatcher[_Assignment[State]](executor, context, "the game", longest) as dispatcher:
+            return _Coordinator(solver, dispatcher, context, weak).solve()
 
 
-class _Ticket(NamedTuple, Generic[State]):
-    """What a job is for. Only a test has a node."""
+class _Assignment(NamedTuple, Generic[State]):
+    """What a job was sent out for. A job that is not a test has no node."""
 
     node: SplitNode[State] | None
     goal: float
     nodes: int
 
 
-class _Split(Generic[State, Move]):
+class _Coordinator(Generic[State, Move]):
+    """One `solve` on an executor, from the caller's side."""
+
     def __init__(
         self,
         solver: Solver[State, Move],
-        dispatcher: Dispatcher[_Ticket[State]],
+        dispatcher: Dispatcher[_Assignment[State]],
         context: WorkerContext[State, Move],
         weak: bool,
     ) -> None:
@@ -87,8 +91,8 @@ class _Split(Generic[State, Move]):
             context,
         )
         self.interval: Interval[Move] = solver.interval(solver.state, weak=weak)
-        self.memory = _Memory(solver) if solver.table else None
-        self.tree = SplitTree(solver, recall=self.memory.recall if self.memory else None)
+        self.table = _CallersTable(solver) if solver.table else None
+        self.tree = SplitTree(solver, recall=self.table.recall if self.table else None)
         self.work = Stats(route=solver.runner.route)
         self.failures: dict[tuple[SplitNode[State], float], BaseException] = {}
 
@@ -108,8 +112,8 @@ class _Split(Generic[State, Move]):
                     line = self.best_line()
             return interval.result(self.stats(), line)
         finally:
-            if self.memory:
-                self.memory.keep(self.tree)
+            if self.table:
+                self.table.keep(self.tree)
 
     def try_whole(self) -> Result[Move] | None:
         """Most states need only one job. If this one needs more, its bounds are a start."""
@@ -134,7 +138,7 @@ class _Split(Generic[State, Move]):
         return value, self.tree.follow(root.state, (index,))[0][0]
 
     def hand_out(self, goal: float) -> None:
-        """Give each idle worker the open leaf that is most sure to be needed."""
+        """Give each idle worker the open leaf that is the most likely to be needed."""
         running = {
             job.node for job in self.dispatcher.jobs.values() if job.node and job.goal == goal
         }
@@ -149,10 +153,11 @@ class _Split(Generic[State, Move]):
             if leaf not in running and (leaf, goal) not in self.failures:
                 allowance = self.allowance(idle)
                 self.context.needless.discard((leaf.path, goal))
-                ticket = _Ticket(leaf, goal, allowance.nodes)
-                self.dispatcher.submit(ticket, run_test, leaf.path, goal, allowance)
+                assignment = _Assignment(leaf, goal, allowance.nodes)
+                self.dispatcher.submit(assignment, run_test, leaf.path, goal, allowance)
 
     def call_off(self, goal: float, wanted: set[SplitNode[State]]) -> None:
+        """Cancel every job but those that test the `wanted` nodes for this goal."""
         needless = [
             job
             for job in self.dispatcher.jobs.values()
@@ -167,7 +172,7 @@ class _Split(Generic[State, Move]):
         """Take in the next jobs to finish. Return the report of any that was not a test."""
         other = None
         while not (
-            done := list(self.dispatcher.finished(max(0.0, self.limits.look(True) - clock())))
+            done := list(self.dispatcher.finished(max(0.0, self.limits.poll(True) - clock())))
         ):
             pass
         for job, report in done:
@@ -176,7 +181,7 @@ class _Split(Generic[State, Move]):
                 other = report
             elif report.failure:
                 self.failures[job.node, job.goal] = report.failure.error
-            for path, low, high, split in report.findings:
+            for path, low, high, split in report.node_bounds:
                 node = self.tree.node_at(path)
                 self.tree.tighten(node, low, high)
                 if split:
@@ -184,17 +189,18 @@ class _Split(Generic[State, Move]):
         return other
 
     def run_alone(self, job: Callable[..., Report], *arguments: object) -> Report:
-        self.limits.look(True)
+        """Run one job that is not a test, and wait for it."""
+        self.limits.poll(True)
         while self.dispatcher.jobs and not self.nodes_left():
             self.wait()
         allowance = self.allowance(1)
-        self.dispatcher.submit(_Ticket(None, 0.0, allowance.nodes), job, *arguments, allowance)
+        self.dispatcher.submit(_Assignment(None, 0.0, allowance.nodes), job, *arguments, allowance)
         while (report := self.wait()) is None:
             pass
         return report
 
     def best_line(self) -> tuple[Move, ...]:
-        """Best play through the top of the tree, and beyond it for half as long again at most."""
+        """Best play through the top of the tree, then as far as half the solve's time can find."""
         state, value = self.solver.state, self.interval.low
         path: Path = (index_of(self.interval.move, self.solver.rules.candidates(state)),)
         while (index := self.tree.securing(path, delayed(value, -len(path)))) is not None:
@@ -242,7 +248,7 @@ class _Split(Generic[State, Move]):
         return replace(self.work, seconds=here.seconds, compile_seconds=compile_seconds)
 
 
-class _Memory(Generic[State, Move]):
+class _CallersTable(Generic[State, Move]):
     """The caller's table. Workers cannot reach it, but it can keep the top of the tree."""
 
     def __init__(self, solver: Solver[State, Move]) -> None:

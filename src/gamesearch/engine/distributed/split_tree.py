@@ -18,14 +18,17 @@ from gamesearch.score import LOSS, MAX_PLY, WIN, delayed
 Path = tuple[int, ...]
 """The way to a state, as indexes into the game's `candidates`. It means the same on any worker."""
 
-# How likely a move is to be tested in vain, if an earlier one may yet decide its node.
-_RISK_IF_ALL_SHOULD_FAIL = 1
-_RISK_IF_UNKNOWN = 4
-_RISK_IF_ONE_SHOULD_DO = 8
+# How likely it is that testing a move is wasted, because an earlier move will decide its node. They
+# are for an expected all-node, a node of unknown type, and an expected cut-node.
+_RISK_AT_ALL_NODE = 1
+_RISK_AT_UNKNOWN_NODE = 4
+_RISK_AT_CUT_NODE = 8
 
 
 @dataclass(eq=False)
 class SplitNode(Generic[State]):
+    """A state near the root, and the proven bounds on its value."""
+
     state: State
     path: Path
     low: float = -inf
@@ -53,7 +56,7 @@ class SplitTree(Generic[State, Move]):
     ) -> None:
         """The root is at the end of `path`. `recall` may tighten the bounds of each new node."""
         self._solver, self._rules = solver, solver.rules
-        self._checker = solver.pool.members[0]
+        self._main = solver.pool.main
         self._recall = recall
         self.nodes: dict[Hashable, SplitNode[State]] = {}
         self.root = SplitNode(self.follow(solver.state, path)[1], path)
@@ -72,9 +75,9 @@ class SplitTree(Generic[State, Move]):
         if node.children:
             return
         if len(node.path) >= MAX_PLY:
-            self._checker.line_too_long()
+            self._main.line_too_long()
         rules, state = self._rules, node.state
-        node.maximising = self._checker.maximises(rules, state)
+        node.maximising = self._main.maximises(rules, state)
         moves = sorted(
             enumerate(rules.candidates(state)), key=lambda m: -rules.priority(state, m[1])
         )
@@ -102,7 +105,7 @@ class SplitTree(Generic[State, Move]):
 
         The first is the one that a lone search would be in; the rest are ever more likely to prove
         needless. Once one move has failed, the others mostly do, and so can be tested together:
-        the "young brothers wait" rule, but idle workers go ahead even where it says to wait.
+        the Young Brothers Wait rule, except that idle workers go ahead where it says to wait.
         """
         # Each entry has the risk, the place from left to right, and the answer that is expected.
         queue: list[tuple[int, Path, SplitNode[State], bool | None]] = [(0, (), self.root, None)]
@@ -149,7 +152,7 @@ class SplitTree(Generic[State, Move]):
             node = self.nodes[identity] = SplitNode(state, path)
             outcome = self._rules.outcome(state)
             if outcome is not None:
-                node.low = node.high = self._checker.final_value(state, outcome, 0)
+                node.low = node.high = self._main.final_value(state, outcome, 0)
             else:
                 least, most = self._rules.bounds(state)
                 node.low, node.high = max(LOSS + 1, float(least)), min(WIN - 1, float(most))
@@ -159,7 +162,7 @@ class SplitTree(Generic[State, Move]):
 
     def _identity(self, state: State, path: Path) -> Hashable:
         if (outcome := self._rules.outcome(state)) is not None:
-            return "outcome", len(path), self._checker.final_value(state, outcome, 0)
+            return "outcome", len(path), self._main.final_value(state, outcome, 0)
         if not self._rules.keyed:
             return "path", path
         return "key", len(path), hashable(self._rules.key(state))
@@ -174,7 +177,7 @@ class SplitTree(Generic[State, Move]):
 
 def _risk(rank: int, expected: bool | None, maximising: bool) -> int:
     if expected is None:
-        return rank * _RISK_IF_UNKNOWN
+        return rank * _RISK_AT_UNKNOWN_NODE
     if expected == maximising:
-        return rank * _RISK_IF_ONE_SHOULD_DO
-    return min(rank, 1) * _RISK_IF_ALL_SHOULD_FAIL
+        return rank * _RISK_AT_CUT_NODE
+    return min(rank, 1) * _RISK_AT_ALL_NODE

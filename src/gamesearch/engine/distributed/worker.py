@@ -13,7 +13,6 @@ from math import inf
 from typing import Generic, NamedTuple
 
 from gamesearch.engine.distributed.split_tree import Path, SplitNode, SplitTree
-from gamesearch.engine.solve.known_line import known_line
 from gamesearch.engine.solve.solver import Solver
 from gamesearch.errors import GameError, LimitError
 from gamesearch.game import Game, Move, State, index_of
@@ -32,11 +31,15 @@ _setting_up = threading.Lock()
 
 
 class Allowance(NamedTuple):
+    """What one job may spend."""
+
     seconds: float
     nodes: int
 
 
-class Finding(NamedTuple):
+class NodeBounds(NamedTuple):
+    """What a job has proved of one node, and whether the coordinator should split that node."""
+
     path: Path
     low: float
     high: float
@@ -44,8 +47,10 @@ class Finding(NamedTuple):
 
 
 class Report(NamedTuple):
+    """A job's answer. Each kind of job fills in the fields that it needs."""
+
     stats: Stats
-    findings: tuple[Finding, ...] = ()
+    node_bounds: tuple[NodeBounds, ...] = ()
     line: Path = ()
     bounds: tuple[float, float] = (-inf, inf)
     failure: Failure | None = None
@@ -107,7 +112,7 @@ def run_test(
             spent = clock() >= deadline or solver.stats().nodes >= last_node
             if spent or payload.called_off.is_set() or (path, goal) in payload.contents.needless:
                 break
-        return Report(_work_since(before, solver), _findings(tree.root, goal))
+        return Report(_work_since(before, solver), _open_part(tree.root, goal))
 
 
 @restartable
@@ -133,7 +138,7 @@ def run_line(
         state = SplitTree(solver, path).root.state
         line: Path = ()
         with suppress(Stopped, LimitError):
-            line = _indexes(solver, state, known_line(solver, state, value))
+            line = _indexes(solver, state, solver.line_for_value(state, value))
         return Report(_work_since(before, solver), line=line)
 
 
@@ -187,20 +192,20 @@ def _allow(solver: Solver[State, Move], allowance: Allowance) -> None:
     limits = solver.limits
     limits.seconds = clock() - limits.started + allowance.seconds
     limits.nodes = min(solver.stats().nodes + allowance.nodes, NO_NODE_LIMIT)
-    for member in solver.pool.members:
-        member.node_limit, member.check_at, member.look_at = limits.nodes, 0, 0.0
+    for thread in solver.pool.threads:
+        thread.node_limit, thread.check_at, thread.poll_at = limits.nodes, 0, 0.0
 
 
-def _findings(root: SplitNode[State], goal: float) -> tuple[Finding, ...]:
+def _open_part(root: SplitNode[State], goal: float) -> tuple[NodeBounds, ...]:
     """The open nodes and their children. What lies below a decided node is of no more use."""
-    findings, waiting = {}, [root]
+    node_bounds, waiting = {}, [root]
     while waiting:
         node = waiting.pop()
-        if node not in findings:
+        if node not in node_bounds:
             split = bool(node.children) and node.is_open(goal)
-            findings[node] = Finding(node.path, node.low, node.high, split)
+            node_bounds[node] = NodeBounds(node.path, node.low, node.high, split)
             waiting += node.children if split else []
-    return tuple(findings.values())
+    return tuple(node_bounds.values())
 
 
 def _work_since(before: Stats, solver: Solver[State, Move]) -> Stats:

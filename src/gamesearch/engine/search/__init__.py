@@ -1,4 +1,7 @@
-"""`search` and `deepen`: the best move within limits."""
+"""`search` and `deepen`: the best move within limits.
+
+deepening.py runs passes of growing depth, and pvs.py is the search that each pass makes.
+"""
 
 from collections.abc import Callable, Collection, Iterator
 from functools import partial
@@ -105,6 +108,7 @@ def _on_any_route(
 
 
 def _with_pauses(job: Deepening[State, Move], paused: float) -> Iterator[Result[Move]]:
+    """The job's results. While the caller has one, the clock stops and the table is let go."""
     job.limits.started += clock() - paused
     job.leave_cleared_table()
     with job:

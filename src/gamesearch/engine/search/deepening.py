@@ -6,7 +6,7 @@ from dataclasses import replace
 from math import inf
 from typing import Generic, NamedTuple
 
-from gamesearch.engine.job import PATIENCE, SPARE_NODES, EngineJob, is_limited
+from gamesearch.engine.job import ENDLESS_PLAY_NODES, LINE_NODES, EngineJob, is_limited
 from gamesearch.engine.search.pvs import QUIESCENCE_PLIES, PvsThread, search_value
 from gamesearch.errors import LimitError
 from gamesearch.game import Move, State
@@ -16,31 +16,39 @@ from gamesearch.result import Bound, Result, make_result
 from gamesearch.runtime.limits import Stopped
 from gamesearch.score import MAX_PLY, PAYOFF_LIMIT, UNLIMITED, is_forced, plies_to_end
 
-# A game that can be searched this deep hardly branches, so one more ply would teach little.
+# A game that can be searched this deep hardly branches, so from here on the steps grow longer.
 _STEADY_DEPTH = 64
 
 
-class Pass(NamedTuple):
+class PassValue(NamedTuple):
+    """What one search of the root has found."""
+
     value: float
     indexes: list[int]
+    """The principal variation, as indexes into `candidates`."""
     proven: bool
     """Whether no estimate went into the value."""
 
     def solves(self, depth: int) -> bool:
-        """A win beyond the depth is real, but a quicker one may have been out of sight."""
+        """Whether no deeper pass can change the value.
+
+        A win beyond the depth is real, but a quicker one may have been out of sight.
+        """
         return self.proven or (is_forced(self.value) and plies_to_end(self.value) <= depth + 1)
 
 
-class Finding(NamedTuple, Generic[State, Move]):
+class FinishedPass(NamedTuple, Generic[State, Move]):
     """A finished pass. Its line is `moves`, which lead to `state`, and then the pass's indexes."""
 
-    found: Pass
+    found: PassValue
     depth: int
     moves: list[Move]
     state: State
 
 
 class Deepening(EngineJob[State, Move, PvsThread]):
+    """One call of `search`, `deepen` or `analyze`."""
+
     TECHNIQUES = (
         "table",
         "table_move",
@@ -52,43 +60,49 @@ class Deepening(EngineJob[State, Move, PvsThread]):
     )
     ESTIMATES = True
 
-    def new_thread(self, marks: Ints) -> PvsThread:
-        search = self.equipped(PvsThread, marks)
+    def new_thread(self, searching: Ints) -> PvsThread:
+        search = self.new_record(PvsThread, searching)
         search.history.uses_killers = "killers" not in self.without
         search.history.uses_scores = "history" not in self.without
         self.prepare(search_value, search)
         return search
 
     def depths(self, *, watched: bool = False) -> Iterator[int]:
-        """`watched` says that the caller sees each result, and so can end an endless search."""
+        """The depth of each pass.
+
+        `watched` says that the caller sees each result, and so can end an endless search.
+        """
         to_the_end = self.depth == UNLIMITED and not is_limited(self.limits)
-        patience = inf if watched else PATIENCE
+        next_check = inf if watched else ENDLESS_PLAY_NODES
         last = MAX_PLY - QUIESCENCE_PLIES if self.depth == UNLIMITED else self.depth
         depth = 0
         while depth < last:
             if to_the_end and depth == _STEADY_DEPTH:
                 yield UNLIMITED
                 return
-            if to_the_end and self.stats().nodes > patience:
-                # If play can go on for ever, this is likely to raise `LimitError`.
-                self.at_most(PATIENCE, self._search, self.state, UNLIMITED, 0, -inf, inf, 0)
-                patience *= 10
+            if to_the_end and self.stats().nodes > next_check:
+                # Deepening would never end if play can go on for ever. A short search with no depth
+                # limit is likely to find such a line, and to raise `LimitError`.
+                self.within_nodes(
+                    ENDLESS_PLAY_NODES, self._search, self.state, UNLIMITED, 0, -inf, inf, 0
+                )
+                next_check *= 10
             depth = min(depth + (1 if depth < _STEADY_DEPTH else depth // 8), last)
             yield depth
 
     def results(self, *, watched: bool = False) -> Iterator[Result[Move]]:
         """The result of each pass, until one is solved or a limit is reached; at least one."""
         if (outcome := self.game.outcome(self.state)) is not None:
-            leader = self.pool.members[0]
-            leader.nodes += 1
-            value = leader.final_value(self.state, outcome, 0)
+            main = self.pool.main
+            main.nodes += 1
+            value = main.final_value(self.state, outcome, 0)
             yield make_result((), value, self.stats(), depth=0, proven=True)
             return
         best: Result[Move] | None = None
         self.limits.best_so_far = lambda: self.restated(best or self.unsearched())
         with suppress(Stopped):
-            for finding in self._findings(watched):
-                best = self.result_of(finding)
+            for finished in self._passes(watched):
+                best = self.result_of(finished)
                 self.limits.report()
                 yield best
         if best is None:
@@ -101,29 +115,29 @@ class Deepening(EngineJob[State, Move, PvsThread]):
             return self.restated(result)
         last = None
         try:
-            for finding in self._findings(watched=False):
-                last = finding
+            for finished in self._passes(watched=False):
+                last = finished
         except Stopped:
             pass
         return self.result_of(last) if last else self.unsearched()
 
-    def _findings(self, watched: bool) -> Iterator[Finding[State, Move]]:
+    def _passes(self, watched: bool) -> Iterator[FinishedPass[State, Move]]:
         values: list[float] = []
         for depth in self.depths(watched=watched):
-            finding = self.pass_after((), depth, values)
-            yield finding
-            if finding.found.solves(depth):
+            finished = self.pass_after((), depth, values)
+            yield finished
+            if finished.found.solves(depth):
                 return
-            values.append(finding.found.value)
+            values.append(finished.found.value)
 
     def unsearched(self) -> Result[Move]:
         """All that can be said with no search: a legal move, and the estimate."""
-        leader = self.pool.members[0]
-        leader.maximises(self.rules, self.state)  # It refuses chance.
-        # Not `leader.estimate`, which would count: `progress` asks for this in the midst of a pass.
+        main = self.pool.main
+        main.maximises(self.rules, self.state)  # It refuses chance.
+        # Not `main.estimate`, which would count: `progress` asks for this in the midst of a pass.
         value = as_float(self.rules.evaluate(self.state))
         if not abs(value) < PAYOFF_LIMIT:
-            leader.bad_estimate(self.state, value)
+            main.bad_estimate(self.state, value)
         return make_result((self.any_move(self.state),), value, self.stats(), depth=0, proven=False)
 
     def restated(self, result: Result[Move]) -> Result[Move]:
@@ -132,8 +146,11 @@ class Deepening(EngineJob[State, Move, PvsThread]):
 
     def pass_after(
         self, opening: tuple[Move, ...], depth: int, earlier: list[float]
-    ) -> Finding[State, Move]:
-        """The root's value to `depth`, if play starts with `opening`. `earlier` has its values."""
+    ) -> FinishedPass[State, Move]:
+        """One pass to `depth`, in which play starts with the moves of `opening`.
+
+        `earlier` has the values of the passes before, which set the aspiration window.
+        """
         state, line = self.state, list(opening)
         for move in opening:
             state = self.game.play(state, move)
@@ -148,15 +165,15 @@ class Deepening(EngineJob[State, Move, PvsThread]):
             alpha = -inf if failed_low else just_below(found.value)
             beta = just_above(found.value) if failed_low else inf
         if not opening:
-            for search in self.pool.members:
+            for search in self.pool.threads:
                 search.root_move = found.indexes[0]
         if ply + len(found.indexes) < depth or found.solves(depth):
             state = self._whole_line(line, state, found, depth)
             found = found._replace(indexes=[])
-        return Finding(found, depth, line, state)
+        return FinishedPass(found, depth, line, state)
 
-    def result_of(self, finding: Finding[State, Move]) -> Result[Move]:
-        found, depth, line, state = finding
+    def result_of(self, finished: FinishedPass[State, Move]) -> Result[Move]:
+        found, depth, line, state = finished
         value, indexes, proven = found
         if indexes:  # The rules are slow in Python, so the last move is not played.
             moves, state = self.follow(state, indexes[:-1], hinted=True)
@@ -171,7 +188,7 @@ class Deepening(EngineJob[State, Move, PvsThread]):
 
     def _search(
         self, state: State, depth: int, ply: int, alpha: float, beta: float, root: int
-    ) -> Pass:
+    ) -> PassValue:
         return self.pool.race(self._search_with, root, state, depth, ply, alpha, beta)
 
     def _search_with(
@@ -183,22 +200,23 @@ class Deepening(EngineJob[State, Move, PvsThread]):
         ply: int,
         alpha: float,
         beta: float,
-    ) -> Pass:
+    ) -> PassValue:
         search.root, search.stack.top = root, 0
-        while search.room <= ply:
-            search.make_room()
+        while search.capacity <= ply:
+            search.grow()
         estimates = search.estimates
         value = self.run(search_value, search, state, depth, ply, alpha, beta)
-        return Pass(value, search.line(ply), search.estimates == estimates)
+        return PassValue(value, search.line(ply), search.estimates == estimates)
 
-    def _whole_line(self, line: list[Move], state: State, found: Pass, depth: int) -> State:
-        """A table hit or a bound ends a line early. With the value known, going on is cheap.
+    def _whole_line(self, line: list[Move], state: State, found: PassValue, depth: int) -> State:
+        """Add the pass's moves to `line`, and search on where a table hit or a bound has cut it.
 
-        A solved line goes on past the depth, for as long as its moves are cheap to prove.
+        With the value known, that is cheap. A solved line goes on past the depth too, for as long
+        as its moves are cheap to prove. Return the state at the line's end.
         """
         state = self._extend(line, state, found.indexes)
         solved, window = found.solves(depth), (just_below(found.value), just_above(found.value))
-        last_node = 2 * self.stats().nodes + SPARE_NODES
+        last_node = 2 * self.stats().nodes + LINE_NODES
         with suppress(Stopped, LimitError):
             while self.game.outcome(state) is None and (solved or len(line) < depth):
                 ply, depth = len(line), max(depth, len(line) + 1)
@@ -218,7 +236,7 @@ class Deepening(EngineJob[State, Move, PvsThread]):
 
 
 def _aspiration(earlier: list[float]) -> tuple[float, float]:
-    """A window round the value of two passes ago, as values swing with who has the last move.
+    """A window round the value of two passes ago, since odd and even depths tend to differ.
 
     Its width is how far they have drifted lately, so it suits an evaluator of any scale.
     """

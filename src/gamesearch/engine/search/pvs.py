@@ -1,14 +1,13 @@
 """One pass of `search`: principal variation search to a depth, then quiescence.
 
 The value of a state is that of its best candidate, or at the depth limit its estimate, and either
-way it is held within the game's `bounds`. No window, table or order of moves changes it.
+way it is clamped to the game's `bounds`. No window, table or order of moves changes that value.
 """
 
 from math import inf
 from typing import Any
 
-from gamesearch.engine.hints import SearchThread
-from gamesearch.engine.threads import mark_for
+from gamesearch.engine.threads import SearchThread
 from gamesearch.game import Move, State
 from gamesearch.kernel.primitives import just_above, just_below
 from gamesearch.kernel.rules import Rules
@@ -18,8 +17,7 @@ from gamesearch.score import LOSS, UNLIMITED, WIN, delayed
 from gamesearch.table.tags import HINTED, NO_MOVE
 
 QUIESCENCE_PLIES = 32
-# Smaller subtrees are over before another thread could notice a mark.
-_SHARED_DEPTH = 3
+_ABDADA_DEPTH = 3
 _MOST_KEPT_PLIES = 64
 
 
@@ -41,15 +39,15 @@ class PvsThread(DepthFirstSearch, SearchThread):
         self.uses_null_windows = "null_windows" not in without
         self.uses_win_distance = "win_distance" not in without
 
-    def wipe(self) -> bool:
-        if self.room > _MOST_KEPT_PLIES or self.stack.is_large():
+    def reset(self) -> bool:
+        if self.capacity > _MOST_KEPT_PLIES or self.stack.is_large():
             return False
-        self.history.forget(self.cutoffs, self.room)
+        self.history.forget(self.cutoffs, self.capacity)
         self.root_move = NO_MOVE
         return True
 
     def range_of(self, game: Rules[State, Move], state: State, ply: int) -> tuple[float, float]:
-        """What the value lies within. An open game cannot be won in less than one more move."""
+        """The least and the most that an unfinished state can be worth (mate-distance pruning)."""
         low, high = self.bounds(game, state) if game.has_bounds else (-inf, inf)
         if self.uses_win_distance:
             low, high = max(low, LOSS + 1.0), min(high, WIN - 1.0)
@@ -62,18 +60,26 @@ class PvsThread(DepthFirstSearch, SearchThread):
             self.check_limits()
 
     def push_candidates(
-        self, game: Rules[State, Move], state: State, ply: int, maximising: bool, favourite: int
+        self, game: Rules[State, Move], state: State, ply: int, maximising: bool, table_move: int
     ) -> None:
-        """In this order: the move that was best before, then by priority, killers and history."""
+        """The move that was best last time comes first; then by priority, killers and history."""
         first = self.stack.top
         for index, move in enumerate(game.candidates(state)):
             priority = inf
-            if index != favourite or not self.uses_table_move:
+            if index != table_move or not self.uses_table_move:
                 priority = self.priority(game, state, move)
             merit = self.history.merit(game.number_move(self.history, move), ply, maximising)
             self.push(move, index, priority, merit)
         if self.stack.top == first:
             self.no_candidates(state)
+
+    def count_cutoff(
+        self, game: Rules[State, Move], move: Move, depth: int, ply: int, maximising: bool
+    ) -> None:
+        """Also credit the move, for the killer and history heuristics."""
+        self.cutoffs += 1
+        weight = min(depth, 64) ** 2
+        self.history.reward(game.number_move(self.history, move), ply, maximising, weight)
 
 
 def search_value(
@@ -87,7 +93,7 @@ def search_value(
 ) -> float:
     """Fail-soft: at most `alpha` is an upper bound, and at least `beta` a lower bound."""
     if depth == 0:
-        return quiet_value(game, search, state, QUIESCENCE_PLIES, ply, alpha, beta)
+        return quiescence_value(game, search, state, QUIESCENCE_PLIES, ply, alpha, beta)
     final = search.visit(game, state, depth, ply)
     if final is not None:
         return final
@@ -95,52 +101,38 @@ def search_value(
     least, most = search.range_of(game, state, ply)
     if not at_root and (least >= beta or most <= alpha or least == most):
         return least if least >= beta else most
-    node = search.look_up(game, state, depth, ply, alpha, beta)
-    if node.settled:
-        return node.value
+    entry = search.probe(game, state, depth, ply, alpha, beta)
+    if entry.is_hit:
+        return entry.value
 
     maximising = search.maximises(game, state)
-    stack, busy = search.stack, search.busy
-    first = turn = stack.top
-    search.push_candidates(game, state, ply, maximising, node.move if ply else search.root_move)
-    put_off = stack.top
+    stack, first = search.stack, search.stack.top
+    search.push_candidates(game, state, ply, maximising, entry.move if ply else search.root_move)
     best = -inf if maximising else inf
-    while turn < stack.top:
-        place = stack.take(first, turn)
-        turn += 1
-        move, index, eldest = stack.moves[place], stack.indexes[place], turn == first + 1
-        mark = mark_for(node.key, index) if busy.shared and depth >= _SHARED_DEPTH else 0
-        if mark and not eldest and turn <= put_off and busy.is_marked(mark):
-            stack.enqueue(place)
-            continue
-
-        busy.enter(mark)
+    for place, move_hash in search.abdada.in_order(stack, first, entry.key, depth >= _ABDADA_DEPTH):
+        move, is_first = stack.moves[place], abs(best) == inf
         child = game.play(state, move)
         low, high = alpha, beta
-        if search.uses_null_windows and not eldest:
+        if search.uses_null_windows and not is_first:
             low, high = (alpha, just_above(alpha)) if maximising else (just_below(beta), beta)
         value = search_value(game, search, child, depth - 1, ply + 1, low, high)
-        if alpha < value < beta and not low < value < high:
+        if alpha < value < beta and not low < value < high:  # It is better: find by how much.
             value = search_value(game, search, child, depth - 1, ply + 1, alpha, beta)
-        busy.leave(mark)
+        search.abdada.finish(move_hash)
 
         if value > best if maximising else value < best:
             best = value
-            search.new_best(ply, index)
+            search.new_best(ply, stack.indexes[place])
             alpha, beta = (max(alpha, best), beta) if maximising else (alpha, min(beta, best))
             unbeatable = best >= most if maximising else best <= least
             if alpha >= beta or (unbeatable and not at_root):
-                search.cutoffs += 1
-                weight = min(depth, 64) ** 2
-                search.history.reward(
-                    game.number_move(search.history, move), ply, maximising, weight
-                )
+                search.count_cutoff(game, move, depth, ply, maximising)
                 break
     stack.top = first
 
     value = min(max(best, least), most)
     if not at_root or value == best:
-        search.remember(game, node, ply, value)
+        search.store(game, entry, ply, value)
     if at_root:
         return best
     if value != best:
@@ -148,7 +140,7 @@ def search_value(
     return value
 
 
-def quiet_value(
+def quiescence_value(
     game: Rules[State, Move],
     search: PvsThread,
     state: State,
@@ -157,7 +149,7 @@ def quiet_value(
     alpha: float,
     beta: float,
 ) -> float:
-    """Past the depth limit, the mover may take the estimate or play a noisy move.
+    """Past the depth limit, the mover may take the estimate ("stand pat") or play a noisy move.
 
     The loser could always have taken an estimate, so a win that is found here is real.
     """
@@ -182,7 +174,7 @@ def quiet_value(
                     search.cutoffs += 1
                     break
                 child = game.play(state, stack.moves[stack.take(first, turn)])
-                value = quiet_value(game, search, child, plies_left - 1, ply + 1, alpha, beta)
+                value = quiescence_value(game, search, child, plies_left - 1, ply + 1, alpha, beta)
                 best = max(best, value) if maximising else min(best, value)
             stack.top = first
     return min(max(best, least), most)

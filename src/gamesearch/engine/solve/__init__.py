@@ -1,4 +1,7 @@
-"""`solve`: the exact value."""
+"""`solve`: the exact value, by a series of null-window tests, as in MTD(f).
+
+interval.py chooses each test, solver.py runs them, and proof.py is the search that answers one.
+"""
 
 from collections.abc import Callable, Collection
 from concurrent.futures import Executor

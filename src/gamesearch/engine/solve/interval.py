@@ -17,7 +17,9 @@ _SMALL_STEPS = 4
 
 
 class Interval(Generic[Move]):
-    """The value of an open state lies from `low` to `high`, and `move` secures the mover's end.
+    """A state's value is proved to lie from `low` to `high`.
+
+    `move` gets the mover at least the end of that interval that is the worse for the mover.
 
     while (goal := interval.next_goal()) is not None:
         interval.narrow(goal, *solver.test(state, goal))
@@ -57,9 +59,9 @@ class Interval(Generic[Move]):
             return None
         for goal in self.quick_goals():
             return goal
-        for sign in (just_above(0.0), 0.0):
-            if self.low < sign <= self.high:
-                return sign
+        for goal in (just_above(0.0), 0.0):  # Who wins?
+            if self.low < goal <= self.high:
+                return goal
         if self.low > 0:
             return self._between(self.low, self.high)
         return just_above(-self._between(-self.high, -self.low))
@@ -72,11 +74,12 @@ class Interval(Generic[Move]):
 
     def _between(self, near: float, far: float) -> float:
         """A goal above `near` and at most `far`, both of which are positive."""
-        # A test may move a bound by only one leaf's worth, so later ones take turns to leap.
+        # A test may move a bound only as far as the next leaf's value. So after a few such small
+        # steps, every other test halves the interval.
         if self._steps < _SMALL_STEPS or self._steps % 2:
             return just_above(near)
-        leap = PAYOFF_LIMIT if near < PAYOFF_LIMIT <= far else (near + min(far, WIN)) / 2
-        return max(leap, just_above(near))
+        middle = PAYOFF_LIMIT if near < PAYOFF_LIMIT <= far else (near + min(far, WIN)) / 2
+        return max(middle, just_above(near))
 
     def narrow(self, goal: float, value: float, move: Move) -> None:
         """Take in a test's answer: a bound on one side of `goal`, and the move that gave it."""

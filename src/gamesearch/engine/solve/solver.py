@@ -4,11 +4,13 @@ from collections.abc import Iterable
 from contextlib import suppress
 from functools import partial
 
-from gamesearch.engine.job import PATIENCE, SPARE_NODES, EngineJob, is_limited
+from gamesearch.engine.job import ENDLESS_PLAY_NODES, LINE_NODES, EngineJob, is_limited
 from gamesearch.engine.solve.interval import Interval
-from gamesearch.engine.solve.proof import ProofThread, find_line, proven_bound
+from gamesearch.engine.solve.proof import find_line, proven_bound
+from gamesearch.engine.solve.thread import ProofThread
 from gamesearch.errors import LimitError
 from gamesearch.game import Move, State
+from gamesearch.kernel.primitives import just_above
 from gamesearch.kernel.record import Ints
 from gamesearch.result import Result, make_result
 from gamesearch.runtime.limits import Stopped
@@ -16,7 +18,7 @@ from gamesearch.score import delayed
 
 
 class Solver(EngineJob[State, Move, ProofThread]):
-    """`with Solver(game, state, limits=..., table=..., threads=..., jit=...) as solver:`
+    """One call of `solve`. Use it in a `with` block.
 
     Its methods take any state of the game, and count wins in plies from that state. The limits
     hold for all of the calls together, and `solver.stats()` is their work.
@@ -25,28 +27,28 @@ class Solver(EngineJob[State, Move, ProofThread]):
     TECHNIQUES = ("table", "prefetch", "child_probes", "forced_moves", "history", "quick_wins")
     ESTIMATES = False
 
-    def new_thread(self, marks: Ints) -> ProofThread:
-        proof = self.equipped(ProofThread, marks)
+    def new_thread(self, searching: Ints) -> ProofThread:
+        proof = self.new_record(ProofThread, searching)
         proof.history.uses_scores = "history" not in self.without
         proof.fit_keys(self.buckets.key_width if self.buckets else 1)
         self.prepare(proven_bound, proof)
         return proof
 
     def finished(self, state: State) -> Result[Move] | None:
-        """The result if the game is over in `state`. The other methods need an open state."""
+        """The result if the game is over in `state`. The other methods need one in play."""
         outcome = self.game.outcome(state)
         if outcome is None:
             return None
-        leader = self.pool.members[0]
-        leader.nodes += 1
-        return make_result((), leader.final_value(state, outcome, 0), self.stats(), proven=True)
+        main = self.pool.main
+        main.nodes += 1
+        return make_result((), main.final_value(state, outcome, 0), self.stats(), proven=True)
 
     def interval(self, state: State, *, weak: bool = False) -> Interval[Move]:
-        """A interval that knows nothing yet."""
-        leader = self.pool.members[0]
-        maximising = leader.maximises(self.rules, state)
+        """An interval for the state's value, of which nothing is proved yet."""
+        main = self.pool.main
+        maximising = main.maximises(self.rules, state)
         quick_wins = "quick_wins" not in self.without
-        leader.nodes = min(leader.nodes + 1, leader.node_limit)
+        main.nodes = min(main.nodes + 1, main.node_limit)
         return Interval(maximising, partial(self.any_move, state), weak=weak, quick_wins=quick_wins)
 
     def test(self, state: State, goal: float) -> tuple[float, Move]:
@@ -66,10 +68,13 @@ class Solver(EngineJob[State, Move, ProofThread]):
     def close_in(self, state: State, interval: Interval[Move]) -> None:
         """Test until the interval is solved, or a limit is reached."""
         if not is_limited(self.limits):
-            # The tests for a quick win never meet the endless line that should end this call.
-            self.at_most(PATIENCE, self._narrow, state, interval, interval.quick_goals())
+            # The tests for a quick win stop at a shallow depth, so they cannot find endless play,
+            # which must end a call with no limit. If they take long, a deep test comes first.
+            self.within_nodes(
+                ENDLESS_PLAY_NODES, self._narrow, state, interval, interval.quick_goals()
+            )
             if interval.low < 0 < interval.high and any(interval.quick_goals()):
-                self.at_most(PATIENCE, self._narrow, state, interval, [0.0])
+                self.within_nodes(ENDLESS_PLAY_NODES, self._narrow, state, interval, [0.0])
         if not interval.solved:
             with suppress(Stopped):
                 self._narrow(state, interval, iter(interval.next_goal, None))
@@ -80,16 +85,23 @@ class Solver(EngineJob[State, Move, ProofThread]):
             self.limits.report()
 
     def line(self, state: State, interval: Interval[Move]) -> tuple[Move, ...]:
-        """Best play, for as long as it is cheap to find. A bound has only its move."""
+        """Best play, for as long as it is cheap to find. An unsolved interval has one move."""
         if interval.low < interval.high or interval.weak:
             return (interval.move,)
-        proof = self.pool.members[0]
+        proof = self.pool.main
         proof.root, proof.stack.top = 1, 0
         child = self.game.play(state, interval.move)
-        nodes, value = proof.nodes + SPARE_NODES, delayed(interval.low, -1)
+        nodes, value = proof.nodes + LINE_NODES, delayed(interval.low, -1)
         with suppress(LimitError):
-            self.at_most(nodes, self.run, find_line, proof, child, value)
+            self.within_nodes(nodes, self.run, find_line, proof, child, value)
         if self.runner.route == "object":
             rest, _ = self.follow(child, proof.line_indexes[1 : proof.root], hinted=True)
             return interval.move, *rest
         return interval.move, *proof.line[1 : proof.root]
+
+    def line_for_value(self, state: State, value: float) -> tuple[Move, ...]:
+        """As `line`, for a value that was proved elsewhere. It may raise `Stopped`."""
+        interval = self.interval(state)
+        interval.low = interval.high = value
+        _, interval.move = self.test(state, value if interval.maximising else just_above(value))
+        return self.line(state, interval)

@@ -1,0 +1,107 @@
+"""What one thread of `solve` keeps: the children of the nodes on its path, and its best line."""
+
+from typing import Any
+
+from gamesearch.bits import replace
+from gamesearch.engine.threads import SearchThread
+from gamesearch.game import Move, State
+from gamesearch.kernel.primitives import Words, pack_key, write_words
+from gamesearch.kernel.record import Ints, Moves, States, in_python, ints
+from gamesearch.kernel.rules import Rules
+from gamesearch.runtime.limits import Limits
+from gamesearch.score import MAX_PLY
+
+WORK_MEMORY = 64
+
+
+class ProofThread(SearchThread):
+    """The record of one thread of `solve`. It uses its history only if there is no `priority`."""
+
+    children: States
+    """The state that each move on the stack leads to."""
+    child_keys: Ints
+    key_width: int
+    capacity: int
+    work: Ints
+    """For each ply, `WORK_MEMORY` times a moving average of the nodes in its subtrees."""
+    line: Moves
+    """The best move so far at each ply of the path."""
+    line_indexes: Ints
+    """Where each of those stands in `candidates`."""
+    root: int
+    """The ply at which a move is wanted. The moves of `line` before it are final."""
+
+    uses_prefetch: bool
+    uses_child_probes: bool
+    uses_forced_moves: bool
+
+    def __init__(self, rules: Rules[Any, Any], limits: Limits, without: frozenset[str]) -> None:
+        super().__init__(rules, limits)
+        self.root = 0
+        if self.is_new:
+            self.capacity = self.key_width = 0
+            self.line = self.move_buffer(MAX_PLY + 1)
+            self.line_indexes, self.work = ints(MAX_PLY + 1), ints(MAX_PLY + 1)
+        self.uses_prefetch = "prefetch" not in without
+        self.uses_child_probes = "child_probes" not in without
+        self.uses_forced_moves = "forced_moves" not in without
+
+    def fit_keys(self, width: int) -> None:
+        """Make the buffers suit keys of that many words."""
+        if width != self.key_width:
+            self.key_width, self.capacity = width, self.stack.capacity
+            self.children = self.state_buffer(self.capacity)
+            self.child_keys = ints(self.capacity * width)
+
+    def reset(self) -> bool:
+        if self.stack.is_large():
+            return False
+        if not self.rules.has_priority:
+            self.history.forget(self.cutoffs, 0)
+        plies = min(self.nodes, MAX_PLY) + 1
+        self.work[:plies] = ints(plies)
+        return True
+
+    def key_of(self, game: Rules[State, Move], state: State) -> Words:
+        return pack_key(self.table_view, game.key(state)) if game.keyed else (0,)
+
+    def usual_work(self, ply: int) -> int:
+        """The nodes in a recent subtree at this ply, which tell how far away the leaves are."""
+        work: int = self.work[ply] // WORK_MEMORY
+        return work
+
+    def push(
+        self, game: Rules[State, Move], state: State, move: Move, index: int, child: State
+    ) -> None:
+        """Put a move on the stack, and prefetch its child's table bucket while it waits there."""
+        key = self.key_of(game, child)
+        if game.keyed and self.uses_prefetch:
+            self.table_view.prefetch(key)
+        if game.has_priority:
+            place = self.stack.push(move, index, self.priority(game, state, move), 0)
+        else:
+            number = game.number_move(self.history, move)
+            merit = self.history.score(number, game.to_move(state) == 0)
+            place = self.stack.push(move, index, 0.0, merit)
+        if place >= self.capacity:
+            self.grow()
+        self.children[place] = child
+        write_words(self.child_keys, place * len(key), key)
+
+    def choose(self, ply: int, move: Move, index: int) -> None:
+        """Note the best move so far."""
+        self.line[ply], self.line_indexes[ply] = move, index
+
+    def child_key(self, place: int, like: Words) -> Words:
+        """`like` is any key, from which compiled code learns the width."""
+        key = like
+        for word in range(len(like)):
+            key = replace(key, word, self.child_keys[place * len(like) + word])
+        return key
+
+    @in_python
+    def grow(self) -> None:
+        while self.capacity < self.stack.capacity:
+            self.children *= 2
+            self.child_keys *= 2
+            self.capacity *= 2
