@@ -88,14 +88,29 @@ def test_a_search_cut_short_claims_nothing_false(position, nodes, seed):
             assert each.proven == oracle(game, game.play(state, each.move))[0]
 
 
-@given(seed=seeds)
-def test_proofs_hold_with_chance_and_with_cycles(seed):
-    game = dice_graph(seed, 12)
-    result = gs.mcts(game, playouts=100, seed=seed)
-    assert_honest(result, expected(game, 0))
-    game = cyclic_graph(seed, 12)
-    result = gs.mcts(game, playouts=50, playout_plies=10, seed=seed)
-    assert_honest(result, endless_values(game, 0)[0])
+@pytest.mark.parametrize(
+    ("make_game", "true_value", "options"),
+    [
+        (dice_graph, lambda game: expected(game, 0), {"playouts": 100}),
+        (
+            cyclic_graph,
+            lambda game: endless_values(game, 0)[0],
+            {"playouts": 50, "playout_plies": 10},
+        ),
+    ],
+    ids=["chance", "cycles"],
+)
+def test_proofs_hold_with_chance_and_with_cycles(make_game, true_value, options):
+    proved_wins, unproved = set(), 0
+    for seed in range(300):
+        game = make_game(seed, 12)
+        result = gs.mcts(game, seed=seed, **options)
+        assert_honest(result, true_value(game))
+        unproved += not result.solved
+        if result.solved and (result.plies or 0) > 1:  # Not just a look at the root's children.
+            proved_wins.add((seed, result.winner))
+    assert len(proved_wins) >= 10 and {winner for _, winner in proved_wins} == {0, 1}
+    assert unproved >= 10
 
 
 @given(seed=seeds)

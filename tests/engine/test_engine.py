@@ -10,7 +10,7 @@ import pytest
 import gamesearch as gs
 from gamesearch.games import ConnectFour, TicTacToe
 from tests.support.graphs import Graph, nested
-from tests.support.wild_graphs import Pile
+from tests.support.wild_graphs import Pile, hinted_value
 
 ENGINE = [gs.search, gs.solve]
 FOUR = ConnectFour()
@@ -125,10 +125,18 @@ def test_a_finished_game_has_no_move(searcher):
     assert gs.analyze(Pile(0)) == gs.analyze(Pile(0), depth=2) == []
 
 
-def test_pinned_node_counts():
-    """A change here is no fault, but it should be meant: see what the benchmarks make of it."""
-    assert gs.solve(FOUR, FOUR.parse("4453443322")).stats.nodes == 413_729
-    assert gs.search(FOUR, depth=12).stats.nodes == 65_614
+def test_pinned_node_count_of_solve():
+    """A new count is no fault, but it should be meant: see what the benchmarks make of it."""
+    result = gs.solve(FOUR, FOUR.parse("4453443322"))
+    # BitBully scores this position -2, a loss at ply 40, and every move but the first column -16.
+    assert (result.value, result.move, result.stats.nodes) == (gs.LOSS + 30, 0, 413_729)
+
+
+def test_pinned_node_counts_of_search():
+    shallow, deep = gs.search(FOUR, depth=5), gs.search(FOUR, depth=12)
+    assert (shallow.value, shallow.stats.nodes) == (hinted_value(FOUR, FOUR.initial(), 5), 481)
+    plain = gs.search(FOUR, depth=12, without=["table", "null_windows", "aspiration"])
+    assert (deep.value, deep.stats.nodes) == (plain.value, 65_614)
 
 
 @pytest.mark.parametrize("searcher", ENGINE)

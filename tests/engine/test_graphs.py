@@ -13,7 +13,7 @@ import gamesearch as gs
 from gamesearch.engine.search.deepening import Deepening
 from gamesearch.engine.solve.solver import Solver
 from tests.support.graphs import FOREST, PAYOFFS, graphs, oracle, positions
-from tests.support.wild_graphs import cyclic_graph, earlier, endless_values
+from tests.support.wild_graphs import cyclic_graph, earlier, endless_values, hinted_value
 
 depths = st.integers(1, 7)
 tables = st.sampled_from([1e-9, 0.0005, 0.1]).map(gs.Table)
@@ -82,18 +82,6 @@ class Hinted:
 
 
 hinted_graphs = st.builds(Hinted, graphs(), st.integers(0, 1000))
-
-
-def hinted_value(game, state, depth, at_root=True):
-    """What `search` promises for a game with hints."""
-    if (outcome := game.outcome(state)) is not None:
-        return outcome
-    moves = game.candidates(state) if depth > 0 else game.noisy_moves(state)
-    values = [earlier(hinted_value(game, game.play(state, m), depth - 1, False)) for m in moves]
-    values += [] if depth > 0 else [game.evaluate(state)]
-    value = (min if game.to_move(state) else max)(values)
-    low, high = game.bounds(state)
-    return value if at_root else min(max(value, low), high)
 
 
 @pytest.mark.parametrize("searcher", [gs.search, gs.solve])

@@ -51,6 +51,19 @@ def earlier(value):
     return value - 1 if value > 10**9 else value + 1 if value < -(10**9) else value
 
 
+def hinted_value(game, state, depth, at_root=True):
+    """What `search` promises for a game with hints."""
+    if (outcome := game.outcome(state)) is not None:
+        return outcome
+    noisy_moves = getattr(game, "noisy_moves", lambda state: ())
+    moves = game.candidates(state) if depth > 0 else noisy_moves(state)
+    values = [earlier(hinted_value(game, game.play(state, m), depth - 1, False)) for m in moves]
+    values += [] if depth > 0 else [game.evaluate(state)]
+    value = (min if game.to_move(state) else max)(values)
+    low, high = game.bounds(state)
+    return value if at_root else min(max(value, low), high)
+
+
 def expected(game, node, depth=None, win=10**9):
     """The expectiminimax value, in exact arithmetic."""
     if not game.children[node] or depth == 0:

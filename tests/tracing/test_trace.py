@@ -96,7 +96,7 @@ def test_it_is_the_real_code_that_runs_and_nothing_stays_behind():
             return super().play(node, move)
 
     gs.trace(gs.alphabeta, Watched())
-    assert kernel.__code__ in callers[0]
+    assert module.max_value.__code__ in callers[0]
     callers.clear()
     gs.alphabeta(Watched())
     assert not any("gamesearch/tracing" in code.co_filename for codes in callers for code in codes)
