@@ -15,11 +15,11 @@ from pathlib import Path
 from typing import Generic, TypeVar
 
 from gamesearch.jit.machine_code import ObjectCode, processor
+from gamesearch.kernel.threads import MEGABYTE
 
 _Key = TypeVar("_Key")
 _Value = TypeVar("_Value")
 
-MEGABYTE = 1 << 20
 
 _MOST_BYTES = 256 * MEGABYTE
 _BLOCK_BYTES = 4096

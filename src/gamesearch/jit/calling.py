@@ -10,13 +10,13 @@ from collections.abc import Callable
 from ctypes import addressof
 from functools import partial
 from struct import Struct
-from typing import Any, cast
+from typing import Any
 
 from gamesearch.errors import LimitError
 from gamesearch.jit.handover import Unsuitable
 from gamesearch.jit.machine_code import HEADER_WORDS, Failed, MachineCode
 from gamesearch.jit.shapes import GameShapes, fits
-from gamesearch.jit.structs import annotated_shape, argument_shapes
+from gamesearch.jit.structs import RecordStruct, annotated_shape, argument_shapes
 from gamesearch.kernel.primitives import Words
 from gamesearch.kernel.runner import Handover, Kernel, OutOfStack
 from gamesearch.kernel.shape import BOOL, FLOAT, INT, Fields, Misfit, Shape
@@ -43,7 +43,8 @@ class CompiledKernel:
     ) -> None:
         """`numeric` says that the game's rules are compiled in, for states of just this layout."""
         self._code, self._is_numeric = code, numeric
-        self._tuple_class = shapes.state.kind if isinstance(shapes.state, Fields) else None
+        fields = shapes.state if isinstance(shapes.state, Fields) else None
+        self._tuple_class, self._int_types = fields and fields.kind, fields and fields.int_types
         takes = argument_shapes(kernel, 2, shapes)
         names = kernel.__code__.co_varnames[2 : kernel.__code__.co_argcount]
         roles = [kernel.__annotations__[name].__name__ for name in names]
@@ -64,15 +65,15 @@ class CompiledKernel:
         megabytes = 64 * (1 + 4 * MAX_PLY * ply_bytes // (64 * MEGABYTE))
         self._deep_stack = min(megabytes * MEGABYTE, LARGEST_STACK)
 
-    def bind(self, record: Any, game: int, leave: _Leave) -> Callable[..., Any]:
+    def bind(self, record: RecordStruct, game: int, leave: _Leave) -> Callable[..., Any]:
         """The kernel as a function of its other arguments. `leave` gives the error to raise."""
         return partial(self._call, record, game, leave)
 
-    def __call__(self, record: Any, game: int, arguments: tuple[Any, ...]) -> Any:
+    def __call__(self, record: RecordStruct, game: int, arguments: tuple[Any, ...]) -> Any:
         """`game` is the address of the game's record, or 0 if its rules are compiled in."""
         return self._call(record, game, None, *arguments)
 
-    def _call(self, record: Any, game: int, leave: _Leave | None, *arguments: Any) -> Any:
+    def _call(self, record: RecordStruct, game: int, leave: _Leave | None, *arguments: Any) -> Any:
         try:
             if self._first_number:
                 state, state_words = record._last_state
@@ -96,14 +97,14 @@ class CompiledKernel:
             raise leave(reason) from None
         return self._word_out and self._word_out.unpack_from(words)[0]
 
-    def _packed(self, record: Any, state: Any) -> Words:
+    def _packed(self, record: RecordStruct, state: Any) -> Words:
         shape = record._shapes.state
         try:
             if not self._is_numeric:
-                return cast(Words, shape.pack(state))
+                return shape.pack(state)
             # Packing alone would take 1.0 or True for 1, and any tuple class for another.
             kind: Any = type(state)
-            if kind is self._tuple_class and tuple(map(type, state)) == shape.int_types:
+            if kind is self._tuple_class and tuple(map(type, state)) == self._int_types:
                 words: Words = tuple(state)
             elif fits(shape, state):
                 words = shape.pack(state)
@@ -115,7 +116,7 @@ class CompiledKernel:
         record._last_state = state, words
         return words
 
-    def _call_on_deep_stack(self, record: Any, words: "array[int]") -> None:
+    def _call_on_deep_stack(self, record: RecordStruct, words: "array[int]") -> None:
         """The record's callbacks, and so `progress`, are still made on the caller's thread."""
 
         def work() -> None:

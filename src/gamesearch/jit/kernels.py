@@ -5,7 +5,7 @@ from functools import cache
 from typing import TYPE_CHECKING, NamedTuple, cast
 
 from gamesearch.jit import cache as disk
-from gamesearch.jit.cache import MEGABYTE, LruCache
+from gamesearch.jit.cache import LruCache
 from gamesearch.jit.calling import CompiledKernel as CompiledKernel
 from gamesearch.jit.fingerprint import Fingerprint
 from gamesearch.jit.handover import Unsuitable
@@ -15,6 +15,7 @@ from gamesearch.jit.shapes import GameShapes
 from gamesearch.jit.structs import callbacks_of, fields_of
 from gamesearch.kernel.record import Record
 from gamesearch.kernel.runner import Kernel
+from gamesearch.kernel.threads import MEGABYTE
 
 if TYPE_CHECKING:
     from gamesearch.jit.numeric.units import Unit

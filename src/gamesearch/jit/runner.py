@@ -3,14 +3,14 @@
 import logging
 from collections.abc import Callable
 from functools import partial
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, cast
 
 from gamesearch.errors import GameSearchError, GameWarning, warn
 from gamesearch.jit.handover import Unsuitable
 from gamesearch.jit.machine_code import Failed
 from gamesearch.jit.numeric.program import Program, program_for
 from gamesearch.jit.shapes import fits
-from gamesearch.jit.structs import new_struct
+from gamesearch.jit.structs import RecordStruct, new_struct
 from gamesearch.jit.watchlist import checker_for
 from gamesearch.kernel.record import Record
 from gamesearch.kernel.rules import Rules
@@ -39,7 +39,7 @@ class _NumericRunner:
         return record
 
     def prepare(self, kernel: Kernel, record: Record) -> Callable[..., Any]:
-        struct: Any = record
+        struct = cast(RecordStruct, record)
         try:
             compiled = self._program.kernels.get(kernel, struct._kind)
         except Unsuitable as reason:

@@ -175,10 +175,17 @@ def same_value(now: Any, then: Any) -> bool:
     """For attributes that are made anew each time that they are read."""
     if now is then:
         return True
-    if type(now) is not type(then):
+    if type(now) is not type(then) or _may_hold_attributes(type(now)):
         return False
     if isinstance(now, tuple | list):
         return len(now) == len(then) and all(map(same_value, now, then))
     if isinstance(now, float | range | slice):
         return repr(now) == repr(then)  # 0.0 is not -0.0.
     return isinstance(now, int | str) and now == then
+
+
+def _may_hold_attributes(kind: type) -> bool:
+    """Two objects of such a subclass of `list`, say, may differ although their items are equal."""
+    if kind in (tuple, list, int, float):
+        return False
+    return bool(kind.__dictoffset__) or any(vars(base).get("__slots__") for base in kind.__mro__)

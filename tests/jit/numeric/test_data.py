@@ -4,6 +4,7 @@ import gc
 import random
 import threading
 import weakref
+from collections import namedtuple
 from dataclasses import dataclass, field
 from itertools import pairwise
 from types import ModuleType
@@ -163,6 +164,63 @@ def test_every_other_kind_of_change_is_seen():
     assert all(before != after for before, after in pairwise(values))
 
 
+def test_super_follows_a_change_of_class():
+    def scoring(value):
+        return type("Base", (), {"value": lambda self, state: value})
+
+    class Mixin:
+        def value(self, state):
+            return super().value(state)
+
+    evaluator = type("First", (Mixin, scoring(1)), {})()
+    assert value_of(evaluator.value) == 1
+    evaluator.__class__ = type("Second", (Mixin, scoring(2)), {})
+    assert value_of(evaluator.value) == 2
+
+
+def refusal_of(evaluate):
+    return program_for(Rules(ONCE, evaluate, estimating=True), 0).unsuitable
+
+
+@pytest.mark.parametrize("change", ["in place of another", "by a new base"])
+def test_a_tuple_class_that_gains_a_special_method_leaves_the_route(change):
+    class Pair(namedtuple("Pair", "first second")):
+        __slots__ = ()
+
+        def __repr__(self):
+            return "a pair"
+
+    class Odd(namedtuple("Odd", "first second")):
+        __slots__ = ()
+
+        def __getitem__(self, index):
+            return 7
+
+    def evaluate(state):
+        return Pair(state, 2)[1]
+
+    assert refusal_of(evaluate) == ""
+    if change == "by a new base":
+        Pair.__bases__ = (Odd,)
+    else:
+        del Pair.__repr__
+        Pair.__getitem__ = Odd.__getitem__
+    assert evaluate(0) == 7
+    assert "it calls Pair()" in refusal_of(evaluate)
+
+
+@pytest.mark.parametrize("base", [list, tuple, int, float, str])
+def test_an_object_that_is_made_anew_for_each_read_is_more_than_its_items(base):
+    class Scaled(base):
+        def __init__(self):
+            self.scale = scale
+
+    scale, watchlist = 1, Watchlist()
+    watchlist.watch(Scaled)
+    scale = 2
+    assert not watchlist.is_current()
+
+
 def test_new_games_and_new_evaluators_cost_one_more_compile(no_compile):
     def search(weight):
         return value_of(lambda state: weight * state, Once([None, weight / 2, None, 0.5]))
@@ -227,7 +285,7 @@ def test_other_sizes_of_a_bundled_game_stay_on_the_route():
 
 def test_a_final_field_keeps_a_games_numbers_folded():
     def numbers_passed(game):
-        return len(program_for(Rules(game), game.initial()).parts[0].reading.words)
+        return len(program_for(Rules(game), game.initial()).units[0].log.words)
 
     assert numbers_passed(ConnectFour(4, 4)) == numbers_passed(ConnectFour(5, 4)) == 0
     assert numbers_passed(MNK(6, 4, 3)) + numbers_passed(MNK(7, 4, 3)) > 0

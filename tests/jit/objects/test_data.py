@@ -1,5 +1,6 @@
 """On the object route, a change to a game's numbers is seen, and costs one compile at most."""
 
+import builtins
 import enum
 import logging
 import math
@@ -9,7 +10,7 @@ import sys
 from collections import namedtuple
 from dataclasses import dataclass
 from functools import cached_property, partial
-from types import SimpleNamespace
+from types import ModuleType, SimpleNamespace
 from typing import NamedTuple
 
 import numpy as np
@@ -106,6 +107,42 @@ def test_new_numbers_are_seen_and_cost_one_translation_in_all(monkeypatch, trans
     values += [agreed(Tuned(number, (1, number))) for number in range(5)]
     assert len(set(values)) == len(values)
     assert len(translations) == 2
+
+
+def test_numbers_that_are_imported_or_built_in_are_data_too(monkeypatch, translations):
+    def evaluate(state):
+        from tuned_settings import WEIGHT
+
+        return WEIGHT + TUNED_BONUS  # noqa: F821
+
+    settings, game = ModuleType("tuned_settings"), Heaps()
+    monkeypatch.setitem(sys.modules, "tuned_settings", settings)
+    for weight, bonus in [(1, 10), (2, 10), (2, 20), (3, 30)]:
+        settings.WEIGHT = weight
+        monkeypatch.setattr(builtins, "TUNED_BONUS", bonus, raising=False)
+        assert agreed(game, evaluate=evaluate) == weight + bonus
+    assert len(translations) <= 2
+
+
+def test_a_class_may_gain_a_member_or_change_its_base():
+    class Low:
+        bonus = 1
+
+    class High:
+        bonus = 2
+
+    class Scores(Low):
+        pass
+
+    def evaluate(state):
+        return scores.bonus + getattr(scores, f"on_{len(state)}", 0)
+
+    scores, game = Scores(), Heaps()
+    assert agreed(game, evaluate=evaluate) == 1
+    Scores.on_4 = 10
+    assert agreed(game, evaluate=evaluate) == 11
+    Scores.__bases__ = (High,)
+    assert agreed(game, evaluate=evaluate) == 12
 
 
 def weigh(state, weights):

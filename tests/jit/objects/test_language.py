@@ -503,7 +503,7 @@ def test_it_is_left_to_python(compiled, function):
 
 def test_no_two_functions_have_one_symbol(compiled):
     """Users' functions are numbered too, and may be called `get` or `call`."""
-    world = compiled._machine.program.world
+    world = compiled._thread.program.world
     made = [*world._dispatchers.values(), *world.adapters.values()]
     assert made
     assert not [symbol for symbol in made if re.fullmatch(r'@"\w+\.\d+"', symbol)]

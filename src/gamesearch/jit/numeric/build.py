@@ -6,8 +6,8 @@ from typing import Any
 
 from llvmlite import ir
 
-from gamesearch.jit import machine_code
-from gamesearch.jit.cache import MEGABYTE, LruCache
+from gamesearch.jit import machine_code, native
+from gamesearch.jit.cache import LruCache
 from gamesearch.jit.handover import Unsuitable
 from gamesearch.jit.kernels import CompiledRules
 from gamesearch.jit.machine_code import ENTRY, HEADER_WORDS, ObjectCode
@@ -15,19 +15,21 @@ from gamesearch.jit.numeric.exact import objects
 from gamesearch.jit.numeric.exact.code import Code, Value, bundle, known
 from gamesearch.jit.numeric.exact.forms import ADDRESS, INT, NONE, WORD, Form, form_of
 from gamesearch.jit.numeric.exact.functions import Compiled, Functions, give_back
-from gamesearch.jit.numeric.primitives import PRIMITIVES
+from gamesearch.jit.numeric.primitives import PRIMITIVES, load_key
 from gamesearch.jit.numeric.records import (
     BYTE,
     HALF_WORD,
     NUMBERS,
     GameForm,
     RecordForm,
+    RefusedMember,
     converted,
 )
 from gamesearch.jit.shapes import GameShapes
 from gamesearch.jit.structs import annotated_shape, argument_shapes, callbacks_of, fields_of
 from gamesearch.kernel.runner import Kernel
 from gamesearch.kernel.shape import Fields, Shape
+from gamesearch.kernel.threads import MEGABYTE
 
 _BYTES_PER_INSTRUCTION = 1200
 
@@ -39,9 +41,8 @@ def build(game: CompiledRules | type, shapes: GameShapes, kernel: Kernel, kind: 
     """Compiled rules are linked in. A record class is a game that comes with each call."""
     shapes = GameShapes(*map(_without_classes, shapes))
     form: Form
-    refusals: tuple[tuple[str, str], ...]
     if isinstance(game, type):
-        form, bitcodes, refusals = RecordForm(game, shapes), [], ()
+        form, bitcodes = RecordForm(game, shapes), []
     else:
         frames = tuple(each for unit in game.units for each in unit.frames.items())
         refusals = tuple(each for unit in game.units for each in unit.refusals.items())
@@ -51,9 +52,9 @@ def build(game: CompiledRules | type, shapes: GameShapes, kernel: Kernel, kind: 
     functions = _recent.pop(form) or KernelFunctions(shapes)
     try:
         entry = functions.entry(form, kernel, kind)
+    except RefusedMember:
+        raise
     except Unsuitable as reason:
-        if str(reason).startswith(tuple(why for _, why in refusals)):
-            raise
         raise TypeError(f"{kernel.__name__} cannot be compiled: {reason}") from reason
     texts = str(functions.module), str(entry)
     _recent.keep(form, functions, _BYTES_PER_INSTRUCTION * texts[0].count("\n"))
@@ -83,6 +84,8 @@ class KernelFunctions(Functions):
         given: Sequence[Value],
         named: dict[str, Value] | None = None,
     ) -> Value:
+        if function is native.key_at:
+            return load_key(code, self.shapes.key, *given)
         if function in PRIMITIVES:
             return PRIMITIVES[function](code, *given)
         names, hints = function.__code__.co_varnames, function.__annotations__

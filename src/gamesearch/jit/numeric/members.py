@@ -35,9 +35,10 @@ from gamesearch.jit.numeric.exact.forms import (
     name_of,
 )
 from gamesearch.jit.numeric.exact.functions import Compiled, Functions, give_back
-from gamesearch.jit.numeric.reads import MISSING, UNSTEADY, Read, ReadLog
+from gamesearch.jit.numeric.reads import UNSTEADY, Read, ReadLog
 from gamesearch.jit.numeric.screen import located, refuse_opcodes
 from gamesearch.jit.numeric.units import MOVE_LISTS, REQUIRED, SCALARS, Unit, answer_of
+from gamesearch.jit.readers import ABSENT
 from gamesearch.jit.shapes import MAX_WIDTH, GameShapes, is_tuple_class
 from gamesearch.kernel.shape import Fields, Shape
 
@@ -79,7 +80,7 @@ class RuleFunctions(Functions):
         if id(holder) in numbers:
             what = (numbers[id(what[0])], what[1]) if how == "super" else what
             return self._value(code, how, numbers[id(holder)], what)
-        is_ours = type(holder) is FunctionType and holder.__globals__ is vars(substitutes)
+        is_ours = type(holder) is FunctionType and substitutes.is_substitute(holder)
         if is_ours or type(holder) in _PLAIN:
             return super().read(code, how, holder, what)
         raise Unsuitable(f"it uses `.{what}` on {type(holder).__name__}")
@@ -87,7 +88,7 @@ class RuleFunctions(Functions):
     def _value(self, code: Code, how: str, holder: int, what: Any, folds: bool = False) -> Value:
         number = self._numbers.get((how, holder, what)) or self._take(how, holder, what, folds)
         read, value = self.reads[number - 1], self.log.values[number]
-        if value is MISSING:
+        if value is ABSENT:
             raise Fails
         if value is UNSTEADY:
             raise Unsuitable(f"`{what}` is not the same each time that it is read")

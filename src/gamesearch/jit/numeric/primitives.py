@@ -26,6 +26,7 @@ from gamesearch.jit.numeric.exact.numbers import real
 from gamesearch.jit.numeric.records import BYTE, HALF_WORD, Buffer, converted
 from gamesearch.kernel import primitives
 from gamesearch.kernel.primitives import GOLDEN, multipliers
+from gamesearch.kernel.shape import Shape
 
 _Emit = TypeVar("_Emit", bound=Callable[..., Value])
 
@@ -177,8 +178,7 @@ def _float_at(code: Code, address: Value) -> Value:
     return code.load(FLOAT, code.builder.inttoptr(_word(code, address), ADDRESS))
 
 
-@_compiles(native.key_at)
-def _key_at(code: Code, address: Value) -> Value:
-    kernels: Any = code.functions
+def load_key(code: Code, shape: Shape, address: Value) -> Value:
+    """`native.key_at`, which alone needs to know a shape."""
     place = code.builder.inttoptr(_word(code, address), ADDRESS)
-    return code.load(form_of(kernels.shapes.key), place)
+    return code.load(form_of(shape), place)

@@ -6,13 +6,15 @@ from operator import attrgetter, call
 from types import FunctionType, MethodType
 from typing import Any
 
-from gamesearch.jit.cache import MEGABYTE, LruCache
+from gamesearch.jit.cache import LruCache
 from gamesearch.jit.kernels import CompiledRules, Kernels
 from gamesearch.jit.numeric.screen import screen
 from gamesearch.jit.numeric.units import REQUIRED, UNITS, BoundUnit, Versions, code_of, variant_of
+from gamesearch.jit.readers import identity
 from gamesearch.jit.shapes import GameShapes, find_shapes, fits
 from gamesearch.kernel.rules import MEMBERS, Rules
 from gamesearch.kernel.shape import shape_of
+from gamesearch.kernel.threads import MEGABYTE
 
 _MOST_ALIKE = 3
 """A program keeps its game alive, and a tuning loop may make a large one for each search."""
@@ -120,13 +122,6 @@ class Program:
     def failure(self) -> str:
         member = MEMBERS[self._data[-1]]
         return f"`{member}` raised an error, or met a number that only Python can handle"
-
-
-def identity(member: object) -> object:
-    """A method is made anew each time that it is read."""
-    if isinstance(member, MethodType):
-        return id(member.__self__), id(member.__func__)
-    return id(member)
 
 
 def _refusal(bound: BoundUnit) -> str:

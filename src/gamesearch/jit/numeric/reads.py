@@ -10,7 +10,7 @@ from array import array
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
-from operator import call
+from operator import call, eq
 from types import BuiltinFunctionType, FunctionType, MethodDescriptorType, MethodType
 from typing import Any, NamedTuple
 
@@ -20,10 +20,10 @@ from gamesearch.introspection.versions import finish_imports, has_placeholder
 from gamesearch.jit.fingerprint import digest_of, is_foreign, is_library
 from gamesearch.jit.numeric.data import NumericData, numeric_data
 from gamesearch.jit.numeric.exact.forms import Form
+from gamesearch.jit.readers import ABSENT, argument_of, default_of
 from gamesearch.jit.shapes import is_tuple_class, look_at_classes_again
 from gamesearch.jit.watchlist import Watchlist, same_value
 
-MISSING = object()
 UNSTEADY = object()
 """In place of what is different each time that it is read, or could be."""
 
@@ -104,8 +104,8 @@ class ReadLog:
     def _summary(self, value: Any) -> object:
         """All that the compiler may learn of a value without another read."""
         kind = type(value)
-        if value is MISSING or value is UNSTEADY:
-            return "missing" if value is MISSING else "unsteady"
+        if value is ABSENT or value is UNSTEADY:
+            return "absent" if value is ABSENT else "unsteady"
         if kind is str:
             return "str", hashlib.sha256(value.encode(errors="surrogatepass")).digest()
         if kind in (bool, type(None), TupleField, slice):
@@ -130,8 +130,8 @@ class ReadLog:
     def _of_class(self, kind: Any) -> tuple[object, ...]:
         if kind is tuple or not issubclass(kind, tuple):
             return _name_of(kind)
-        for each in kind.__mro__[:-2]:  # It may be given a special method.
-            self.watchlist.watch(partial(len, vars(each)))
+        for each in _bases(self.watchlist.watch, kind)[:-2]:  # It may be given a special method.
+            self.watchlist.watch(partial(eq, vars(each), dict(vars(each))))
         look_at_classes_again()
         return *_name_of(kind), is_tuple_class(kind), str(getattr(kind, "_fields", ""))
 
@@ -147,13 +147,13 @@ def _length_is(items: list[Any], length: int) -> bool:
 
 
 def look_up(how: str, holder: Any, what: Any, watch: _Watch | None = None) -> Any:
-    """The value, or `MISSING` where Python would raise an error."""
+    """The value, or `ABSENT` where Python would raise an error."""
     try:
         value = _WAYS[how](watch or call, holder, what)
     except Exception:
         if watch:
-            watch(lambda: look_up(how, holder, what) is MISSING)
-        return MISSING
+            watch(lambda: look_up(how, holder, what) is ABSENT)
+        return ABSENT
     # An object's `__index__` could give anything.
     ends = (value.start, value.stop, value.step) if type(value) is slice else ()
     return value if all(type(end) in (int, type(None)) for end in ends) else UNSTEADY
@@ -169,30 +169,34 @@ def _attribute(watch: _Watch, holder: Any, name: str) -> Any:
 
 def _global(watch: _Watch, function: Any, name: str) -> Any:
     finish_imports(function.__globals__, [name])
-    value = watch(partial(function.__globals__.get, name, MISSING))
-    return watch(partial(function.__builtins__.get, name, MISSING)) if value is MISSING else value
+    value = watch(partial(function.__globals__.get, name, ABSENT))
+    return watch(partial(function.__builtins__.get, name, ABSENT)) if value is ABSENT else value
 
 
-def _default(function: FunctionType, name: str) -> Any:
-    positional = function.__code__.co_varnames[: function.__code__.co_argcount]
-    if name in positional:
-        return (function.__defaults__ or ())[positional.index(name) - len(positional)]
-    return (function.__kwdefaults__ or {})[name]
+def _bases(watch: _Watch, kind: type) -> Any:
+    return watch(partial(getattr, kind, "__mro__"))
+
+
+def _inherited(watch: _Watch, this: object, what: tuple[type, str]) -> Any:
+    """`super(kind, this).name`. What comes after `kind` depends on the class of `this`."""
+    kind, name = what
+    watch(partial(type, this))
+    return _attribute(watch, super(kind, this), name)
 
 
 def _member(watch: _Watch, kind: type, name: str) -> Any:
     """As it is in the class, and not as a descriptor would give it."""
-    for each in kind.__mro__:
-        value = watch(partial(vars(each).get, name, MISSING))
-        if value is not MISSING:
+    for each in _bases(watch, kind):
+        value = watch(partial(vars(each).get, name, ABSENT))
+        if value is not ABSENT:
             is_field = type(value).__name__ == "_tuplegetter"
             return TupleField(value.__reduce__()[1][0]) if is_field else value
-    return MISSING
+    return ABSENT
 
 
 def _special(watch: _Watch, holder: Any, name: str) -> Any:
     method = _member(watch, watch(partial(type, holder)), name)
-    return None if method is MISSING else method
+    return None if method is ABSENT else method
 
 
 def _presets(function: Any) -> str | None:
@@ -200,10 +204,6 @@ def _presets(function: Any) -> str | None:
     if has_placeholder(function.args):
         return None
     return " ".join([str(len(function.args)), *function.keywords])
-
-
-def _preset(function: Any, which: int | str) -> Any:
-    return function.args[which] if isinstance(which, int) else function.keywords[which]
 
 
 def _dtype(items: Any) -> str | None:
@@ -221,10 +221,10 @@ _WAYS: dict[str, Callable[[_Watch, Any, Any], Any]] = {
     "member": _member,
     "special": _special,
     "cell": lambda watch, f, at: watch(partial(getattr, f.__closure__[at], "cell_contents")),
-    "default": lambda watch, function, name: watch(partial(_default, function, name)),
-    "super": lambda watch, this, what: _attribute(watch, super(what[0], this), what[1]),
+    "default": lambda watch, function, name: watch(partial(default_of, function, name)),
+    "super": _inherited,
     "presets": lambda watch, function, _: watch(partial(_presets, function)),
-    "preset": lambda watch, function, which: watch(partial(_preset, function, which)),
+    "preset": lambda watch, function, which: watch(partial(argument_of, function, which)),
     # What a value comes with. Only a list's items can change.
     "item": lambda watch, items, at: (
         watch(partial(items.__getitem__, at)) if type(items) is list else items[at]

@@ -8,7 +8,6 @@ from typing import Any
 
 from llvmlite import ir
 
-from gamesearch.jit.handover import Unsuitable
 from gamesearch.jit.numeric.exact import numbers, objects, operators
 from gamesearch.jit.numeric.exact.code import (
     Code,
@@ -36,6 +35,7 @@ from gamesearch.jit.numeric.exact.forms import (
     form_of,
 )
 from gamesearch.jit.numeric.exact.functions import Compiled
+from gamesearch.jit.numeric.screen import Located
 from gamesearch.jit.numeric.units import MOVE_LISTS, SCALARS, UNITS, answer_of
 from gamesearch.jit.shapes import GameShapes
 from gamesearch.jit.structs import fields_of
@@ -43,6 +43,10 @@ from gamesearch.kernel.rules import MEMBERS, Rules
 
 BYTE, HALF_WORD = ir.IntType(8), ir.IntType(32)
 NUMBERS: dict[Any, Form] = {int: INT, float: FLOAT, bool: BOOL}
+
+
+class RefusedMember(Located):
+    """A kernel calls a member of the game that could not be compiled."""
 
 
 def converted(code: Code, value: Value, form: Form) -> Value:
@@ -154,7 +158,7 @@ class GameForm(Native):
 
     def ask(self, name: str, code: Code, *arguments: Value) -> Value:
         if reason := dict(self.refusals).get(name):
-            raise Unsuitable(reason)
+            raise RefusedMember(reason)
         forms = form_of(self.shapes.state), form_of(self.shapes.move)
         given = bundle([converted(code, *pair) for pair in zip(arguments, forms, strict=False)])
         result = answer_of(name, self.shapes)

@@ -26,6 +26,10 @@ _CONSTRUCTS = {
 _BY_OPCODE = {opcode: name for name, opcodes in _CONSTRUCTS.items() for opcode in opcodes}
 
 
+class Located(Unsuitable):
+    """Its reason ends with the function, the file and the line."""
+
+
 def screen(rules: Rules[Any, Any]) -> None:
     """Look at the members that every search with these rules calls."""
     members: tuple[Any, ...] = (rules.to_move, rules.moves, rules.play, rules.outcome)
@@ -51,9 +55,7 @@ def _first_construct(code: CodeType) -> tuple[str, int] | None:
 
 def located(error: Unsuitable, function: FunctionType, line: int) -> Unsuitable:
     """The error with the place added, unless it has one from a function further in."""
-    if str(error).endswith(")") and ", line " in str(error):
+    if isinstance(error, Located):
         return error
     name = function.__qualname__.rpartition("<locals>.")[2]
-    return Unsuitable(
-        f"{error} ({name}, {PurePath(function.__code__.co_filename).name}, line {line})"
-    )
+    return Located(f"{error} ({name}, {PurePath(function.__code__.co_filename).name}, line {line})")

@@ -14,7 +14,7 @@ from typing import Any, NamedTuple, cast
 
 from gamesearch.introspection.versions import annotations_of
 from gamesearch.jit import cache as disk
-from gamesearch.jit.cache import MEGABYTE, LruCache
+from gamesearch.jit.cache import LruCache
 from gamesearch.jit.fingerprint import digest_of
 from gamesearch.jit.handover import Unsuitable
 from gamesearch.jit.lock import compiling
@@ -34,6 +34,7 @@ from gamesearch.jit.numeric.exact.forms import (
 from gamesearch.jit.numeric.reads import Read, ReadLog, paths_of
 from gamesearch.jit.shapes import GameShapes, classes_in
 from gamesearch.kernel.rules import MEMBERS, Rules
+from gamesearch.kernel.threads import MEGABYTE
 
 UNITS = (
     tuple(name for name in MEMBERS if name not in ("evaluate", "key")),

@@ -4,9 +4,10 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from gamesearch.jit.native import word_at
 from gamesearch.jit.objects import packed_arrays
 from gamesearch.jit.objects.arrays.dtypes import FLOAT32, OBJECT, STRING
-from gamesearch.jit.objects.heap import fields_of, word_at, words_at
+from gamesearch.jit.objects.heap import fields_of, words_at
 from gamesearch.jit.objects.runtime import layout
 from gamesearch.jit.objects.translation.classes import DTYPES
 

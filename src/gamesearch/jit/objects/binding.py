@@ -11,8 +11,8 @@ import numpy as np
 from gamesearch.jit.fingerprint import is_foreign
 from gamesearch.jit.objects.runtime.primitives import SUBSTITUTES
 from gamesearch.jit.objects.translation.classes import is_library_class
+from gamesearch.jit.objects.translation.packages import package_of
 from gamesearch.jit.objects.translation.reads import Read, is_data
-from gamesearch.jit.objects.translation.routines import package_of
 from gamesearch.jit.objects.translation.tables import Fact, fact_about
 from gamesearch.jit.objects.translation.world import ClosedWorld
 from gamesearch.jit.watchlist import Watchlist
@@ -57,7 +57,9 @@ class Binding:
 
     def _repeat_all(self) -> bool:
         """An object is read once its counterpart is known. One that no read leads to is its own."""
-        reads = self._world.reads_by_holder
+        reads: dict[int, list[Read]] = {}
+        for read in self._world.reads:
+            reads.setdefault(id(read.holder), []).append(read)
         holders = sorted((each[0].holder for each in reads.values()), key=_may_be_replaced)
         for holder in (None, *holders):
             if id(holder) not in self._counterparts and not self._pair(holder, holder):

@@ -8,9 +8,8 @@ from typing import Any
 
 from gamesearch.errors import CompileError, LimitError
 from gamesearch.game import CHANCE
-from gamesearch.jit.cache import MEGABYTE, LruCache
+from gamesearch.jit.cache import LruCache
 from gamesearch.jit.handover import Unsuitable
-from gamesearch.jit.numeric.program import identity
 from gamesearch.jit.objects import refusals
 from gamesearch.jit.objects.decoding import Decoder, NoPythonForm
 from gamesearch.jit.objects.fallback import TAKE_A_MOVE, Fallback
@@ -19,9 +18,11 @@ from gamesearch.jit.objects.program import Program
 from gamesearch.jit.objects.reuse import code_for
 from gamesearch.jit.objects.runtime import layout
 from gamesearch.jit.objects.thread_state import Failure, ThreadState
+from gamesearch.jit.readers import identity
 from gamesearch.kernel.keys import KeyNumbers
 from gamesearch.kernel.rules import MEMBERS, Rules
 from gamesearch.kernel.runner import RECURSION
+from gamesearch.kernel.threads import MEGABYTE
 
 _TRIAL_GAMES, _TRIAL_PLIES = 4, 24
 

@@ -48,10 +48,6 @@ def words_at(address: int, count: int) -> Any:
     return (ctypes.c_int64 * count).from_address(address)
 
 
-def word_at(address: int) -> int:
-    return ctypes.c_int64.from_address(address).value
-
-
 class View(ctypes.Structure):
     """The fields of a struct in memory, as words. `fields_of` makes one."""
 

@@ -6,7 +6,7 @@ from collections.abc import Callable, Container, Sequence
 from concurrent.futures import Executor, ThreadPoolExecutor
 from functools import cache
 from pathlib import Path
-from types import FunctionType
+from types import FunctionType, ModuleType
 
 import llvmlite.binding as llvm
 
@@ -14,24 +14,25 @@ from gamesearch.errors import CompileError
 from gamesearch.jit import cache as disk
 from gamesearch.jit.machine_code import ObjectCode, new_engine
 from gamesearch.jit.objects import optimiser
-from gamesearch.jit.objects.translation.routines import package_of
-from gamesearch.jit.objects.translation.world import ClosedWorld, modules_of
-
-# Nothing is inlined across the halves, so these are the modules that the quick paths seldom call.
-_SECOND_HALF = tuple(
-    f"runtime.{name}"
-    for name in (
-        "calls",
-        "copying",
-        "formatting",
-        "ints",
-        "memory",
-        "sorting",
-        "stores",
-        "text",
-        "word_sort",
-    )
+from gamesearch.jit.objects.runtime import (
+    calls,
+    copying,
+    formatting,
+    ints,
+    memory,
+    primitives,
+    sorting,
+    stores,
+    text,
+    word_sort,
 )
+from gamesearch.jit.objects.translation.packages import ARRAYS, RUNTIME, Package
+from gamesearch.jit.objects.translation.routine_table import shared_symbol
+from gamesearch.jit.objects.translation.world import ClosedWorld
+
+# The runtime is compiled in two halves, side by side. Nothing is inlined across the halves, so the
+# second has the modules that the quick paths seldom call.
+_SECOND_HALF = (calls, copying, formatting, ints, memory, sorting, stores, text, word_sort)
 
 
 class Linked:
@@ -52,7 +53,7 @@ class Linked:
         return address
 
 
-_units: dict[str, Linked] = {}
+_loaded: dict[Package, Linked] = {}
 """The code that all games share, once it is loaded."""
 
 
@@ -60,19 +61,23 @@ class ProgramIR:
     """A program's IR. It names its code, so whatever was folded into it is part of that name."""
 
     def __init__(self, world: ClosedWorld, subject: str) -> None:
-        self._units, self._subject, self._text = world.units, subject, str(world.module)
+        self._packages = [each for each in (RUNTIME, ARRAYS) if each in world.linked_with]
+        self._subject, self._text = subject, str(world.module)
         self.name = disk.name_for(hashlib.sha256(self._text.encode()).hexdigest())
 
     def is_compiled(self) -> bool:
         return disk.read(self.name) is not None
 
     def link(self) -> Linked:
-        units = [unit for unit in sorted(self._units, reverse=True) if unit not in _units]
+        packages = [each for each in self._packages if each not in _loaded]
         with ThreadPoolExecutor(thread_name_prefix="gamesearch compiler") as pool:
-            shared = [[_start_piece(pool, unit, each) for each in _pieces(unit)] for unit in units]
+            shared = [
+                [_start_piece(pool, package, each) for each in _pieces(package)]
+                for package in packages
+            ]
             own = _start(pool, self.name, f"the rules of {self._subject}.", lambda: self._text)
-            for unit, pieces in zip(units, shared, strict=True):
-                _publish(unit, [wait() for wait in pieces])
+            for package, pieces in zip(packages, shared, strict=True):
+                _publish(package, [wait() for wait in pieces])
             return Linked([own()])
 
 
@@ -84,55 +89,55 @@ def _start(
         return lambda: code
     logging.getLogger("gamesearch").info("Compiling %s", title)
 
-    def build(text: str) -> ObjectCode:
-        disk.store(name, made := optimiser.compiled(text, vectorise))
+    def build(ir: str) -> ObjectCode:
+        disk.store(name, made := optimiser.compiled(ir, vectorise))
         return made
 
     return pool.submit(build, write()).result
 
 
-def _pieces(unit: str) -> list[list[FunctionType]]:
-    """The runtime is compiled in two halves, side by side."""
+def _pieces(package: Package) -> list[list[FunctionType]]:
+    """The functions of a shared package, in the groups that are compiled together."""
     halves: dict[bool, list[FunctionType]] = {}
-    for function in _functions_of(unit):
-        halves.setdefault(function.__module__.endswith(_SECOND_HALF), []).append(function)
+    for module in package.modules:
+        if module is not primitives:
+            halves.setdefault(module in _SECOND_HALF, []).extend(_functions_of(module))
     return list(halves.values())
 
 
+def _functions_of(module: ModuleType) -> list[FunctionType]:
+    """Those that it defines, unless they are always inlined into their callers."""
+    return [
+        function
+        for name, function in vars(module).items()
+        if isinstance(function, FunctionType) and function.__globals__ is vars(module)
+        if name != "__annotate__"  # From Python 3.14, it gives the module's annotations.
+        if "inline" not in vars(function)
+    ]
+
+
 def _start_piece(
-    pool: Executor, unit: str, functions: list[FunctionType]
+    pool: Executor, package: Package, functions: list[FunctionType]
 ) -> Callable[[], ObjectCode]:
     def write() -> str:
-        world = ClosedWorld(unit, own=functions)
+        world = ClosedWorld(package, own=functions)
         for function in functions:
             world.routine(function)
         world.close()
         return str(world.module)
 
     name = disk.name_for(functions[0].__module__, _digest_of_sources())
-    title = f"code that all games share ({unit}). This takes a few seconds, the first time only."
-    return _start(pool, name, title, write, unit == "arrays")
+    part = "arrays" if package is ARRAYS else "runtime"
+    title = f"code that all games share ({part}). This takes a few seconds, the first time only."
+    return _start(pool, name, title, write, package is ARRAYS)
 
 
-def _publish(unit: str, codes: list[ObjectCode]) -> None:
-    symbols = set(map(ClosedWorld.shared_symbol, _functions_of(unit)))
+def _publish(package: Package, codes: list[ObjectCode]) -> None:
+    symbols = {shared_symbol(function) for piece in _pieces(package) for function in piece}
     linked = Linked(codes, symbols)
     for symbol in symbols:
         llvm.add_symbol(symbol, linked.address_of(symbol))
-    _units[unit] = linked
-
-
-def _functions_of(unit: str) -> list[FunctionType]:
-    """Those that are not inlined into their callers."""
-    modules = [each for each in modules_of(unit) if not each.__name__.endswith(".primitives")]
-    return [
-        function
-        for module in modules
-        for name, function in vars(module).items()
-        if isinstance(function, FunctionType) and function.__module__ == module.__name__
-        if name != "__annotate__"  # From Python 3.14, it gives the module's annotations.
-        if package_of(function) == unit and "inline" not in vars(function)
-    ]
+    _loaded[package] = linked
 
 
 @cache

@@ -10,7 +10,8 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from gamesearch.jit.objects.heap import fields_of, word_at
+from gamesearch.jit.native import word_at
+from gamesearch.jit.objects.heap import fields_of
 from gamesearch.jit.objects.library.numpy.packed import PackedArray
 from gamesearch.jit.objects.runtime import layout
 from gamesearch.jit.objects.translation.classes import DTYPES

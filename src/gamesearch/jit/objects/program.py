@@ -19,9 +19,9 @@ from gamesearch.jit.objects.shared_tables import SharedTable, containers_in
 from gamesearch.jit.objects.translation.classes import ClassInfo, own_attributes
 from gamesearch.jit.objects.translation.counters import CounterVariable
 from gamesearch.jit.objects.translation.operands import Known
-from gamesearch.jit.objects.translation.reads import defaults_of
 from gamesearch.jit.objects.translation.routines import Routine
 from gamesearch.jit.objects.translation.world import ClosedWorld
+from gamesearch.jit.readers import defaults_of
 
 Entry = ctypes.CFUNCTYPE(ctypes.c_int64, ctypes.c_void_p, ctypes.c_int64, ctypes.c_int64)
 

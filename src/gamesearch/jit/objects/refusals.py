@@ -11,7 +11,8 @@ from gamesearch.jit.handover import Unsuitable
 from gamesearch.jit.objects.runtime import memory, values
 from gamesearch.jit.objects.thread_state import Failure
 from gamesearch.jit.objects.translation.classes import own_attributes
-from gamesearch.jit.objects.translation.world import ClosedWorld, Site
+from gamesearch.jit.objects.translation.routine_table import Site
+from gamesearch.jit.objects.translation.world import ClosedWorld
 from gamesearch.jit.watchlist import contents
 from gamesearch.kernel.rules import Rules
 from gamesearch.kernel.shape import shape_of

@@ -11,7 +11,7 @@ from itertools import islice
 from typing import Any
 
 from gamesearch.jit import cache as disk
-from gamesearch.jit.cache import MEGABYTE, LruCache
+from gamesearch.jit.cache import LruCache
 from gamesearch.jit.lock import compiling
 from gamesearch.jit.objects.fallback import ROWS
 from gamesearch.jit.objects.library import entries
@@ -21,6 +21,7 @@ from gamesearch.jit.objects.translation.reads import is_data
 from gamesearch.jit.objects.translation.world import ClosedWorld
 from gamesearch.jit.shapes import seeded_games
 from gamesearch.kernel.rules import MEMBERS, Rules
+from gamesearch.kernel.threads import MEGABYTE
 
 _ENTRIES = {
     **dict.fromkeys(ROWS, entries.ask_moves),

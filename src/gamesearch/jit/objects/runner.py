@@ -77,9 +77,6 @@ class ObjectRunner:
         is_used = rules.estimating, rules.keyed, rules.has_noisy_moves
         return names.difference(compress(("evaluate", "key", "noisy_moves"), map(not_, is_used)))
 
-    def try_out_all(self) -> None:
-        self._game.try_out(self._members(frozenset(MEMBERS)), self._state)
-
     def _rules_for(self, record: Any) -> Any:
         thread = ThreadState.borrow(self._program, self)
         reference = _Reference("int", thread)

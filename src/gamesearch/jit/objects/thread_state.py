@@ -6,12 +6,13 @@ from typing import Any, NamedTuple
 from weakref import ref
 
 from gamesearch.jit.cache import LruCache
+from gamesearch.jit.native import word_at
 from gamesearch.jit.objects.decoding import Decoder
 from gamesearch.jit.objects.encoding import Encoder
-from gamesearch.jit.objects.heap import Region, fields_of, word_at, words_at
+from gamesearch.jit.objects.heap import Region, fields_of, words_at
 from gamesearch.jit.objects.program import Program
 from gamesearch.jit.objects.runtime import hashing, layout, stores
-from gamesearch.jit.objects.translation.world import Site
+from gamesearch.jit.objects.translation.routine_table import Site
 
 ARENA_BYTES = 1 << 34
 _FIRST_CHUNK = 1 << 20

@@ -73,7 +73,7 @@ class Body:
         except Fails:
             self.code.builder.branch(self.code.failure)
         except Unsuitable as error:
-            if self.flow.function.__module__ == substitutes.__name__:
+            if substitutes.is_substitute(self.flow.function):
                 raise
             raise located(error, self.flow.function, statement.loc.line) from error.__cause__
 
@@ -106,9 +106,7 @@ class Body:
             target.form.set_item(self.code, target, self._read(statement.index), value)
 
     def _assign(self, name: str, value: Value) -> None:
-        is_named = (
-            not name.startswith("$") and self.flow.function.__module__ != substitutes.__name__
-        )
+        is_named = not name.startswith("$") and not substitutes.is_substitute(self.flow.function)
         if is_named and value.form.is_iterator:
             raise Unsuitable("it keeps an iterator in a variable")
         self._assigned[name] = value

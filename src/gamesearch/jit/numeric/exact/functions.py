@@ -38,8 +38,9 @@ from gamesearch.jit.numeric.exact.forms import (
 )
 from gamesearch.jit.numeric.exact.objects import bound
 from gamesearch.jit.numeric.exact.tables import ConstantTable
-from gamesearch.jit.numeric.reads import MISSING, look_up
+from gamesearch.jit.numeric.reads import look_up
 from gamesearch.jit.numeric.screen import located
+from gamesearch.jit.readers import ABSENT
 
 LARGEST_INLINED = 400
 """Larger functions are left for LLVM to judge, since each copy of one takes long to optimise."""
@@ -92,7 +93,7 @@ class Functions:
 
     def read(self, code: Code, how: str, holder: object, what: Any) -> Value:
         value = look_up(how, holder, what)
-        if value is MISSING:
+        if value is ABSENT:
             raise Fails
         return known(value)
 
@@ -137,7 +138,7 @@ class Functions:
             for each in bound(code, function, given, named or {})
         ]
         forms = tuple(argument.form for argument in arguments)
-        if function.__module__ != substitutes.__name__ and any(form.is_iterator for form in forms):
+        if not substitutes.is_substitute(function) and any(form.is_iterator for form in forms):
             raise Unsuitable("it passes an iterator to a function")
         if (function, forms) not in self._compiled:
             self._compiled[function, forms] = self._compile(function, forms)

@@ -5,11 +5,17 @@ Each reads an iterator in one loop only, so it may give the iterator a name.
 
 from collections.abc import Iterator
 from operator import index
+from types import FunctionType
 from typing import Any
 
 from gamesearch.bits import highest_bit, popcount
 
 _LARGEST_EXPONENT = 4096
+
+
+def is_substitute(function: FunctionType) -> bool:
+    """Whether it is defined here. Only the compiler calls this."""
+    return function.__globals__ is globals()
 
 
 def same_item(first: Any, second: Any) -> Any:

@@ -39,7 +39,8 @@ from gamesearch.jit.objects.translation.operands import (
     Super,
 )
 from gamesearch.jit.objects.translation.operators import Operators
-from gamesearch.jit.objects.translation.reads import ABSENT, attribute_of, entry_of, is_data
+from gamesearch.jit.objects.translation.reads import is_data
+from gamesearch.jit.readers import ABSENT, attribute_of, entry_of
 
 _PROPERTIES = (property, DynamicClassAttribute, enum.property)
 WRITTEN_IN_C = (MethodDescriptorType, WrapperDescriptorType)

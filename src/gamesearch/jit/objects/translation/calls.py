@@ -9,9 +9,10 @@ from types import FunctionType, MethodType
 from typing import Any
 
 from gamesearch.introspection.versions import has_placeholder
+from gamesearch.jit import readers
 from gamesearch.jit.objects.runtime import boards, calls, dicts, items, layout, sequences, shortcuts
 from gamesearch.jit.objects.runtime.primitives import MISSING, SUBSTITUTES
-from gamesearch.jit.objects.translation import logs, reads
+from gamesearch.jit.objects.translation import logs
 from gamesearch.jit.objects.translation.attribute_stores import AttributeStores
 from gamesearch.jit.objects.translation.classes import is_cached_function
 from gamesearch.jit.objects.translation.operands import (
@@ -120,12 +121,12 @@ class Calls(AttributeStores):
 
     def _call_partial(self, function: "partial[Any]", arguments: Arguments) -> Operand:
         kept = {
-            place: self.operand(self.world.read(reads.argument_of, function, place))
-            for place in self.world.fold(reads.places_in, function)
+            place: self.operand(self.world.read(readers.argument_of, function, place))
+            for place in self.world.fold(readers.places_in, function)
         }
         leading = [kept.pop(place) for place in range(len(function.args))]
         named = tuple((kept | dict(arguments.keywords)).items())
-        inner = self.world.fold(reads.attribute_of, function, "func")
+        inner = self.world.fold(readers.attribute_of, function, "func")
         return self.call(Known(inner), Arguments(arguments.positional, named).after(*leading))
 
     def call_routine(self, routine: Routine, bound: dict[str, Operand], *closure: str) -> Operand:
@@ -146,12 +147,12 @@ class Calls(AttributeStores):
                 extra_named.append((name, value))
             elif bound.setdefault(name, value) is not value:
                 return None
-        for name, default in reads.defaults_of(function).items():
+        for name, default in readers.defaults_of(function).items():
             if name not in bound:
                 read = (
                     None
                     if routine.is_runtime
-                    else self.world.read(reads.default_of, function, name)
+                    else self.world.read(readers.default_of, function, name)
                 )
                 bound[name] = self.operand(read) if read else Known(default)
         extra = given[routine.positional :]

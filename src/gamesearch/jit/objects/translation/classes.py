@@ -16,25 +16,11 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from gamesearch.jit.fingerprint import is_foreign
+from gamesearch.jit.objects.library.catch_alls import Iterator, Opaque
 from gamesearch.jit.objects.runtime import layout
 from gamesearch.jit.objects.runtime.primitives import METHODS
-from gamesearch.jit.objects.translation.routines import PACKAGE
+from gamesearch.jit.objects.translation.packages import LIBRARY, NUMPY_LIBRARY, package_of_class
 from gamesearch.jit.objects.translation.source import codes_in
-
-
-class Iterator:
-    """Stands for the classes of all generators and built-in iterators."""
-
-    def __iter__(self) -> Any:
-        return self
-
-    def __next__(self) -> Any:
-        return next(self)
-
-
-class Opaque:
-    """Stands for every class that has no compiled form."""
-
 
 DTYPES = tuple(map(np.dtype, ("?", "i1", "u1", "i2", "u2", "i4", "u4", "i8", "u8", "f4", "f8")))
 BUILT_IN: tuple[type, ...] = (
@@ -138,7 +124,7 @@ class ClassInfo:
     def is_users(self) -> bool:
         """Whether it is written in Python, and neither has a stand-in nor is one."""
         kind = self.kind
-        return not (is_written_in_c(kind) or kind in METHODS or kind.__module__.startswith(PACKAGE))
+        return not (is_written_in_c(kind) or kind in METHODS or package_of_class(kind))
 
     @property
     def is_catch_all(self) -> bool:
@@ -163,7 +149,7 @@ def describe(kind: type, number: int) -> ClassInfo | None:
     if issubclass(kind, type):  # Every class is of the one built-in class `type` here.
         return None
     is_error = issubclass(kind, BaseException)
-    is_ours = kind in METHODS or kind.__module__.startswith(PACKAGE + "library")
+    is_ours = kind in METHODS or package_of_class(kind) in (LIBRARY, NUMPY_LIBRARY)
     is_abstract = kind.__module__ in ("abc", "collections.abc", "enum") or kind in (
         typing.Generic,
         typing.Protocol,
@@ -222,7 +208,7 @@ def substitutes_with(name: str) -> tuple[type, ...]:
 
 def _slot_names(kind: type) -> list[str]:
     """The attributes that a class's own code may give its objects."""
-    names = [*vars(kind).get("SLOTS", ())] if kind.__module__.startswith(PACKAGE) else []
+    names = [*vars(kind).get("SLOTS", ())] if package_of_class(kind) else []
     if dataclasses.is_dataclass(kind):
         names += [each.name for each in dataclasses.fields(kind)]
     for name, member in vars(kind).items():

@@ -18,6 +18,7 @@ from gamesearch.jit.objects.translation.classes import ClassInfo
 from gamesearch.jit.objects.translation.counters import CounterVariable
 from gamesearch.jit.objects.translation.lookup import Lookup
 from gamesearch.jit.objects.translation.operands import immediate
+from gamesearch.jit.objects.translation.packages import ARRAYS, RUNTIME, Package
 from gamesearch.jit.objects.translation.reads import Read
 from gamesearch.jit.objects.translation.tables import Fact, fact_about
 
@@ -25,15 +26,17 @@ _NUMPY = (*classes.NUMPY, np.str_)
 
 
 class ConstantPool(Lookup):
-    def __init__(self, unit: str, folds_data: bool) -> None:
+    def __init__(self, package: Package | None, folds_data: bool) -> None:
         super().__init__(folds_data)
-        self.unit = unit
+        self.package = package
+        """The shared package that is being translated, or `None` for a game's rules."""
         self.constants: list[object] = []
         self.objects: dict[int, object] = {}
         """The constants and all their parts, by `id`."""
         self.facts: dict[int, tuple[object, Fact]] = {}
         """The constant tables that the code takes to be of some form, by `id`."""
-        self.units = {"runtime"}
+        self.linked_with = {RUNTIME}
+        """The shared packages that the code calls."""
         self.has_text_board = False
         self.has_array_board = False
         """Whether a state holds a long string, or an array. That changes only what is inlined."""
@@ -68,12 +71,12 @@ class ConstantPool(Lookup):
                     for member in self.once(synthetic.enum_members, kind):
                         self._meet(member, self.objects)
         if kind in _NUMPY:
-            self.units.add("arrays")
+            self.linked_with.add(ARRAYS)
         return self._infos[kind]
 
     def known_class(self, kind: type) -> ClassInfo | None:
         """As `class_info`, once the world is closed."""
-        if kind in _NUMPY and "arrays" not in self.units:
+        if kind in _NUMPY and ARRAYS not in self.linked_with:
             return None
         return self._infos.get(kind)
 
@@ -128,7 +131,7 @@ class ConstantPool(Lookup):
 
     def constant(self, value: object) -> int:
         """Its place in the table of constants."""
-        assert not self.unit, f"shared code needs the constant {value!r}"
+        assert not self.package, f"shared code needs the constant {value!r}"
         if id(value) not in self._places:
             self._places[id(value)] = len(self.constants)
             self.constants.append(value)
@@ -141,7 +144,7 @@ class ConstantPool(Lookup):
         self._meet(value, self._sampled)
         kinds = set(map(type, self._sampled.values()))
         self.has_text_board = str in kinds
-        self.has_array_board = any(kind.__name__ == "ndarray" for kind in kinds)
+        self.has_array_board = np.ndarray in kinds
 
     def _meet(self, root: object, seen: dict[int, object]) -> None:
         pending = [root]

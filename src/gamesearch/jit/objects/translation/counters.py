@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from types import FunctionType, MemberDescriptorType, ModuleType
 from typing import Any
 
-from gamesearch.jit.objects.translation import reads
+from gamesearch.jit import readers
 
 Reader = Callable[[Any, str], object]
 
@@ -26,9 +26,9 @@ class CounterVariable:
     def add(self, holder: Any, amount: int) -> None:
         """`holder` is its own, or the counterpart of that."""
         count: Any = self.reader(holder, self.name)
-        if self.reader is reads.global_of:
+        if self.reader is readers.global_of:
             holder.__globals__[self.name] = count + amount
-        elif self.reader is reads.captured_by:
+        elif self.reader is readers.captured_by:
             cell = holder.__closure__[holder.__code__.co_freevars.index(self.name)]
             cell.cell_contents = count + amount
         else:
@@ -37,7 +37,7 @@ class CounterVariable:
 
 def can_count(holder: object, reader: Reader, name: str) -> bool:
     """Whether the variable holds an int, and no code runs when it is read or set."""
-    if reader is reads.attribute_of:
+    if reader is readers.attribute_of:
         kind = type(holder)
         stored = inspect.getattr_static(holder, name, None)
         is_stored = type(stored) is int or isinstance(stored, MemberDescriptorType)

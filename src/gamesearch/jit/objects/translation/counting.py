@@ -2,7 +2,8 @@
 
 import ast
 
-from gamesearch.jit.objects.translation import counters, reads
+from gamesearch.jit import readers
+from gamesearch.jit.objects.translation import counters
 from gamesearch.jit.objects.translation.call_sites import CallSites
 from gamesearch.jit.objects.translation.operands import Known
 
@@ -21,9 +22,11 @@ class Counting(CallSites):
         match target:
             case ast.Name(name) if not self.scope.holder_of(name):
                 is_captured = self.mangled(name) in home.__code__.co_freevars
-                return self._of(reads.captured_by if is_captured else reads.global_of, home, name)
+                return self._of(
+                    readers.captured_by if is_captured else readers.global_of, home, name
+                )
             case ast.Attribute(path, name) if holder := self._constant_at(path):
-                return self._of(reads.attribute_of, holder.value, name)
+                return self._of(readers.attribute_of, holder.value, name)
         return None
 
     def _constant_at(self, node: ast.expr) -> Known | None:

@@ -12,12 +12,12 @@ from gamesearch.jit.objects.library import objects, records
 from gamesearch.jit.objects.library.numpy.packed import PackedArray
 from gamesearch.jit.objects.runtime import layout, values
 from gamesearch.jit.objects.runtime.primitives import MISSING
-from gamesearch.jit.objects.translation.classes import ClassInfo, is_written_in_c
+from gamesearch.jit.objects.translation.classes import ClassInfo, is_library_class, is_written_in_c
 from gamesearch.jit.objects.translation.constants import has_own_test
 from gamesearch.jit.objects.translation.operands import Arguments, Known, Operand, Register
-from gamesearch.jit.objects.translation.reads import attribute_of
-from gamesearch.jit.objects.translation.routines import package_of
+from gamesearch.jit.objects.translation.packages import package_of
 from gamesearch.jit.objects.translation.wrappers import Choice
+from gamesearch.jit.readers import attribute_of
 
 if TYPE_CHECKING:
     from gamesearch.jit.objects.translation.functions import Translator
@@ -232,6 +232,8 @@ class DispatcherWriter:
             if info.is_users or info.has_dict:
                 names += info.slots
                 for base in info.kind.__mro__[:-1]:
+                    if not is_library_class(base):
+                        self.world.fold(_member_names, base)
                     own = vars(base).items() if with_built_ins or not is_written_in_c(base) else ()
                     names += [
                         n for n, each in own if self.job == "named" or hasattr(each, "__set__")
@@ -267,6 +269,11 @@ class DispatcherWriter:
 
     def _no_name(self) -> Operand:
         return self.out.give_up("it names an attribute that no class of the rules has")
+
+
+def _member_names(kind: type) -> tuple[str, ...]:
+    """Special names are left out, since Python adds some by itself, such as `__slotnames__`."""
+    return tuple(name for name in vars(kind) if not name.startswith("__"))
 
 
 def _set_of(names: str) -> frozenset[str]:

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any
 
+from gamesearch.bits import wrap
 from gamesearch.jit.objects.runtime import calls, layout, memory, sequences, values
 from gamesearch.jit.objects.runtime.layout import Context, Pointer, Struct
 from gamesearch.jit.objects.runtime.primitives import Word, context
@@ -20,7 +21,6 @@ from gamesearch.jit.objects.translation.operands import (
     immediate,
     is_number,
     kind_for,
-    signed,
 )
 from gamesearch.jit.objects.translation.reads import Read
 from gamesearch.jit.objects.translation.routines import Routine
@@ -158,7 +158,7 @@ class Emitter:
             if kind is bool:
                 return "true" if value else "false"
             if self.is_runtime or immediate(value) is not None:
-                return str(signed(value))
+                return str(wrap(value))
         word = immediate(value)
         if word is None and self.is_runtime and type(value) is float:
             made: Operand = self.run(values.new_float, Known(value))

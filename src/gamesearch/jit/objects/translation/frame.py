@@ -15,9 +15,10 @@ from gamesearch.jit.objects.translation.operands import (
     Stream,
     is_number,
 )
-from gamesearch.jit.objects.translation.reads import ABSENT, captured_by, global_of
+from gamesearch.jit.objects.translation.reads import Read
 from gamesearch.jit.objects.translation.routines import Routine
 from gamesearch.jit.objects.translation.scopes import Scope, Variable
+from gamesearch.jit.readers import ABSENT, attribute_of, captured_by, global_of
 
 if TYPE_CHECKING:
     from gamesearch.jit.objects.translation.world import ClosedWorld
@@ -30,6 +31,8 @@ class Frame(Emitter):
         self.assigned: set[Variable] = set()
         """The variables that are sure to have a value here."""
         self.lasting_slots: list[str] = []
+        self.imports: dict[str, Read] = {}
+        """The local names that one `import` statement binds, and nothing else does."""
 
     # What the later layers provide.
 
@@ -105,8 +108,8 @@ class Frame(Emitter):
         is_captured = name in home.__code__.co_freevars and home.__closure__
         finish_imports(home.__globals__, [] if is_captured else [name])
         read = self.read_or_take(captured_by if is_captured else global_of, home, name)
-        if read.value is not ABSENT:
-            return self.operand(read)
-        if not hasattr(builtins, name):
+        if read.value is ABSENT:
+            read = self.read_or_take(attribute_of, builtins, name)
+        if read.value is ABSENT:
             return self.give_up(f"the name `{name}` is not defined")
-        return Known(getattr(builtins, name))
+        return self.operand(read)

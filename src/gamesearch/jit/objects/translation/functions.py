@@ -2,13 +2,14 @@
 
 import ast
 from collections import Counter
-from contextlib import suppress
+from collections.abc import Iterator
 from typing import Any
 
 from gamesearch.jit.objects.runtime import calls, iteration, layout, memory
 from gamesearch.jit.objects.translation import ir
 from gamesearch.jit.objects.translation.contexts import Contexts
 from gamesearch.jit.objects.translation.operands import NOTHING, Known, Operand, Pack, Register
+from gamesearch.jit.objects.translation.reads import Read
 from gamesearch.jit.objects.translation.routines import Routine
 from gamesearch.jit.objects.translation.scopes import (
     Variable,
@@ -18,6 +19,7 @@ from gamesearch.jit.objects.translation.scopes import (
     own_nodes,
     parameters_of,
 )
+from gamesearch.jit.readers import ABSENT, imported_by
 
 _SOURCE = ".0"
 
@@ -82,23 +84,24 @@ class Translator(Contexts):
         own = Counter(
             name for name in (*routine.passed, *bound_names(routine.nodes)) if name not in outside
         )
-        imported = {name: value for name, value in self._imports().items() if own[name] == 1}
+        self.imports = {name: read for name, read in self._read_imports() if own[name] == 1}
         for name in own:
-            if name in imported:
-                self.scope.names[name] = Known(imported[name])
+            if name in self.imports and self.imports[name].is_folded:
+                self.scope.names[name] = Known(self.imports[name].value)
             else:
                 self.declare(name)
         for name in declared(routine.nodes, ast.Global):
             self.scope.names.pop(name, None)
 
-    def _imports(self) -> dict[str, object]:
-        found: dict[str, object] = {}
+    def _read_imports(self) -> Iterator[tuple[str, Read]]:
         for node in self.routine.nodes:
-            if isinstance(node, ast.Import | ast.ImportFrom):
-                with suppress(ImportError):
-                    code = compile(ast.Module([node], []), "", "exec")
-                    exec(code, self.routine.home.__globals__, found)
-        return found
+            for alias in node.names if isinstance(node, ast.Import | ast.ImportFrom) else ():
+                statement = "import {} as name" if alias.asname else "import {}"
+                if isinstance(node, ast.ImportFrom):
+                    statement = f"from {'.' * node.level}{node.module or ''} {statement}"
+                read = self.read_or_take(imported_by, self.routine.home, alias.name, statement)
+                if read.value is not ABSENT:
+                    yield bound_names([alias])[0], read
 
     def finish(self, word: str) -> None:
         if self.routine.is_generator:

@@ -5,7 +5,9 @@ from types import FunctionType
 from gamesearch.jit.objects.runtime.primitives import METHODS
 from gamesearch.jit.objects.translation import classes, synthetic
 from gamesearch.jit.objects.translation.classes import Found
-from gamesearch.jit.objects.translation.reads import ABSENT, Read, Reads, entry_of
+from gamesearch.jit.objects.translation.packages import package_of_class
+from gamesearch.jit.objects.translation.reads import Read, Reads
+from gamesearch.jit.readers import ABSENT, attribute_of, entry_of
 
 NO_FORM = type(
     "NoCompiledForm", (), {"__slots__": (), "__getattribute__": object.__getattribute__}
@@ -44,7 +46,8 @@ class Lookup(Reads):
         return self.once(self._find, kind, name, after)
 
     def _find(self, kind: type, name: str, after: type | None) -> Found | None:
-        bases = kind.__mro__
+        is_fixed = classes.is_library_class(kind) or package_of_class(kind)
+        bases = kind.__mro__ if is_fixed else self.fold(attribute_of, kind, "__mro__")
         for base in bases[bases.index(after) + 1 if after in bases else 0 :]:
             for methods in METHODS[base].__mro__[:-1] if base in METHODS else ():
                 if name in vars(methods) and name not in _NOT_METHODS and vars(methods)[name]:

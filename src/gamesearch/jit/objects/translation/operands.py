@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any, TypeAlias
 
+from gamesearch.bits import wrap
 from gamesearch.jit.objects.runtime import layout
 from gamesearch.jit.objects.runtime.layout import Address, Pointer, Struct
 from gamesearch.jit.objects.runtime.primitives import Word
@@ -91,10 +92,6 @@ def is_number(kind: Kind) -> bool:
     return kind in (int, float, bool)
 
 
-def signed(number: int) -> int:
-    return (number + (1 << 63)) % (1 << 64) - (1 << 63)
-
-
 def immediate(value: object) -> int | None:
     """The word of a value that needs no memory."""
     if type(value) is int:
@@ -103,7 +100,7 @@ def immediate(value: object) -> int | None:
         if len(value) > 7 or (value and max(value) > "\xff"):
             return None
         characters = int.from_bytes(value.encode("latin-1"), "little")
-        return signed(characters << 8 | len(value) << 3 | layout.SHORT_TEXT)
+        return wrap(characters << 8 | len(value) << 3 | layout.SHORT_TEXT)
     if type(value) is Word:
         return value.bits
     return _SINGLETONS.get(id(value))

@@ -115,7 +115,8 @@ class Patterns(Exceptions):
             self.give_up("it matches a class that is not a constant")
             return []
         self._require(self.is_instance(subject, kind), failed)
-        names, positional = getattr(kind, "__match_args__", None), pattern.patterns
+        names = self.world.fold(getattr, kind, "__match_args__", None)
+        positional = pattern.patterns
         parts: list[tuple[ast.pattern, Operand]] = []
         if names is None and kind.__flags__ & _MATCH_SELF and len(positional) == 1:
             parts, positional = [(positional[0], subject)], []

@@ -2,8 +2,6 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import partial
-from types import FunctionType
 from typing import Any, TypeVar
 
 import numpy as np
@@ -29,7 +27,6 @@ class Reads:
     def __init__(self, folds_data: bool) -> None:
         self.folds_data = folds_data
         self.reads: list[Read] = []
-        self.reads_by_holder: dict[int, list[Read]] = {}
         self._made: dict[tuple[object, ...], tuple[Any, object]] = {}
 
     def once(self, make: Callable[..., _Made], *arguments: Any) -> _Made:
@@ -51,7 +48,6 @@ class Reads:
     def _record(self, must_fold: bool, reader: Any, holder: object, *arguments: object) -> Read:
         value = reader(holder, *arguments)
         self.reads.append(Read(reader, holder, arguments, value, must_fold or not is_data(value)))
-        self.reads_by_holder.setdefault(id(holder), []).append(self.reads[-1])
         return self.reads[-1]
 
 
@@ -60,51 +56,3 @@ def is_data(value: object) -> bool:
     if isinstance(value, tuple):
         return any(map(is_data, value))
     return type(value) in _DATA or isinstance(value, np.number)
-
-
-# The readers.
-
-ABSENT = object()
-
-
-def attribute_of(holder: object, name: str) -> object:
-    return getattr(holder, name, ABSENT)
-
-
-def entry_of(holder: object, name: str) -> object:
-    """What is in a class's or an object's own `__dict__`."""
-    return vars(holder).get(name, ABSENT)
-
-
-def global_of(function: FunctionType, name: str) -> object:
-    return function.__globals__.get(name, ABSENT)
-
-
-def captured_by(function: FunctionType, name: str) -> object:
-    try:
-        return (function.__closure__ or ())[function.__code__.co_freevars.index(name)].cell_contents
-    except ValueError:
-        return ABSENT
-
-
-def defaults_of(function: FunctionType) -> dict[str, object]:
-    code = function.__code__
-    names, given = code.co_varnames[: code.co_argcount][::-1], function.__defaults__ or ()
-    return dict(zip(names, given[::-1], strict=False)) | (function.__kwdefaults__ or {})
-
-
-def default_of(function: FunctionType, name: str) -> object:
-    return defaults_of(function).get(name, ABSENT)
-
-
-def default_names(function: FunctionType) -> object:
-    """Which parameters have defaults. Most functions have none, and that is quick to check."""
-    return tuple(defaults_of(function)) if function.__defaults__ or function.__kwdefaults__ else ()
-
-
-def argument_of(function: "partial[Any]", place: int | str) -> object:
-    return function.args[place] if isinstance(place, int) else function.keywords[place]
-
-
-def places_in(function: "partial[Any]") -> tuple[int | str, ...]:
-    return *range(len(function.args)), *function.keywords

@@ -6,18 +6,9 @@ from functools import cached_property
 from types import FunctionType
 
 from gamesearch.jit.objects.translation.operands import Kind, Known, kind_for
+from gamesearch.jit.objects.translation.packages import package_of
 from gamesearch.jit.objects.translation.scopes import own_nodes, parameters_of
 from gamesearch.jit.objects.translation.source import Definition
-
-PACKAGE = "gamesearch.jit.objects."
-UNITS = ("runtime", "arrays")
-"""The packages that are compiled once, for all games."""
-
-
-def package_of(function: FunctionType) -> str:
-    """The part of the object route that a function is in, or "" for anyone else's."""
-    module = str(function.__globals__.get("__name__"))
-    return module.removeprefix(PACKAGE).partition(".")[0] if module.startswith(PACKAGE) else ""
 
 
 @dataclass(eq=False)

@@ -13,8 +13,8 @@ from gamesearch.jit.objects.translation import classes, synthetic
 from gamesearch.jit.objects.translation.classes import ClassInfo, Found
 from gamesearch.jit.objects.translation.constants import ConstantPool
 from gamesearch.jit.objects.translation.lookup import NO_FORM
-from gamesearch.jit.objects.translation.reads import ABSENT
 from gamesearch.jit.objects.translation.source import is_generated
+from gamesearch.jit.readers import ABSENT
 
 _SERVED = (list, tuple, dict, set, frozenset, int, float, str)
 # The methods that `copy` calls, if a class has them.

@@ -13,7 +13,7 @@ from gamesearch.jit.objects.translation.operands import (
     Known,
     Operand,
 )
-from gamesearch.jit.objects.translation.scopes import Variable
+from gamesearch.jit.objects.translation.scopes import Variable, bound_names
 from gamesearch.jit.objects.translation.source import freezes_set
 
 _NAMES = {ast.ClassDef: "class", ast.TryStar: "except*"}
@@ -64,11 +64,11 @@ class Statements(Assignments):
     visit_Global = visit_Nonlocal = visit_Pass
 
     def visit_Import(self, node: ast.Import | ast.ImportFrom) -> None:
-        for alias in node.names:
-            if not isinstance(
-                self.scope.names.get(alias.asname or alias.name.partition(".")[0]), Known
-            ):
+        for alias, name in zip(node.names, bound_names(node.names), strict=True):
+            if name not in self.imports:
                 self.give_up(f"it imports {alias.name}")
+            elif not self.imports[name].is_folded:
+                self.bind(name, self.operand(self.imports[name]))
 
     visit_ImportFrom = visit_Import
 

@@ -20,11 +20,12 @@ from gamesearch.jit.objects.translation.operands import (
     Register,
     Stream,
 )
-from gamesearch.jit.objects.translation.reads import ABSENT, global_of
 from gamesearch.jit.objects.translation.scopes import Comprehension, Scope, bound_names
 from gamesearch.jit.objects.translation.source import freezes_set
 
 Body = Callable[[Operand], object]
+
+_MATCHED_BY_NAME = {each.__name__: each for each in (bin, enumerate, map, range, set, zip)}
 
 
 class Streams(Expressions):
@@ -34,9 +35,8 @@ class Streams(Expressions):
 
     def _is_builtin(self, node: ast.expr) -> bool:
         assert isinstance(node, ast.Name)
-        if self.scope.holder_of(node.id) or node.id in self.routine.home.__code__.co_freevars:
-            return False
-        return self.read_or_take(global_of, self.routine.home, node.id).value is ABSENT
+        found = None if self.scope.holder_of(node.id) else self.look_up(node.id)
+        return isinstance(found, Known) and found.value is _MATCHED_BY_NAME[node.id]
 
     def stream(self, node: ast.expr) -> Stream:
         if bounds := self.range_bounds(node):
