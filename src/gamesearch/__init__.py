@@ -11,7 +11,6 @@ from gamesearch.algorithms.pvs import pvs
 from gamesearch.algorithms.tabulate import Tablebase, TabulateProgress, tabulate
 from gamesearch.checking.check import check_game
 from gamesearch.checking.perft import perft
-from gamesearch.coach.explain import Explanation, explain
 from gamesearch.engine.analyze import analyze
 from gamesearch.engine.search import deepen, search
 from gamesearch.engine.solve import solve
@@ -28,11 +27,15 @@ from gamesearch.errors import (
 from gamesearch.game import CHANCE, Game, replay
 from gamesearch.matches.match import GameRecord, MatchError, MatchResult, match
 from gamesearch.players.basic import Player, RandomPlayer, SearchPlayer
-from gamesearch.players.rules import RulesPlayer
 from gamesearch.result import Bound, Result, Stats
 from gamesearch.score import DRAW, LOSS, WIN
 from gamesearch.table import Table
 from gamesearch.tracing.trace import Trace, trace
+
+# isort: split
+# These two import the bundled games, which take the names above from here, as any game does.
+from gamesearch.coach.explain import Explanation, explain
+from gamesearch.players.rules import RulesPlayer
 
 __all__ = [
     "CHANCE",
