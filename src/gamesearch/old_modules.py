@@ -31,7 +31,7 @@ _MOVED = {
     "players.referee": "matches.referee",
     "table.key_list": "storage.key_list",
     "table.keys": "kernel.keys",
-    "table.owner": "table.guard",
+    "table.owner": "table.old_guard",
 }
 
 

@@ -1,6 +1,7 @@
 """Pickles that the release ed80995 wrote. They name the modules that its classes were in."""
 
 import pickle
+import re
 import subprocess
 import sys
 from pathlib import Path
@@ -9,6 +10,7 @@ import pytest
 
 import gamesearch as gs
 from gamesearch import games
+from tests.support.settings_game import ManySettings
 
 FOLDER = Path(__file__).parent / "files" / "version-1-pickles"
 TIC_TAC_TOE = games.TicTacToe()
@@ -102,3 +104,43 @@ def test_errors():
     illegal, missing = load("errors")
     assert isinstance(illegal, gs.MatchError) and isinstance(illegal, gs.IllegalMoveError)
     assert isinstance(missing, KeyError) and "does not hold" in str(missing)
+
+
+@pytest.mark.parametrize("pickled_again", [False, True])
+@pytest.mark.parametrize(
+    "change",
+    [
+        "most = 3",
+        "steps[0] = 2",
+        "named['first'].append(2)",
+        "members.add(3)",
+        "grid[0] = 2",
+        "packed[0] = 2",
+        "parts[0].size[0] = 2",
+    ],
+)
+def test_a_table_still_knows_its_game(change, pickled_again):
+    table = load("guards")[0][1]
+    if pickled_again:
+        table = pickle.loads(pickle.dumps(table))
+    game = ManySettings()
+    assert gs.alphabeta(game, table=table).stats.table_hits
+    exec(f"game.{change}")
+    name = re.match(r"\w+", change)[0]
+    with pytest.raises(gs.OptionError, match=f"differs in {name}\\."):
+        gs.alphabeta(game, table=table)
+
+
+def test_a_tablebase_still_knows_its_game():
+    game, _, tablebase = load("guards")[0]
+    assert tablebase.value((6, 0)) == -1
+    game.most = 3
+    with pytest.raises(KeyError, match=r"has changed.*most"):
+        tablebase.value((6, 0))
+
+
+def test_a_game_that_was_changed_before_it_was_pickled_is_refused():
+    game, table, _ = load("guards")[1]
+    with pytest.raises(gs.OptionError, match="differs in steps"):
+        gs.alphabeta(game, table=table)
+    assert gs.alphabeta(ManySettings(), table=table).stats.table_hits

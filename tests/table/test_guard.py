@@ -235,3 +235,22 @@ def test_a_change_while_deepen_is_paused_is_no_counter(rules, change, resumed):
     results.close()
     with pytest.raises(gs.OptionError, match="differs in"):
         gs.solve(game, table=table)
+
+
+@pytest.mark.parametrize(
+    ("setting", "change"),
+    [
+        ("collections.deque([1])", "game.setting[0] = 2"),
+        ("np.array([None, [1]], object)", "game.setting[1][0] = 2"),
+        ("type('Row', (list,), {})()", "game.setting.width = 2"),
+        ("type('Slotted', (), {'__slots__': ['__x']})()", "game.setting._Slotted__x = 2"),
+    ],
+)
+def test_a_change_inside_a_setting_of_any_kind(rules, setting, change):
+    game = rules.game = rules.Nim()
+    exec(f"import collections; game.setting = {setting}", vars(rules))
+    table = gs.Table(1)
+    gs.solve(game, table=table)
+    exec(change, vars(rules))
+    with pytest.raises(gs.OptionError, match="differs in setting"):
+        gs.solve(game, table=table)

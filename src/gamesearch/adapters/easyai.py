@@ -10,7 +10,9 @@ from typing import Any
 from gamesearch import options
 from gamesearch.adapters.optional import require
 from gamesearch.errors import GameError, OptionError
-from gamesearch.introspection.snapshot import ATOMS, is_pure_python, snapshot
+from gamesearch.introspection.attributes import is_pure_python, slot_names
+from gamesearch.introspection.freezer import ATOMS
+from gamesearch.introspection.snapshot import snapshot
 from gamesearch.score import DRAW, LOSS, PAYOFF_LIMIT, WIN
 
 _LARGEST_KEY = 100_000
@@ -117,7 +119,7 @@ class EasyAI:
         return min(max(score, 1 - PAYOFF_LIMIT), PAYOFF_LIMIT - 1)
 
     def key(self, state: Any) -> Hashable:
-        """`ttentry`, or else all of the game's attributes; and the player, whom many leave out."""
+        """The player to move, with `ttentry` (which often omits that) or else all attributes."""
         return self._position(state)._identity()
 
     def render(self, state: Any) -> str:
@@ -163,6 +165,7 @@ def _has(game: object, method: str) -> bool:
 
 
 def _entry(game: Any) -> Hashable:
+    """The game's `ttentry` in a hashable form, or else a snapshot of the whole game."""
     described = game
     if _has(game, "ttentry"):
         described = game.ttentry()
@@ -207,10 +210,11 @@ def _clone(value: Any, copies: dict[int, Any]) -> Any:
 
 @lru_cache(maxsize=256)
 def _is_just_attributes(kind: Any) -> bool:
+    """Whether copying an instance's `__dict__` is all that `deepcopy` would do."""
     hooks = ("__deepcopy__", "__getstate__", "__setstate__", "__reduce__", "__reduce_ex__")
     return (
         is_pure_python(kind)
         and bool(kind.__dictoffset__)
-        and not any(vars(base).get("__slots__") for base in kind.__mro__)
+        and not slot_names(kind)
         and all(getattr(kind, hook, None) is getattr(object, hook, None) for hook in hooks)
     )

@@ -7,6 +7,7 @@ from typing import Any
 
 from gamesearch.errors import GameError
 from gamesearch.game import REQUIRED_METHODS, Game, require_game
+from gamesearch.introspection.origin import package_of
 from gamesearch.introspection.versions import signature_of
 
 ARGUMENTS = {
@@ -110,7 +111,7 @@ def _hints(game: object) -> list[str]:
         return ["Wrap it in gamesearch.games.Tree."]
     for kind in type(game).__mro__:
         package, adapter = _ADAPTERS.get(kind.__name__, ("", ""))
-        if kind.__module__.partition(".")[0] == package:
+        if package_of(kind) == package:
             return [f"Wrap it in gamesearch.adapters.{adapter}."]
     hints = []
     for name in REQUIRED_METHODS:

@@ -1,15 +1,14 @@
 """Exit codes, and errors in a line or two."""
 
 import re
-import sysconfig
 import traceback
 from collections.abc import Container
 from concurrent.futures import BrokenExecutor
-from pathlib import Path
 from typing import Final
 
 from gamesearch.cli.searchers import ALGORITHMS
 from gamesearch.errors import GameSearchError
+from gamesearch.introspection.origin import Origin, origin_of_file
 from gamesearch.matches.referee import MatchError
 
 FAILED: Final = 1
@@ -42,7 +41,7 @@ def describe_failure(error: BaseException) -> str:
 
 
 def in_flags(message: str, flags: Container[str]) -> str:
-    """A message from the library, with the keywords that it advises as this command's `flags`."""
+    """Reword a message from the library to advise this command's `flags`, and not keywords."""
     for keyword in ("depth", "max_nodes", "max_states"):
         if keyword in flags:
             message = message.replace(f"`{keyword}`", f"--{keyword.replace('_', '-')}")
@@ -59,5 +58,5 @@ def _place(error: BaseException | None) -> str:
 
 
 def _is_users(frame: traceback.FrameSummary) -> bool:
-    libraries = [sysconfig.get_path(name) for name in ("stdlib", "purelib", "platlib")]
-    return not frame.filename.startswith(("<", str(Path(__file__).parents[1]), *libraries))
+    has_file = not frame.filename.startswith("<")
+    return has_file and origin_of_file(frame.filename) is Origin.USER

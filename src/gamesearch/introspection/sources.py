@@ -10,7 +10,10 @@ SENT_SOURCES: dict[str, list[str]] = {}
 
 
 def texts_of(path: str, names: dict[str, Any]) -> Iterator[str]:
-    """Any of these may be out of date, or belong to other code of the same file name."""
+    """Each text that may be the source file `path`, whose module has the globals `names`.
+
+    Any of them may be out of date, or belong to other code of the same file name.
+    """
     for name, texts in list(SENT_SOURCES.items()):
         if path in (name, "<dynamic-code>"):  # cloudpickle gives all code that file name.
             yield from texts

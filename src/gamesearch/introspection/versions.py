@@ -30,7 +30,7 @@ def signature_of(function: Callable[..., object], **options: Any) -> inspect.Sig
 
 
 def annotations_of(kind: type) -> dict[str, Any]:
-    """A class's own, with no error for a name that does not exist."""
+    """A class's own annotations, with no error for a name that does not exist."""
     if sys.version_info >= (3, 14):
         from annotationlib import Format, get_annotations
 
@@ -47,5 +47,5 @@ def finish_imports(space: dict[str, Any], names: Iterable[str]) -> None:
 
 
 def has_placeholder(arguments: Iterable[object]) -> bool:
-    """Whether those of a `partial` leave a gap for a later one, from Python 3.14."""
+    """Whether a `partial`'s arguments hold a `functools.Placeholder`, from Python 3.14."""
     return any(each is _PLACEHOLDER for each in arguments)

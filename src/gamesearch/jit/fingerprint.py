@@ -9,7 +9,7 @@ from functools import lru_cache
 from types import CodeType, FunctionType, ModuleType
 from typing import Any
 
-from gamesearch.introspection.code_names import names_in
+from gamesearch.introspection.bytecode import names_in
 
 _PLAIN = {type(None), bool, int, float, str, range}
 _STANDARD_LIBRARY = (sysconfig.get_path("stdlib"), "<frozen ")

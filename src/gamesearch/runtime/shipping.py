@@ -4,11 +4,9 @@ import functools
 import io
 import pickle
 import sys
-import sysconfig
 import threading
 import traceback
 from collections import OrderedDict
-from pathlib import Path
 from types import CodeType, ModuleType
 from typing import Any, Generic, TypeVar
 from uuid import uuid4
@@ -17,6 +15,7 @@ from weakref import WeakValueDictionary
 import cloudpickle
 
 from gamesearch.errors import GameSearchError, OptionError
+from gamesearch.introspection.origin import Origin, origin_of
 from gamesearch.introspection.sources import SENT_SOURCES, texts_of
 
 Contents = TypeVar("Contents")
@@ -48,6 +47,7 @@ class Payload(Generic[Contents]):
 
 
 def unpack(name: str, description: str, packed: bytes) -> Payload[Any]:
+    """The payload with this label: the original in the sender's process, and elsewhere a copy."""
     if payload := _sent.get(name):
         return payload
     with _lock:
@@ -79,20 +79,21 @@ class Failure:
             packed = cloudpickle.dumps(self.error)
         except Exception:
             packed = b""
-        story = "".join(traceback.format_exception(self.error))
-        return _arrived, (packed, f"{type(self.error).__name__}: {self.error}", story)
+        traceback_text = "".join(traceback.format_exception(self.error))
+        return _load_failure, (packed, f"{type(self.error).__name__}: {self.error}", traceback_text)
 
 
 class WorkerTraceback(Exception):
     """Where an exception was raised on a worker, as text."""
 
 
-def _arrived(packed: bytes, summary: str, story: str) -> Failure:
+def _load_failure(packed: bytes, summary: str, traceback_text: str) -> Failure:
+    """Unpickle a `Failure`. An error that cannot be loaded is replaced by its summary."""
     try:
         error = pickle.loads(packed)
     except Exception:
         error = GameSearchError(summary)
-    error.__cause__ = WorkerTraceback(f"\n{story.rstrip()}")
+    error.__cause__ = WorkerTraceback(f"\n{traceback_text.rstrip()}")
     return Failure(error)
 
 
@@ -120,9 +121,8 @@ def _pack(contents: object, description: str) -> bytes:
 
 
 def _own_modules() -> list[ModuleType]:
-    """The loaded modules and packages that are pure Python and not installed."""
-    standard = sysconfig.get_path("stdlib")
-    own, others = {}, {"gamesearch", "__main__", "__mp_main__"}
+    """The user's loaded modules, from packages that are pure Python throughout."""
+    own, others = {}, {"__main__", "__mp_main__"}
     for name, module in list(sys.modules.items()):
         package = name.partition(".")[0]
         if package in others or type(module) is not ModuleType:
@@ -130,8 +130,7 @@ def _own_modules() -> list[ModuleType]:
         file = vars(module).get("__file__")
         if not isinstance(file, str):
             continue
-        installed = {"site-packages", "dist-packages"} & set(Path(file).parts)
-        if installed or file.startswith(standard) or not file.endswith(".py"):
+        if origin_of(module) is not Origin.USER or not file.endswith(".py"):
             others.add(package)
         elif module.__name__ == name:
             own[name] = module
@@ -139,7 +138,7 @@ def _own_modules() -> list[ModuleType]:
 
 
 def _dumps(contents: object, whole_modules: set[str]) -> bytes:
-    """The code's sources go first. The compiler needs them, and a notebook's are in no file."""
+    """Pickle `contents` with its source code, which the compiler needs and a worker may lack."""
     sources: dict[str, list[str]] = {}
 
     class Pickler(cloudpickle.Pickler):  # type: ignore[misc]

@@ -11,7 +11,7 @@ from typing import Any
 
 from gamesearch.errors import FormatError
 from gamesearch.game import Game, legal_moves, require_game
-from gamesearch.introspection.settings import parts_of
+from gamesearch.introspection.settings import settings_of
 from gamesearch.introspection.versions import signature_of
 from gamesearch.kernel.primitives import as_float
 from gamesearch.kernel.rules import Evaluator
@@ -64,12 +64,13 @@ class Sample:
         return moves
 
     def _random(self) -> int:
+        """A number that depends only on the play so far, and so is the same in any process."""
         return int.from_bytes(self._seen.digest()[:4])
 
     def _after(self, state: object, moves: Iterable[object], offset: int = 0) -> dict[str, Any]:
-        """The states that the moves lead to, by their keys, in the order of those.
+        """The states that the moves lead to, by their keys and sorted by them.
 
-        If the moves can be put in an order of their own, a few stand for many.
+        If the moves are plain data, and so can be sorted, only an evenly spaced few are played.
         """
         moves = list(moves)
         with suppress(plain.NotPlain):
@@ -79,6 +80,8 @@ class Sample:
         return {key: found[key] for key in sorted(found)}
 
     def of_evaluator(self, evaluate: Evaluator[Any]) -> str:
+        """A digest of the estimates for some of the states that were played through."""
+
         def estimate(state: object) -> str:
             try:
                 return _rounded(evaluate(state))
@@ -88,7 +91,7 @@ class Sample:
         return _digest(" ".join(map(estimate, self._states_to_evaluate)))
 
     def of_hints(self) -> str:
-        """The hints that can change a value found at a depth limit."""
+        """A digest of the hints that can change a value found at a depth limit."""
         states, seen = _spread(self._states_to_evaluate, _STATES_FOR_HINTS), []
         for name in ("candidates", "noisy_moves"):
             if moves := getattr(self.game, name, None):
@@ -105,7 +108,7 @@ def signature(game: object, sample: Sample, ignored: Container[str]) -> dict[str
 
 
 def recognise(file: Reader, game: Game[Any, Any], played: Game[Any, Any] | None = None) -> Sample:
-    """Raise `FormatError` unless the file was made for `game`."""
+    """Raise `FormatError` unless the file was made for `game`. `played` is sampled, if given."""
     require_game(game)
     with file.parsing("account of the game"):
         saved = file.header["game"]
@@ -129,15 +132,18 @@ def recognise(file: Reader, game: Game[Any, Any], played: Game[Any, Any] | None 
 
 
 def _options(game: object) -> dict[str, str]:
-    """The plain values that the game keeps from its constructor, and its public whole numbers."""
-    parts = parts_of(game)
+    """As text, the plain values that the game keeps from its constructor, and its public ints."""
+    settings = settings_of(game)
     parameters: Iterable[str] = ()
     with suppress(TypeError, ValueError):
         parameters = signature_of(type(game)).parameters
     values = {
-        name: parts[kept] for name in parameters for kept in (f"_{name}", name) if kept in parts
+        name: settings[kept]
+        for name in parameters
+        for kept in (f"_{name}", name)
+        if kept in settings
     }
-    values |= {n: v for n, v in parts.items() if isinstance(v, int) and not n.startswith("_")}
+    values |= {n: v for n, v in settings.items() if isinstance(v, int) and not n.startswith("_")}
     values.pop("jit", None)
     options = {}
     for name, value in values.items():
@@ -148,6 +154,7 @@ def _options(game: object) -> dict[str, str]:
 
 
 def _immutable(value: object) -> object:
+    """An option in the types that `plain` can write. The file format fixes this form."""
     if isinstance(value, dict):
         return frozenset(map(_immutable, value.items()))
     if isinstance(value, list | tuple):

@@ -1,6 +1,7 @@
-"""The names that a function's bytecode reads and writes."""
+"""What a function's bytecode shows: the names that it reads and writes, and a digest of it."""
 
 import dis
+import hashlib
 from collections.abc import Iterator
 from functools import lru_cache
 from itertools import pairwise
@@ -10,13 +11,15 @@ from typing import Any, NamedTuple
 # The scope of a name that is written: one of these two, or the class whose method writes `self.x`.
 GLOBAL, CLOSURE = "<global>", "<closure>"
 
-# Not `add` or `update`, since many a method with such a name changes nothing.
+# Calls that change their object. Many a method named `add` or `update` changes nothing.
 _MUTATORS = ("append", "setdefault")
 _STORES = ("STORE_GLOBAL", "STORE_DEREF", "STORE_ATTR", "STORE_SUBSCR", "STORE_SLICE")
 _CONSTRUCTORS = ("__init__", "__post_init__", "__new__")
 
 
 class Names(NamedTuple):
+    """The names in a function, and in the functions and comprehensions inside it."""
+
     globals: frozenset[str]
     attributes: frozenset[str]
     written: frozenset[tuple[str, str]]
@@ -25,7 +28,7 @@ class Names(NamedTuple):
 
 @lru_cache(maxsize=4096)
 def names_in(code: CodeType, qualified_name: str) -> Names:
-    """The name is given apart, since equal code may belong to two classes."""
+    """`qualified_name` is an argument so that the cache tells equal code in two classes apart."""
     global_names: set[str] = set()
     attributes: set[str] = set()
     for step in dis.get_instructions(code):
@@ -42,8 +45,21 @@ def names_in(code: CodeType, qualified_name: str) -> Names:
     return Names(frozenset(global_names), frozenset(attributes), frozenset(written))
 
 
+@lru_cache(maxsize=4096)
+def digest_of(code: CodeType) -> str:
+    """The same for the same code in any process, whatever its file and line numbers."""
+    constants = [digest_of(each) if isinstance(each, CodeType) else each for each in code.co_consts]
+    names = code.co_names, code.co_varnames, code.co_freevars, code.co_qualname
+    counts = code.co_argcount, code.co_posonlyargcount, code.co_kwonlyargcount, code.co_flags
+    return hashlib.sha256(repr((code.co_code, constants, names, counts)).encode()).hexdigest()
+
+
 def _written_by(code: CodeType, class_name: str) -> set[tuple[str, str]]:
-    """The steps of `self.memo[key] = x` all start at one place in the source, which links them."""
+    """The scope and name of each thing that the code writes to.
+
+    The instructions for `self.memo[key] = x` all start at the same line and column. That is how
+    they are joined into one path, here the class's name and then "memo".
+    """
     written: list[list[str]] = []
     paths: dict[object, list[str]] = {}
     for operation, name, where in _single_steps(code):
@@ -68,7 +84,7 @@ def _written_by(code: CodeType, class_name: str) -> set[tuple[str, str]]:
 
 
 def _single_steps(code: CodeType) -> Iterator[tuple[str, Any, dis.Positions | None]]:
-    """From Python 3.13 one instruction may do two steps, and has the place of the first."""
+    """Each step's operation, name and position. From Python 3.13 one instruction may do two."""
     steps = [step for step in dis.get_instructions(code) if step.opname != "EXTENDED_ARG"]
     for step, following in pairwise([*steps, steps[-1]]):
         if step.opname.count("_FAST") < 2:
