@@ -3,7 +3,7 @@
 import pytest
 
 from gamesearch.cli.arguments import load_game
-from gamesearch.cli.position_file import read_positions
+from gamesearch.cli.position_file import read_positions, read_text
 from gamesearch.game import parse, render
 from tests.support.terminal import run
 
@@ -19,6 +19,28 @@ def test_encodings_and_line_ends(encoding, newline):
     done = run("solve", "tic-tac-toe", "--no-jit", "--json", "--file", "-", typed=data)
     assert done.code == 0
     assert [(each["line_number"], each["plies"]) for each in done.json] == [(1, 3), (4, 1)]
+
+
+@pytest.mark.parametrize(
+    "text", ["4", "\xe9", "\xbd", "\xe9\xbd", "4\xa02", "\u201ca\u201d: \u20133"]
+)
+def test_a_short_file_is_decoded_exactly(tmp_path, text):
+    marked = [("\ufeff" + text).encode(each) for each in ("utf-8", "utf-16-le", "utf-16-be")]
+    for data in [text.encode("utf-8"), text.encode("cp1252"), *marked]:
+        (tmp_path / "file").write_bytes(data)
+        assert read_text(str(tmp_path / "file")) == text
+
+
+def test_bytes_that_windows_1252_lacks_cost_no_position():
+    done = run("solve", "nim", "--no-jit", "--json", "--file", "-", typed=b"1 0 0 # \x81\x8d\n")
+    assert [each["plies"] for each in done.json] == [1]
+
+
+@pytest.mark.parametrize("data", [b"", b"\xef\xbb\xbf"])
+def test_an_empty_file_gets_one_message(data, caplog):
+    done = run("solve", "nim", "--file", "-", typed=data)
+    assert (done.code, done.err) == (1, "error: there is no position in standard input\n")
+    assert caplog.records == []
 
 
 @pytest.mark.parametrize(

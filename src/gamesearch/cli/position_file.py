@@ -1,6 +1,6 @@
 """Positions from a file, as people save them: one to a line, or drawn over several."""
 
-import codecs
+import logging
 import re
 import sys
 import unicodedata
@@ -14,6 +14,8 @@ from gamesearch.cli.arguments import AnyGame
 from gamesearch.errors import FormatError
 from gamesearch.game import parse, render, replay
 
+# These are tried in order, after a byte-order mark. The last fits any bytes, so none is guessed.
+_ENCODINGS = ("utf-8", "windows-1252", "iso-8859-1")
 # A spreadsheet's #N/A or #VALUE! is a lost position, not a comment.
 _COMMENT = re.compile(r"(?:^|\s)(?:#(?!N/A|[A-Z/0]+[!?])|//).*|^\s*(?:;(?!-?\d)|%|```).*")
 _SCORED = re.compile(r"(?P<moves>.*?\S)(?P<gap>[\s,;:|=]+)(?P<score>[+-]?\d+(?:\.\d+)?)")
@@ -38,15 +40,14 @@ class Entry:
 
 def read_text(path: str) -> str:
     """A file, or standard input for "-", in the encodings that editors and shells write."""
+    from bs4 import UnicodeDammit  # It is slow to import, and most commands read no file.
+
+    logging.getLogger("bs4").setLevel(logging.ERROR)  # It warns of damage if a file is empty.
     data = sys.stdin.buffer.read() if path == "-" else Path(path).expanduser().read_bytes()
-    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        return data.decode("utf-16", errors="replace")
-    if b"\0" in data:
+    text = UnicodeDammit(data, user_encodings=_ENCODINGS).unicode_markup or ""
+    if "\0" in text:
         raise FormatError(f"{path} is not a text file: save it as plain text, in UTF-8")
-    try:
-        return data.decode("utf-8-sig")
-    except UnicodeDecodeError:
-        return data.decode("cp1252", errors="replace")
+    return text
 
 
 def read_positions(game: AnyGame, text: str) -> Iterator[Entry]:
