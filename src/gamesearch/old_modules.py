@@ -33,6 +33,10 @@ _MOVED = {
     "table.keys": "kernel.keys",
     "table.owner": "table.old_guard",
 }
+_RENAMED = {
+    ("gamesearch.tracing.nodes", "Node"): "TraceNode",
+    ("gamesearch.tracing.nodes", "Pass"): "RootSearch",
+}
 
 
 def register() -> None:
@@ -45,4 +49,4 @@ def register() -> None:
 def _member(module: str, name: str) -> object:
     if name.startswith("__"):  # Tools that look through `sys.modules` ask for `__file__`.
         raise AttributeError(name)
-    return getattr(import_module(module), name)
+    return getattr(import_module(module), _RENAMED.get((module, name), name))

@@ -92,7 +92,9 @@ def test_the_values_of_a_lone_option_need_no_name():
 
 
 def test_one_node_is_singular():
-    assert "Work:      1 node," in run("solve", "tic-tac-toe", "14253", "--no-jit").out
+    out = run("solve", "tic-tac-toe", "14253", "--no-jit").out
+    assert "Result:    X has won" in out  # It has the top row.
+    assert "Work:      1 node," in out
 
 
 def test_a_closed_input_is_an_empty_one(monkeypatch, capsys):

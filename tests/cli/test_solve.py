@@ -13,7 +13,7 @@ import gamesearch as gs
 from gamesearch.cli.arguments import BUNDLED, load_game
 from gamesearch.cli.searchers import ALGORITHMS
 from gamesearch.games import MNK, ConnectFour, Kalah, Nim, TicTacToe
-from tests.support.terminal import free_cells, run, score_of, sign
+from tests.support.terminal import free_cells, run, score, score_of, sign
 
 PILE = """
 from typing import NamedTuple
@@ -134,6 +134,15 @@ def test_a_textbook_searcher_does_the_same_work_as_in_the_library():
     (answer,) = solve("tic-tac-toe", "5", "--algorithm", "Alpha-Beta", "--json").json
     game = TicTacToe()
     assert answer["stats"]["nodes"] == gs.alphabeta(game, game.parse("5"), jit=False).stats.nodes
+    assert answer["value"] == score("....X....") == 0
+
+
+def test_tabulate_rates_a_position_that_its_larger_tablebase_lacks():
+    argv = "analyze", "tic-tac-toe", "--algorithm", "tabulate", "--no-jit", "--json", "--file", "-"
+    done = run(*argv, typed="1 2 3\n2 1 5 8 4\n")
+    assert done.code == 0
+    plies = {each["move"]: each["plies"] for each in done.json[1]["moves"]}
+    assert plies == {"6": None, "3": 2, "7": 2, "9": 2}  # O must block the middle row.
 
 
 @pytest.mark.parametrize(

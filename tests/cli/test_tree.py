@@ -9,7 +9,7 @@ import pytest
 import gamesearch as gs
 from gamesearch.cli import main
 from gamesearch.games import TicTacToe, Tree
-from tests.support.trees import ordered_tree
+from tests.support.trees import nested_value, ordered_tree
 
 BOOK = "[[3,12,8],[2,4,6],[14,5,2]]"
 UNIFORM = [(2, 1), (2, 6), (3, 4), (3, 5), (4, 3), (5, 4)]
@@ -107,10 +107,10 @@ def test_a_mistake_is_named_and_spoils_no_file(run, tmp_path, argv, code, cause)
 @pytest.mark.parametrize("fail", ["soft", "hard"])
 @pytest.mark.parametrize(("branching", "depth"), UNIFORM)
 def test_alphabeta_meets_knuth_and_moores_bounds(branching, depth, fail):
-    best, worst = (
-        gs.alphabeta(Tree(ordered_tree(branching, depth, best_first=first)), fail=fail).stats
-        for first in (True, False)
-    )
+    trees = [ordered_tree(branching, depth, best_first=first) for first in (True, False)]
+    results = [gs.alphabeta(Tree(tree), fail=fail) for tree in trees]
+    assert [result.value for result in results] == [nested_value(tree) for tree in trees]
+    best, worst = (result.stats for result in results)
     assert best.leaves == branching ** -(-depth // 2) + branching ** (depth // 2) - 1
     assert worst.leaves == branching**depth
     assert worst.nodes == sum(branching**ply for ply in range(depth + 1))

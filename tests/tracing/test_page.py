@@ -26,6 +26,7 @@ const shown = (selector) => [...document.querySelectorAll(selector)]
   .filter((each) => getComputedStyle(each).visibility === "visible");
 const look = () => ({
   count: text("count"), story: text("story"), position: text("position"),
+  legend: shown("svg > text").map((each) => each.textContent).find((each) => each.includes("β")),
   crosses: shown(".node .cross").length,
   current: shown(".node.current text").map((each) => each.textContent).join(" "),
   words: shown(".node text").map((each) => each.textContent),
@@ -111,6 +112,22 @@ def test_the_steps_say_and_show_what_happened(seen):
     assert "only an upper bound" in stories[cut + 1]
     assert "≤2" in steps[cut + 1]["words"] and "≤2" not in steps[cut]["words"]
     assert "value 3" in stories[-1]
+
+
+def test_the_legend_says_which_window_is_shown(seen):
+    """Node 2 is entered with β = +∞, which its first leaf lowers to 3."""
+    at_node_2 = [step for step in seen["forward"] if "#2" in step["current"].split()]
+    betas = [step["current"].partition("β=")[2] for step in at_node_2]
+    assert betas == ["+∞", "3", "3", "3", "+∞"]
+    assert at_node_2[-1]["story"].startswith("Node 2 returns")
+    assert all(
+        step["legend"].endswith("β live window (finished nodes: window on entry)")
+        for step in seen["forward"]
+    )
+
+    still = gs.trace(gs.alphabeta, Tree([[3, 12, 8]])).to_svg()
+    assert "β window on entry<" in still
+    assert re.findall(r"β=([^<]*)", still) == ["+∞", "+∞", "+∞", "3", "3"]
 
 
 def test_buttons_and_keys_go_forward_and_back(seen):

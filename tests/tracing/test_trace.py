@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 import gamesearch as gs
 from gamesearch.games import ConnectFour, Pig, TicTacToe, Tree
 from tests.support.graphs import graphs, oracle
-from tests.support.trees import alphabeta_visits, trees
+from tests.support.trees import alphabeta_visits, nested_value, trees
 
 SEARCHERS = {
     "minimax": lambda: gs.minimax,
@@ -153,6 +153,7 @@ def test_moves_need_no_equality():
 
     traced = gs.trace(gs.alphabeta, Plain())
     assert [node.order for node in traced.nodes] == [1, 2, 3, 4, 5, 6, None]
+    assert traced.result.value == nested_value(Plain().initial()[0])
 
 
 def test_a_large_search_is_refused_after_little_work():

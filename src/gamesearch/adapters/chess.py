@@ -41,7 +41,7 @@ _UNPLAYABLE = {
 
 
 class _Past(NamedTuple):
-    """The note that `play` leaves on a board, which saves replaying its moves."""
+    """Earlier positions, which `play` keeps on a board to save replaying its moves."""
 
     last_move: Move
     positions: tuple[bytes, ...]
@@ -185,16 +185,16 @@ def _position(board: Board) -> bytes:
     )
 
 
-def _note(board: Board) -> _Past | None:
-    """The note from `play`, unless the board is the caller's own or has moved on since."""
-    note: _Past | None = vars(board).get("_past")
-    return note if note and board.move_stack and note.last_move is board.move_stack[-1] else None
+def _kept_past(board: Board) -> _Past | None:
+    """What `play` kept, unless the board is the caller's own or has moved on since."""
+    past: _Past | None = vars(board).get("_past")
+    return past if past and board.move_stack and past.last_move is board.move_stack[-1] else None
 
 
 def _earlier(board: Board) -> tuple[bytes, ...]:
     """The positions before this one that could still come again, oldest first."""
-    if note := _note(board):
-        return note.positions
+    if past := _kept_past(board):
+        return past.positions
     positions = []
     board = _copy(board)
     while board.move_stack:
@@ -210,12 +210,12 @@ def _drawn_by_rule(board: Board) -> bool:
     Nobody has claimed a draw on a board that the caller hands in, so only the automatic limits
     end it. Thus there is a move for every board that python-chess does not call finished.
     """
-    note = _note(board)
-    if note is None:
+    past = _kept_past(board)
+    if past is None:
         return board.is_seventyfive_moves() or _earlier(board).count(_position(board)) >= 4
     if board.is_fifty_moves():
         return True
-    return len(note.positions) >= 8 and note.positions.count(_position(board)) >= 2
+    return len(past.positions) >= 8 and past.positions.count(_position(board)) >= 2
 
 
 def _worth(board: Board, colour: bool) -> int:

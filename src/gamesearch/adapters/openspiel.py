@@ -11,7 +11,7 @@ from gamesearch.score import LOSS, WIN
 
 # In these games a state's text and the player to move decide all that can follow. In others the
 # text leaves something out, such as a ko, a repetition or the moves left before a draw.
-_TOLD_BY_TEXT = frozenset(
+_KEYED_BY_TEXT = frozenset(
     {
         "breakthrough",
         "clobber",
@@ -53,7 +53,7 @@ class OpenSpiel:
         self.game = game
         self._name = str(game)
         kind, players = game.get_type(), game.num_players()
-        self._told_by_text = kind.short_name in _TOLD_BY_TEXT
+        self._told_by_text = kind.short_name in _KEYED_BY_TEXT
         self._scores_on_the_way = kind.reward_model.name == "REWARDS"
         constant_sum = kind.utility.name == "CONSTANT_SUM" and players > 1
         self._fair_share: float = game.utility_sum() / players if constant_sum else 0

@@ -21,7 +21,7 @@ from gamesearch.cli.failures import (
 from gamesearch.errors import OptionError
 
 _COMMANDS = (play, solve, analyze, match, check, tree, compare)
-# A board such as --XO-X--- is no flag.
+# A board such as --XO-X--- is not a flag.
 _FLAG = re.compile(r"-(?![-XOxo._/]{3,}$)")
 
 
@@ -89,7 +89,7 @@ def _parse(argv: Sequence[str]) -> argparse.Namespace:
 
 
 class _Version(argparse.Action):
-    """Looks the version up only when asked, as that is slow."""
+    """The action of `--version`. It looks the version up only when asked, as that is slow."""
 
     def __call__(self, parser: argparse.ArgumentParser, *_: Any, **__: Any) -> None:
         from importlib.metadata import version

@@ -123,23 +123,23 @@ def _users_game(path: str, name: str, options: str) -> Any:
     if not name:
         members = user_files.defined_in(user_files.load_file(path))
         classes = [each for each, kind in members.items() if isinstance(kind, type)]
-        names = [each for each in classes if _plays(members[each])]
-        if not names and len(classes) == 1:  # It gets the hints on what a game must have.
+        names = [each for each in classes if _looks_like_a_game(members[each])]
+        if not names and len(classes) == 1:  # The error will then say what the class lacks.
             names = classes
         if len(names) != 1:
             found = f"has several games ({', '.join(names)})" if names else "has no game"
             raise OptionError(f"{path} {found}: name the class, as in {path}:Class")
         name = names[0]
     member = user_files.load_member(path, name)
-    if isinstance(member, type) or (callable(member) and not _plays(member)):
+    if isinstance(member, type) or (callable(member) and not _looks_like_a_game(member)):
         return call_with_options(name, member, options)
     if options:
         raise OptionError(f"{name} is not a class, so it takes no options")
     return member
 
 
-def _plays(candidate: object) -> bool:
-    """Most of the methods will do, so that the error for a missing one can name it."""
+def _looks_like_a_game(candidate: object) -> bool:
+    """Whether this looks like a game. It may lack a method, so that an error can name that."""
     return sum(hasattr(candidate, method) for method in REQUIRED_METHODS) >= 3
 
 

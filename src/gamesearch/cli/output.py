@@ -79,13 +79,13 @@ def set_status(text: str) -> None:
 @contextmanager
 def notices() -> Iterator[None]:
     """Show the library's announcements, such as a compile, and its warnings, as plain lines."""
-    sys.stdin = sys.stdin or io.TextIOWrapper(io.BytesIO())  # It is None if the shell closed it.
+    sys.stdin = sys.stdin or io.TextIOWrapper(io.BytesIO())  # None, if the shell has closed it.
     for stream in (sys.stdin, sys.stdout, sys.stderr):
         # A board may use signs that the terminal lacks, and a keyboard may send anything.
         if isinstance(stream, io.TextIOWrapper):
-            with suppress(io.UnsupportedOperation):  # Part of it has been read already.
+            with suppress(io.UnsupportedOperation):  # The stream is partly read already.
                 stream.reconfigure(errors="replace")
-    logger, handler = logging.getLogger("gamesearch"), _Notes()
+    logger, handler = logging.getLogger("gamesearch"), _LogHandler()
     level = logger.level
     logger.setLevel(logging.INFO)
     logger.addHandler(handler)
@@ -98,8 +98,8 @@ def notices() -> Iterator[None]:
         logger.setLevel(level)
 
 
-class _Notes(logging.Handler):
-    """One search may be compiled in parts, and is announced once."""
+class _LogHandler(logging.Handler):
+    """Prints log messages. It skips repeats, as one search may be compiled in several parts."""
 
     _last = ""
 

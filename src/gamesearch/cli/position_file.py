@@ -25,10 +25,11 @@ _LINES_BESIDE_A_BOARD = 2
 
 
 @dataclass(frozen=True)
-class Entry:
-    """A position, or why it could not be read."""
+class InputPosition:
+    """A position as the user wrote it, with its state or with why it could not be read."""
 
     line_number: int | None
+    """`None` for a position that was given as an argument."""
     text: str
     state: Any = None
     error: str | None = None
@@ -50,9 +51,9 @@ def read_text(path: str) -> str:
     return text
 
 
-def read_positions(game: AnyGame, text: str) -> Iterator[Entry]:
-    """Every position in `text`, in order. A bad one spoils none of the others."""
-    drawing = _Drawing(game)
+def read_positions(game: AnyGame, text: str) -> Iterator[InputPosition]:
+    """Every position in `text`, in order. A bad position does not affect the others."""
+    diagrams = _DiagramReader(game)
     lines = [_tidy(line) for line in re.split(r"\r\n|\r|\n", text)]
     readings = {line: _readings(game, line) for line in lines if line}
     # "4 2" is two moves, unless most other lines show that this is a file of scored positions.
@@ -62,10 +63,10 @@ def read_positions(game: AnyGame, text: str) -> Iterator[Entry]:
                 readings[line] = [found[1]]
     for has_text, block in groupby(enumerate(lines, start=1), key=lambda each: bool(each[1])):
         if has_text:
-            entries = [_read_line(game, number, line, readings[line]) for number, line in block]
-            for in_drawing, group in groupby(entries, key=drawing.may_hold):
+            positions = [_read_line(game, number, line, readings[line]) for number, line in block]
+            for in_drawing, group in groupby(positions, key=diagrams.may_hold):
                 run = list(group)
-                yield from drawing.join(run) if in_drawing else run
+                yield from diagrams.join(run) if in_drawing else run
 
 
 def _tidy(line: str) -> str:
@@ -75,23 +76,25 @@ def _tidy(line: str) -> str:
     return _COMMENT.sub("", line).rstrip(" \t,;").lstrip()
 
 
-def _read_line(game: AnyGame, number: int, line: str, readings: list[str]) -> Entry:
+def _read_line(game: AnyGame, number: int, line: str, readings: list[str]) -> InputPosition:
     """The first reading of the line that the game accepts, or the cause of failure."""
     if line[0] in ",;":
-        return Entry(number, line, error="the first field is empty, and must be the position")
-    entries = []
+        return InputPosition(
+            number, line, error="the first field is empty, and must be the position"
+        )
+    positions = []
     for reading in readings:
-        entries.append(_read(game, number, reading))
-        if entries[-1].error is None:
-            return entries[-1]
-    return Entry(number, line, error=entries[0].error)
+        positions.append(_read(game, number, reading))
+        if positions[-1].error is None:
+            return positions[-1]
+    return InputPosition(number, line, error=positions[0].error)
 
 
-def _read(game: AnyGame, number: int | None, text: str) -> Entry:
+def _read(game: AnyGame, number: int | None, text: str) -> InputPosition:
     try:
-        return Entry(number, text, parse(game, text))
+        return InputPosition(number, text, parse(game, text))
     except Exception as error:  # The user's own `parse` may raise anything.
-        return Entry(number, text, error=str(error) or type(error).__name__)
+        return InputPosition(number, text, error=str(error) or type(error).__name__)
 
 
 def _readings(game: AnyGame, line: str) -> list[str]:
@@ -101,11 +104,11 @@ def _readings(game: AnyGame, line: str) -> list[str]:
         return [line]
     moves, gap, score = found["moves"], found["gap"], found["score"]
     names = _GAP.split(moves)
-    gaps = {_kind(each) for each in _GAP.findall(moves)}
-    set_apart = len(moves) > 1 and _kind(gap) not in gaps
+    gaps = {_separator(each) for each in _GAP.findall(moves)}
+    set_apart = len(moves) > 1 and _separator(gap) not in gaps
     # In "4453 2" the 2 could pass for a move, but moves would not be spaced so unevenly.
     run_together = len(names) == 1 and not _are_moves(game, names)
-    if set_apart and (run_together or len(names) > 1) and _are_moves(game, _single(names)):
+    if set_apart and (run_together or len(names) > 1) and _are_moves(game, _move_names(names)):
         return [moves, line]
     # In "4 4 5 9" the 9 is a bad move, and must not be dropped as a score.
     if not score.isdigit() or (set_apart and len(names) > 1) or not any(map(str.isdigit, names)):
@@ -113,11 +116,12 @@ def _readings(game: AnyGame, line: str) -> list[str]:
     return [line]
 
 
-def _single(names: list[str]) -> list[str]:
+def _move_names(names: list[str]) -> list[str]:
+    """A lone word, such as 4453, is taken as one move to a character."""
     return list(names[0]) if len(names) == 1 else names
 
 
-def _kind(gap: str) -> str:
+def _separator(gap: str) -> str:
     return gap.replace(" ", "")[:1]
 
 
@@ -129,7 +133,7 @@ def _are_moves(game: AnyGame, names: list[str]) -> bool:
     return True
 
 
-class _Drawing:
+class _DiagramReader:
     """Finds boards drawn over several lines, by what the game's own drawing looks like."""
 
     def __init__(self, game: AnyGame) -> None:
@@ -139,41 +143,43 @@ class _Drawing:
         self._width = max((len(_CELL.findall(line)) for line in lines), default=0)
         self._labels = {"".join(line.split()) for line in lines} if len(lines) > 1 else set()
 
-    def may_hold(self, entry: Entry) -> bool:
-        """A row is no position by itself, but column numbers, "1 2 3 4 5 6 7", can pass for one."""
-        is_label = " " in entry.text and "".join(entry.text.split()) in self._labels
-        return entry.error is not None or is_label
+    def may_hold(self, position: InputPosition) -> bool:
+        """Whether a line may be part of a diagram: it does not parse, or it labels the columns."""
+        is_label = " " in position.text and "".join(position.text.split()) in self._labels
+        return position.error is not None or is_label
 
-    def join(self, entries: list[Entry]) -> Iterator[Entry]:
-        while entries:
-            entry, used = self._first(entries)
-            yield entry
-            entries = entries[used:]
+    def join(self, positions: list[InputPosition]) -> Iterator[InputPosition]:
+        """Merge the lines that make up one diagram into one position."""
+        while positions:
+            position, used = self._first(positions)
+            yield position
+            positions = positions[used:]
 
-    def _first(self, entries: list[Entry]) -> tuple[Entry, int]:
-        first = entries[0]
-        # Bad moves, which a drawing would take as a label.
+    def _first(self, positions: list[InputPosition]) -> tuple[InputPosition, int]:
+        """The position that these lines start with, and how many lines it takes up."""
+        first = positions[0]
+        # A line of digits is a list of bad moves, though a diagram would take it as a label.
         if first.error and first.text.isdigit():
             return first, 1
-        most = min(len(entries), self._height + _LINES_BESIDE_A_BOARD)
+        most = min(len(positions), self._height + _LINES_BESIDE_A_BOARD)
         counts = list(range(most, 1, -1))
         # Another board may follow, and `parse` might ignore its first rows.
-        if most < len(entries):
+        if most < len(positions):
             counts.sort(key=lambda count: count > self._height)
         for count in counts:
-            if (joined := self._joined(entries[:count])).error is None:
+            if (joined := self._joined(positions[:count])).error is None:
                 return joined, count
-        rows = [index for index, entry in enumerate(entries[:most]) if self._is_row(entry)]
+        rows = [index for index, position in enumerate(positions[:most]) if self._is_row(position)]
         if len(rows) > 1 and (rows[0] == 0 or first.error is None):
             # One message for a bad drawing says more than one for each of its rows.
-            count = most if entries[most - 1].error is None else rows[-1] + 1
-            return self._joined(entries[:count]), count
+            count = most if positions[most - 1].error is None else rows[-1] + 1
+            return self._joined(positions[:count]), count
         return first, 1
 
-    def _is_row(self, entry: Entry) -> bool:
-        cells = len(_CELL.findall(entry.text))
+    def _is_row(self, position: InputPosition) -> bool:
+        cells = len(_CELL.findall(position.text))
         return max(2, self._width - 1) <= cells <= self._width + 1
 
-    def _joined(self, entries: list[Entry]) -> Entry:
-        text = "\n".join(entry.text for entry in entries)
-        return _read(self._game, entries[0].line_number, text)
+    def _joined(self, positions: list[InputPosition]) -> InputPosition:
+        text = "\n".join(position.text for position in positions)
+        return _read(self._game, positions[0].line_number, text)

@@ -7,7 +7,7 @@ from typing import Any
 from gamesearch.adapters import Chess
 from gamesearch.cli import output
 from gamesearch.cli.arguments import BUNDLED, AnyGame
-from gamesearch.coach.explain import idea_of, is_draw, number, worth
+from gamesearch.coach.explain import idea_of, is_draw, rounded, worth
 from gamesearch.coach.sampling import players_in_order
 from gamesearch.game import CHANCE, line_names
 from gamesearch.games.text import MARKS
@@ -19,7 +19,7 @@ _LONGEST_LINE = 12
 
 
 def player_name(game: AnyGame, player: int) -> str:
-    """As the board shows the player, or else by number."""
+    """The player's name as the board shows it, or else the player's number."""
     if player == CHANCE:
         return "Chance"
     if isinstance(game, tuple(BUNDLED.values())):
@@ -36,7 +36,7 @@ def ending(game: AnyGame, state: Any) -> str:
         return "It is a draw."
     wins = _wins(game, 0 if outcome > 0 else 1)
     is_margin = abs(outcome) != 1 and not is_forced(outcome)  # Many games score a win as 1.
-    return f"{wins} by {number(abs(outcome))}." if is_margin else f"{wins}."
+    return f"{wins} by {rounded(abs(outcome))}." if is_margin else f"{wins}."
 
 
 def verdict(game: AnyGame, state: Any, result: Result[Any]) -> str:
@@ -45,22 +45,22 @@ def verdict(game: AnyGame, state: Any, result: Result[Any]) -> str:
     if result.winner is not None:
         wins = _wins(game, result.winner)
         if result.plies is None:
-            margin = f" by {'' if exact else 'at least '}{number(abs(result.value))}"
+            margin = f" by {'' if exact else 'at least '}{rounded(abs(result.value))}"
             return wins if is_forced(result.value) or abs(result.value) < 1e-300 else wins + margin
         if result.plies == 0:
             return wins.replace("wins", "has won").replace("loses", "has lost")
         return f"{wins} {'in' if exact else 'within'} {_plies(result.plies)}"
     if result.solved:
-        average = f"{number(result.value, '+')} for {first} on average"
+        average = f"{rounded(result.value, '+')} for {first} on average"
         return "a draw" if is_draw(game, state, result) else average
     if exact:
-        return f"not solved; about {number(result.value, '+')} for {first}"
+        return f"not solved; about {rounded(result.value, '+')} for {first}"
     lower = result.bound is Bound.LOWER
     if is_forced(result.value):
         plies, side = plies_to_end(result.value), player_name(game, int(lower))
         known = f"; {side} cannot win in under {_plies(plies)}" if plies > 1 else ""
         return f"not solved{known}"
-    return f"not solved; at {'least' if lower else 'most'} {number(result.value, '+')} for {first}"
+    return f"not solved; at {'least' if lower else 'most'} {rounded(result.value, '+')} for {first}"
 
 
 def work(result: Result[Any]) -> str:
@@ -70,8 +70,8 @@ def work(result: Result[Any]) -> str:
     return f"depth {result.depth}, {nodes}" if result.depth and not result.solved else nodes
 
 
-def total_work(ratings: Sequence[Result[Any]]) -> str:
-    """Each move's result carries the work of the whole analysis."""
+def work_line(ratings: Sequence[Result[Any]]) -> str:
+    """The work of a whole analysis, which each move's result carries."""
     result = next((each for each in ratings if not each.solved), ratings[0])
     return f"Work: {work(result)}, {result.stats.seconds:.3f} s"
 
@@ -123,7 +123,7 @@ def as_json(game: AnyGame, state: Any, result: Result[Any]) -> dict[str, Any]:
 
 
 def _wins(game: AnyGame, winner: int) -> str:
-    """Where several play against player 0, they win together."""
+    """Such as "X wins". Several players who oppose player 0 win together."""
     name = player_name(game, winner)
     if name == "Player 1" and max(players_in_order(game, game.initial()), default=0) > 1:
         return "Player 0 loses"

@@ -16,7 +16,7 @@ _WORDS = {"true": True, "yes": True, "on": True, "false": False, "no": False, "o
 
 
 def known_name(kind: str, name: str, names: Iterable[str], more: str = "") -> str:
-    """The one of `names` that `name` is, whatever its case and hyphens."""
+    """Find `name` among `names`, whatever its case and hyphens. `more` extends the error."""
     folded = {_fold(each): each for each in names}
     if _fold(name) in folded:
         return folded[_fold(name)]

@@ -65,5 +65,5 @@ def _tablebase(path: Path, game: AnyGame, searcher: Searcher) -> Iterator[None]:
             searcher.tablebase.save(path)
             output.note(f"Saved {counted(len(searcher.tablebase), 'state')} to {path}.")
         elif searcher.tablebase is not loaded:
-            # The new states need not include the old ones.
+            # The new tablebase may lack states that the file has, so it must not replace the file.
             output.note(f"{path} does not hold this position, and was left as it was.")

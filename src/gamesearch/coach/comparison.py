@@ -93,7 +93,7 @@ def _ready_table(game: Game[State, Any], state: State) -> Table:
 
 
 def height(game: Game[State, Any], state: State, depth: int | None, runs: Iterable[Run]) -> int:
-    """The plies in the tree: its longest line among the best ones and some random ones."""
+    """An estimate of the tree's height in plies: the longest of the best and some random lines."""
     last = MAX_PLY if depth is None else min(depth, MAX_PLY)
     longest = min(last, max((len(run.result.line) for run in runs if run.result), default=0))
     chooser = random.Random(0)

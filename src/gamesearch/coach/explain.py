@@ -82,16 +82,19 @@ def explain(
 def compare_with_best(
     game: Game[State, Move], state: State, move: Move, results: Sequence[Result[Move]]
 ) -> Explanation[Move]:
-    """`results` has one for each legal move, best first."""
+    """Explain `move`, given a result for each legal move, best first."""
     played = next(result for result in results if same_move(result.line[0], move))
     equals = [result for result in results if result.value == results[0].value]
     if played in equals:
         best = played
     else:
-        best, played = _most_instructive(game, state, equals), _fought_out(game, state, played)
+        best, played = (
+            _most_instructive(game, state, equals),
+            _with_a_block_at_the_end(game, state, played),
+        )
     player = game.to_move(state)
     mistake = best is not played and (
-        _standing(played, player) < _standing(best, player)
+        _proven_sign(played, player) < _proven_sign(best, player)
         or (played.solved and best.solved and not is_forced(played.value))
     )
     return Explanation(
@@ -110,27 +113,28 @@ def worth(game: Game[State, Move], state: State, result: Result[Move]) -> str:
     value = result.value if player == 0 else -result.value
     exact = result.bound is Bound.EXACT
     if result.winner is not None:
-        verb = "wins" if _standing(result, player) > 0 else "loses"
+        verb = "wins" if _proven_sign(result, player) > 0 else "loses"
         if result.plies is not None:
             return f"{verb} {'in' if exact else 'within'} {result.plies}"
-        return f"{verb} by {number(abs(value))}" if exact else verb
+        return f"{verb} by {rounded(abs(value))}" if exact else verb
     if result.solved:
-        return "draws" if is_draw(game, state, result) else f"averages {number(value, '+')}"
+        return "draws" if is_draw(game, state, result) else f"averages {rounded(value, '+')}"
     if exact:
-        return f"scores about {number(value, '+')}"
+        return f"scores about {rounded(value, '+')}"
     if is_forced(value):
         return "is not decided"
     at_least = (result.bound is Bound.LOWER) == (player == 0)
-    return f"scores at {'least' if at_least else 'most'} {number(value, '+')}"
+    return f"scores at {'least' if at_least else 'most'} {rounded(value, '+')}"
 
 
 def is_draw(game: Game[State, Move], state: State, result: Result[Move]) -> bool:
-    """Whether a solved result is a draw, and no average that chance decides."""
+    """Whether a solved result is a draw, and not just an average of 0 over chance."""
     end = reduce(game.play, result.line, state)
     return result.value == 0 and (game.outcome(end) is not None or game.to_move(end) != CHANCE)
 
 
-def number(value: float, sign: str = "") -> str:
+def rounded(value: float, sign: str = "") -> str:
+    """A value to about four digits. With `sign="+"`, a positive value shows its sign."""
     if value == 0:
         return "0"
     return f"{value:{sign},.0f}" if abs(value) >= 1000 else f"{value:{sign}.4g}"
@@ -142,13 +146,14 @@ def idea_of(game: Game[State, Move], state: State, move: Move) -> str | None:
 
 
 def _ideas(game: object, state: Any) -> dict[str, frozenset[Any]]:
-    # A subclass may have changed the rules, and then the list would mislead.
+    # A subclass may have changed the rules, and then the ideas would mislead.
     return ideas(game, state) if type(game) is TicTacToe else {}
 
 
 def _most_instructive(
     game: Game[State, Move], state: State, equals: list[Result[Move]]
 ) -> Result[Move]:
+    """Of equally good moves, the one that follows the most urgent idea."""
     for cells in _ideas(game, state).values():
         for result in equals:
             if result.move in cells:
@@ -156,7 +161,9 @@ def _most_instructive(
     return equals[0]
 
 
-def _fought_out(game: Game[State, Move], state: State, result: Result[Move]) -> Result[Move]:
+def _with_a_block_at_the_end(
+    game: Game[State, Move], state: State, result: Result[Move]
+) -> Result[Move]:
     """Against a fork all moves lose alike, but a line reads better if the loser blocks."""
     if result.plies != len(result.line) or len(result.line) < 3:
         return result
@@ -165,7 +172,7 @@ def _fought_out(game: Game[State, Move], state: State, result: Result[Move]) -> 
     return replace(result, line=(*result.line[:-2], *threats[:2])) if len(threats) > 1 else result
 
 
-def _standing(result: Result[Any], player: int) -> int:
+def _proven_sign(result: Result[Any], player: int) -> int:
     """1 for a proven win, -1 for a proven loss, and 0 for all else."""
     if result.winner is None:
         return 0

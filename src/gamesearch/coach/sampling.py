@@ -22,12 +22,13 @@ def sample_states(game: Game[State, Move], start: State) -> Iterator[State]:
 
 
 def has_chance(game: Game[State, Move]) -> bool:
-    """An adapter has `chances` whether or not the game inside it has dice."""
+    """Whether chance ever moves. An adapter has `chances` even if its game has no dice."""
     if getattr(game, "chances", None) is None:
         return False
     return any(game.to_move(state) == CHANCE for state in sample_states(game, game.initial()))
 
 
 def players_in_order(game: Game[State, Move], start: State) -> list[int]:
+    """The players' numbers, in the order of their first moves."""
     movers = dict.fromkeys(map(game.to_move, sample_states(game, start)))
     return [player for player in movers if player != CHANCE]

@@ -32,7 +32,7 @@ Fixture = tuple[int, Opening]
 
 # Quick games go to workers several at a time, in jobs of about this length.
 _JOB_SECONDS = 0.2
-_LOOK_SECONDS = 0.05
+_POLL_SECONDS = 0.05
 
 
 def match(
@@ -62,7 +62,7 @@ def match(
     referee = _referee(game, (a, b), state, names, seed, max_plies)
     games = options.whole_number("games", games, 1)
     opening = None if opening is None else options.whole_number("opening", opening, 0)
-    Limits(stop=stop, progress=progress)  # It checks them.
+    Limits(stop=stop, progress=progress)  # This checks the two arguments.
     stopped = stop.is_set if stop else lambda: False
     if executor is not None:
         require_executor(executor)
@@ -131,7 +131,7 @@ def _checked_player(role: str, player: Any) -> Any:
         raise OptionError(f"{role} must be a function (game, state) -> move, not {player!r}")
     if is_library_searcher(player):
         raise OptionError(f"{role} is a searcher: pass SearchPlayer({player.__name__}, ...)")
-    # This leaves behind a full table, which no game would use and workers should not be sent.
+    # The copy has an empty table: no game would use a full one, and it is costly to send.
     return player.fresh(0) if isinstance(player, SearchPlayer) else player
 
 
@@ -191,7 +191,7 @@ def _play_on(
                 dispatcher.submit(None, _play_batch, list(islice(fixtures, size)))
                 games -= size
             failures = []
-            for _, (records, seconds, failure) in dispatcher.finished(_LOOK_SECONDS):
+            for _, (records, seconds, failure) in dispatcher.finished(_POLL_SECONDS):
                 yield from records
                 batch = min(2 * batch, int(_JOB_SECONDS * len(records) / seconds)) or 1
                 failures += [failure] if failure else []

@@ -34,14 +34,14 @@ def openings(
     if plies == 0:
         yield from cycle([()])
     samples = [_branching(game, start, random) for _ in range(_SAMPLE_GAMES)]
-    judge = _Judge(game, start, may_be_tiny=max(map(prod, samples)) <= _TINY_LINES)
+    fairness = _FairnessCheck(game, start, may_be_tiny=max(map(prod, samples)) <= _TINY_LINES)
     shortest, longest = _lengths(samples, wanted) if plies is None else (plies, plies)
 
     used: dict[object, Opening] = {}
     for length in range(shortest, longest + 1):
         tries = 0
         while tries < _TRIES:
-            opening, state = _random_opening(game, start, length, judge, random)
+            opening, state = _random_opening(game, start, length, fairness, random)
             identity = _identity(state, opening)
             tries += 1
             if identity not in used:
@@ -51,7 +51,7 @@ def openings(
 
 
 def random_index(game: Any, state: object, moves: int, random: Random) -> int:
-    """One of that many legal moves: by its probability where chance decides, and else evenly."""
+    """The index of a random move among `moves` of them. Chance's moves keep their probabilities."""
     if game.to_move(state) != CHANCE:
         return random.randrange(moves)
     if not hasattr(game, "chances"):
@@ -65,7 +65,7 @@ def random_index(game: Any, state: object, moves: int, random: Random) -> int:
     return random.choices(range(moves), weights)[0]
 
 
-class _Judge(Generic[State, Move]):
+class _FairnessCheck(Generic[State, Move]):
     """Says whether an opening leaves the result as open as it was at the start.
 
     In a game small enough to solve, the winner must stay the same, so that a perfect player never
@@ -104,9 +104,13 @@ def _lengths(samples: list[list[int]], wanted: int) -> tuple[int, int]:
 
 
 def _random_opening(
-    game: Game[State, Move], state: State, plies: int, judge: _Judge[State, Move], random: Random
+    game: Game[State, Move],
+    state: State,
+    plies: int,
+    fairness: _FairnessCheck[State, Move],
+    random: Random,
 ) -> tuple[Opening, State]:
-    """It is shorter than `plies` if no move is allowed."""
+    """A fair random opening and its last state. It stops early if no move is fair."""
     opening: list[int] = []
     while len(opening) < plies:
         moves = legal_moves(game, state)
@@ -114,7 +118,7 @@ def _random_opening(
             order = [random_index(game, state, len(moves), random)]
         else:
             order = random.sample(range(len(moves)), len(moves))
-        index = next((i for i in order if judge.allows(game.play(state, moves[i]))), None)
+        index = next((i for i in order if fairness.allows(game.play(state, moves[i]))), None)
         if index is None:
             break
         opening.append(index)
@@ -132,7 +136,7 @@ def _branching(game: Game[State, Move], state: State, random: Random) -> list[in
 
 
 def _identity(state: object, opening: Opening) -> object:
-    """Two orders of the same moves are one opening, if the states can show that."""
+    """What tells openings apart: the state if it hashes by value, or else the moves."""
     if type(state).__hash__ in (None, object.__hash__):
         return "moves", opening
     try:

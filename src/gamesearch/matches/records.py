@@ -71,7 +71,7 @@ class MatchResult:
 
     @property
     def draws(self) -> int:
-        """With the games that were cut off."""
+        """The drawn games, including those that were cut off."""
         return self.games - self.wins - self.losses
 
     @property

@@ -34,6 +34,8 @@ class IllegalPlayError(MatchError, IllegalMoveError):
 
 
 class _Ply(NamedTuple):
+    """One move of a game, and what it cost its player."""
+
     name: str
     mover: str | None = None
     nodes: int | None = None
@@ -104,7 +106,7 @@ class Referee(Generic[State, Move]):
 
 
 class _NotLegal(IllegalMoveError):
-    pass
+    """Marks an illegal choice, as against an `IllegalMoveError` that a player raised."""
 
 
 def _blame(error: Exception, culprit: str, number: int, plies: list[_Ply]) -> MatchError:
@@ -141,12 +143,12 @@ def _fresh(player: Any, seed: int) -> Any:
         return player.fresh(seed)
     try:
         return deepcopy(player)  # A function comes back as it is.
-    except Exception:  # It holds a process, a lock or the like, so there can be only one.
+    except Exception:  # It holds a process, a lock or the like, so it cannot be copied.
         return player
 
 
 def _seed_shared_generators(seed: int) -> None:
-    """So that a player that calls `random.choice` is repeatable too."""
+    """Seed the global generators, so that a player that calls `random.choice` is repeatable."""
     random.seed(seed)
     np.random.seed(seed)
 

@@ -35,7 +35,7 @@ class RandomPlayer:
     def fresh(self, seed: int) -> "RandomPlayer":
         """A new player for one game of a match."""
         player = copy(self)
-        player._random = mixed(self._seed, seed)
+        player._random = seeded_for_game(self._seed, seed)
         return player
 
 
@@ -59,7 +59,7 @@ class SearchPlayer:
         self._seed = None if seed is None else checks.whole_number("seed", seed, 0)
         self._random = None if self._seed is None else Random(self._seed)
         self.last_result: Result[Any] | None = None
-        """What the latest move rests on. Its stats include the work of finding equal moves."""
+        """The result behind the latest move. Its stats include the work of finding equal moves."""
 
     def __call__(self, game: Game[State, Move], state: State) -> Move:
         require_a_turn(game, state)
@@ -88,11 +88,11 @@ class SearchPlayer:
         player._searcher = self._searcher.fresh()
         player.last_result = None
         if self._seed is not None or self._searcher.takes("seed"):
-            player._random = mixed(self._seed, seed)
+            player._random = seeded_for_game(self._seed, seed)
         return player
 
 
-def mixed(own_seed: int | None, seed: int) -> Random:
+def seeded_for_game(own_seed: int | None, seed: int) -> Random:
     """A generator that depends on both a player's seed and a game's."""
     return Random(f"{own_seed} {seed}")
 

@@ -6,7 +6,7 @@ from gamesearch import options
 from gamesearch.errors import GameError
 from gamesearch.games.ideas import ideas
 from gamesearch.games.tictactoe import Boards, TicTacToe
-from gamesearch.players.basic import mixed, require_a_turn
+from gamesearch.players.basic import require_a_turn, seeded_for_game
 
 
 class RulesPlayer:
@@ -44,5 +44,5 @@ class RulesPlayer:
         if self._seed is None:
             return self
         player = RulesPlayer(seed=self._seed)
-        player._random = mixed(self._seed, seed)
+        player._random = seeded_for_game(self._seed, seed)
         return player

@@ -34,11 +34,11 @@ def search_with_random_ties(
     searcher: Searcher, game: Game[State, Move], state: State, random: Random
 ) -> Result[Move]:
     """The searcher's result, for a random one of the best moves that its limits let it confirm."""
-    choice = _Choice(searcher, game, state)
+    choice = _TieBreak(searcher, game, state)
     best = choice.search(state, _SHARE_TO_DEEPEN if searcher.takes("depth") else 1)
     line = best.line
     if best.bound is Bound.EXACT and best.depth != 0:
-        # The engine takes a move that is no candidate to be worse, whatever its estimate.
+        # The engine counts a move outside `candidates` as worse, whatever its estimate.
         is_estimate = searcher.is_engine and not best.solved
         moves = list(Rules(game).candidates(state)) if is_estimate else legal_moves(game, state)
         random.shuffle(moves)
@@ -52,7 +52,7 @@ def search_with_random_ties(
     return replace(best, move=line[0] if line else best.move, line=line, stats=choice.stats())
 
 
-class _Choice(Generic[State, Move]):
+class _TieBreak(Generic[State, Move]):
     """The searches for one move, which share the player's `seconds` and `nodes`."""
 
     def __init__(self, searcher: Searcher, game: Game[State, Move], state: State) -> None:
@@ -75,7 +75,7 @@ class _Choice(Generic[State, Move]):
         return make_stats((*counts, seconds, compiling), work.route)
 
     def left(self, share: float = 1) -> dict[str, float]:
-        """That share of what is left of each limit."""
+        """What is left of `seconds` and `nodes`, multiplied by `share`."""
         left = {}
         if (seconds := self.searcher.options.get("seconds")) is not None:
             left["seconds"] = max(0, seconds - self.stats().seconds) * share
@@ -118,7 +118,7 @@ class _Choice(Generic[State, Move]):
 
     @restartable
     def line_by_pass(self, move: Move, best: Result[Move]) -> tuple[Move, ...] | None:
-        """One more pass of the engine, in which the state after `move` is no root."""
+        """One more pass of the engine, which starts at the root and plays only `move`."""
         if best.depth is None:
             return None
         options = self.engine_options("evaluate")
@@ -156,7 +156,7 @@ class _Choice(Generic[State, Move]):
 
     @restartable
     def line_by_test(self, child: State, wanted: float) -> tuple[Move, ...] | None:
-        """No move is better, so one test decides. To solve a worse move could take hours."""
+        """No move is better, so one null-window test decides. A full solve could take hours."""
         with job_for(Solver, self.game, child, **self.engine_options()) as solver:
             try:
                 goal = wanted if self.maximising else just_above(wanted)

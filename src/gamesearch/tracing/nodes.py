@@ -12,7 +12,7 @@ Window = tuple[float, float]
 
 
 @dataclass(eq=False, kw_only=True)
-class Node:
+class TraceNode:
     """One visit to a state, or a state that was pruned. Every number is from player 0's side."""
 
     move: str | None = None
@@ -30,8 +30,8 @@ class Node:
     """Whether the node is on the line of best play."""
 
     state: Any = field(repr=False)
-    parent: "Node | None" = field(default=None, repr=False)
-    children: "list[Node]" = field(default_factory=list, repr=False)
+    parent: "TraceNode | None" = field(default=None, repr=False)
+    children: "list[TraceNode]" = field(default_factory=list, repr=False)
     probability: float | None = field(default=None, repr=False)
     returned: float | None = field(default=None, repr=False)
     """What the parent was given: fail-hard moves a leaf's value into the window."""
@@ -49,10 +49,10 @@ class Node:
 
     @property
     def crossed(self) -> bool:
-        """Whether a pruned branch starts here."""
+        """Whether a pruned branch starts here, which the drawings mark with a cross."""
         return self.pruned and self.parent is not None and not self.parent.pruned
 
-    def walk(self) -> Iterator["Node"]:
+    def walk(self) -> Iterator["TraceNode"]:
         """This node and all below it, parents first. No recursion, as a line may be long."""
         pending = [self]
         while pending:
@@ -62,10 +62,10 @@ class Node:
 
 
 @dataclass(frozen=True)
-class Pass:
-    """One search from a root. MTD(f) makes several."""
+class RootSearch:
+    """One pass: a search from a root. MTD(f) makes several."""
 
-    root: Node
+    root: TraceNode
     ply: int
     """Above 0 for a search that finishes the line of best play below a table hit."""
     depth: int
@@ -73,13 +73,15 @@ class Pass:
 
 @dataclass(frozen=True)
 class Recording:
+    """All that was recorded of one call of a searcher. Every format is drawn from this."""
+
     searcher: str
     game: Game[Any, Any]
-    passes: tuple[Pass, ...]
+    passes: tuple[RootSearch, ...]
     result: Result[Any]
     line: tuple[str, ...]
     """The names of the result's moves."""
 
-    def nodes(self) -> Iterator[Node]:
+    def nodes(self) -> Iterator[TraceNode]:
         for each in self.passes:
             yield from each.root.walk()

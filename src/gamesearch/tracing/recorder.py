@@ -19,7 +19,7 @@ from gamesearch.runtime.counters import Counters
 from gamesearch.runtime.depth_first import DepthFirstSearch
 from gamesearch.score import tidy
 from gamesearch.tracing.instrument import instrumented
-from gamesearch.tracing.nodes import Kind, Node, Pass
+from gamesearch.tracing.nodes import Kind, RootSearch, TraceNode
 
 TRACEABLE = "minimax, negamax, alphabeta, pvs, mtdf and expectiminimax"
 
@@ -29,10 +29,10 @@ class Untraceable(OptionError):
 
 
 @dataclass
-class _Visit:
+class _OpenVisit:
     """A node that the search is still in."""
 
-    node: Node
+    node: TraceNode
     moves: list[Any] = field(default_factory=list)
     probabilities: list[float] = field(default_factory=list)
     played: int = 0
@@ -46,11 +46,11 @@ class Recorder:
     game: Game[Any, Any]
 
     def __init__(self, max_nodes: int) -> None:
-        self.passes: list[Pass] = []
+        self.passes: list[RootSearch] = []
         self.size = 0
         self._max_nodes = max_nodes
         self._visits = 0
-        self._path: list[_Visit] = []
+        self._path: list[_OpenVisit] = []
         self._counts = 0, 0
 
     def runner(self, rules: Rules[Any, Any]) -> PythonRunner:
@@ -81,7 +81,7 @@ class Recorder:
 
     def _enter(self, arguments: dict[str, Any], counters: Counters) -> None:
         self._visits += 1
-        node = Node(state=arguments["state"], order=self._visits)
+        node = TraceNode(state=arguments["state"], order=self._visits)
         if "alpha" in arguments:
             node.window = arguments["alpha"], arguments["beta"]
         self._count_node()
@@ -91,30 +91,30 @@ class Recorder:
             node.repeated, parent.searched = parent.searched == parent.played, parent.played
             self._attach(parent, node, parent.played - 1)
         else:
-            self.passes.append(Pass(node, arguments.get("ply", 0), arguments["depth"]))
-        self._path.append(_Visit(node))
+            self.passes.append(RootSearch(node, arguments.get("ply", 0), arguments["depth"]))
+        self._path.append(_OpenVisit(node))
 
     def _leave(self, value: float, side: float, counters: Counters) -> None:
         visit = self._path.pop()
         node = visit.node
         self._claim_counts(node, counters)
         node.returned, node.negated = tidy(side * value), side < 0
-        if node.value is None:  # A leaf has been given its own.
-            node.kind, node.value = mover(self.game, node.state), node.returned
+        if node.value is None:  # A leaf already has its value.
+            node.kind, node.value = kind_of_mover(self.game, node.state), node.returned
             if node.window and not node.window[0] < node.value < node.window[1]:
                 node.bound = Bound.UPPER if node.value <= node.window[0] else Bound.LOWER
         for index in range(visit.played, len(visit.moves)):
             self._count_node()
             state = self.game.play(node.state, visit.moves[index])
-            self._attach(visit, Node(state=state), index)
+            self._attach(visit, TraceNode(state=state), index)
 
-    def _claim_counts(self, node: Node, counters: Counters) -> None:
+    def _claim_counts(self, node: TraceNode, counters: Counters) -> None:
         """Whatever has been counted since the last call or return happened at `node`."""
         node.cutoff |= counters.cutoffs > self._counts[0]
         node.table_hit |= counters.table_hits > self._counts[1]
         self._counts = counters.cutoffs, counters.table_hits
 
-    def _attach(self, parent: _Visit, node: Node, index: int) -> None:
+    def _attach(self, parent: _OpenVisit, node: TraceNode, index: int) -> None:
         node.parent = parent.node
         node.move = move_name(self.game, parent.node.state, parent.moves[index])
         node.probability = parent.probabilities[index] if parent.probabilities else None
@@ -129,6 +129,8 @@ class Recorder:
             )
 
     def _watched_rules(self, rules: Rules[Any, Any]) -> Rules[Any, Any]:
+        """A copy of the rules that notes which moves each node has, and how many are played."""
+
         # Every move is drawn, searched or pruned, so any past the limit would be refused anyway.
         def moves(state: Any) -> Iterable[Any]:
             self._path[-1].moves = list(islice(rules.moves(state), self._max_nodes))
@@ -150,7 +152,9 @@ class Recorder:
         return watched
 
     def _watch_counters(self, counters: Counters) -> None:
-        def after(name: str, note: Callable[[Node, Any], None]) -> None:
+        """Wrap the methods by which a searcher reports a leaf, an estimate or a better move."""
+
+        def after(name: str, note: Callable[[TraceNode, Any], None]) -> None:
             if method := getattr(counters, name, None):
 
                 def watched(*arguments: Any) -> Any:
@@ -160,13 +164,13 @@ class Recorder:
 
                 setattr(counters, name, watched)
 
-        def reached_end(node: Node, value: float) -> None:
+        def reached_end(node: TraceNode, value: float) -> None:
             node.kind, node.value = "leaf", tidy(value)
 
-        def estimated(node: Node, value: float) -> None:
+        def estimated(node: TraceNode, value: float) -> None:
             node.kind, node.value = "estimate", tidy(value)
 
-        def improved(node: Node, _: None) -> None:
+        def improved(node: TraceNode, _: None) -> None:
             node.children[-1].improved = True
 
         after("final_value", reached_end)
@@ -183,6 +187,6 @@ class _WatchingRunner(PythonRunner):
         return super().prepare(self._recorder.observed(kernel, record), record)
 
 
-def mover(game: Game[Any, Any], state: Any) -> Kind:
+def kind_of_mover(game: Game[Any, Any], state: Any) -> Kind:
     player = game.to_move(state)
     return "max" if player == 0 else "chance" if player == CHANCE else "min"

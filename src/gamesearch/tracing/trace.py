@@ -13,7 +13,7 @@ from gamesearch.game import Game, Move, State, line_names
 from gamesearch.result import Result
 from gamesearch.runtime.job import supervised
 from gamesearch.tracing import wording
-from gamesearch.tracing.nodes import Node, Pass, Recording
+from gamesearch.tracing.nodes import Recording, RootSearch, TraceNode
 from gamesearch.tracing.pruned import describe_pruned
 from gamesearch.tracing.recorder import TRACEABLE, Recorder, Untraceable
 from gamesearch.tracing.render.dot import to_dot
@@ -41,7 +41,7 @@ class Trace(Generic[Move]):
         return self._recording.result
 
     @property
-    def nodes(self) -> tuple[Node, ...]:
+    def nodes(self) -> tuple[TraceNode, ...]:
         """The visits in order, with the pruned nodes where they would have come."""
         return tuple(self._recording.nodes())
 
@@ -130,7 +130,7 @@ def draw(traced: Trace[Any], format: str, sideways: bool | None) -> str:
     return draw_as(sideways=sideways)
 
 
-def _mark_best_line(passes: list[Pass], length: int) -> None:
+def _mark_best_line(passes: list[RootSearch], length: int) -> None:
     """The line starts in the last pass from the root, and goes on in any after it."""
     first = max(index for index, each in enumerate(passes) if each.ply == 0)
     for each in passes[first:]:

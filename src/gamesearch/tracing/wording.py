@@ -5,7 +5,7 @@ import unicodedata
 
 from gamesearch.result import Bound
 from gamesearch.score import WIN, is_forced, plies_to_end, tidy
-from gamesearch.tracing.nodes import Node, Recording, Window
+from gamesearch.tracing.nodes import Recording, TraceNode, Window
 
 ALPHA, BETA = "\N{GREEK SMALL LETTER ALPHA}", "β"
 SIGNS = {Bound.EXACT: "", Bound.LOWER: "≥", Bound.UPPER: "≤"}
@@ -61,14 +61,14 @@ def window_text(window: Window) -> str:
     return "({}, {})".format(*edges(window))
 
 
-def value_text(node: Node) -> str:
+def value_text(node: TraceNode) -> str:
     """The node's value, after ≤ or ≥ if it is a bound, and after ≈ if it is an estimate."""
     if node.value is None:
         return ""
     return ("≈" if node.kind == "estimate" else SIGNS[node.bound]) + number(node.value)
 
 
-def label(node: Node) -> str:
+def label(node: TraceNode) -> str:
     """The move that leads to the node, with its probability if chance makes it."""
     chance = "" if node.probability is None else f" p={node.probability:.3g}"
     return printable(node.move or "") + chance
@@ -130,6 +130,7 @@ def notes(recording: Recording) -> list[str]:
 
 
 def _is_short(value: float) -> bool:
+    """Whether twelve digits write the value exactly."""
     return value == 0 or (abs(value) > 1e-300 and float(f"{value:.12g}") == value)
 
 

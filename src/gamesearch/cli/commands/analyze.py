@@ -4,10 +4,10 @@ import argparse
 from typing import Any
 
 from gamesearch.cli import arguments, batch, output, results
-from gamesearch.cli.position_file import Entry
+from gamesearch.cli.position_file import InputPosition
+from gamesearch.cli.search_progress import SearchProgress
 from gamesearch.cli.searchers import add_search, make_searcher, read_search, usual_algorithm
 from gamesearch.cli.table_file import kept_table
-from gamesearch.cli.watch import watching
 from gamesearch.coach.rating import rate_each_move
 from gamesearch.errors import GameError
 from gamesearch.game import CHANCE, render
@@ -37,7 +37,7 @@ def run(args: argparse.Namespace) -> int:
     game = arguments.load_game(args.game)
     algorithm, options = read_search(args, usual_algorithm(game))
     searcher = make_searcher(algorithm, options, None if algorithm == "solve" else _DEFAULT_SECONDS)
-    entries = batch.load_entries(args, game)
+    positions = batch.load_batch(args, game)
 
     def rate(state: Any, **hooks: Any) -> list[Result[Any]]:
         if game.outcome(state) is not None:
@@ -46,21 +46,23 @@ def run(args: argparse.Namespace) -> int:
             raise GameError("chance decides next, so there are no moves to rate; add its event")
         return rate_each_move(searcher, game, state, **hooks)
 
-    def say(entry: Entry, ratings: list[Result[Any]]) -> None:
-        if len(entries) > 1:
-            output.say(("" if entry is entries[0] else "\n") + f"{entry.label}:")
-        output.say_board(render(game, entry.state) + "\n")
+    def say(position: InputPosition, ratings: list[Result[Any]]) -> None:
+        if len(positions) > 1:
+            output.say(("" if position is positions[0] else "\n") + f"{position.label}:")
+        output.say_board(render(game, position.state) + "\n")
         if ratings:
-            results.say_ratings(game, entry.state, ratings, lines=True)
-            output.say("\n" + results.total_work(ratings))
+            results.say_ratings(game, position.state, ratings, lines=True)
+            output.say("\n" + results.work_line(ratings))
         else:
-            output.say(f"The game is over. {results.ending(game, entry.state)}")
+            output.say(f"The game is over. {results.ending(game, position.state)}")
 
-    def as_json(entry: Entry, ratings: list[Result[Any]]) -> dict[str, Any]:
+    def as_json(position: InputPosition, ratings: list[Result[Any]]) -> dict[str, Any]:
         return {
-            "to_move": game.to_move(entry.state) if ratings else None,
-            "moves": [results.as_json(game, entry.state, result) for result in ratings],
+            "to_move": game.to_move(position.state) if ratings else None,
+            "moves": [results.as_json(game, position.state, result) for result in ratings],
         }
 
-    with kept_table(args.table, game, searcher), watching(game) as watch:
-        return batch.report(batch.in_turn(entries, rate, watch), args, watch, say, as_json)
+    with kept_table(args.table, game, searcher), SearchProgress(game) as progress:
+        return batch.report(
+            batch.answer_in_turn(positions, rate, progress), args, progress, say, as_json
+        )

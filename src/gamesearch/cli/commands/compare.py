@@ -77,7 +77,7 @@ def run(args: argparse.Namespace) -> int:
     return 0
 
 
-def _row(game: arguments.AnyGame, state: Any, each: Run, whole: Run, plies: int) -> _Row:
+def _row(game: arguments.AnyGame, state: Any, each: Run, unpruned: Run, plies: int) -> _Row:
     result = each.result
     row: _Row = dict.fromkeys(("variant", "value", "move", "pruned", "branching"))
     row |= {"variant": each.name, "cut_off": not (result or each.error)}
@@ -88,9 +88,9 @@ def _row(game: arguments.AnyGame, state: Any, each: Run, whole: Run, plies: int)
         row["value"] = result.value
         row["move"] = line_names(game, state, result.line[:1])[0] if result.line else None
         row["branching"] = branching_factor(nodes, plies) if plies else None
-        if whole.stats and (whole.result or nodes < whole.stats.nodes):
-            row["pruned"] = 1 - nodes / whole.stats.nodes
-            row["pruned_is_a_minimum"] = whole.result is None
+        if unpruned.stats and (unpruned.result or nodes < unpruned.stats.nodes):
+            row["pruned"] = 1 - nodes / unpruned.stats.nodes
+            row["pruned_is_a_minimum"] = unpruned.result is None
     return row
 
 
@@ -115,27 +115,27 @@ def _cells(row: _Row) -> list[str]:
 def _share(share: float | None, is_a_minimum: bool) -> str:
     if share is None:
         return ""
-    if is_a_minimum or share > 0.999:  # Never 100%, and never more than is known.
+    if is_a_minimum or share > 0.999:  # Round down, so as never to claim too much.
         return f">{min(math.floor(1000 * share), 999) / 1000:.1%}"
     return f"{share:.1%}"
 
 
 def _notes(runs: list[Run], plies: int, compiled: bool, args: argparse.Namespace) -> Iterator[str]:
     results = [each.result for each in runs if each.result]
-    whole = runs[0]
+    unpruned = runs[0]
     if results:
         wins = any(each.plies is not None for each in results)
         signs = ": Wn is a win in n plies, and Ln a loss" if wins else ""
         yield f"Values are from player 0's side{signs}."
-        yield f"Pruned is the share of {whole.name}'s nodes that a variant saves."
-    if whole.result and any(each.stats.nodes > whole.result.stats.nodes for each in results):
+        yield f"Pruned is the share of {unpruned.name}'s nodes that a variant saves."
+    if unpruned.result and any(each.stats.nodes > unpruned.result.stats.nodes for each in results):
         yield "It is below 0 where searching nodes again costs more than pruning saves."
     if results and plies:
         span = wording.counted(plies, "ply", "plies")
         yield f"Branching is that of a uniform tree with as many nodes in {span}."
     if len({each.value for each in results}) > 1:
         yield "search also uses the game's hints and looks past the depth, so its value can differ."
-    if whole.name != "minimax":
+    if unpruned.name != "minimax":
         yield "The other variants cannot handle chance."
     if compiled:
         compiling = sum(each.stats.compile_seconds for each in runs if each.stats)

@@ -5,10 +5,10 @@ from functools import partial
 from typing import Any
 
 from gamesearch.cli import arguments, batch, output, results
-from gamesearch.cli.position_file import Entry
+from gamesearch.cli.position_file import InputPosition
+from gamesearch.cli.search_progress import SearchProgress
 from gamesearch.cli.searchers import add_search, make_searcher, read_search
 from gamesearch.cli.table_file import kept_table
-from gamesearch.cli.watch import watching
 from gamesearch.cli.workers import add_workers, open_executor
 from gamesearch.errors import OptionError
 from gamesearch.game import render
@@ -35,31 +35,31 @@ def add_parser(subparsers: arguments.Subparsers) -> None:
 def run(args: argparse.Namespace) -> int:
     game = arguments.load_game(args.game)
     searcher = make_searcher(*read_search(args, "solve"))
-    entries = batch.load_entries(args, game)
+    positions = batch.load_batch(args, game)
     if args.jobs or args.scheduler:
-        _check_workers(args, searcher.name, len(entries))
+        _check_workers(args, searcher.name, len(positions))
 
-    def say(entry: Entry, result: Result[Any]) -> None:
+    def say(position: InputPosition, result: Result[Any]) -> None:
         if args.file is None:
-            output.say_board(render(game, entry.state) + "\n")
-            results.say_result(game, entry.state, result)
+            output.say_board(render(game, position.state) + "\n")
+            results.say_result(game, position.state, result)
         else:
-            output.say(f"{entry.label}: {results.summary(game, entry.state, result)}")
+            output.say(f"{position.label}: {results.summary(game, position.state, result)}")
 
-    def as_json(entry: Entry, result: Result[Any]) -> dict[str, Any]:
-        return results.as_json(game, entry.state, result)
+    def as_json(position: InputPosition, result: Result[Any]) -> dict[str, Any]:
+        return results.as_json(game, position.state, result)
 
     with (
         kept_table(args.table, game, searcher),
         open_executor(args) as executor,
-        watching(game) as watch,
+        SearchProgress(game) as progress,
     ):
-        if executor and len(entries) > 1:
-            answers = batch.spread(entries, game, searcher, executor, watch)
+        if executor and len(positions) > 1:
+            answers = batch.solve_on_workers(positions, game, searcher, executor, progress)
         else:
             split = {"executor": executor} if executor else {}
-            answers = batch.in_turn(entries, partial(searcher, game, **split), watch)
-        return batch.report(answers, args, watch, say, as_json)
+            answers = batch.answer_in_turn(positions, partial(searcher, game, **split), progress)
+        return batch.report(answers, args, progress, say, as_json)
 
 
 def _check_workers(args: argparse.Namespace, algorithm: str, positions: int) -> None:

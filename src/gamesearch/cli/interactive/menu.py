@@ -7,7 +7,7 @@ from gamesearch.cli import output
 from gamesearch.cli.arguments import AnyGame
 from gamesearch.cli.failures import INTERRUPTED
 from gamesearch.cli.interactive import prompts
-from gamesearch.cli.interactive.session import COMMANDS, InteractiveGame, how_to_move
+from gamesearch.cli.interactive.one_game import COMMANDS, InteractiveGame, how_to_move
 from gamesearch.cli.results import player_name
 from gamesearch.cli.searchers import has_limit
 from gamesearch.coach.sampling import players_in_order
@@ -20,6 +20,8 @@ _TITLES = {"TicTacToe": "Tic-tac-toe", "ConnectFour": "Connect Four", "MNK": "m,
 
 
 class Menu:
+    """Asks who plays each side, and then plays games until the user has had enough."""
+
     def __init__(
         self,
         game: AnyGame,
@@ -79,17 +81,17 @@ class Menu:
     def _play_once(self) -> bool:
         """Play a game, and say whether the user wants another."""
         dice = Random(self._random.getrandbits(32))
-        session = InteractiveGame(
+        current = InteractiveGame(
             self._game, self._start, self._seat, self._adviser, dice, self._coach
         )
-        session.play()
+        current.play()
         answers = {"1": "yes", "2": "no", "yes": "yes", "no": "no", "undo": "undo"}
         while True:
             answer = prompts.choose("\nPlay again? (1) Yes  (2) No:", answers, "Type 1 or 2.")
             if answer != "undo":
                 return answer == "yes"
-            if session.undo():
-                session.play()
+            if current.undo():
+                current.play()
 
     def _seat(self, player: int) -> Player[Any, Any] | None:
         if player not in self._seats:

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from gamesearch.tracing import wording
-from gamesearch.tracing.nodes import Node, Window
+from gamesearch.tracing.nodes import TraceNode, Window
 from gamesearch.tracing.render.steps import Step
 
 INK, FAINT, BEST, CROSS, TABLE = "#1b1f24", "#656d76", "#1a7f37", "#cf222e", "#8250df"
@@ -19,6 +19,8 @@ _LONGEST_LABEL = 24
 
 
 class Word(NamedTuple):
+    """One piece of text on a card."""
+
     role: str
     """What the word shows; for the role "sign", the text is the node's kind."""
     text: str
@@ -29,6 +31,8 @@ class Word(NamedTuple):
 
 @dataclass(frozen=True)
 class Card:
+    """The box that stands for a node, and the label of the move that leads to it."""
+
     label: str
     words: tuple[Word, ...]
     width: float
@@ -43,7 +47,7 @@ def font_size(role: str) -> int:
     return LARGE if role == "value" else SMALL
 
 
-def colours(node: Node) -> tuple[str, str]:
+def colours(node: TraceNode) -> tuple[str, str]:
     """The fill and the outline."""
     if node.pruned:
         return "#f6f8fa", "#8c959f"
@@ -51,11 +55,11 @@ def colours(node: Node) -> tuple[str, str]:
     return fill, TABLE if node.table_hit else line
 
 
-def kind_word(node: Node) -> str:
+def kind_word(node: TraceNode) -> str:
     return node.kind if node.kind in _FILLS else ""
 
 
-def remark(node: Node) -> str:
+def remark(node: TraceNode) -> str:
     return "table" if node.table_hit else "again" if node.repeated else ""
 
 
@@ -66,7 +70,7 @@ def window_words(window: Window | None) -> tuple[str, str]:
     return f"{wording.ALPHA}={alpha}", f"{wording.BETA}={beta}"
 
 
-def make_card(node: Node, steps: list[Step], sideways: bool) -> Card:
+def make_card(node: TraceNode, steps: list[Step], sideways: bool) -> Card:
     """The node's card, with room for all that it shows during its `steps`."""
     alpha, beta = window_words(node.window)
     texts = {

@@ -1,7 +1,7 @@
 """A trace in Graphviz's DOT language."""
 
 from gamesearch.tracing import wording
-from gamesearch.tracing.nodes import Node, Recording
+from gamesearch.tracing.nodes import Recording, TraceNode
 from gamesearch.tracing.render.cards import BEST, CROSS, FAINT, INK, colours, kind_word, remark
 
 
@@ -27,7 +27,7 @@ def to_dot(recording: Recording, sideways: bool) -> str:
     return "\n".join([*lines, "}", ""])
 
 
-def _node(node: Node, sideways: bool) -> str:
+def _node(node: TraceNode, sideways: bool) -> str:
     order = f"#{node.order} " if node.order else ""
     parts = [
         f"{order}{kind_word(node)}".strip(),
@@ -44,7 +44,7 @@ def _node(node: Node, sideways: bool) -> str:
     return f'label={text}, style="{style}", fillcolor="{fill}", fontcolor="{ink}", {outline}'
 
 
-def _edge(node: Node) -> str:
+def _edge(node: TraceNode) -> str:
     label = f" {wording.shortened(wording.label(node), 200)} "
     if node.crossed:
         return f'label={_quoted(" X" + label)}, style=dashed, color="{CROSS}", fontcolor="{CROSS}"'

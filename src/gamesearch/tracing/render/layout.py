@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from gamesearch.tracing.nodes import Node
+from gamesearch.tracing.nodes import TraceNode
 from gamesearch.tracing.render.cards import SMALL, Card, text_width
 
 Point = tuple[float, float]
@@ -13,7 +13,9 @@ _LABEL_HEIGHT = SMALL + 6
 
 
 @dataclass(frozen=True)
-class Place:
+class NodePlacement:
+    """Where the parts of one node go in the picture."""
+
     card: Point
     """The top left corner."""
     label: Point
@@ -21,16 +23,19 @@ class Place:
     entry: Point
     """Where the edge from the parent ends."""
     exit: Point
+    """Where the edges to the children start."""
 
 
 @dataclass(frozen=True)
-class Layout:
-    places: dict[Node, Place]
+class TreeLayout:
+    """The places of all the nodes of one pass, and the size that they take up."""
+
+    places: dict[TraceNode, NodePlacement]
     width: float
     height: float
 
 
-def lay_out(root: Node, cards: dict[Node, Card], sideways: bool) -> Layout:
+def lay_out(root: TraceNode, cards: dict[TraceNode, Card], sideways: bool) -> TreeLayout:
     """Levels run down the page, or from left to right if `sideways`."""
     nodes = list(root.walk())
     levels = {root: 0}
@@ -70,14 +75,16 @@ def lay_out(root: Node, cards: dict[Node, Card], sideways: bool) -> Layout:
             (centre, start),
             (centre, near + length),
         ]
-        places[node] = Place(*((b, a) if sideways else (a, b) for a, b in points))
+        places[node] = NodePlacement(*((b, a) if sideways else (a, b) for a, b in points))
     extent = starts[-1] - gap
-    return Layout(places, extent, breadth) if sideways else Layout(places, breadth, extent)
+    return TreeLayout(places, extent, breadth) if sideways else TreeLayout(places, breadth, extent)
 
 
-def _spread(nodes: list[Node], breadths: dict[Node, float]) -> tuple[dict[Node, float], float]:
+def _spread(
+    nodes: list[TraceNode], breadths: dict[TraceNode, float]
+) -> tuple[dict[TraceNode, float], float]:
     """Each node's centre across the levels, and the breadth of the whole tree."""
-    bands: dict[Node, float] = {}
+    bands: dict[TraceNode, float] = {}
     for node in reversed(nodes):
         bands[node] = max(breadths[node], sum(bands[child] for child in node.children))
 
@@ -88,7 +95,7 @@ def _spread(nodes: list[Node], breadths: dict[Node, float]) -> tuple[dict[Node, 
             starts[child] = start
             start += bands[child]
 
-    centres: dict[Node, float] = {}
+    centres: dict[TraceNode, float] = {}
     for node in reversed(nodes):
         low = starts[node] + breadths[node] / 2
         high = starts[node] + bands[node] - breadths[node] / 2

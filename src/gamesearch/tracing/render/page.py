@@ -8,7 +8,7 @@ from typing import Any
 
 from gamesearch.game import render
 from gamesearch.tracing import wording
-from gamesearch.tracing.nodes import Node
+from gamesearch.tracing.nodes import TraceNode
 from gamesearch.tracing.render.cards import window_words
 from gamesearch.tracing.render.steps import Step, ending
 from gamesearch.tracing.render.svg import Picture
@@ -29,7 +29,7 @@ def to_html(picture: Picture) -> str:
             "prunes": [numbers[node] for top in step.prunes for node in top.walk()],
         }
 
-    def position(node: Node) -> str:
+    def position(node: TraceNode) -> str:
         text = "" if node.pruned else render(recording.game, node.state)
         lines = wording.shortened(text, _LONGEST_POSITION).expandtabs().splitlines()
         return "\n".join(map(wording.printable, lines))
@@ -41,7 +41,7 @@ def to_html(picture: Picture) -> str:
     }
     fields = {
         "title": escape(wording.printable(recording.searcher)),
-        "picture": picture.to_svg(),
+        "picture": picture.to_svg(stepping=True),
         # With no "<" in it, no label can end the script that holds the data.
         "data": json.dumps(data, separators=(",", ":")).replace("<", "\\u003c"),
     }

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from gamesearch.result import Bound
-from gamesearch.tracing.nodes import Node, Recording, Window
+from gamesearch.tracing.nodes import Recording, TraceNode, Window
 from gamesearch.tracing.wording import (
     ALPHA,
     BETA,
@@ -22,29 +22,31 @@ from gamesearch.tracing.wording import (
 
 @dataclass(frozen=True)
 class Step:
-    node: Node
+    """One press of Next on the HTML page."""
+
+    node: TraceNode
     """Where the search is."""
     text: str
     value: str = ""
     window: Window | None = None
     """With `value`, what the node shows from this step on."""
     finished: bool = False
-    prunes: tuple[Node, ...] = ()
+    prunes: tuple[TraceNode, ...] = ()
 
 
 def steps(recording: Recording) -> list[Step]:
     """Every step from the first visit to the last return."""
     told: list[Step] = []
     for heading, each in zip(headings(recording), recording.passes, strict=True):
-        # The heading of a pass says how it ends, which would give the story away.
+        # The heading of a pass says how it ends, which the reader should not know yet.
         opening = f"{heading if each.ply else heading.partition(':')[0]}. " if heading else ""
-        pending = [_story(each.root, opening)]
+        pending = [_steps_at(each.root, opening)]
         while pending:
             item = next(pending[-1], None)
             if item is None:
                 pending.pop()
-            elif isinstance(item, Node):
-                pending.append(_story(item))
+            elif isinstance(item, TraceNode):
+                pending.append(_steps_at(item))
             else:
                 told.append(item)
     return told
@@ -55,11 +57,13 @@ def ending(recording: Recording) -> str:
     return f"The search is over. {answer}. {work}."
 
 
-def _story(node: Node, opening: str = "") -> Iterator[Step | Node]:
-    """The steps at one node, and between them the children whose stories come next."""
+def _steps_at(node: TraceNode, opening: str = "") -> Iterator[Step | TraceNode]:
+    """The steps at one node, and between them the children whose steps come next."""
     arrival = opening + _arrival(node)
     if not node.children:
-        yield Step(node, f"{arrival} {_at_once(node)}", value_text(node), node.window, True)
+        yield Step(
+            node, f"{arrival} {_immediate_return(node)}", value_text(node), node.window, True
+        )
         return
     yield Step(node, f"{arrival} {_task(node)}", "", node.window)
 
@@ -85,11 +89,11 @@ def _story(node: Node, opening: str = "") -> Iterator[Step | Node]:
     if node.cutoff and window:
         pruned = tuple(child for child in node.children if child.pruned)
         yield Step(node, _cutoff(node, window, pruned), best, window, prunes=pruned)
-    text = f"Node {node.order} returns {number(node.returned or 0)}{_meaning(node)}"
-    yield Step(node, text + _sign(node), value_text(node), node.window, True)
+    text = f"Node {node.order} returns {number(node.returned or 0)}{_bound_remark(node)}"
+    yield Step(node, text + _negamax_remark(node), value_text(node), node.window, True)
 
 
-def _arrival(node: Node) -> str:
+def _arrival(node: TraceNode) -> str:
     place = f"after move {label(node)}" if node.parent else "the root"
     again = " again" if node.repeated else ""
     window = ""
@@ -99,7 +103,7 @@ def _arrival(node: Node) -> str:
     return f"Visit node {node.order}, {place}{again}{window}."
 
 
-def _task(node: Node) -> str:
+def _task(node: TraceNode) -> str:
     return {
         "max": "Max moves, and wants the highest value.",
         "min": "Min moves, and wants the lowest value.",
@@ -107,20 +111,20 @@ def _task(node: Node) -> str:
     }[node.kind]
 
 
-def _at_once(node: Node) -> str:
+def _immediate_return(node: TraceNode) -> str:
     assert node.value is not None and node.returned is not None
     if node.table_hit:
-        return f"Table hit: an earlier search of it gives {number(node.value)}{_meaning(node)}"
+        return f"Table hit: an earlier search of it gives {number(node.value)}{_bound_remark(node)}"
     if node.kind == "estimate":
         text = f"The depth is used up, and the evaluator says {number(node.value)}."
     else:
         text = f"It is a leaf, worth {number(node.value)}."
     if node.returned != node.value:
         text += f" Fail-hard returns the window's edge, {number(node.returned)}."
-    return text + _sign(node)
+    return text + _negamax_remark(node)
 
 
-def _narrowed(node: Node, window: Window | None, value: float) -> Window | None:
+def _narrowed(node: TraceNode, window: Window | None, value: float) -> Window | None:
     if window is None:
         return None
     alpha, beta = window
@@ -134,7 +138,7 @@ def _change(old: Window | None, new: Window | None) -> str:
     return f", so {ALPHA} rises to {alpha}" if new[0] > old[0] else f", so {BETA} falls to {beta}"
 
 
-def _cutoff(node: Node, window: Window, pruned: tuple[Node, ...]) -> str:
+def _cutoff(node: TraceNode, window: Window, pruned: tuple[TraceNode, ...]) -> str:
     alpha, beta = edges(window)
     text = f"Cutoff: {ALPHA} = {alpha} has reached {BETA} = {beta}. "
     if node.kind == "max":
@@ -147,7 +151,7 @@ def _cutoff(node: Node, window: Window, pruned: tuple[Node, ...]) -> str:
     return text + f"That prunes {counted(len(pruned), 'move')}: {names}."
 
 
-def _meaning(node: Node) -> str:
+def _bound_remark(node: TraceNode) -> str:
     if node.bound is Bound.EXACT:
         return ", its exact value."
     if node.bound is Bound.UPPER:
@@ -155,7 +159,7 @@ def _meaning(node: Node) -> str:
     return f". That is not below {BETA}, so it is only a lower bound."
 
 
-def _sign(node: Node) -> str:
+def _negamax_remark(node: TraceNode) -> str:
     if not node.negated or not node.returned:
         return ""
     return f" Negamax passes it up from min's side, as {number(-node.returned)}."

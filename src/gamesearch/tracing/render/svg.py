@@ -5,7 +5,7 @@ from collections import defaultdict
 from html import escape
 
 from gamesearch.tracing import wording
-from gamesearch.tracing.nodes import Node, Recording
+from gamesearch.tracing.nodes import Recording, TraceNode
 from gamesearch.tracing.render.cards import (
     BEST,
     CROSS,
@@ -22,7 +22,7 @@ from gamesearch.tracing.render.cards import (
     make_card,
     text_width,
 )
-from gamesearch.tracing.render.layout import STUB, Layout, Point, lay_out
+from gamesearch.tracing.render.layout import STUB, Point, TreeLayout, lay_out
 from gamesearch.tracing.render.steps import Step, steps
 
 # A wider picture would be shrunk to fit a page until nobody could read it.
@@ -45,7 +45,7 @@ class Picture:
                 self._arrange(False)
 
     def _arrange(self, sideways: bool) -> None:
-        steps_at: dict[Node, list[Step]] = defaultdict(list)
+        steps_at: dict[TraceNode, list[Step]] = defaultdict(list)
         for step in self.steps:
             steps_at[step.node].append(step)
         self.sideways = sideways
@@ -55,12 +55,13 @@ class Picture:
         ]
         self._width = max(_NARROWEST, *(layout.width for layout in self._layouts))
 
-    def to_svg(self) -> str:
+    def to_svg(self, *, stepping: bool = False) -> str:
+        """`stepping` is for the HTML page, where a node's window narrows as it is searched."""
         answer, work = wording.summary(self.recording)
         parts: list[str] = []
         y = self._write(parts, answer, _MARGIN, LARGE, 'class="answer" font-weight="bold"')
         y = self._write(parts, work, y, SMALL, 'class="answer"')
-        y = self._legend(parts, y)
+        y = self._legend(parts, y, stepping)
         for heading, layout in zip(wording.headings(self.recording), self._layouts, strict=True):
             y += _MARGIN
             if heading:
@@ -88,7 +89,7 @@ class Picture:
             y += _LINE
         return y
 
-    def _legend(self, parts: list[str], y: float) -> float:
+    def _legend(self, parts: list[str], y: float, stepping: bool) -> float:
         nodes = list(self.numbers)
         kinds = {kind_word(node) for node in nodes}
         entries: list[tuple[str, str]] = []
@@ -98,7 +99,10 @@ class Picture:
             entries.append(("cross", "pruned"))
         entries.append(("", "# order of visits"))
         if nodes[0].window:
-            entries.append(("", f"{wording.ALPHA} {wording.BETA} window on entry"))
+            shown = (
+                "live window (finished nodes: window on entry)" if stepping else "window on entry"
+            )
+            entries.append(("", f"{wording.ALPHA} {wording.BETA} {shown}"))
         entries += [("", note) for note in wording.notes(self.recording)]
 
         x, y = 0.0, y + _LINE / 2
@@ -113,7 +117,7 @@ class Picture:
             x += indent + text_width(text) + 20
         return y + _LINE / 2
 
-    def _tree(self, layout: Layout) -> list[str]:
+    def _tree(self, layout: TreeLayout) -> list[str]:
         # Edges share stretches, so those that matter most are drawn last.
         branches = sorted(
             (node for node in layout.places if node.parent),
@@ -123,7 +127,7 @@ class Picture:
             self._node(node, self._cards[node], layout) for node in layout.places
         ]
 
-    def _edge(self, node: Node, layout: Layout) -> str:
+    def _edge(self, node: TraceNode, layout: TreeLayout) -> str:
         assert node.parent is not None
         start, (x, y) = layout.places[node.parent].exit, layout.places[node].entry
         bends = [(x - STUB, start[1]), (x - STUB, y)] if self.sideways else [(x, y - STUB)]
@@ -138,7 +142,7 @@ class Picture:
             f'fill="none" {style}/>'
         )
 
-    def _node(self, node: Node, card: Card, layout: Layout) -> str:
+    def _node(self, node: TraceNode, card: Card, layout: TreeLayout) -> str:
         place = layout.places[node]
         left, top = place.card
         fill, line = colours(node)

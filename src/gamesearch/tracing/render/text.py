@@ -1,7 +1,7 @@
 """A trace as text for a terminal."""
 
 from gamesearch.tracing import wording
-from gamesearch.tracing.nodes import Node, Recording
+from gamesearch.tracing.nodes import Recording, TraceNode
 
 _WIDEST_ALIGNED = 72
 
@@ -34,7 +34,7 @@ def to_text(recording: Recording, ascii_only: bool) -> str:
     return spelt("\n".join(lines))
 
 
-def _rows(root: Node) -> list[list[str]]:
+def _rows(root: TraceNode) -> list[list[str]]:
     rows = []
     indents = {root: ""}
     for node in root.walk():
@@ -56,7 +56,7 @@ def _rows(root: Node) -> list[list[str]]:
     return rows
 
 
-def _remarks(node: Node) -> list[str]:
+def _remarks(node: TraceNode) -> list[str]:
     remarks = {
         "pruned": node.pruned,
         "best line": node.best,

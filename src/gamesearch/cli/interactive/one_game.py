@@ -33,6 +33,8 @@ _HELP = """\
 
 
 class InteractiveGame:
+    """Takes moves from people, computers and dice in turn. `adviser` gives hints and coaches."""
+
     def __init__(
         self, game: AnyGame, state: Any, seats: Seats, adviser: Searcher, dice: Random, coach: bool
     ) -> None:
@@ -53,7 +55,7 @@ class InteractiveGame:
                 self._show_board()
                 self._take_turn(player)
             else:
-                if self._turns or self._is_watched():
+                if self._turns or self._computers_only():
                     self._show_board()
                 else:
                     output.say()
@@ -64,7 +66,7 @@ class InteractiveGame:
         output.say(ending(game, self._state))
 
     def undo(self) -> bool:
-        """Go back to where a person last moved, if one has."""
+        """Go back to the state in which a person last moved, and say whether there was one."""
         if not self._turns:
             output.say("There is nothing to take back.")
             return False
@@ -72,7 +74,7 @@ class InteractiveGame:
         output.say("Taken back.")
         return True
 
-    def _is_watched(self) -> bool:
+    def _computers_only(self) -> bool:
         return self._seats(0) is not None and self._seats(1) is not None
 
     def _show_board(self) -> None:
@@ -139,7 +141,7 @@ class InteractiveGame:
 
 
 def _read_move(game: AnyGame, state: Any, answer: str) -> Any:
-    """The move that `answer` names, or else the only one that it names in another spelling."""
+    """The move that `answer` names, or else the only move that it names in a looser spelling."""
     if isinstance(game, CellsAndLines):
         return read_cell(game, state, answer)
     try:
@@ -157,7 +159,7 @@ def _read_move(game: AnyGame, state: Any, answer: str) -> Any:
 
 
 def _bare(name: str) -> str:
-    """A name without its trimmings: a2-a3 is a2a3, Nf3+ is nf3, and (0, 1) is 0 1."""
+    """A name without its punctuation: a2-a3 is a2a3, Nf3+ is nf3, and (0, 1) is 0 1."""
     name = re.sub(r"(?<=\d)[-x](?=[a-z]\d)|(?<=\w)[+#*!?]+$", "", name.lower())
     return " ".join(re.sub(r"[][(),']", " ", name).split())
 
