@@ -1,6 +1,7 @@
 """The shape of the library: the order of its imports, its public names, and its types."""
 
 import ast
+import pkgutil
 import re
 import subprocess
 import sys
@@ -12,6 +13,8 @@ from gamesearch import adapters, games
 from tests.support import ROOT
 
 SOURCE = ROOT / "src" / "gamesearch"
+TESTS = ROOT / "tests"
+TESTED_THROUGH_THEIR_USERS = {"introspection", "kernel"}
 LAYERS = [
     {"__main__"},
     {"cli"},
@@ -46,6 +49,14 @@ def imports(path):
             yield from (f"{node.module}.{alias.name}" for alias in node.names)
 
 
+def private_imports(folder):
+    """What the files in a folder import from the library, apart from its public names."""
+    public = {*PUBLIC, "gamesearch.cli.main"}
+    public |= {f"{name}.{each}" for name, module in PUBLIC.items() for each in module.__all__}
+    used = {name for path in folder.rglob("*.py") for name in imports(path)}
+    return {name for name in used if name.startswith("gamesearch")} - public
+
+
 def source_imports():
     for path in SOURCE.rglob("*.py"):
         part = path.relative_to(SOURCE).parts[0].removesuffix(".py")
@@ -57,24 +68,52 @@ def test_imports_point_down():
     for part, (package, *inner), file in source_imports():
         if package == "gamesearch":
             target = inner[0] if inner and inner[0] in LEVEL else "__init__"
+            if (part, target) == ("games", "__init__"):
+                continue  # The games are written as a user's are, which another test checks.
             if target != part and LEVEL[target] <= LEVEL[part]:
                 upward.append((part, file, target))
     assert upward == []
 
 
 @pytest.mark.parametrize(
-    ("package", "part"), [("numba", "jit"), ("llvmlite", "jit"), ("rich", "cli")]
+    ("package", "part"), [("numba", "jit"), ("llvmlite", "jit"), ("rich", "cli"), ("bs4", "cli")]
 )
 def test_a_heavy_dependency_has_one_importer(package, part):
     assert {each for each, name, _ in source_imports() if name[0] == package} == {part}
 
 
 def test_examples_and_benchmarks_use_public_names_only():
-    allowed = {*PUBLIC, "gamesearch.cli.main"}
-    allowed |= {f"{name}.{each}" for name, module in PUBLIC.items() for each in module.__all__}
-    files = [*(ROOT / "examples").rglob("*.py"), *(ROOT / "benchmarks").rglob("*.py")]
-    used = {name for path in files for name in imports(path) if name.startswith("gamesearch")}
-    assert used - allowed == set()
+    assert private_imports(ROOT / "examples") | private_imports(ROOT / "benchmarks") == set()
+
+
+def test_the_bundled_games_use_public_names_and_their_own_helpers_only():
+    used = private_imports(SOURCE / "games")
+    assert used and {name for name in used if not name.startswith("gamesearch.games.")} == set()
+
+
+def test_importing_the_library_imports_the_games():
+    code = "import gamesearch as gs; print(gs.games.TicTacToe().initial())"
+    assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "(0, 0)"
+
+
+def test_the_tests_mirror_the_source():
+    """Each package has a folder of tests, and each folder of tests is named after a package."""
+    packages = {path.parent.relative_to(SOURCE) for path in SOURCE.rglob("__init__.py")}
+    folders = {path.parent.relative_to(TESTS) for path in TESTS.rglob("test_*.py")}
+    assert {str(each) for each in folders - packages} == {"examples"}
+    untested = {str(each) for each in packages - folders if len(each.parts) == 1}
+    assert untested <= TESTED_THROUGH_THEIR_USERS
+
+
+def test_no_name_of_a_module_starts_with_an_underscore():
+    names = {part for path in SOURCE.rglob("*.py") for part in path.relative_to(SOURCE).parts}
+    assert {name for name in names if name.startswith("_")} == {"__init__.py", "__main__.py"}
+
+
+def test_no_top_level_package_shares_a_public_name():
+    """Importing such a package would replace the function of that name in `gamesearch`."""
+    modules = {module.name for module in pkgutil.iter_modules([str(SOURCE)])}
+    assert modules & set(gs.__all__) == {"bits"}  # That name is the module itself.
 
 
 def test_the_api_page_has_every_public_name():

@@ -5,12 +5,10 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Final, NamedTuple, TypeAlias
 
+from gamesearch import LOSS, WIN, FormatError, OptionError, replay
 from gamesearch.bits import bit, highest_bit, lowest_bit, popcount, set_bits, shift_right, wrap
-from gamesearch.errors import FormatError, OptionError
-from gamesearch.game import replay
-from gamesearch.games.sizes import settle_side
+from gamesearch.games.checks import checked_side
 from gamesearch.games.text import MARKS, Grid, is_diagram, split_moves, split_turn, turn_line
-from gamesearch.score import LOSS, WIN
 
 Step: TypeAlias = tuple[int, int]
 """The squares that a pawn leaves and reaches."""
@@ -19,6 +17,8 @@ _ANYWHERE = -1
 
 
 class Position(NamedTuple):
+    """`mover` has the pawns of the player to move, and `waiter` has the opponent's."""
+
     mover: int
     waiter: int
     player: int
@@ -37,13 +37,13 @@ class Breakthrough:
     jit = True
 
     _rows: tuple[int, ...] = field(init=False, repr=False, compare=False)
-    """From the top."""
+    """A bitboard for each row, from the top."""
     _left_edge: int = field(init=False, repr=False, compare=False)
     _right_edge: int = field(init=False, repr=False, compare=False)
 
     def __post_init__(self) -> None:
-        width = settle_side(self, "width", 2, "so that pawns can pass each other")
-        height = settle_side(self, "height", 4, "so that each player has two rows of pawns")
+        width = checked_side(self, "width", 2, "so that pawns can pass each other")
+        height = checked_side(self, "height", 4, "so that each player has two rows of pawns")
         if width * height > 64:
             raise OptionError(
                 f"width {width} by height {height} is {width * height} squares, "
@@ -136,7 +136,7 @@ class Breakthrough:
         return Grid(self.width, self.height, rows_count_up=True)
 
     def _row(self, player: int, row: int) -> int:
-        """Rows count from the player's own end."""
+        """The squares of a row, counted from the player's own end."""
         return self._rows[row] if player else self._rows[self.height - 1 - row]
 
     def _steps(self, state: Position, ends: int) -> Iterator[Step]:

@@ -3,11 +3,12 @@
 from abc import abstractmethod
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import product
+from typing import TypeVar
 
-from gamesearch.errors import FormatError, IllegalMoveError, OptionError
-from gamesearch.game import Game, State
-from gamesearch.games.text import MARKS, Grid, Owner, is_diagram, split_moves
+from gamesearch import FormatError, Game, IllegalMoveError, OptionError
+from gamesearch.games.text import MARKS, Grid, Occupant, is_diagram, split_moves
 
+State = TypeVar("State")
 Line = tuple[int, ...]
 
 
@@ -71,7 +72,7 @@ class CellsAndLines(Game[State, int]):
         return state
 
     @abstractmethod
-    def _owner(self, state: State, cell: int) -> Owner: ...
+    def _owner(self, state: State, cell: int) -> Occupant: ...
 
     def _replay(self, names: list[str]) -> State:
         state = self.initial()
@@ -86,23 +87,23 @@ class CellsAndLines(Game[State, int]):
         """Names of cells that are read, but never written."""
         return {}
 
-    def _owners(self, state: State) -> list[Owner]:
+    def _owners(self, state: State) -> list[Occupant]:
         return [self._owner(state, cell) for cell in self.cells]
 
     def _split_moves(self, text: str) -> list[str]:
         return split_moves(text, r"[a-z]\d+")
 
-    def _read_diagram(self, text: str) -> list[Owner]:
+    def _read_diagram(self, text: str) -> list[Occupant]:
         return self._grid.read(text)
 
-    def _full_lines(self, owners: list[Owner], player: int) -> list[Line]:
+    def _full_lines(self, owners: list[Occupant], player: int) -> list[Line]:
         return [line for line in self.lines if all(owners[cell] == player for cell in line)]
 
     def _require_cell(self, cell: int) -> None:
         if cell not in self.cells:
             raise OptionError(f"cell must be from 0 to {self.cells[-1]}, not {cell!r}")
 
-    def _require_reachable(self, owners: list[Owner]) -> None:
+    def _require_reachable(self, owners: list[Occupant]) -> None:
         crosses, noughts = owners.count(0), owners.count(1)
         if crosses - noughts not in (0, 1):
             raise FormatError(

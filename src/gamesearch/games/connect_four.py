@@ -15,15 +15,16 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Final, NamedTuple
 
+from gamesearch import DRAW, LOSS, WIN, IllegalMoveError, OptionError
 from gamesearch.bits import lowest_bit, popcount, shift_right, wrap
-from gamesearch.errors import IllegalMoveError, OptionError
+from gamesearch.games.checks import checked_size
 from gamesearch.games.connect_four_text import Stacks, draw, read
-from gamesearch.games.sizes import settle_size
 from gamesearch.games.text import is_diagram, split_moves, turn_line
-from gamesearch.score import DRAW, LOSS, WIN
 
 
 class Position(NamedTuple):
+    """`mover` has the stones of the player to move, and `waiter` has the opponent's."""
+
     mover: int
     waiter: int
     mover_threats: int
@@ -50,7 +51,7 @@ class ConnectFour:
     """The top row and every second one below it: the upper cells, if cells are paired."""
 
     def __post_init__(self) -> None:
-        width, height = settle_size(self, "width", 1), settle_size(self, "height", 1)
+        width, height = checked_size(self, "width", 1), checked_size(self, "height", 1)
         if width * (height + 1) > 64:
             raise OptionError(
                 f"width={width} and height={height} do not fit in 64 bits: "
@@ -97,7 +98,7 @@ class ConnectFour:
             cells &= cells - 1
 
     def priority(self, state: Position, column: int) -> int:
-        """Threats and the makings of them first. The weights were tuned by the solver's nodes."""
+        """New threats and open pairs first. The weights were tuned by the solver's nodes."""
         after, cell = self.play(state, column), self._playable(state) & self._column(column)
         empty, playable = self._empty(after), self._playable(after)
         threats = after.waiter_threats & empty
@@ -108,7 +109,8 @@ class ConnectFour:
             10 * popcount(threats & ~(state.waiter_threats << 1))
             + 10 * popcount(threats & playable << 1)
             + 6 * popcount(threats & playable)
-            - 20 * popcount(state.mover_threats & empty & cell << 1)  # It gives a threat away.
+            # A stone just below one's own threat lets the opponent block that threat.
+            - 20 * popcount(state.mover_threats & empty & cell << 1)
             + 2 * pairs
             + lowest_bit(cell)
             - self._stride * column
@@ -257,6 +259,7 @@ class ConnectFour:
         return shift_right(mirrored, stride * (columns - self.width))
 
     def _promise(self, stones: int, empty: int, threats: int, own_rows: int) -> int:
+        """What one player's threats and stones on open lines are worth."""
         total = 4 * popcount(threats & empty) + 8 * popcount(threats & empty & own_rows)
         for step in self._steps:
             lines = _lines(stones | empty, step)

@@ -2,13 +2,13 @@
 
 from collections.abc import Callable, Sequence
 
-from gamesearch.errors import FormatError
+from gamesearch import FormatError
 from gamesearch.games.text import MARKS, Grid, split_turn, symbol
 
 Stacks = tuple[tuple[int, ...], ...]
 """For each column, the owners of its stones from the bottom up."""
 
-# On very wide boards the orders of play are too many to rule out, so the diagram is then believed.
+# On very wide boards the orders of play are too many to rule out, so the diagram is accepted.
 _MOST_ORDERS = 200_000
 
 

@@ -11,10 +11,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import KW_ONLY, dataclass, field
 from typing import NamedTuple
 
-from gamesearch import options
-from gamesearch.errors import FormatError, OptionError
-from gamesearch.game import replay
-from gamesearch.games.sizes import settle_size
+from gamesearch import FormatError, OptionError, replay
+from gamesearch.games.checks import checked_size, require_flag
 from gamesearch.games.text import read_counts, require_text, split_moves, split_turn, turn_line
 
 _MOST_SEEDS = 1000
@@ -23,6 +21,8 @@ _EXTRA_TURN = 10**6
 
 
 class Position(NamedTuple):
+    """`mover` has the seeds of the player to move, and `waiter` has the opponent's."""
+
     mover: int
     waiter: int
     player: int
@@ -49,8 +49,8 @@ class Kalah:
     """One seed in each of the first n fields."""
 
     def __post_init__(self) -> None:
-        pits, seeds = settle_size(self, "pits", 1), settle_size(self, "seeds", 1)
-        options.flag("empty_capture", self.empty_capture)
+        pits, seeds = checked_size(self, "pits", 1), checked_size(self, "seeds", 1)
+        require_flag("empty_capture", self.empty_capture)
         if seeds > _MOST_SEEDS:
             raise OptionError(f"seeds must be at most {_MOST_SEEDS:,}, not {seeds:,}")
         bits = (2 * pits * seeds).bit_length()

@@ -7,12 +7,12 @@ would complete a line, and a *fork* is a move that makes two threats, which one 
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from gamesearch import DRAW, LOSS, WIN
 from gamesearch.bits import replace
 from gamesearch.games import cellset
 from gamesearch.games.cells import CellsAndLines, Line
 from gamesearch.games.cellset import CellSet
-from gamesearch.games.text import Grid, Owner
-from gamesearch.score import DRAW, LOSS, WIN
+from gamesearch.games.text import Grid, Occupant
 
 
 class Side(NamedTuple):
@@ -22,6 +22,8 @@ class Side(NamedTuple):
 
 
 class Position(NamedTuple):
+    """`mover` is the side of the player to move, and `waiter` is the opponent's."""
+
     mover: Side
     waiter: Side
     plies: int
@@ -217,7 +219,7 @@ class LineGame(CellsAndLines[Position]):
                 gaps = cellset.union(gaps, line)
         return cellset.without(gaps, side.marks)
 
-    def _owner(self, state: Position, cell: int) -> Owner:
+    def _owner(self, state: Position, cell: int) -> Occupant:
         if cellset.contains(state.mover.marks, cell):
             return self.to_move(state)
         return 1 - self.to_move(state) if cellset.contains(state.waiter.marks, cell) else None

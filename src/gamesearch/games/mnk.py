@@ -2,10 +2,10 @@
 
 from dataclasses import dataclass
 
-from gamesearch.errors import OptionError
+from gamesearch import OptionError
 from gamesearch.games.cells import straight_lines
+from gamesearch.games.checks import checked_side, checked_size
 from gamesearch.games.line_game import LineGame
-from gamesearch.games.sizes import settle_side, settle_size
 from gamesearch.games.text import Grid
 
 
@@ -18,7 +18,7 @@ class MNK(LineGame):
     k: int = 4
 
     def __post_init__(self) -> None:
-        m, n, k = settle_side(self, "m", 1), settle_side(self, "n", 1), settle_size(self, "k", 1)
+        m, n, k = checked_side(self, "m", 1), checked_side(self, "n", 1), checked_size(self, "k", 1)
         if k > max(m, n):
             raise OptionError(f"k is too large: {k} in a row does not fit on a {m} by {n} board")
         self._lay_out(Grid(m, n, rows_count_up=True), straight_lines((n, m), k))
@@ -31,5 +31,5 @@ class Gomoku(LineGame):
     size: int = 15
 
     def __post_init__(self) -> None:
-        size = settle_side(self, "size", 5, "so that five in a row fit")
+        size = checked_side(self, "size", 5, "so that five in a row fit")
         self._lay_out(Grid(size, size, rows_count_up=True), straight_lines((size, size), 5))

@@ -6,10 +6,9 @@ from dataclasses import dataclass
 from string import ascii_lowercase
 from typing import NamedTuple, TypeAlias
 
-from gamesearch import options
+from gamesearch import LOSS, WIN, FormatError, OptionError, replay
 from gamesearch.bits import replace
-from gamesearch.errors import FormatError, OptionError
-from gamesearch.game import replay
+from gamesearch.games.checks import whole_number
 from gamesearch.games.text import (
     MOST_COLUMNS,
     read_counts,
@@ -18,7 +17,6 @@ from gamesearch.games.text import (
     split_turn,
     turn_line,
 )
-from gamesearch.score import LOSS, WIN
 
 Take: TypeAlias = tuple[int, int]
 """A heap, from 0, and how many stones to take from it."""
@@ -42,7 +40,7 @@ class Nim:
 
     def __init__(self, heaps: int | Iterable[int] = (3, 4, 5)) -> None:
         given = heaps if isinstance(heaps, Iterable) and not isinstance(heaps, str) else [heaps]
-        sizes = tuple(options.whole_number("each of heaps", size, 0) for size in given)
+        sizes = tuple(whole_number("each of heaps", size, 0) for size in given)
         if not 1 <= len(sizes) <= MOST_COLUMNS:
             raise OptionError(
                 f"there must be 1 to {MOST_COLUMNS} heaps, each named by a letter, not {len(sizes)}"

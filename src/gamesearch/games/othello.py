@@ -4,14 +4,15 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Final, NamedTuple
 
+from gamesearch import FormatError, IllegalMoveError, OptionError, replay
 from gamesearch.bits import bit, popcount, replace, set_bits, shift_left, shift_right, wrap
-from gamesearch.errors import FormatError, IllegalMoveError, OptionError
-from gamesearch.game import find_move
-from gamesearch.games.sizes import settle_size
+from gamesearch.games.checks import checked_size
 from gamesearch.games.text import Grid, is_diagram, split_moves, split_turn, turn_line
 
 
 class Position(NamedTuple):
+    """`mover` has the discs of the player to move, and `waiter` has the opponent's."""
+
     mover: int
     waiter: int
     player: int
@@ -37,7 +38,7 @@ class Othello:
     _corners: int = field(init=False, repr=False, compare=False)
 
     def __post_init__(self) -> None:
-        size = settle_size(self, "size", 4)
+        size = checked_size(self, "size", 4)
         if size not in (4, 6, 8):
             raise OptionError(
                 f"size must be 4, 6 or 8, not {size}: the board needs a centre of four squares, "
@@ -194,7 +195,7 @@ class Othello:
             stable = found
 
     def _standing(self, ours: int, theirs: int, legal: int) -> int:
-        """In quarters of a disc."""
+        """What one player's corners, stable discs and mobility are worth, in quarter discs."""
         empty_corners = self._corners & ~(ours | theirs)
         beside_corners = 0
         for step, flankable in self._axes:
@@ -214,9 +215,9 @@ class Othello:
             if state.legal == 0 and name.lower() != "pass":
                 state = self.play(state, self.size**2)
             try:
-                state = self.play(state, find_move(self, state, name))
-            except IllegalMoveError as error:
-                raise IllegalMoveError(f"move {number}: {error}") from None
+                state = replay(self, [name], state)
+            except IllegalMoveError as error:  # `replay` has been given one move, and calls it 1.
+                raise IllegalMoveError(str(error).replace("move 1", f"move {number}", 1)) from None
         return state
 
     def _require_reachable(self, discs: int) -> None:

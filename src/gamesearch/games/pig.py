@@ -6,9 +6,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from gamesearch.errors import FormatError, OptionError
-from gamesearch.game import CHANCE, replay
-from gamesearch.games.sizes import settle_size
+from gamesearch import CHANCE, FormatError, OptionError, replay
+from gamesearch.games.checks import checked_size
 from gamesearch.games.text import MARKS, read_counts, require_text, split_turn, turn_line
 
 _HIGHEST_GOAL = 1_000_000
@@ -40,7 +39,7 @@ class Pig:
     HOLD = 7
 
     def __post_init__(self) -> None:
-        if settle_size(self, "goal", 1) > _HIGHEST_GOAL:
+        if checked_size(self, "goal", 1) > _HIGHEST_GOAL:
             raise OptionError(f"goal must be at most {_HIGHEST_GOAL:,}, not {self.goal:,}")
 
     def initial(self) -> Position:
@@ -137,7 +136,7 @@ def _survival(points: int) -> float:
 
 
 def _prospects(ours: int, theirs: int) -> float:
-    """For a player who has just ended a turn, given the points that each still needs."""
+    """The average outcome for a player whose turn has ended, from the points that each needs."""
     if ours <= 0:
         return 1.0
     # The move is worth half of an average turn, and the rest is fitted to optimal play.

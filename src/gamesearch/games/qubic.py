@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from gamesearch.games.cells import straight_lines
 from gamesearch.games.line_game import LineGame, Position
-from gamesearch.games.text import Grid, Owner, split_moves, symbol
+from gamesearch.games.text import Grid, Occupant, split_moves, symbol
 
 _SIDE = range(4)
 _GAP = "     "
@@ -38,7 +38,7 @@ class Qubic(LineGame):
     def _split_moves(self, text: str) -> list[str]:
         return split_moves(text, r"\d[a-z]\d")
 
-    def _read_diagram(self, text: str) -> list[Owner]:
+    def _read_diagram(self, text: str) -> list[Occupant]:
         _, heading, side_by_side = text.partition("layer 4")
         if not heading:
             return self._grid.read(text.replace("/", ""))

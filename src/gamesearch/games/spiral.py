@@ -2,10 +2,10 @@
 
 from dataclasses import dataclass
 
-from gamesearch.errors import OptionError
+from gamesearch import OptionError
 from gamesearch.games.cells import Line
+from gamesearch.games.checks import checked_side
 from gamesearch.games.line_game import LineGame
-from gamesearch.games.sizes import settle_side
 from gamesearch.games.text import Grid
 
 _LENGTH = 4
@@ -25,8 +25,8 @@ class Spiral(LineGame):
     spokes: int = 12
 
     def __post_init__(self) -> None:
-        rings = settle_side(self, "rings", _LENGTH, "so that four in a row fit along a spoke")
-        spokes = settle_side(self, "spokes", _LENGTH, "so that four in a row fit around a ring")
+        rings = checked_side(self, "rings", _LENGTH, "so that four in a row fit along a spoke")
+        spokes = checked_side(self, "spokes", _LENGTH, "so that four in a row fit around a ring")
         lines: dict[frozenset[int], Line] = {}  # A ring of four is one line, not four.
         for outwards, around in _STEPS:
             for ring in range(rings - outwards * (_LENGTH - 1)):

@@ -5,17 +5,18 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from string import ascii_lowercase
 
+from gamesearch import FormatError
 from gamesearch.bits import bit, set_bits
-from gamesearch.errors import FormatError
 
 MARKS = "XO"
 """The symbols of players 0 and 1."""
 
 MOST_COLUMNS = len(ascii_lowercase)
 
-Owner = int | None
+Occupant = int | None
+"""The player who has a piece on a cell, or `None` if the cell is empty."""
 
-_OWNERS: dict[str, Owner] = {"X": 0, "O": 1, ".": None, "-": None, "_": None}
+_OCCUPANTS: dict[str, Occupant] = {"X": 0, "O": 1, ".": None, "-": None, "_": None}
 _LABEL = re.compile(r"\d+|[a-np-wyz]")
 _TURNS = (
     r"\b([XO]) to move\b",
@@ -25,7 +26,7 @@ _TURNS = (
 )
 
 
-def symbol(owner: Owner) -> str:
+def symbol(owner: Occupant) -> str:
     return "." if owner is None else MARKS[owner]
 
 
@@ -41,7 +42,7 @@ def is_diagram(text: str) -> bool:
 
 
 def split_moves(text: str, name: str) -> list[str]:
-    """The words of `text`, with names that run together parted. `name` is a pattern for one."""
+    """The words of `text`, with names that run together parted. `name` is a move's pattern."""
     names: list[str] = []
     for word in text.replace(",", " ").split():
         parts = re.findall(name, word, re.IGNORECASE)
@@ -54,7 +55,7 @@ def turn_line(player: int, over: bool) -> str:
 
 
 def split_turn(text: str) -> tuple[str, int]:
-    """A diagram up to its `turn_line` or a closing X or O, and the player so named, or else X."""
+    """Split a diagram from the words or the letter that say whose turn it is; by default X's."""
     for pattern in _TURNS:
         if found := re.search(pattern, text, re.IGNORECASE):
             return text[: found.start()], MARKS.index(found[1].upper())
@@ -83,7 +84,7 @@ class Grid:
         row, column = divmod(square, self.width)
         return f"{ascii_lowercase[column]}{self._row_number(row)}"
 
-    def draw(self, owners: Sequence[Owner]) -> str:
+    def draw(self, owners: Sequence[Occupant]) -> str:
         margin = len(str(self.height))
         lines = [" ".join([" " * margin, *ascii_lowercase[: self.width]])]
         for row in range(self.height):
@@ -91,7 +92,7 @@ class Grid:
             lines.append(" ".join([f"{self._row_number(row):{margin}}", *symbols]))
         return "\n".join(lines)
 
-    def read(self, diagram: str) -> list[Owner]:
+    def read(self, diagram: str) -> list[Occupant]:
         """Who holds each square. Rows may be parted by new lines or slashes, or run together."""
         rows = [row for line in re.split(r"[\n/]", diagram) if (row := _read_row(line))]
         if len(rows) > 1:
@@ -121,12 +122,12 @@ class Grid:
         return self.height - row if self.rows_count_up else row + 1
 
 
-def _read_row(line: str) -> list[Owner]:
+def _read_row(line: str) -> list[Occupant]:
     words = line.replace("|", " ").split()
     if words[:2] == ["a", "b"]:  # Column letters, which may reach o and x.
         return []
     symbols = "".join(word for word in words if not _LABEL.fullmatch(word))
     for each in symbols:
-        if each.upper() not in _OWNERS:
+        if each.upper() not in _OCCUPANTS:
             raise FormatError(f"{each!r} cannot be in a diagram: use X, O, and . for an empty cell")
-    return [_OWNERS[each.upper()] for each in symbols]
+    return [_OCCUPANTS[each.upper()] for each in symbols]

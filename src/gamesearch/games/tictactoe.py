@@ -3,10 +3,10 @@
 from dataclasses import dataclass
 from typing import TypeAlias
 
-from gamesearch import options
+from gamesearch import DRAW, LOSS, WIN
 from gamesearch.games.cells import CellsAndLines, straight_lines
-from gamesearch.games.text import Grid, Owner, split_moves, symbol
-from gamesearch.score import DRAW, LOSS, WIN
+from gamesearch.games.checks import require_flag
+from gamesearch.games.text import Grid, Occupant, split_moves, symbol
 
 Boards: TypeAlias = tuple[int, int]
 """X's marks and O's marks, with a bit for each cell:
@@ -47,7 +47,7 @@ class TicTacToe(CellsAndLines[Boards]):
     _grid = Grid(3, 3)
 
     def __post_init__(self) -> None:
-        options.flag("symmetry", self.symmetry)
+        require_flag("symmetry", self.symmetry)
 
     def initial(self) -> Boards:
         return (0, 0)
@@ -105,7 +105,7 @@ class TicTacToe(CellsAndLines[Boards]):
             for start in (0, 3, 6)
         )
 
-    def _owner(self, state: Boards, cell: int) -> Owner:
+    def _owner(self, state: Boards, cell: int) -> Occupant:
         return next((player for player in (0, 1) if state[player] >> cell & 1), None)
 
     def _split_moves(self, text: str) -> list[str]:

@@ -8,16 +8,16 @@ from typing import Any, Literal, Self
 
 import numpy as np
 
-from gamesearch import options
-from gamesearch.errors import FormatError, OptionError
+from gamesearch import WIN, FormatError, OptionError
+from gamesearch.games.checks import whole_number
 from gamesearch.games.tree_text import (
     LEAF_RULE,
+    PAYOFF_LIMIT,
     has_brackets,
     leaf_value,
     read_levels,
     read_nested,
 )
-from gamesearch.score import LOSS, PAYOFF_LIMIT, WIN, tidy
 
 _LONGEST_RENDERING = 200
 
@@ -42,7 +42,9 @@ class Tree:
         *,
         root: Literal["max", "min"] = "max",
     ) -> None:
-        first_player = int(options.choice("root", root, ("max", "min")) == "min")
+        if not isinstance(root, str) or root not in ("max", "min"):
+            raise OptionError(f"root must be 'max' or 'min', not {root!r}")
+        first_player = int(root == "min")
         nodes = _flatten(_read(nested) if isinstance(nested, str) else nested, first_player)
         vars(self).update(
             _children=tuple(tuple(node.children) for node in nodes),
@@ -97,8 +99,7 @@ class Tree:
             elif self._children[item]:
                 pending += reversed(list(self._parts(item)))
             else:
-                value = self._values[item]
-                text += "W" if value == WIN else "L" if value == LOSS else str(tidy(value))
+                text += _leaf_text(self._values[item])
         return text + ("..." if pending else "")
 
     def __repr__(self) -> str:
@@ -114,11 +115,17 @@ class Tree:
 
 
 @dataclass
-class _Node:
+class _TreeNode:
     player: int
     value: float = 0.0
     children: list[int] = field(default_factory=list)
     labels: list[str] = field(default_factory=list)
+
+
+def _leaf_text(value: float) -> str:
+    if abs(value) == WIN:
+        return "W" if value == WIN else "L"
+    return str(int(value) if value.is_integer() else value)
 
 
 def _read(text: str) -> Any:
@@ -140,7 +147,7 @@ def _nest(counts: Iterable[int | Iterable[int]], leaves: list[Any]) -> Any:
     for level, given in enumerate(counts, start=1):
         several = isinstance(given, Iterable) and not isinstance(given, str)
         row = [
-            options.whole_number(f"a child count on level {level}", count, 0)
+            whole_number(f"a child count on level {level}", count, 0)
             for count in (given if several else [given])  # type: ignore[union-attr]
         ]
         if len(row) not in (1, width) or width == 0:
@@ -165,12 +172,12 @@ def _nest(counts: Iterable[int | Iterable[int]], leaves: list[Any]) -> Any:
     return top[0]
 
 
-def _flatten(nested: Any, first_player: int) -> list[_Node]:
+def _flatten(nested: Any, first_player: int) -> list[_TreeNode]:
     """The nodes, numbered depth first. It uses no recursion, as a tree may be very deep."""
-    nodes: list[_Node] = []
+    nodes: list[_TreeNode] = []
     numbers: dict[tuple[int, int], int] = {}
     # The nodes being filled, from the root down, by the `id` of their lists.
-    path: dict[int, tuple[_Node, Iterator[tuple[Any, Any]]]] = {}
+    path: dict[int, tuple[_TreeNode, Iterator[tuple[Any, Any]]]] = {}
 
     def error(cause: str) -> OptionError:
         labels = [node.labels[-1] for node, _ in path.values()]
@@ -183,7 +190,7 @@ def _flatten(nested: Any, first_player: int) -> list[_Node]:
             raise error("a node contains itself, so the tree has no end")
         if (id(item), player) in numbers:
             return numbers[id(item), player]
-        node = _Node(player)
+        node = _TreeNode(player)
         if isinstance(item, list | tuple | range | Mapping):
             if not item:
                 raise error("a node is empty; give it a child, or make it a leaf")
@@ -201,7 +208,7 @@ def _flatten(nested: Any, first_player: int) -> list[_Node]:
         nodes.append(node)
         return len(nodes) - 1
 
-    arrays = []  # An `id` is an object's own only while the object lives.
+    arrays = []  # These are kept alive, as the `id` of a freed list could be used again.
 
     def plain(item: Any) -> Any:
         if isinstance(item, np.ndarray):

@@ -7,9 +7,10 @@ from dataclasses import dataclass, field
 from itertools import pairwise
 from typing import Any, NamedTuple
 
-from gamesearch.errors import FormatError
-from gamesearch.score import DRAW, LOSS, PAYOFF_LIMIT, WIN
+from gamesearch import DRAW, LOSS, WIN, FormatError
 
+PAYOFF_LIMIT = 10**9
+"""The searchers take only payoffs that are smaller than this in size."""
 LEAF_RULE = "a leaf is W, L or a number below 10**9 in size"
 
 _WORDS = {"w": WIN, "win": WIN, "l": LOSS, "loss": LOSS, "d": DRAW, "draw": DRAW}
@@ -39,7 +40,7 @@ class _Token(NamedTuple):
 
 
 @dataclass
-class _Open:
+class _OpenNode:
     """A node whose closing bracket is still to come."""
 
     bracket: _Token
@@ -96,7 +97,7 @@ def read_levels(text: str) -> tuple[list[list[int]], list[float]]:
 def read_nested(text: str) -> Any:
     """Dicts from move names to children. `a: ...` labels a move, and `S = ...` names a node."""
     tokens = list(_tokens(text))
-    top = _Open(tokens[0], None)
+    top = _OpenNode(tokens[0], None)
     stack = [top]
     named: dict[str, Any] = {}
     name = None
@@ -118,7 +119,7 @@ def read_nested(text: str) -> Any:
             if token.kind not in ",;":
                 raise token.error("the tree has ended; put one pair of brackets round all of it")
         elif token.kind in _CLOSERS:
-            stack.append(_Open(token, name))
+            stack.append(_OpenNode(token, name))
             name = None
         elif token.kind == "word" and after == ":" and node is not top and before not in ":=":
             node.label = token
@@ -136,7 +137,7 @@ def read_nested(text: str) -> Any:
     return top.children["0"]
 
 
-def _check_closing(node: _Open, token: _Token) -> None:
+def _check_closing(node: _OpenNode, token: _Token) -> None:
     opener = node.bracket
     if token.kind != _CLOSERS[opener.kind]:
         place = f"line {opener.line}, column {opener.column}"

@@ -99,9 +99,9 @@ class Picture:
             entries.append(("cross", "pruned"))
         entries.append(("", "# order of visits"))
         if nodes[0].window:
-            shown = (
-                "live window (finished nodes: window on entry)" if stepping else "window on entry"
-            )
+            shown = "window on entry"
+            if stepping:
+                shown = f"live window (finished nodes: {shown})"
             entries.append(("", f"{wording.ALPHA} {wording.BETA} {shown}"))
         entries += [("", note) for note in wording.notes(self.recording)]
 
