@@ -4,15 +4,13 @@ These do not change while a process runs. Users' rules are known by `numeric/rea
 """
 
 import hashlib
-import sysconfig
-from functools import lru_cache
-from types import CodeType, FunctionType, ModuleType
+from types import FunctionType, ModuleType
 from typing import Any
 
-from gamesearch.introspection.bytecode import names_in
+from gamesearch.introspection.bytecode import digest_of, names_in
+from gamesearch.introspection.origin import is_foreign
 
 _PLAIN = {type(None), bool, int, float, str, range}
-_STANDARD_LIBRARY = (sysconfig.get_path("stdlib"), "<frozen ")
 
 
 class Fingerprint:
@@ -82,32 +80,3 @@ class Fingerprint:
         defaults = function.__defaults__, *(function.__kwdefaults__ or {}).items()
         used = map(function.__globals__.get, sorted(names.globals))
         self._visit_all(digest_of(function.__code__), defaults, *cells, *used)
-
-
-def is_foreign(thing: Any) -> bool:
-    """Whether a function, class or module is part of Python, NumPy or numba."""
-    module = thing.__name__ if isinstance(thing, ModuleType) else thing.__module__
-    if str(module).partition(".")[0] in ("builtins", "numpy", "numba"):
-        return True
-    if isinstance(thing, type):
-        return bool(thing.__flags__ & 1 << 8)  # Only a type written in C is immutable.
-    if isinstance(thing, ModuleType):
-        origin = getattr(thing.__spec__, "origin", None) or ""
-        path = "<frozen " if origin in ("built-in", "frozen") else origin
-    else:
-        path = thing.__code__.co_filename
-    return path.startswith(_STANDARD_LIBRARY) and "-packages" not in path
-
-
-def is_library(function: FunctionType) -> bool:
-    """Whether a function is the searchers' own. Bundled games count as users' code."""
-    module = str(function.__module__)
-    return module.startswith("gamesearch.") and not module.startswith("gamesearch.games.")
-
-
-@lru_cache(maxsize=4096)
-def digest_of(code: CodeType) -> str:
-    constants = [digest_of(each) if isinstance(each, CodeType) else each for each in code.co_consts]
-    names = code.co_names, code.co_varnames, code.co_freevars, code.co_qualname
-    counts = code.co_argcount, code.co_posonlyargcount, code.co_kwonlyargcount, code.co_flags
-    return hashlib.sha256(repr((code.co_code, constants, names, counts)).encode()).hexdigest()

@@ -16,8 +16,9 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from gamesearch.introspection.bytecode import digest_of
+from gamesearch.introspection.origin import Origin, is_foreign, origin_of
 from gamesearch.introspection.versions import finish_imports, has_placeholder
-from gamesearch.jit.fingerprint import digest_of, is_foreign, is_library
 from gamesearch.jit.numeric.data import NumericData, numeric_data
 from gamesearch.jit.numeric.exact.forms import Form
 from gamesearch.jit.readers import ABSENT, argument_of, default_of
@@ -121,7 +122,7 @@ class ReadLog:
             return "again", number
         if kind is FunctionType:
             code = self.watchlist.watch(partial(getattr, value, "__code__"))
-            home = value.__module__ if is_foreign(value) or is_library(value) else None
+            home = value.__module__ if origin_of(value) in (Origin.PYTHON, Origin.LIBRARY) else None
             return "function", digest_of(code), home
         if kind in (BuiltinFunctionType, MethodDescriptorType):
             return kind.__name__, getattr(value, "__module__", None), value.__qualname__
@@ -138,8 +139,7 @@ class ReadLog:
 
 def _name_of(kind: type) -> tuple[object, ...]:
     """A user's module goes by another name on a worker."""
-    is_known = is_foreign(kind) or kind is partial
-    return kind.__module__ if is_known else None, kind.__qualname__
+    return kind.__module__ if is_foreign(kind) else None, kind.__qualname__
 
 
 def _length_is(items: list[Any], length: int) -> bool:

@@ -12,10 +12,10 @@ from collections.abc import Hashable, Iterable, Iterator, Sequence
 from functools import lru_cache
 from typing import Any, NamedTuple, cast
 
+from gamesearch.introspection.bytecode import digest_of
 from gamesearch.introspection.versions import annotations_of
 from gamesearch.jit import cache as disk
 from gamesearch.jit.cache import LruCache
-from gamesearch.jit.fingerprint import digest_of
 from gamesearch.jit.handover import Unsuitable
 from gamesearch.jit.lock import compiling
 from gamesearch.jit.numeric.data import widest

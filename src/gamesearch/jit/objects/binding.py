@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from gamesearch.jit.fingerprint import is_foreign
+from gamesearch.introspection.origin import is_foreign
 from gamesearch.jit.objects.runtime.primitives import SUBSTITUTES
 from gamesearch.jit.objects.translation.classes import is_library_class
 from gamesearch.jit.objects.translation.packages import package_of

@@ -6,7 +6,7 @@ from types import FunctionType
 from typing import Any
 
 from gamesearch.errors import CompileError
-from gamesearch.jit.fingerprint import is_foreign
+from gamesearch.introspection.origin import is_foreign
 from gamesearch.jit.handover import Unsuitable
 from gamesearch.jit.objects.runtime import memory, values
 from gamesearch.jit.objects.thread_state import Failure

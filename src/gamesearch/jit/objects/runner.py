@@ -10,7 +10,8 @@ from operator import not_
 from typing import Any
 
 from gamesearch.errors import GameWarning, warn
-from gamesearch.jit.fingerprint import Fingerprint
+from gamesearch.introspection.crawler import Crawler
+from gamesearch.introspection.origin import is_foreign
 from gamesearch.jit.handover import Unsuitable
 from gamesearch.jit.kernels import CompiledKernel, Kernels
 from gamesearch.jit.objects import refusals
@@ -131,4 +132,6 @@ def _kernels(kind: type[ObjectRules], key_width: int) -> Kernels:
 
 @cache
 def _members_in(kernel: Kernel, kind: type) -> frozenset[str]:
-    return frozenset(MEMBERS).intersection(Fingerprint(kernel, kind).names)
+    """The members of a game that the kernel, or a method of its record, may call."""
+    crawler = Crawler([kernel, kind], (), lambda code: not is_foreign(code))
+    return frozenset(MEMBERS).intersection(crawler.attributes)

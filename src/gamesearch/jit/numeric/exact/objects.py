@@ -8,7 +8,7 @@ from typing import Any
 
 from numba.core.registry import CPUDispatcher
 
-from gamesearch.jit.fingerprint import is_foreign
+from gamesearch.introspection.origin import is_foreign
 from gamesearch.jit.handover import Unsuitable
 from gamesearch.jit.numeric.exact import builtins, njit, numbers
 from gamesearch.jit.numeric.exact.code import (

@@ -15,7 +15,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from gamesearch.jit.fingerprint import is_foreign
+from gamesearch.introspection.origin import is_foreign
 from gamesearch.jit.objects.library.catch_alls import Iterator, Opaque
 from gamesearch.jit.objects.runtime import layout
 from gamesearch.jit.objects.runtime.primitives import METHODS

@@ -7,8 +7,8 @@ from functools import cache, cached_property
 from types import FunctionType, ModuleType
 from typing import Any, NamedTuple
 
+from gamesearch.introspection.origin import is_foreign
 from gamesearch.jit import readers
-from gamesearch.jit.fingerprint import is_foreign
 from gamesearch.jit.objects.library import functional
 from gamesearch.jit.objects.runtime.primitives import SUBSTITUTES, Word
 from gamesearch.jit.objects.translation import classes, ir, synthetic, wrappers

@@ -6,7 +6,7 @@ from types import FunctionType, MemberDescriptorType, SimpleNamespace
 
 import numpy as np
 
-from gamesearch.jit.fingerprint import is_foreign
+from gamesearch.introspection.origin import is_foreign
 from gamesearch.jit.objects import library
 from gamesearch.jit.objects.runtime import layout
 from gamesearch.jit.objects.translation import classes, synthetic
