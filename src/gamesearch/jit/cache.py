@@ -27,7 +27,10 @@ _SUFFIX = ".kernel"
 
 
 class LruCache(Generic[_Key, _Value]):
-    """It forgets the least recently used values, but never the last. Threads need no lock."""
+    """A cache of bounded size, which threads may share without a lock.
+
+    It forgets the least recently used values, but always keeps the newest.
+    """
 
     def __init__(self, most_bytes: int) -> None:
         self._most_bytes = most_bytes
@@ -41,6 +44,7 @@ class LruCache(Generic[_Key, _Value]):
             return None
 
     def keep(self, key: _Key, value: _Value, size: int) -> _Value:
+        """Store a value that takes `size` bytes, and return it."""
         self.pop(key)
         self._entries[key] = value, size
         entries = self._listed()
@@ -89,6 +93,7 @@ def store(name: str, code: ObjectCode) -> None:
 
 
 def read(name: str) -> bytes | None:
+    """The stored bytes, or `None` if the file is missing or damaged."""
     try:
         path = folder() / f"{name}{_SUFFIX}"
         content = path.read_bytes()
@@ -134,6 +139,7 @@ def _drop_least_used() -> None:
 
 @cache
 def _toolchain() -> str:
+    """A digest of the compiler's source, its libraries, its settings and the processor."""
     here = Path(__file__).parent
     digest = hashlib.sha256()
     # The object route names its code by its own sources, or by its IR.

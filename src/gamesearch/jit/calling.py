@@ -1,7 +1,8 @@
 """Calling a kernel's machine code: its arguments as words, on a stack that is deep enough.
 
-A kernel runs on the caller's own stack, and watches how much is left. Should that run out, the
-search starts again, and from then on a thread with such a stack leaves the kernel to a deeper one.
+A kernel runs on the caller's own stack, and watches how much is left. If that runs out, the search
+starts again. From then on, a caller whose stack is no larger runs the kernel on a helper thread
+with a deep stack.
 """
 
 import struct
@@ -25,7 +26,7 @@ from gamesearch.kernel.threads import LARGEST_STACK, MEGABYTE, Task
 from gamesearch.score import MAX_PLY
 
 _UNWATCHED_PLIES = 64
-"""A meter looks at the stack at least once in this many nodes."""
+"""A kernel looks at the stack at least once in this many nodes."""
 _BYTES_FOR_CALLBACKS = MEGABYTE // 4
 _BYTES_FOR_OBJECT_RULES = MEGABYTE // 2
 _FAILED = "The compiled search failed"
@@ -36,12 +37,12 @@ _Leave = Callable[[Unsuitable], Exception]
 
 
 class CompiledKernel:
-    """A kernel that takes a state or none, and then numbers."""
+    """A kernel's machine code. Its arguments are a state, if it takes one, and then numbers."""
 
     def __init__(
         self, kernel: Kernel, code: MachineCode, shapes: GameShapes, *, numeric: bool
     ) -> None:
-        """`numeric` says that the game's rules are compiled in, for states of just this layout."""
+        """`numeric` says that the game's rules are compiled in, for states of just these shapes."""
         self._code, self._is_numeric = code, numeric
         fields = shapes.state if isinstance(shapes.state, Fields) else None
         self._tuple_class, self._int_types = fields and fields.kind, fields and fields.int_types
@@ -61,7 +62,7 @@ class CompiledKernel:
         self._reserve = _UNWATCHED_PLIES * ply_bytes + _BYTES_FOR_CALLBACKS
         self._reserve += 0 if numeric else _BYTES_FOR_OBJECT_RULES
         self._too_small = self._reserve + _BYTES_FOR_CALLBACKS
-        """The largest stack that is known not to do."""
+        """The largest size of stack that is known to be too small."""
         megabytes = 64 * (1 + 4 * MAX_PLY * ply_bytes // (64 * MEGABYTE))
         self._deep_stack = min(megabytes * MEGABYTE, LARGEST_STACK)
 
@@ -112,7 +113,7 @@ class CompiledKernel:
                 raise Misfit
         except Misfit:
             raise Unsuitable(_MISFIT) from None
-        # It cannot change, and most calls of a search start from one state.
+        # A numeric state cannot change, and most calls of a search start from one state.
         record._last_state = state, words
         return words
 

@@ -1,4 +1,4 @@
-"""How one route to compiled code says that another must take the search."""
+"""How a route says that it cannot take a search, so that the next route must."""
 
 
 class Unsuitable(Exception):

@@ -58,7 +58,11 @@ class Kernels:
         return isinstance(self._game, CompiledRules)
 
     def _code(self, kernel: Kernel, kind: type) -> MachineCode | str:
-        """Rules go by a digest of their own LLVM code, so all that is folded in is in the name."""
+        """The machine code, or the reason why there is none.
+
+        The rules count in the cache's key by a digest of their LLVM code, so that covers every
+        constant that was folded into them.
+        """
         game = self._game
         if isinstance(game, CompiledRules):
             facts = [repr(game.flags), *(unit.digest for unit in game.units)]

@@ -19,9 +19,10 @@ if hasattr(os, "register_at_fork"):
 
 @contextmanager
 def compiling() -> Iterator[None]:
-    """The garbage collector is paused, since it would take a tenth of the time.
+    """Hold the compiler's lock, and pause the garbage collector.
 
-    It could also run on a searching thread, which would then wait for LLVM to free an object.
+    The collector would take a tenth of the time. It could also run on a searching thread, which
+    would then wait for LLVM to free an object.
     """
     with _lock, RECURSION.room():
         was_collecting = gc.isenabled()

@@ -30,6 +30,8 @@ _Entry = ctypes.PYFUNCTYPE(ctypes.c_int32, ctypes.c_void_p, ctypes.c_void_p)
 
 
 class ObjectCode(NamedTuple):
+    """An object file, as LLVM emits it and the cache stores it."""
+
     data: bytes
     imports: tuple[str, ...]
     """The symbols that it needs. An `@njit` helper may need some of numba's."""
@@ -40,6 +42,8 @@ class Failed(Unsuitable):
 
 
 class MachineCode:
+    """Object code that is loaded into this process, for as long as this object lives."""
+
     def __init__(self, code: ObjectCode) -> None:
         self._engine = new_engine()
         if not all(map(llvm.address_of_symbol, code.imports)):
@@ -49,11 +53,14 @@ class MachineCode:
         self._engine.add_object_file(llvm.ObjectFileRef.from_data(code.data))
         self._engine.finalize_object()
         self.entry = _Entry(self._engine.get_function_address(ENTRY))
-        """It releases the GIL, and returns whether it failed."""
+        """The kernel. It releases the GIL, and returns whether it failed."""
 
 
 def parse(*pieces: str | bytes, shares_context: bool = False) -> Any:
-    """One module from LLVM's text and bitcode. Only in numba's context can it link to numba's."""
+    """One module from LLVM's text and bitcode.
+
+    A module that is to be linked with numba's must share numba's LLVM context.
+    """
     context = llvm.get_global_context() if shares_context else llvm.create_context()
     modules = [
         (llvm.parse_assembly if isinstance(piece, str) else llvm.parse_bitcode)(piece, context)
@@ -68,7 +75,7 @@ def parse(*pieces: str | bytes, shares_context: bool = False) -> Any:
 
 
 def tidy(module: Any, is_exported: Callable[[str], bool]) -> None:
-    """Drop what is not used, and take variables off the stack."""
+    """Drop unused functions and globals, and move variables from the stack to registers."""
     for each in (*module.functions, *module.global_variables):
         if not each.is_declaration and not is_exported(each.name):
             each.linkage = "internal"
@@ -106,7 +113,7 @@ def _machine() -> Any:
 
 
 def new_engine() -> Any:
-    """An empty home for object code."""
+    """An empty execution engine, to load object code into."""
     _start_llvm()
     machine = llvm.Target.from_triple(llvm.get_process_triple()).create_target_machine()
     return llvm.create_mcjit_compiler(llvm.parse_assembly(""), machine)

@@ -23,5 +23,5 @@ def float_at(address: int) -> float:
 
 
 def key_at(address: int) -> Words:
-    """The words of a key. Only the compiler knows how many there are."""
+    """The words of the key at an address. Only the compiler knows how many there are."""
     raise TypeError("key_at has no Python form")

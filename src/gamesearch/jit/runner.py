@@ -27,6 +27,8 @@ _OWN_FAULT = (
 
 
 class _NumericRunner:
+    """Runs kernels that have the game's rules compiled into them."""
+
     route = "numeric"
 
     def __init__(self, program: Program) -> None:
@@ -47,7 +49,7 @@ class _NumericRunner:
         return compiled.bind(struct, self._program.address, self._leave)
 
     def serves(self, state: object) -> bool:
-        """Whether it is still the runner for its rules, from this state."""
+        """Whether its code is still valid for the rules, and takes this state."""
         program = self._program
         if self._is_current is None:
             self._is_current = checker_for([unit.log.watchlist for unit in program.units])
@@ -78,13 +80,17 @@ class _GuardedObjectRunner:
 
 
 def _leave(route: str, program: "Program | CompiledGame", reason: str) -> Handover:
+    """Mark the program as unsuitable, and return the error that starts the search again."""
     program.unsuitable = reason
     logging.getLogger("gamesearch").debug("Leaving the %s route: %s", route, reason)
     return Handover(partial(setattr, program, "unsuitable", ""))
 
 
 def compiled_runner(rules: Rules[Any, Any], state: object, *, any_keys: bool) -> Runner:
-    """`any_keys` says that the table holds keys that only the object route can read."""
+    """The runner of the first route that takes the game, or else Python's, with a warning.
+
+    `any_keys` says that the table holds keys that only the object route can read.
+    """
     try:
         program = None if any_keys else program_for(rules, state)
         if program and program.unsuitable:

@@ -33,12 +33,16 @@ _HARMLESS = {
 
 
 class GameShapes(NamedTuple):
+    """How a game's states, moves and keys pack into words."""
+
     state: Shape
     move: Shape
     key: Shape
 
 
 class PlayoutStep(NamedTuple):
+    """A state that was reached in a random game, and its legal moves."""
+
     state: Any
     moves: list[Any]
     start: Any
@@ -136,7 +140,7 @@ def is_tuple_class(kind: Any) -> bool:
 
 
 def look_at_classes_again() -> None:
-    """A class may have been given a special method."""
+    """Forget what `is_tuple_class` has found, since a class may have gained a special method."""
     _is_plain_named_tuple.cache_clear()
 
 

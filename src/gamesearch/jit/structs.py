@@ -19,6 +19,8 @@ _SCALARS = {int: ctypes.c_int64, float: ctypes.c_double, bool: ctypes.c_bool}
 
 
 class StructField(NamedTuple):
+    """A field of a record, and its offset in bytes."""
+
     kind: type | str
     """`int`, `float`, `bool`, a record class, or the name of a buffer's item."""
     offset: int
@@ -26,7 +28,7 @@ class StructField(NamedTuple):
 
 @cache
 def fields_of(kind: type) -> dict[str, StructField]:
-    """Each field takes one word. The word before them points to the Python object."""
+    """A record's fields, of one word each. The word before them points to the Python object."""
     fields: dict[str, StructField] = {}
     for name, hint in typing.get_type_hints(kind, include_extras=True).items():
         if typing.get_origin(hint) is typing.Annotated:
@@ -44,6 +46,7 @@ def callbacks_of(kind: type) -> list[str]:
 
 
 def annotated_shape(annotation: object, shapes: GameShapes) -> Shape | None:
+    """The shape that a kernel's annotation names, if it names one."""
     by_name = {"int": INT, "float": FLOAT, "bool": BOOL, "State": shapes.state, "Move": shapes.move}
     is_plain = isinstance(annotation, type | typing.TypeVar)
     return by_name.get(getattr(annotation, "__name__", "")) if is_plain else None
@@ -90,16 +93,19 @@ class PackedBuffer:
 
 
 class RecordStruct(ctypes.Structure):
+    """The base of a record class's compiled form. Python and machine code share its fields."""
+
     _shapes: GameShapes
     _kind: type
     _first_shapes: GameShapes
-    """The object route changes `_shapes`."""
+    """The shapes that it was made with. The object route changes `_shapes` afterwards."""
     _last_state: tuple[object, Words] = object(), ()
     """The state that a kernel last started from, and its words."""
     _relay: Callable[[Callable[[], object]], None] | None = None
-    """While a kernel runs on another thread, this makes a call on the searcher's own."""
+    """While a kernel runs on another thread, this makes a call on the caller's thread."""
 
     def keep_as_spare(self) -> None:
+        """Put it in the pool, for the next `new_struct` of its kind."""
         shapes = self._first_shapes
         vars(self).update(is_new=False, _shapes=shapes, rules=None, limits=None)
         if len(_pool) >= _POOL_SIZE:
@@ -116,6 +122,7 @@ class RecordStruct(ctypes.Structure):
         return PackedBuffer(self._shapes.state, length)
 
     def _called_back(self, number: int, address: int) -> None:
+        """Machine code calls this to run an `in_python` method on the arguments at `address`."""
         method, int_words = _callback(self._kind, number)
         if int_words is not None:
             arguments = int_words.from_address(address)[:]
@@ -134,6 +141,7 @@ _pool: dict[tuple[type, int], RecordStruct] = {}
 
 
 def new_struct(kind: Any, shapes: GameShapes, *arguments: Any) -> Any:
+    """Like `kind(*arguments)`, but the record's fields lie in a C struct."""
     struct = _pool.pop((kind, id(shapes)), None)
     if struct is None:
         struct_class = _struct_class(kind)

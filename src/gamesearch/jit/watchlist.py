@@ -1,4 +1,4 @@
-"""What compiled code was built on, so that a change to any of it is noticed."""
+"""Guards: checks that all that compiled code was built on is still as it was."""
 
 import ctypes
 import sys
@@ -13,7 +13,7 @@ import numpy as np
 
 _LONGEST_SHORT_LIST = 32
 _POINTER_BYTES = ctypes.sizeof(ctypes.c_void_p)
-# It keeps the GIL, so no thread can change a list while it is compared.
+# This call keeps the GIL, so no thread can change a list while it is compared.
 _compare_memory = (ctypes.PyDLL("msvcrt") if sys.platform == "win32" else ctypes.pythonapi)[
     "memcmp"
 ]
@@ -21,6 +21,8 @@ _compare_memory.argtypes = ctypes.c_void_p, ctypes.c_void_p, ctypes.c_size_t
 
 
 class Watchlist:
+    """Values that were read, and the means to read them again."""
+
     def __init__(self) -> None:
         # Every call of a searcher runs these, so the common kinds are laid out for `map`.
         self._readers: list[Callable[[], object]] = []
@@ -41,7 +43,7 @@ class Watchlist:
             return False
 
     def watch(self, read: Callable[[], object]) -> object:
-        """What `read` gives now, and must go on giving."""
+        """Return what `read` gives, and require it to go on giving that."""
         value = read()
         if isinstance(value, MethodType | BuiltinMethodType):
             self._method_readers.append(read)
@@ -57,6 +59,7 @@ class Watchlist:
         self._checks.append(other.is_current)
 
     def watch_contents(self, container: Any) -> None:
+        """Require a container to go on holding the very same items."""
         if type(container) is list:
             if self._lists is None:
                 self._lists = _Lists()
@@ -76,7 +79,7 @@ class Watchlist:
 
 
 def checker_for(watchlists: Sequence[Watchlist]) -> Callable[[], bool]:
-    """A quicker `is_current` for all of these, as they stand, which reads each place only once."""
+    """A quicker `is_current` for all of these watchlists, which reads each place only once."""
     calls: dict[tuple[Any, int, bool], dict[object, tuple[object, ...]]] = {}
     for each in watchlists:
         readers, values = each._readers + each._method_readers, each._values + each._methods
@@ -121,7 +124,7 @@ def _columns(rows: Iterable[tuple[object, ...]]) -> tuple[Any, Any]:
 
 
 class _Lists:
-    """`==` would take 1.0 for 1, so a list must hold the very same objects as it did."""
+    """Watched lists. Each must keep the very same objects, since `==` would take 1.0 for 1."""
 
     def __init__(self) -> None:
         self._all: list[list[object]] = []
@@ -162,6 +165,7 @@ def _items_pointer(items: list[object]) -> ctypes.c_void_p:
 
 
 def contents(container: Any) -> list[object]:
+    """A container's items, or a mapping's keys and then its values."""
     if isinstance(container, Mapping):
         return [*container, *container.values()]
     return list(container.flat if isinstance(container, np.ndarray) else container)
@@ -172,7 +176,7 @@ def _same_objects(now: list[object], then: list[object]) -> bool:
 
 
 def same_value(now: Any, then: Any) -> bool:
-    """For attributes that are made anew each time that they are read."""
+    """Whether two values cannot be told apart, although they may be different objects."""
     if now is then:
         return True
     if type(now) is not type(then) or _may_hold_attributes(type(now)):

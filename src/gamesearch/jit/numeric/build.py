@@ -38,7 +38,11 @@ _recent: "LruCache[Form, KernelFunctions]" = LruCache(32 * MEGABYTE)
 
 
 def build(game: CompiledRules | type, shapes: GameShapes, kernel: Kernel, kind: type) -> ObjectCode:
-    """Compiled rules are linked in. A record class is a game that comes with each call."""
+    """The object code of `kernel`, for records of the class `kind`.
+
+    If `game` is compiled rules, they are linked in. If it is a record class, as on the object
+    route, each call passes the address of such a record.
+    """
     shapes = GameShapes(*map(_without_classes, shapes))
     form: Form
     if isinstance(game, type):
@@ -62,12 +66,15 @@ def build(game: CompiledRules | type, shapes: GameShapes, kernel: Kernel, kind: 
 
 
 def _without_classes(shape: Shape) -> Shape:
-    """Kernels never look inside a state."""
+    """Kernels never look inside a state, so games that differ only in classes can share them."""
     return Fields(tuple(map(_without_classes, shape.items))) if isinstance(shape, Fields) else shape
 
 
 class KernelFunctions(Functions):
-    """The library's functions. Their annotations are exact, so a recursive one has one form."""
+    """The module of a game's kernels, and of the library's functions that they call.
+
+    Their annotations are exact, so the form of a recursive call is known before it is compiled.
+    """
 
     is_trusted = True
 
@@ -120,7 +127,7 @@ class KernelFunctions(Functions):
             super()._place(function, compiled, code)
 
     def _callback(self, method: FunctionType, values: list[Value]) -> Compiled:
-        """It calls `RecordStruct._called_back`. If that raises, the error stays pending."""
+        """A function that calls `RecordStruct._called_back`, and fails if that raises an error."""
         record = values[0].form
         assert isinstance(record, RecordForm)
         if (record, method) in self._callbacks:
@@ -181,6 +188,6 @@ class KernelFunctions(Functions):
 
 
 def _result_of(function: FunctionType) -> Form | None:
-    """The form of what it returns, if it says that that is a number or nothing."""
+    """The form of a function's result, if its annotation is a number or `None`."""
     hint = function.__annotations__.get("return", Any)
     return NONE if hint is None else NUMBERS.get(hint)

@@ -28,7 +28,7 @@ class LiteralInterpreter(interpreter.Interpreter):
 
 
 def translate(function: FunctionType, reader: Any = interpreter.Interpreter) -> Any:
-    """The function must have no `try` or `with`."""
+    """numba's IR for a function, which must have no `try` or `with`."""
     identity = bytecode.FunctionIdentity.from_function(function)
     code = bytecode.ByteCode(identity)
     for instruction in list(code.table.values()):

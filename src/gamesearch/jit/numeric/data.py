@@ -30,10 +30,13 @@ _MOST_FOLDED_ITEMS = 1 << 15
 
 
 class NumericData:
-    """A value as it was when this was made. It stands for the value while it is current."""
+    """A snapshot of a number, or of nested lists and tuples of numbers.
+
+    It is valid for as long as its watchlist, if it has one, is current.
+    """
 
     def __init__(self, value: Any) -> None:
-        """It raises `Unsuitable` if there is anything in the value but numbers."""
+        """Raises `Unsuitable` if there is anything in the value but numbers."""
         self.value = value
         self.classes: list[type] = []
         """Its NamedTuple classes. In a `form`, each goes by its place in this list."""
@@ -67,7 +70,7 @@ class NumericData:
 
     @property
     def is_large(self) -> bool:
-        """Whether it is never folded, and so never hashed or stored."""
+        """Whether it is too large to fold. Such data is never hashed or stored."""
         return self.size > _MOST_FOLDED_ITEMS
 
     @cached_property
@@ -89,7 +92,7 @@ class NumericData:
 
     @cached_property
     def form(self) -> Form | None:
-        """A form that rests on no number in it, or `None` if it is too mixed to have one."""
+        """A form that suits other numbers too, or `None` if it has too many types."""
         try:
             form = _with_classes(common_form([self.value]), self.classes.index)
         except Unsuitable:
@@ -97,25 +100,27 @@ class NumericData:
         return widest(form, form)
 
     def with_classes(self, form: Form) -> Form:
+        """The form, with each place in `classes` replaced by that class."""
         return _with_classes(form, self.classes.__getitem__)
 
     def widened_form(self, earlier: Form | None) -> Form:
-        """Its form, widened for the numbers that were in its place before."""
+        """Its form, widened to hold the numbers that were in its place before."""
         assert self.form
         form = widest(earlier or self.form, self.form)
         try:
             self.with_classes(form)
-        except IndexError:  # Those had a class that these have not.
+        except IndexError:  # The earlier numbers had more NamedTuple classes.
             return self.form
         return form
 
     def fits(self, form: Form) -> bool:
+        """Whether code that was compiled for `form` can take these numbers."""
         if self.form is None or form == self.form:
             return self.form is not None
         return form == self.widened_form(form)
 
     def words(self, form: Form) -> list[int]:
-        """A word for each scalar. Its tables are kept here."""
+        """A word for each scalar. This object keeps alive the tables that they point to."""
         if form not in self._packed:
             words, kept = [], []
             for scalar in tables.scalars_of(self.with_classes(form), self.value):
@@ -131,7 +136,10 @@ _in_use: "WeakValueDictionary[int, NumericData]" = WeakValueDictionary()
 
 
 def numeric_data(value: Any) -> NumericData | None:
-    """`None` unless it is made of numbers. A table that has not changed is not read again."""
+    """A snapshot of the value, or `None` unless it is made of numbers.
+
+    A table that has not changed since its last snapshot is not read again.
+    """
     if type(value) in (int, float):
         return NumericData(value)
     if type(value) not in (list, range) and not is_tuple_class(type(value)):

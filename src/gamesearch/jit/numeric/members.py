@@ -1,4 +1,4 @@
-"""Compiling a game's members: whatever forms they use inside, kernels see the same ones."""
+"""Compiling a game's members. Each is wrapped to give its answer in the form that kernels take."""
 
 import hashlib
 from collections.abc import Callable, Mapping, Sequence
@@ -47,12 +47,16 @@ _MOST_READS = 5000
 
 
 class RuleFunctions(Functions):
-    """Users' functions. Whatever they read is noted in `reads`."""
+    """The module of a unit's rules. Whatever they read is recorded in `reads`."""
 
     def __init__(
         self, roots: Sequence[object], changed: Mapping[object, Form], all_vary: bool
     ) -> None:
-        """`changed` has the forms that numbers have had at the places where they have changed."""
+        """`roots` are the objects that all reads start from.
+
+        `changed` has the places whose numbers have changed, each with a form for all of those
+        numbers. They are loaded at run time, and with `all_vary` so are all other numbers.
+        """
         super().__init__()
         self.reads: list[Read] = []
         self.log = ReadLog(roots)
@@ -86,6 +90,7 @@ class RuleFunctions(Functions):
         raise Unsuitable(f"it uses `.{what}` on {type(holder).__name__}")
 
     def _value(self, code: Code, how: str, holder: int, what: Any, folds: bool = False) -> Value:
+        """What a read gives: a constant, or numbers that are loaded at run time unless `folds`."""
         number = self._numbers.get((how, holder, what)) or self._take(how, holder, what, folds)
         read, value = self.reads[number - 1], self.log.values[number]
         if value is ABSENT:
@@ -118,6 +123,7 @@ class RuleFunctions(Functions):
         return known(items) if folds else make_tuple(values, type(items))
 
     def _take(self, how: str, holder: int, what: Any, folds: bool) -> int:
+        """Make and record a new read, and return its number."""
         if len(self.reads) == _MOST_READS:
             raise Unsuitable(f"it reads more than {_MOST_READS:,} things")
         found = self.log.take(how, holder, what)
@@ -126,7 +132,7 @@ class RuleFunctions(Functions):
         read = Read(how, holder, what, found)
         if isinstance(found, NumericData):
             read = read._replace(expected=found.digest, form=found.form)
-            # A mask of 64 bits or more spares checks only if it is a constant.
+            # A mask of 64 bits or more stays folded, as only then does it save overflow checks.
             varies = path in self._changed or (self._all_vary and found.form != WIDE)
             if found.form and not folds and (varies or found.is_large or how == "extent"):
                 earlier = None if how == "extent" else self._changed.get(path)
@@ -143,7 +149,7 @@ class RuleFunctions(Functions):
 
 
 class UnitCompiler:
-    """Members as LLVM functions, or the reasons why they cannot be."""
+    """Compiles some members to LLVM functions, and collects the reasons why any cannot be."""
 
     def __init__(self, names: Sequence[str], shapes: GameShapes, functions: RuleFunctions) -> None:
         """The roots of `functions` are the members with these names, and then classes."""
@@ -186,15 +192,15 @@ class UnitCompiler:
             raise Unsuitable(f"`{name}` always raises an error") from None
         except Unsuitable:
             raise
-        except Exception as error:  # It is a built-in function, and does not fit.
+        except Exception as error:  # The member is a built-in function that takes other arguments.
             raise Unsuitable(f"`{name}` is not numeric") from error
 
     def _define(self, name: str, takes: list[Form], emit: Callable[..., Value]) -> Form:
-        """A draft finds all that is to be refused, and the form of the result."""
+        """Add `rules.<name>`. A first pass finds the form of its result, or else refuses it."""
         result = emit(self._functions.scratch(), *map(blank, takes)).form
         code, arguments = self._functions.define(Compiled(f"rules.{name}", result), takes)
         give_back(code, emit(code, *arguments))
-        code.builder.function.attributes.add("alwaysinline")  # The rule that it calls may not be.
+        code.builder.function.attributes.add("alwaysinline")  # This inlines only the wrapper.
         return result
 
     def _answer(self, name: str, place: int, code: Code, *arguments: Value) -> Value:
@@ -231,6 +237,7 @@ def _float(code: Code, value: Value) -> Value:
 
 @for_each_type
 def _outcome(code: Code, value: Value) -> Value:
+    """Whether the game is over, and its value if so."""
     if value.form == NONE:
         return blank(Tuple((BOOL, FLOAT)))
     return bundle([Value(BOOL, (BIT(1),)), _float(code, value)])

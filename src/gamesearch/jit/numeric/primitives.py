@@ -1,4 +1,4 @@
-"""The compiled forms of `kernel/primitives.py` and `native.py`, for kernels."""
+"""Intrinsics for kernels: the compiled forms of `kernel/primitives.py` and `native.py`."""
 
 import math
 import sys
@@ -51,7 +51,7 @@ def _place(code: Code, buffer: Value, at: Value) -> Scalar:
 
 
 def _words(code: Code, value: Value) -> list[Scalar]:
-    """A word for each number in it, whether that is a constant or not."""
+    """A word for each number in a value, whether that is a constant or not."""
     value = code.at_run_time(value)
     if isinstance(value.form, Tuple):
         return [word for item in value.items for word in _words(code, item)]

@@ -17,14 +17,18 @@ from gamesearch.kernel.shape import shape_of
 from gamesearch.kernel.threads import MEGABYTE
 
 _MOST_ALIKE = 3
-"""A program keeps its game alive, and a tuning loop may make a large one for each search."""
+"""The programs kept of one family. Each keeps its game alive, and a tuning loop makes many."""
 
 _members_of = attrgetter(*MEMBERS)
 _programs: "LruCache[object, Program]" = LruCache(64 * MEGABYTE)
 
 
 def program_for(rules: Rules[Any, Any], state: object) -> "Program | None":
-    """It may raise `Unsuitable`, or give a program that is."""
+    """The compiled rules for a game, or `None` if its state is not numeric or it has no moves.
+
+    A game that is refused either raises `Unsuitable`, or gets a program whose `unsuitable` says
+    why.
+    """
     shape = shape_of(state)
     if shape is None or not fits(shape, state):
         return None
@@ -44,7 +48,7 @@ def program_for(rules: Rules[Any, Any], state: object) -> "Program | None":
             return None
         program = Program.build(rules, shapes)
     if former and former.unsuitable and former.digests == program.digests:
-        program.unsuitable = former.unsuitable  # Some numbers are made anew for each log.
+        program.unsuitable = former.unsuitable  # The same code would fail again.
     for each in alike[_MOST_ALIKE - 1 :]:
         _programs.pop(each.key)
     program.key, program.family = key, family
@@ -63,7 +67,7 @@ class Program:
         self, rules: Rules[Any, Any], shapes: GameShapes, units: Sequence[BoundUnit]
     ) -> None:
         self.unsuitable = _refusal(units[-1])
-        """Why searches do not take this route."""
+        """Why searches do not take this route, or "" if they do."""
         self.rules, self.shapes, self.units = rules, shapes, units
         self.digests = [unit.digest for unit, _ in units]
         compiled = tuple(unit for unit, _ in units)
@@ -88,7 +92,7 @@ class Program:
         return cls(rules, shapes, units)
 
     def adapted(self, rules: Rules[Any, Any]) -> "Program | None":
-        """A program for other rules with this one's layout, if that takes no compile."""
+        """A program for other rules with this one's shapes, if that takes no compile."""
         units: list[BoundUnit] = []
         for place, names in enumerate(UNITS):
             own = self.units[place] if place < len(self.units) else None
@@ -116,10 +120,12 @@ class Program:
         return is_same and flags_agree and all(map(call, self._checks))
 
     def keep(self) -> None:
+        """Put it in the cache, as the most recently used."""
         size = sum(unit.size + log.size for unit, log in self.units)
         _programs.keep(self.key, self, MEGABYTE + size)  # There is its machine code too.
 
     def failure(self) -> str:
+        """Why the last kernel failed."""
         member = MEMBERS[self._data[-1]]
         return f"`{member}` raised an error, or met a number that only Python can handle"
 

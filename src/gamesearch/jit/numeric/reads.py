@@ -1,8 +1,8 @@
 """All that compiled rules take from outside their own code.
 
-The compiler gets a global, an attribute or a default only through a `ReadLog`, which notes the way
-to it and what was found. The code is good for any objects that give the same answers to the same
-reads, so nothing can be folded into it that is not checked.
+The compiler gets a global, an attribute or a default only through a `ReadLog`, which records how it
+was reached and what was found. Each read is then a guard: the code is valid for any objects that
+give the same answers to the same reads. So nothing can be folded into it that is not checked.
 """
 
 import hashlib
@@ -26,22 +26,25 @@ from gamesearch.jit.shapes import is_tuple_class, look_at_classes_again
 from gamesearch.jit.watchlist import Watchlist, same_value
 
 UNSTEADY = object()
-"""In place of what is different each time that it is read, or could be."""
+"""Takes the place of a value that differs, or might differ, from one read to the next."""
 
 _Watch = Callable[[Callable[[], object]], Any]
 
 
 class Read(NamedTuple):
+    """One guard. It holds no live objects, so it can be stored, and checked in another process."""
+
     how: str
+    """One of the keys of `_WAYS`."""
     holder: int
     """The number of the read that gave the object to read from."""
     what: Any
     expected: object
-    """What the code rests on."""
+    """A summary of the value that the code was compiled for."""
     form: Form | None = None
-    """Only numbers have one."""
+    """The form of the value, if it is made of numbers."""
     is_variable: bool = False
-    """Whether the numbers are passed at run time. If so, the code rests on the form alone."""
+    """Whether the numbers are passed at run time. If so, only the form must be the same."""
 
 
 @dataclass(frozen=True)
@@ -52,7 +55,7 @@ class TupleField:
 
 
 class ReadLog:
-    """One pass of reads over live objects. It is good for as long as its watchlist is current."""
+    """One pass of reads over live objects. It is valid for as long as its watchlist is current."""
 
     def __init__(self, roots: Sequence[object]) -> None:
         self.values: list[Any] = [roots]
@@ -61,7 +64,7 @@ class ReadLog:
         """The number of the first read that gave each object, by its `id`."""
         self.data: dict[int, NumericData] = {}
         self.words = array("q")
-        """The variable numbers."""
+        """The numbers that the code loads at run time."""
         self.watchlist = Watchlist()
 
     @property
@@ -71,7 +74,7 @@ class ReadLog:
         return arrays + sum(48 * data.size for data in self.data.values())
 
     def take(self, how: str, holder: int, what: Any) -> object:
-        """Make a read. Return its expected, or its `NumericData` if it gave numbers."""
+        """Make a read. Return a summary of the value, or its `NumericData` if it is numbers."""
         source = self.values[holder]
         if how == "class":
             source = self.data[holder].classes if holder in self.data else ()
@@ -89,7 +92,7 @@ class ReadLog:
         return self._summary(value)
 
     def differences(self, reads: Sequence[Read]) -> Iterator[int]:
-        """Make the reads again, and give the numbers of those that the code is not good for."""
+        """Make the reads again, and give the number of each whose guard fails."""
         for number, read in enumerate(reads, 1):
             found = self.take(read.how, read.holder, read.what)
             if not isinstance(found, NumericData):
@@ -138,7 +141,7 @@ class ReadLog:
 
 
 def _name_of(kind: type) -> tuple[object, ...]:
-    """A user's module goes by another name on a worker."""
+    """A user's module is left out, since it has another name in a worker process."""
     return kind.__module__ if is_foreign(kind) else None, kind.__qualname__
 
 
@@ -185,7 +188,7 @@ def _inherited(watch: _Watch, this: object, what: tuple[type, str]) -> Any:
 
 
 def _member(watch: _Watch, kind: type, name: str) -> Any:
-    """As it is in the class, and not as a descriptor would give it."""
+    """A class's attribute as it is stored, and not as a descriptor would give it."""
     for each in _bases(watch, kind):
         value = watch(partial(vars(each).get, name, ABSENT))
         if value is not ABSENT:

@@ -1,4 +1,4 @@
-"""What only kernels have: records, their buffers, and the game."""
+"""The forms that only kernels use: records, their buffers, and the game."""
 
 import inspect
 from dataclasses import dataclass
@@ -72,7 +72,7 @@ class _Pointer(Native):
 
 @dataclass(frozen=True)
 class RecordForm(_Pointer):
-    """The address of a struct's struct."""
+    """The address of a record's C struct."""
 
     kind: type
     shapes: GameShapes
@@ -109,7 +109,7 @@ class RecordForm(_Pointer):
 
 @dataclass(frozen=True)
 class Buffer(_Pointer):
-    """It has no length, and its index is not checked."""
+    """The address of an array of numbers, states or moves. Indexes are not checked."""
 
     holds: str
     shapes: GameShapes
@@ -143,7 +143,7 @@ class Buffer(_Pointer):
 
 @dataclass(frozen=True)
 class GameForm(Native):
-    """Rules that are linked in. It says all that a kernel's own code depends on."""
+    """Rules that are linked in. Its fields are all that a kernel's own code depends on."""
 
     shapes: GameShapes
     flags: tuple[tuple[str, bool], ...]
@@ -157,6 +157,7 @@ class GameForm(Native):
         return known(flags[name] if name in flags else getattr(Rules, name))
 
     def ask(self, name: str, code: Code, *arguments: Value) -> Value:
+        """Emit a call of a member."""
         if reason := dict(self.refusals).get(name):
             raise RefusedMember(reason)
         forms = form_of(self.shapes.state), form_of(self.shapes.move)
@@ -174,12 +175,14 @@ class GameForm(Native):
 
 @lru_cache(maxsize=4 * len(MEMBERS))
 def _member(game: GameForm, name: str) -> Primitive:
-    """Each draft of a block must get the same object, or its forms would never settle."""
+    """Each pass over a block must get the same object, or type inference would never end."""
     return Primitive(partial(game.ask, name))
 
 
 @dataclass(frozen=True)
 class _Moves(Native):
+    """The iterator that a member such as `moves` returns. `frame` holds its variables."""
+
     member: str
     each: Form
     frame: Form
@@ -198,7 +201,7 @@ class _Moves(Native):
 
 
 def _call_member(code: Code, member: str, symbol: str, given: Value, result: Form) -> Value:
-    """`Program` lays out the data: an address for each unit, and a word for who has failed."""
+    """The game's data has an address for each unit, and then a word for the member that failed."""
     builder, failure = code.builder, code.failure
     unit = next(place for place, names in enumerate(UNITS) if member in names)
     data = code.load(Simple("data", (ADDRESS,)), code.at(code.data, unit), is_fixed=True)

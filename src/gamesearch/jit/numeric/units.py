@@ -1,8 +1,9 @@
-"""Finding compiled rules that are good for a game, and deciding which numbers to fold.
+"""Finding compiled rules that are valid for a game, and deciding which numbers to fold.
 
 Numbers are folded until one is seen to change. The members that read it are then compiled once
-more, with their numbers passed at run time. They are compiled in three units, so that new weights
-in an evaluator leave the board's size folded, and all searchers share the rules.
+more, to load their numbers at run time. There are three compilation units: the rules proper,
+`evaluate` and `key`. So new weights in an evaluator leave the board's size folded, and all
+searchers share the rules proper.
 """
 
 import logging
@@ -59,9 +60,9 @@ class Unit(NamedTuple):
     bitcode: bytes
     digest: str
     is_general: bool
-    """Whether it was compiled because a number had changed."""
+    """Whether it was compiled because a number had changed, and so loads its numbers."""
     rules_digest: str
-    """The digest of the first unit that it was compiled with."""
+    """The digest of the rules proper that it was compiled with, unless it is that unit."""
 
     @property
     def size(self) -> int:
@@ -69,7 +70,7 @@ class Unit(NamedTuple):
 
 
 class BoundUnit(NamedTuple):
-    """A unit, and the log of one game that showed it to be good for that game."""
+    """A unit, and the reads of one game's objects that showed it to be valid for that game."""
 
     unit: Unit
     log: ReadLog
@@ -92,13 +93,17 @@ def answer_of(name: str, shapes: GameShapes) -> Form:
 
 
 def code_of(member: object) -> str:
+    """A digest of a member's own bytecode, or else the name of its class."""
     function = getattr(member, "__func__", member)
     code = getattr(function, "__code__", None)
     return digest_of(code) if code else type(function).__qualname__
 
 
 def variant_of(game: object) -> str:
-    """Its `Final` fields. Another value of one makes another game, and not new numbers for this."""
+    """The values of a game's `Final` fields.
+
+    A game with other values counts as another game, so its numbers are folded too.
+    """
     values = [getattr(game, name, None) for name in _final_fields(cast(Hashable, type(game)))]
     return repr([value for value in values if type(value) in (int, float, bool, str)])
 
@@ -137,7 +142,7 @@ class Versions:
         return self._first_good(_used.get(self._name) or ())
 
     def find(self, rules_digest: str) -> BoundUnit:
-        """From memory, the disk or the compiler."""
+        """The version for this game: from memory, the disk or the compiler."""
         bound = self.in_memory() or self._on_disk(rules_digest)
         if bound is None:
             with compiling():  # Another thread may have compiled it while this one waited.
@@ -151,6 +156,7 @@ class Versions:
         _used.keep(self._name, units, sum(each.size for each in units))
 
     def _first_good(self, units: Iterable[Unit]) -> BoundUnit | None:
+        """The first unit whose guards all hold. Those with folded numbers are tried first."""
         for unit in sorted(units, key=lambda unit: unit.is_general):
             self._logs.append(log := ReadLog(self._roots))
             if not any(log.differences(unit.reads)):
@@ -162,6 +168,7 @@ class Versions:
         return pickle.loads(content) if content else []
 
     def _on_disk(self, rules_digest: str) -> BoundUnit | None:
+        """A stored version. A general one is taken only if these numbers are known to vary."""
         stored = self._stored()
         varies = any(unit.is_general for unit in stored) and self._earlier(stored, rules_digest)
         return self._first_good(
@@ -214,14 +221,15 @@ def _has_same_rules(unit: Unit, rules_digest: str) -> bool:
 
 
 def _with(unit: Unit, others: Iterable[Unit]) -> list[Unit]:
+    """The versions to keep, newest first."""
     return [unit, *(other for other in others if other != unit)][:_MOST_VERSIONS]
 
 
 def _attempts(earlier: list[tuple[Unit, list[int]]]) -> Iterator[tuple[dict[object, Form], bool]]:
-    """The places whose numbers are to vary, and whether all others are too.
+    """For each attempt to compile, the places whose numbers vary, and whether all others do.
 
-    Some code is numeric only with constants, such as `state[:width]`. So if it is refused, only
-    what has changed since one of the nearest versions varies, and at the last nothing does.
+    Some code is numeric only with constants, such as `state[:width]`. So after a refusal, only the
+    numbers that differ from one of the nearest versions vary, and in the last attempt none do.
     """
     if earlier:
         forms = _changed_places(earlier)

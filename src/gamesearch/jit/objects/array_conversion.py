@@ -1,4 +1,4 @@
-"""Between NumPy's arrays and scalars and those of compiled code. Views stay views of one base."""
+"""Converting NumPy's arrays and scalars to words, and back. Views stay views of one base."""
 
 from typing import TYPE_CHECKING, Any
 
@@ -32,7 +32,7 @@ def _words_of(encoder: "Encoder", items: Any, code: int) -> list[int] | bytes:
 
 
 def _owner_of(array: Any) -> Any:
-    """The array whose memory it shares, in the order of that memory."""
+    """The contiguous array that owns this one's memory, or `None` if there is none."""
     owner = array
     # `sliding_window_view` puts a plain object between a view and its base.
     while isinstance(base := getattr(owner.base, "base", None), np.ndarray) or isinstance(
@@ -80,6 +80,7 @@ def _form_of(value: Any, source: Any) -> list[int]:
 
 
 def rewrite(encoder: "Encoder", value: Any, address: int) -> None:
+    """Copy the items of an array that Python has changed back to the array at `address`."""
     base = fields_of(layout.Array, fields_of(layout.Array, address).base)
     owner = _owner_of(value)
     words = _words_of(encoder, value if owner is None else owner.ravel("K"), base.dtype)
@@ -124,6 +125,6 @@ def decode(decoder: "Decoder", address: int) -> Any:
 
 
 def has_unknown_order(address: int) -> bool:
-    """Whether NumPy might have laid it out in memory in another way."""
+    """Whether NumPy might have laid out the array at `address` in another order."""
     array = fields_of(layout.Array, address)
     return array.ndim > 1 and array.size > 1 and array.flags & layout.ORDER_UNKNOWN != 0

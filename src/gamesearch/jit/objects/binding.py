@@ -1,4 +1,7 @@
-"""Trying a translation on other objects than it was made from: new weights, or a new game."""
+"""Checking a translation's guards against other objects than it was made from.
+
+If they hold, new weights or a new game object can use the same machine code.
+"""
 
 import enum
 import struct
@@ -21,7 +24,10 @@ _FOLDED_WHOLE = (int, float, complex, str, bytes, range, np.generic, enum.Enum, 
 
 
 class Binding:
-    """It repeats the translator's reads, with each object's counterpart in place of the object."""
+    """Repeats the translator's reads, with each object's counterpart in place of the object.
+
+    An object's counterpart is the new object that the same reads lead to.
+    """
 
     def __init__(
         self, world: ClosedWorld, old_roots: list[object], new_roots: list[object]
@@ -41,7 +47,7 @@ class Binding:
         """Whether the translator would write the same code for the new objects."""
 
     def now(self, constant: Any) -> Any:
-        """What stands for one of the world's constants."""
+        """The counterpart of one of the translation's constants."""
         if isinstance(constant, Read):
             return self._data.get(constant, constant.value)
         if id(constant) in self._counterparts:
@@ -56,7 +62,7 @@ class Binding:
         return constant
 
     def _repeat_all(self) -> bool:
-        """An object is read once its counterpart is known. One that no read leads to is its own."""
+        """An object's reads wait for its counterpart. If no read leads to it, that is itself."""
         reads: dict[int, list[Read]] = {}
         for read in self._world.reads:
             reads.setdefault(id(read.holder), []).append(read)
@@ -80,10 +86,12 @@ class Binding:
         return is_alike
 
     def _has_the_form(self, known: tuple[object, Fact]) -> bool:
+        """Whether what the code assumes of a constant table is true of its counterpart."""
         self.has_other_data = fact_about(self.now(known[0])) != known[1]
         return not self.has_other_data
 
     def _pair(self, old: Any, new: Any) -> bool:
+        """Make `new` the counterpart of `old`, and return whether the code is valid for that."""
         if type(old) is not type(new):
             return False
         if id(old) not in self._counterparts:
@@ -91,7 +99,7 @@ class Binding:
             self._newly_paired.append(old)
         elif self._counterparts[id(old)] is new:
             return True
-        elif type(old) is not tuple:  # The code takes it for one object, and now there are two.
+        elif type(old) is not tuple:  # The code assumes one object, and now there are two.
             return _are_one_value(old, new)
         if isinstance(old, tuple):
             return len(old) == len(new) and all(map(self._pair, old, new))

@@ -30,16 +30,19 @@ class NoPythonForm(Exception):
 
 
 class Decoder:
-    """Objects that are shared stay shared, and constants come back as themselves."""
+    """Makes Python objects of words. Shared objects stay shared, and constants are not copied."""
 
     def __init__(
         self, program: "Program", *, as_keys: bool = False, minds_order: bool = True
     ) -> None:
-        """As part of a key, an object that came from Python and is known by identity is itself."""
+        """With `as_keys`, an object that compares by identity decodes to its Python original.
+
+        With `minds_order`, an array whose order in memory is not known raises `NoPythonForm`.
+        """
         self.program, self._as_keys = program, as_keys
         self._minds_order = minds_order and not as_keys
         self.objects: dict[int, Any] = {}
-        """By address."""
+        """The objects that have been made, by address."""
         self.buffers: dict[int, Any] = {}
         """The items of each array that owns some, by its address."""
 
@@ -101,6 +104,7 @@ class Decoder:
         return self._holder(address, info)
 
     def _holder(self, address: int, info: ClassInfo) -> Any:
+        """A container or an instance. It is recorded before its parts, which may refer to it."""
         kind: Any = info.kind
         if info.layout == layout.TUPLE:
             row = fields_of(layout.Tuple, address)

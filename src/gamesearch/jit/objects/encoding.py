@@ -25,11 +25,11 @@ _SMALL = 1 << 29
 _identities = count(1)
 _known: dict[int, int] = {}
 originals: "weakref.WeakValueDictionary[int, Any]" = weakref.WeakValueDictionary()
-"""The Python objects that have been given identities, by those."""
+"""The Python objects that have been given identities, by identity."""
 
 
 def _identity_of(value: object) -> int:
-    """A number that is the object's for life, and unlike its `id` is never given again."""
+    """A number for the object's whole life. Unlike its `id`, no later object gets the same."""
     identity = _known.get(id(value))
     if identity is None or originals.get(identity) is not value:
         identity = next(_identities)
@@ -41,7 +41,7 @@ def _identity_of(value: object) -> int:
 
 
 class Encoder:
-    """Objects that are shared stay shared. The memory comes from `cursor.top`."""
+    """Makes words of Python objects, in memory from `cursor.top`. Shared objects stay shared."""
 
     def __init__(
         self, program: "Program", region: Region, cursor: View, kept: dict[int, Any]
@@ -50,17 +50,17 @@ class Encoder:
         self.program, self._region, self._kept = program, region, kept
         self._cursor = cursor
         self.words: dict[int, int] = {}
-        """By the `id` of each object so far."""
+        """The word of each object so far, by its `id`."""
         self.alive: list[object] = []
         self.buffers: dict[int, int] = {}
         """By the `id` of each array that owns items, the address of a flat array of them."""
         self.arrays_in_place: dict[int, Any] = {}
-        """By address. Only constants are read where they lie."""
+        """The constant arrays that are read where they lie, by address."""
         self.is_for_constants = region is program.region
         self.tables: list[int] = []
-        """The addresses of its dicts and sets."""
+        """The addresses of the dicts and sets that it has made."""
         self.opaque_kinds: set[object] = set()
-        """The kinds of value that the program had not met."""
+        """The functions and classes that it met and that the program has no compiled form of."""
         self._old_address = 0
         self.has_uninterned_text = False
         """Whether two equal strings might be different objects."""
@@ -77,6 +77,7 @@ class Encoder:
         return self.fresh(value) if word is None else word
 
     def place(self, words: list[int] | bytes) -> int:
+        """Copy words to new memory, and return their address."""
         data = array("q", words if isinstance(words, list) else words + bytes(-len(words) % 8))
         start = self.reserve(len(data))
         self.write(start, data)
@@ -103,11 +104,13 @@ class Encoder:
         return address
 
     def leaf(self, value: object, words: list[int]) -> int:
+        """A new object that has these words, and no slots."""
         address = self._start(value, 0, len(words))
         self.write(address, words)
         return address
 
     def fresh(self, value: Any) -> int:
+        """Encode an object that has not been encoded before."""
         if type(value) in (list, tuple):
             return self._row(value)
         world = self.program.world
@@ -143,7 +146,7 @@ class Encoder:
         return self._holder(value, info)
 
     def _row(self, row: list[Any] | tuple[Any, ...]) -> int:
-        """Most objects are plain lists and tuples, and most of their items are ints."""
+        """The quick way for plain lists and tuples, most of whose items are ints."""
         kind, length = (layout.LIST if type(row) is list else layout.TUPLE), len(row)
         size, encode = STRUCTS[kind].WORDS, self.encode
         address = self._start(row, 0, size + length)
@@ -165,6 +168,7 @@ class Encoder:
         return True
 
     def opaque(self, value: Any) -> int:
+        """A mere reference to an object with no compiled form. Code that looks into it gives up."""
         is_code = isinstance(value, type | FunctionType)
         self.opaque_kinds.add(value if is_code else (type(value), *getattr(value, "__dict__", ())))
         self._kept[id(value)] = value
@@ -196,6 +200,7 @@ class Encoder:
         return address
 
     def _holder(self, value: Any, info: ClassInfo) -> int:
+        """A container or an instance. Its slots lie before its header."""
         attributes = own_attributes(value) if info.number >= layout.FIRST_ERROR else {}
         if isinstance(value, BaseException) or not attributes.keys() <= set(info.slots):
             return self.opaque(value)

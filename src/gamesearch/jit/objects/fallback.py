@@ -22,9 +22,11 @@ from gamesearch.kernel.primitives import as_float, clock
 from gamesearch.kernel.rules import Rules
 from gamesearch.kernel.shape import Shape
 
+# The members that give a list of moves.
 ROWS = ("moves", "candidates", "noisy_moves")
 TAKE_A_MOVE = ("play", "priority")
 _ANSWERED = layout.TRUE
+"""The answer to a question whose real answer is left in the context."""
 _adopting = threading.Lock()
 
 
@@ -36,6 +38,8 @@ class Keys(Protocol):
 
 
 class Fallback:
+    """Answers one thread's questions when its compiled rules give up."""
+
     def __init__(self, thread: ThreadState, rules: Rules[Any, Any]) -> None:
         self.thread, self.rules = thread, rules
         self.keys: Keys
@@ -69,6 +73,7 @@ class Fallback:
         return answer
 
     def _serve(self, question: str, failure: Failure) -> None:
+        """Give the compiled rules what they asked for, such as memory, or else raise an error."""
         thread = self.thread
         if failure.verdict == layout.REFUSED:
             raise refusals.refusal(self.rules, question, failure)
@@ -90,6 +95,7 @@ class Fallback:
             self._key_store, thread.context.keys = store, store.fields.address
 
     def _redo(self, question: str, first: int, second: int, failure: Failure) -> int:
+        """Answer in Python, on a decoded copy of the state, and encode the answer."""
         thread, decoder = self.thread, Decoder(self.thread.program)
         arguments = list(map(decoder.decode, (first, second)[: 1 + (question in TAKE_A_MOVE)]))
         if question == "number_move":
@@ -159,6 +165,7 @@ class Fallback:
         context.pin = encoder.place([min(changed), context.pin])
 
     def _key(self, key: object, encoder: Encoder) -> int:
+        """Write the words of a key that Python has made, where the kernel will read them."""
         thread = self.thread
         words = packed(self.keys.shape, key)
         if words is None:
@@ -175,6 +182,7 @@ class Fallback:
 
 
 def _parts(value: Any) -> object:
+    """A shallow snapshot of an object, to tell later whether it has changed."""
     if isinstance(value, np.ndarray):
         return contents(value) if value.dtype.hasobject else value.tobytes().hex()
     own = contents(own_attributes(value)) if not isinstance(value, np.generic) else []
@@ -182,7 +190,10 @@ def _parts(value: Any) -> object:
 
 
 def _drained(answer: Iterable[Any], are_chances: bool) -> tuple[list[Any], Exception | None]:
-    """A search may never come to the error in a generator, so it is kept until one does."""
+    """All of an iterable's items, and the error that ended it, if any.
+
+    A search may stop before it comes to that error, so it is not raised yet.
+    """
     row: list[Any] = []
     try:
         for item in answer:

@@ -28,20 +28,23 @@ _TRIAL_GAMES, _TRIAL_PLIES = 4, 24
 
 
 class CompiledGame:
-    """All the members are compiled, so that every searcher has the one program and its keys."""
+    """A game on the object route.
+
+    All its members are compiled together, so that every searcher shares one program and its keys.
+    """
 
     def __init__(self, rules: Rules[Any, Any], state: object) -> None:
         self.rules = rules
         self._code, self.program = code_for(rules, state)
         self.unsuitable = ""
-        """Why searches run in Python, once one has had to."""
+        """Why its searches run in Python, or "" while they need not."""
 
     def suits(self, state: object) -> bool:
-        """A state may bring a class, an attribute or a function that the rules never make."""
+        """Whether the program is still valid, and knows the classes and functions in `state`."""
         return self.program.is_current() and self._code.has_met(self.program, state)
 
     def try_out(self, members: frozenset[str], state: object) -> None:
-        """Raise an error if Python had to answer every question to one of these, in short games."""
+        """Play short games, and raise an error if one of these members always needed Python."""
         if members <= self._code.passed:
             return
         trial = _Trial(self.program, self.rules)
@@ -66,6 +69,7 @@ _games: LruCache[object, CompiledGame] = LruCache(64 * MEGABYTE)
 
 
 def game_for(rules: Rules[Any, Any], state: object) -> CompiledGame:
+    """The compiled game for these rules: from the cache, or else a new one."""
     evaluate = rules.evaluate if rules.estimating else None
     whole = Rules(rules.game, evaluate, estimating=True, keyed=True)
     key = tuple(identity(getattr(whole, name)) for name in MEMBERS)
@@ -78,6 +82,8 @@ def game_for(rules: Rules[Any, Any], state: object) -> CompiledGame:
 
 
 class _Trial(Fallback):
+    """Plays random games, and counts the questions that compiled code answers by itself."""
+
     def __init__(self, program: Program, rules: Rules[Any, Any]) -> None:
         super().__init__(ThreadState(program), rules)
         self.compiled: Counter[str] = Counter()

@@ -68,7 +68,11 @@ class View(ctypes.Structure):
 
 
 def fields_of(kind: type[Struct], address: int = 0, more: int = 0) -> View:
-    """With no address it has its own memory, for `more` words too, and off others' cache lines."""
+    """A view of the struct at an address.
+
+    With no address it gets new memory, with room for `more` words after it, and with padding so
+    that it shares no cache line.
+    """
     if address:
         return _VIEWS[kind].from_address(address)
     return _VIEWS[kind].from_buffer(bytearray(8 * (kind.WORDS + more + 16)))

@@ -18,10 +18,10 @@ _ADOPTED_BYTES = 1 << 34
 
 
 class KeyStore(Store):
-    """All the threads on one table share it."""
+    """The keys that have serial numbers, in compiled form. All threads on one table share it."""
 
     def __init__(self, program: Program, numbers: KeyNumbers) -> None:
-        """It takes over the keys that Python has numbered so far."""
+        """Take over the keys that Python has numbered so far."""
         super().__init__()
         self.program = program
         self._older_chunks: list[Region] = []
@@ -60,7 +60,7 @@ class KeyStore(Store):
         self._locked(super().add_room)
 
     def grant(self, numbers: KeyNumbers, key: int) -> None:
-        """Give it more serials. `key` is the word of the key that found none left."""
+        """Allow more serial numbers. `key` is the word of the key that found none left."""
         sample = _python_form(Decoder(self.program, as_keys=True).decode(key))
         self._locked(self._grant, numbers, sample)
 
@@ -104,7 +104,7 @@ def _python_form(key: Any) -> Any:
 
 
 def compiled_shape(shape: Shape | None) -> object:
-    """As `stores.write_key` reads it."""
+    """A key's shape as the nested value that `stores.write_key` reads."""
     if isinstance(shape, Number):
         return ("int", "float", "bool").index(shape.kind)
     if isinstance(shape, Fields):

@@ -36,7 +36,7 @@ _SECOND_HALF = (calls, copying, formatting, ints, memory, sorting, stores, text,
 
 
 class Linked:
-    """ThreadState code, which stays in memory for as long as this does."""
+    """Machine code, which stays in memory for as long as this object lives."""
 
     def __init__(self, codes: Sequence[ObjectCode], shared: Container[str] = ()) -> None:
         """`shared` are the symbols by which the pieces of code call one another."""
@@ -58,7 +58,7 @@ _loaded: dict[Package, Linked] = {}
 
 
 class ProgramIR:
-    """A program's IR. It names its code, so whatever was folded into it is part of that name."""
+    """A program's LLVM IR. Its digest is the cache's key, which thus covers every folded value."""
 
     def __init__(self, world: ClosedWorld, subject: str) -> None:
         self._packages = [each for each in (RUNTIME, ARRAYS) if each in world.linked_with]
@@ -69,6 +69,7 @@ class ProgramIR:
         return disk.read(self.name) is not None
 
     def link(self) -> Linked:
+        """Load the program and the shared packages that it calls, compiling them side by side."""
         packages = [each for each in self._packages if each not in _loaded]
         with ThreadPoolExecutor(thread_name_prefix="gamesearch compiler") as pool:
             shared = [
@@ -133,6 +134,7 @@ def _start_piece(
 
 
 def _publish(package: Package, codes: list[ObjectCode]) -> None:
+    """Load a shared package, and make its symbols known to the programs that are loaded later."""
     symbols = {shared_symbol(function) for piece in _pieces(package) for function in piece}
     linked = Linked(codes, symbols)
     for symbol in symbols:

@@ -24,7 +24,7 @@ _unpacking = threading.Lock()
 
 
 def form_of(array: Any) -> object:
-    """All but the items, as one string, which is quick to compare."""
+    """An array's address, shape, strides and dtype, as one string, which is quick to compare."""
     return str(array.__array_interface__)
 
 
@@ -52,7 +52,7 @@ def is_packed(address: int) -> bool:
 
 
 def unpack(encoder: "Encoder", word: int) -> list[Any]:
-    """With a `word` of 0, all of them. It gives the arrays whose copies must now be watched."""
+    """Unpack the array with this word, or all if it is 0. Return those that were copied."""
     info, arrays = encoder.program.world.known_class(PackedArray), encoder.arrays_in_place
     if word and not (info and word & 7 == 0 and word_at(word) == info.header):
         return []

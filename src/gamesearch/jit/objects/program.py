@@ -1,4 +1,4 @@
-"""Some functions as machine code; and that code with the constants of one game."""
+"""A `Translation` is some rules as machine code. A `Program` adds one game's constants."""
 
 import ctypes
 import enum
@@ -31,6 +31,8 @@ _SERVICES = (entries.number_move, entries.number_key, entries.undo, entries.lock
 
 
 class Translation:
+    """The code for some rules. It serves every game that a `Binding` finds it valid for."""
+
     def __init__(
         self,
         subject: str,
@@ -65,6 +67,7 @@ class Translation:
         return {name: Entry(address) for name, address in self.addresses.items()}
 
     def entry_of(self, routine: Routine) -> int:
+        """The address by which the runtime calls a routine that is used as a value."""
         if routine not in self._adapters:
             symbol = self.world.adapters[routine].strip('@"')
             self._adapters[routine] = self._code.address_of(symbol)
@@ -75,7 +78,7 @@ class Translation:
 
 
 class Program:
-    """It is good for as long as `is_current`."""
+    """A translation, with its constants encoded for one game. It is valid while `is_current`."""
 
     def __init__(
         self, translation: Translation, binding: Binding | None = None, first: Self | None = None
@@ -94,7 +97,7 @@ class Program:
 
         self.region = Region(_CONSTANT_BYTES)
         self.constant_words: dict[int, int] = {}
-        """By the `id` of each constant, and of each part of one."""
+        """The word of each constant, and of each part of one, by `id`."""
         self.constant_objects: dict[int, Any] = {}
         self.first = first
         for shared in first.shared_tables if first else ():
@@ -120,13 +123,13 @@ class Program:
             0 if isinstance(constant, CounterVariable) else encoder.encode(binding.now(constant))
             for constant in world.constants
         ]
-        """Each thread has a copy, after its context."""
+        """The constant pool as words. Each thread has a copy, after its context."""
         self.counters = {
             place: partial(each.add, binding.now(each.holder))
             for place, each in enumerate(world.constants)
             if isinstance(each, CounterVariable)
         }
-        """By their places in the table: how to add to the real ones."""
+        """For each counter's place in the pool, a function that adds to the real variable."""
         self._counted = [each.name for each in world.constants if isinstance(each, CounterVariable)]
         self.opaque_kinds = encoder.opaque_kinds
         self.has_uninterned_text: bool = encoder.has_uninterned_text or bool(
@@ -151,6 +154,7 @@ class Program:
         return self._binding.fits and self._binding.watchlist.is_current()
 
     def _watch(self, address: int, constant: Any) -> None:
+        """Watch a constant that was copied, so that a change to the original is noticed."""
         if type(constant) is tuple or isinstance(constant, type):
             return
         watchlist, info = self._binding.watchlist, self.world.known_class(type(constant))
@@ -166,7 +170,7 @@ class Program:
             watchlist.watch_copy(partial(_attributes_but, self._counted, constant))
 
     def unpack(self, word: int = 0) -> bool:
-        """Give ordinary arrays in place of this packed one, or of all. False if there is none."""
+        """Unpack the packed array with this word, or all of them. Return whether there was any."""
         arrays = packed_arrays.unpack(self._encoder, word)
         for each in arrays:
             self._binding.watchlist.watch_contents(each)
@@ -203,5 +207,5 @@ def _attributes_but(names: list[str], holder: object) -> dict[str, object]:
 
 
 def _added_to_member(member: enum.Enum) -> dict[str, object]:
-    """The rest of its attributes are `enum`'s own."""
+    """The attributes of an enum's member, less those that `enum` itself gives it."""
     return {name: each for name, each in vars(member).items() if not name[0] == name[-1] == "_"}

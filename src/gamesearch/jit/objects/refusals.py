@@ -22,7 +22,7 @@ _SYNTAX = ("it uses `", "it imports", "it yields", "the name `")
 
 
 def _subject(rules: Rules[Any, Any], question: str, site: Site | None) -> tuple[str, str]:
-    """The method, and the lines that show the place."""
+    """The method's name for a message, and the lines that show the place in the source."""
     game = getattr(rules.game, "tabulated", rules.game)
     member = getattr(rules, question, None)
     function = getattr(member, "__func__", member)
@@ -47,7 +47,7 @@ def _message(rules: Rules[Any, Any], question: str, failure: Failure, verdict: s
 
 
 def refusal(rules: Rules[Any, Any], question: str, failure: Failure) -> Exception:
-    """For what Python cannot redo in one call. It can still do the whole search."""
+    """The error for a question that Python cannot simply answer in the compiled code's place."""
     message = _message(rules, question, failure, "cannot be compiled")
     if failure.reason == memory.CHANGES_A_CONSTANT:
         return CompileError(f"{message}, or pass jit=False.")
@@ -62,7 +62,11 @@ def always_python(
     state: object,
     culprit: object,
 ) -> Exception:
-    """An error, unless these are rules that numba could take by itself."""
+    """The error for a member that always needs Python.
+
+    Rules that numba alone could compile, or that have no source, get `Unsuitable`, so that they run
+    in Python with a warning. Any others get a `CompileError`.
+    """
     function = world.untranslated.get(failure.reason)
     if failure.culprit:
         by_function = (reason for reason, each in world.untranslated.items() if each is culprit)

@@ -37,7 +37,7 @@ _SAMPLES = 20
 
 
 class GameCode:
-    """A translation, and what has been learnt of it."""
+    """A translation, and what its trials and samples have shown."""
 
     def __init__(self, rules: Rules[Any, Any], program: Program, roots: list[object]) -> None:
         self.family, self.roots = _family_of(rules), roots
@@ -45,9 +45,10 @@ class GameCode:
         self.passed: set[str] = set()
         """The members that have been seen to run compiled."""
         self.opaque_kinds: set[object] = set()
-        """The kinds of value that it has no form for, though it was made with them in sight."""
+        """The functions and classes in its samples that have no compiled form."""
 
     def has_met(self, program: Program, state: object) -> bool:
+        """Whether translating again would find no new class or function in `state`."""
         return _opaque_kinds_in(program, state) <= self.opaque_kinds
 
 
@@ -55,7 +56,7 @@ _recent: LruCache[int, GameCode] = LruCache(256 * MEGABYTE)
 
 
 def code_for(rules: Rules[Any, Any], state: object) -> tuple[GameCode, Program]:
-    """Only if it must translate does it wait for another thread's compile."""
+    """The code and the program for a game. It takes the compiler's lock only to translate."""
     if isinstance(found := _among_recent(rules, state), tuple):
         return found
     with compiling():
@@ -69,6 +70,8 @@ def code_for(rules: Rules[Any, Any], state: object) -> tuple[GameCode, Program]:
 
 @dataclass
 class _Wanted:
+    """What a new translation must allow for."""
+
     roots: list[object]
     """The states to learn classes from."""
     has_new_data: bool = False
@@ -106,7 +109,7 @@ def _translation(rules: Rules[Any, Any], roots: list[object], has_new_data: bool
 
 
 def _has_its_first_numbers(world: ClosedWorld) -> bool:
-    """The cache remembers which numbers some rules first came with, for other processes' sake."""
+    """Whether these rules have the numbers that they first had, in any process."""
     numbers = (_text_of(read.value) for read in world.reads if is_data(read.value))
     own = hashlib.sha256(" ".join(numbers).encode()).digest()
     mark = disk.name_for("first numbers", *world.users_code())
@@ -116,13 +119,14 @@ def _has_its_first_numbers(world: ClosedWorld) -> bool:
 
 
 def _text_of(value: object) -> str:
-    """Its numbers alone. The text of other objects may differ from one process to the next."""
+    """The numbers in a value. The text of other objects may differ from one process to the next."""
     if isinstance(value, tuple):
         return ",".join(map(_text_of, value))
     return hex(value) if type(value) is int else repr(value) if type(value) is float else ""
 
 
 def _family_of(rules: Rules[Any, Any]) -> object:
+    """A key that games must share before one's translation is tried on the other."""
     members = (getattr(rules, name) for name in MEMBERS)
     return type(rules.game), *(getattr(each, "__code__", type(each)) for each in members)
 

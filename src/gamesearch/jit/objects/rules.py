@@ -23,7 +23,7 @@ _NONE = layout.NONE
 
 
 class ObjectRules(Record):
-    """One thread's. A state or a move is one word, which only the compiled rules look into."""
+    """One thread's game. A state or a move is one word, which only the rules look into."""
 
     context: Ints
     numbers: Floats
@@ -41,6 +41,7 @@ class ObjectRules(Record):
     fallback: Fallback
 
     def ask(self, question: int, first: int, second: int) -> int:
+        """Call a compiled rule. If it gives up, have Python answer."""
         answer = call_address(self.addresses[question], self.context, first, second)
         if answer == 0:
             self.redo(question, first, second)
@@ -61,7 +62,7 @@ class ObjectRules(Record):
         return number
 
     def item(self, row: int, place: int) -> int:
-        """A row from a generator that raised an error ends with 0."""
+        """An item of a list of moves. If a generator raised an error, the list ends with 0."""
         item = word_at(word_at(row + _AT) + 8 * place)
         if item == 0:
             self.raise_deferred(row)
@@ -115,11 +116,16 @@ class ObjectRules(Record):
         return self.ask(NUMBER_MOVE, move, 0) >> 1
 
     def mark(self) -> int:
+        """The top of the arena, for a later `release`."""
         top: int = self.context[_TOP]
         return top
 
     def release(self, mark: int) -> None:
-        """A pin is the address of the oldest object that it serves, and that of the pin before."""
+        """Free the arena back to a mark, but for what is pinned.
+
+        When Python changes an older object, a *pin* keeps the new parts alive as long as that
+        object. It is two words: the address of the oldest such object, and that of the pin before.
+        """
         pin = self.context[_PIN]
         while pin >= mark and word_at(pin) >= mark:
             pin = word_at(pin + 8)

@@ -52,6 +52,8 @@ class _Reference(Number):
 
 
 class ObjectRunner:
+    """Runs kernels that call the game's compiled rules by address."""
+
     route = "object"
     key_shape: Shape | None = None
 
@@ -74,11 +76,13 @@ class ObjectRunner:
         return partial(self._run, kernel, struct)
 
     def _members(self, names: frozenset[str]) -> frozenset[str]:
+        """The members among `names` that this search really calls."""
         rules = self._rules
         is_used = rules.estimating, rules.keyed, rules.has_noisy_moves
         return names.difference(compress(("evaluate", "key", "noisy_moves"), map(not_, is_used)))
 
     def _rules_for(self, record: Any) -> Any:
+        """The `ObjectRules` for the thread that searches with this record."""
         thread = ThreadState.borrow(self._program, self)
         reference = _Reference("int", thread)
         record._shapes = GameShapes(reference, reference, INT)
@@ -132,6 +136,6 @@ def _kernels(kind: type[ObjectRules], key_width: int) -> Kernels:
 
 @cache
 def _members_in(kernel: Kernel, kind: type) -> frozenset[str]:
-    """The members of a game that the kernel, or a method of its record, may call."""
+    """The members of a game that a kernel's code names."""
     crawler = Crawler([kernel, kind], (), lambda code: not is_foreign(code))
     return frozenset(MEMBERS).intersection(crawler.attributes)

@@ -20,6 +20,8 @@ class _SetObject(ctypes.Structure):
 
 
 class Table(NamedTuple):
+    """The hash table of a set, entry by entry."""
+
     members: list[Any]
     """In the order of the table."""
     hashes: list[int]

@@ -21,7 +21,7 @@ class SharedTable:
 
 
 def containers_in(root: object) -> list[Any]:
-    """All of them, itself included; or none, if it holds anything but numbers and strings."""
+    """All the containers in `root`, with itself; or none if it holds more than plain values."""
     found = {id(root): root} if type(root) in _CONTAINERS else {}
     pending = list(found.values())
     while pending:

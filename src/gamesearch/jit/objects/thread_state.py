@@ -22,7 +22,7 @@ _pool: LruCache[Program, tuple["ThreadState", "ref[object]"]] = LruCache(4)
 
 
 class Store:
-    """The memory of a `layout.Store`."""
+    """The memory of a `layout.Store`, which holds objects that must outlive the arena's."""
 
     def __init__(self, first_chunk: int = _FIRST_CHUNK) -> None:
         self.fields = fields_of(layout.Store)
@@ -42,6 +42,8 @@ class Store:
 
 
 class ThreadState:
+    """All that one thread changes as it runs a program: its arena, its context and its stores."""
+
     def __init__(self, program: Program) -> None:
         self.program = program
         self.arena = Region(ARENA_BYTES)
@@ -64,20 +66,23 @@ class ThreadState:
         context.moves, context.memos = self.moves.fields.address, self.memos.fields.address
         numbers_at = context.address + 8 * layout.Context.FIELDS["first_number"][0]
         self.numbers = (ctypes.c_double * 2).from_address(numbers_at)
-        """What the last rule that gave numbers gave."""
+        """Where a rule such as `evaluate` or `bounds` leaves its answer."""
         if program.world.has_memos:
             self.memos.add_room()
 
     @classmethod
     def borrow(cls, program: Program, user: object) -> "ThreadState":
-        """The last one, if its user has gone: to make one takes longer than an easy search."""
+        """The program's last state, if its user has gone, or else a new one.
+
+        Making a new one takes longer than an easy search.
+        """
         pooled = _pool.pop(program)
         thread = pooled[0]._emptied() if pooled and pooled[1]() is None else cls(program)
         _pool.keep(program, (thread, ref(user)), 1)
         return thread
 
     def retire(self) -> None:
-        """Let it go with its user, as it may have much memory in use."""
+        """Keep it from being borrowed again, since it may have much memory in use."""
         _pool.pop(self.program)
 
     def _emptied(self) -> "ThreadState":
@@ -94,12 +99,16 @@ class ThreadState:
         self.kept.clear()
 
     def report_counts(self) -> None:
+        """Add what compiled code has counted to the rules' real counter variables."""
         for place, add in self.program.counters.items():
             amount, self._table[place] = self._table[place], 0
             add(amount)
 
     def use_keys(self, shape: object, width: int) -> None:
-        """Until the next `reset`. The store for serial numbers is asked for when it is needed."""
+        """Set the shape of keys, until the next `reset`.
+
+        The store for serial numbers is attached only when compiled code first asks for it.
+        """
         context = self.context
         context.key_shape, context.key_width, context.keys = self.encode(shape), width, 0
         context.key_words = self.encoder().reserve(width)
@@ -117,12 +126,12 @@ class ThreadState:
         return Decoder(self.program).decode(word)
 
     def call(self, name: str, first: int = layout.NONE, second: int = layout.NONE) -> int:
-        """The entry's answer, or 0 if it gave up."""
+        """The answer of the compiled function with this name, or 0 if it gave up."""
         answer: int = self.program.entries[name](self.context.address, first, second)
         return answer
 
     def failure(self) -> "Failure":
-        """Why the last call gave up. Its changes are undone, and its memory is free again."""
+        """Undo the last call, which gave up, and free its memory. Return why it gave up."""
         context = self.context
         reason = ctypes.string_at(context.reason).decode() if context.reason else ""
         error = None
@@ -139,6 +148,8 @@ class ThreadState:
 
 
 class Failure(NamedTuple):
+    """Why a compiled call gave up, and where."""
+
     verdict: int
     reason: str
     culprit: int

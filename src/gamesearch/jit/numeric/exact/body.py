@@ -27,7 +27,11 @@ _CONSTRUCTS = {
 
 
 class Body:
-    """A variable has a form in each block, and a place on the stack for each of its forms."""
+    """Emits the basic blocks of one function.
+
+    A variable has one form at the start of each block, and a place on the stack for each of its
+    forms.
+    """
 
     def __init__(self, code: Code, flow: Flow, entries: dict[int, Forms]) -> None:
         self.code = code
@@ -95,6 +99,7 @@ class Body:
             self._change(statement)
 
     def _change(self, statement: Any) -> None:
+        """A store to a field or an item, which only kernels may make."""
         is_change = isinstance(statement, ir.SetAttr | ir.SetItem)
         target = self._read(statement.target) if is_change else known(None)
         if not isinstance(target.form, Native):
@@ -145,7 +150,10 @@ class Body:
         self.code.builder.branch(self.block(target))
 
     def _arrive(self, target: int, forms: Forms) -> Forms:
-        """A variable that has no value on one way into a block has none there, unless trusted."""
+        """Join `forms` into those at the start of a block, and return the result.
+
+        In users' code, a variable that has no value on one way into the block has none there.
+        """
         before = self.entries.get(target)
         if before is not None:
             both = {name: join(form, forms[name]) for name, form in before.items() if name in forms}
@@ -156,6 +164,7 @@ class Body:
         return forms
 
     def _give(self, value: Value) -> None:
+        """Set the value that is returned or yielded."""
         form = self._arrive(EXIT, {RESULT: value.form})[RESULT]
         self.store(RESULT, self.code.widen(value, form))
 

@@ -74,6 +74,7 @@ def _highest_bit(code: Code, board: Value) -> Value:
 
 
 def _looping(substitute: Any, code: Code, items: Value, *more: Value) -> Value:
+    """Call a substitute whose first argument is an iterator over `items`."""
     return code.functions.call(code, substitute, (sequences.start(code, items), *more))
 
 
@@ -91,6 +92,7 @@ def _reversed(code: Code, items: Value) -> Value:
 
 
 def _slice(code: Code, *values: Value) -> Value:
+    """A slice of constant ints has been folded before this, and any other is refused."""
     if not all(isinstance(value.form, Known) for value in values):
         raise Unsuitable("it takes a slice whose ends vary")
     raise Unsuitable("it takes a slice whose ends are not ints")
@@ -100,6 +102,7 @@ def _substitute(function: Any) -> Callable[..., Value]:
     return lambda code, *values: code.functions.call(code, function, values)
 
 
+# Python itself runs these at compile time if all their arguments are constants.
 _FOLDABLE: dict[Any, Callable[..., Value]] = {
     abs: _absolute,
     divmod: _substitute(substitutes.quotient_and_rest),

@@ -36,12 +36,15 @@ if TYPE_CHECKING:
     from gamesearch.jit.numeric.exact.functions import Functions
 
 LONGEST_IN_REGISTERS = 4
+"""A longer tuple is indexed in an array on the stack, which is called a row here."""
 
 Scalar = Any
 """An LLVM value."""
 
 
 class Value(NamedTuple):
+    """A value at compile time: its form, and the LLVM scalars that hold it at run time."""
+
     form: Form
     parts: tuple[Scalar, ...] = ()
 
@@ -61,7 +64,7 @@ class Fails(Exception):
 
 @dataclass(frozen=True, eq=False)
 class Primitive:
-    """Something to call that emits its own code."""
+    """A callable that emits its own code: an intrinsic."""
 
     emit: Callable[..., Value]
 
@@ -79,10 +82,12 @@ def boolean(scalar: Scalar) -> Value:
 
 
 def blank(form: Form) -> Value:
+    """A value whose scalars are all zero."""
     return Value(form, tuple(part(None) for part in form.parts))
 
 
 def split(forms: Iterable[Form], parts: Sequence[Scalar]) -> list[Value]:
+    """Share scalars out among values of these forms."""
     values, start = [], 0
     for form in forms:
         values.append(Value(form, tuple(parts[start : start + len(form.parts)])))
@@ -91,6 +96,7 @@ def split(forms: Iterable[Form], parts: Sequence[Scalar]) -> list[Value]:
 
 
 def bundle(items: Sequence[Value], kind: type = tuple) -> Value:
+    """A tuple for the compiler's own use. `make_tuple` is for those that Python code makes."""
     form = Tuple(tuple(item.form for item in items), kind)
     return Value(form, tuple(part for item in items for part in item.parts))
 
@@ -106,14 +112,20 @@ def make_tuple(items: Sequence[Value], kind: type = tuple) -> Value:
 
 
 def unsupported(what: str, *values: Value) -> Exception:
-    """`None` is mostly ruled out by an earlier test, so it is left to fail if it ever comes."""
+    """The error to raise for an operation that does not take these values.
+
+    An earlier test usually rules out `None`, so an operation on that is compiled, and fails.
+    """
     if any(value.form == NONE for value in values):
         return Fails()
     return Unsuitable(f"it uses {what} on {' and '.join(name_of(each.form) for each in values)}")
 
 
 class Code:
-    """A place in an LLVM function. To fail is to hand the search over, which is always right."""
+    """The place in an LLVM function where instructions are being added.
+
+    To branch to `failure` hands the search to the next route, so it is never a wrong answer.
+    """
 
     def __init__(self, functions: "Functions", builder: Any, failure: Any, data: Scalar) -> None:
         self.functions = functions
@@ -124,7 +136,7 @@ class Code:
         self.rows: dict[Scalar, list[Scalar]] = {}
         """The places of each row on the stack, by the first of them."""
         self.size = 0
-        """Statements, with those of the functions that are inlined."""
+        """The statements so far, with those of the functions that are inlined."""
 
     def fail_if(self, condition: Scalar) -> None:
         rest = self.builder.append_basic_block()
@@ -145,7 +157,7 @@ class Code:
         return [ways.get(part.type, builder.bitcast)(part, WORD) for part in value.parts]
 
     def load(self, form: Form, address: Scalar, *, is_fixed: bool = False) -> Value:
-        """A value that has a word for each scalar. LLVM may move the loads of a fixed one."""
+        """Load a value that has a word for each scalar. `is_fixed` lets LLVM move the loads."""
         builder, scalars = self.builder, []
         ways = {BIT: builder.trunc, ADDRESS: builder.inttoptr, DOUBLE: builder.bitcast}
         for place, part in enumerate(form.parts):
@@ -164,11 +176,11 @@ class Code:
         entry = ir.IRBuilder()
         entry.position_at_start(self.builder.function.entry_basic_block)
         place = entry.alloca(kind)
-        self.builder.position_at_end(self.builder.block)  # It may be that block which has grown.
+        self.builder.position_at_end(self.builder.block)  # The current block may be the entry.
         return place
 
     def places(self, form: Form) -> list[Scalar]:
-        """A place for each scalar. A long tuple's are in a row, so that it can be indexed there."""
+        """A place on the stack for each scalar. A long tuple gets an array, to be indexed."""
         if not isinstance(form, Tuple):
             return [self.room(part) for part in form.parts]
         if len(form.items) <= LONGEST_IN_REGISTERS or set(form.items) not in ({INT}, {FLOAT}):
@@ -192,7 +204,7 @@ class Code:
         return self.builder.call(self.declare(name, result, arguments), arguments)
 
     def at_run_time(self, value: Value) -> Value:
-        """`value` in its `general` form."""
+        """A constant as scalars, in its `general` form. Any other value stays as it is."""
         if not isinstance(value.form, Known):
             return value
         form, constant = general(value.form), value.form.value

@@ -21,7 +21,7 @@ class NonLocal(NamedTuple):
 
 
 class _Reader(LiteralInterpreter):
-    """It looks nothing up, so no value can reach the code but by `Code.read`."""
+    """Looks up no names, so that no value can reach the code except through `Code.read`."""
 
     def get_global_value(self, name: str) -> NonLocal:
         return NonLocal("global", name)
@@ -31,6 +31,8 @@ class _Reader(LiteralInterpreter):
 
 
 class Flow:
+    """A function's control-flow graph."""
+
     def __init__(self, function: FunctionType) -> None:
         self.function = function
         self.is_generator = bool(function.__code__.co_flags & inspect.CO_GENERATOR)

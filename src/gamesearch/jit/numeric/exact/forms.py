@@ -24,6 +24,8 @@ _LONGEST_ROW = 8
 
 
 class Form:
+    """The type of a value at compile time."""
+
     @property
     def parts(self) -> tuple[Any, ...]:
         """The LLVM types of the scalars that hold such a value."""
@@ -31,11 +33,12 @@ class Form:
 
     @property
     def inner(self) -> tuple["Form", ...]:
+        """The forms that it is made of."""
         return ()
 
     @property
     def is_iterator(self) -> bool:
-        """Whether looping uses it up. It is copied like any value, so it may have no name."""
+        """Whether a loop uses it up. Values are copied, so no variable may hold an iterator."""
         return any(form.is_iterator for form in self.inner)
 
     @cached_property
@@ -60,6 +63,8 @@ WIDE = Simple("int", (WORD, BIT))
 
 @dataclass(frozen=True, eq=False)
 class Known(Form):
+    """A constant. It takes no scalars."""
+
     value: Any
 
     def __eq__(self, other: object) -> bool:
@@ -105,7 +110,7 @@ class Table(Form):
 
     item: Form
     limits: tuple[tuple[int, int] | None, ...]
-    """The least and the most of each scalar of an item that is an int. They spare many checks."""
+    """The range of each int in an item, if it is known. LLVM uses it to drop many checks."""
 
     @property
     def parts(self) -> tuple[Any, ...]:
@@ -114,7 +119,7 @@ class Table(Form):
 
 @dataclass(frozen=True)
 class Either(Form):
-    """The number of the option that it is, and then room for each option."""
+    """A tagged union: the number of the option that it holds, and then room for each option."""
 
     options: tuple[Form, ...]
 
@@ -129,6 +134,8 @@ class Either(Form):
 
 @dataclass(frozen=True)
 class Method(Form):
+    """A bound method. Its scalars are those of the object that it is bound to."""
+
     function: Any
     owner: Form
 
@@ -139,7 +146,7 @@ class Method(Form):
 
 @dataclass(frozen=True)
 class Cursor(Form):
-    """An iterator over a tuple, table or range: that, and the next index."""
+    """An iterator over a tuple, table or range: the sequence, and the next index."""
 
     sequence: Form
 
@@ -154,7 +161,7 @@ class Cursor(Form):
 
 @dataclass(frozen=True)
 class Generator(Form):
-    """Where it is to resume, and its variables."""
+    """A generator: the function that resumes it, and a frame that holds its variables."""
 
     resume: Any
     frame: Tuple
@@ -169,7 +176,7 @@ class Generator(Form):
 
 
 class Native(Form):
-    """A form that only kernels have. It says for itself what can be done with it."""
+    """A form that only kernels use. Its methods emit the operations on it."""
 
     def attribute(self, code: "Code", this: "Value", name: str) -> "Value":
         raise TypeError(f"{self} has no attributes")
@@ -214,7 +221,7 @@ def range_fields(value: range) -> list[int]:
 
 
 def common_form(values: list[Any]) -> Form:
-    """The form of the items of a table."""
+    """One form for all of these constants, such as the items of a table."""
     kinds = dict.fromkeys(map(type, values))
     options: list[Form] = []
     rows: list[Any] = []
@@ -309,6 +316,7 @@ def is_plain(value: Any) -> bool:
 
 
 def name_of(form: Form) -> str:
+    """The name of its Python type, for messages."""
     if isinstance(form, Known):
         return "None" if form == NONE else type(form.value).__name__
     if isinstance(form, Tuple):

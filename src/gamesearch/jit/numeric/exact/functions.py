@@ -76,7 +76,10 @@ class Compiled:
 
 
 class Functions:
-    """One LLVM module. `members.py` fills one with rules, and `build.py` one with kernels."""
+    """The context of one compile: an LLVM module, and the functions that it has so far.
+
+    `members.py` has a subclass for rules, and `build.py` has one for kernels.
+    """
 
     is_trusted = False
     """Whether its ints overflow only to be wrapped, and no variable is read before it is set."""
@@ -102,6 +105,7 @@ class Functions:
         return value
 
     def data(self, items: Known) -> ConstantTable:
+        """The constant table with these items, which is added to the module once."""
         if items not in self._data:
             self._data[items] = ConstantTable(self.module, items.value)
         return self._data[items]
@@ -132,7 +136,8 @@ class Functions:
         given: Sequence[Value],
         named: dict[str, Value] | None = None,
     ) -> Value:
-        # A copy of the function for each constant number would take long, and LLVM makes those.
+        """Emit a call, and compile the function for these arguments' forms if that is new."""
+        # Specialising for each constant number would take long, and LLVM's inlining does it anyway.
         arguments = [
             code.at_run_time(each) if numbers.type_of(each) in (int, float) else each
             for each in bound(code, function, given, named or {})
@@ -179,13 +184,13 @@ class Functions:
         return Compiled(self.new_symbol("function"), None)
 
     def _place(self, function: FunctionType, compiled: Compiled, code: Code) -> None:
-        """Say whether it is to be inlined."""
+        """Decide whether the function is to be inlined."""
         if code.size <= LARGEST_INLINED:
             compiled.inlined_size = code.size
             code.builder.function.attributes.add("alwaysinline")
 
     def _infer(self, flow: Flow, forms: tuple[Form, ...]) -> dict[int, Forms]:
-        """Emit drafts of the blocks until their variables' forms have stopped widening."""
+        """Type inference: emit each block as scratch code, until no variable's form widens."""
         entries = {flow.entry: dict(zip(flow.parameters, forms, strict=True))}
         pending = {flow.entry}
         for _ in range(_MOST_VISITS_PER_BLOCK * len(flow.blocks)):
@@ -234,12 +239,12 @@ class Functions:
 
 
 def _unset(form: Form) -> Value:
-    """Unlike zeros, this leaves LLVM free to see that a variable only ever holds one constant."""
+    """An undefined value. Unlike zeros, it lets LLVM see that a variable holds one constant."""
     return Value(form, tuple(part(ir.Undefined) for part in form.parts))
 
 
 def give_back(code: Code, value: Value) -> None:
-    """With one `ret` for success and failure, LLVM sees through the struct once it is inlined."""
+    """End a function. With a single `ret`, LLVM sees through the struct once it is inlined."""
     builder = code.builder
     success, end = builder.block, builder.append_basic_block()
     for block in (success, code.failure):

@@ -69,6 +69,7 @@ def call(code: Code, helper: Any, *arguments: Value) -> Value:
 
 
 def _overload(helper: Any, given: tuple[Type, ...]) -> Any:
+    """The helper as numba compiles it for these types, if a call from Python would run the same."""
     unsuitable = Unsuitable(f"it calls {helper.__name__}() in a way that only Python can")
     # Inlined, `fastmath` code could round differently, and `parallel` code needs numba's threads.
     if any(map(helper.targetoptions.get, ("fastmath", "parallel", "forceobj"))):
@@ -90,7 +91,7 @@ def _overload(helper: Any, given: tuple[Type, ...]) -> Any:
 
 
 def _array(code: Code, array: object) -> tuple[Type, Scalar]:
-    """It is read where it lies. It is typed as read-only, so a helper that writes is refused."""
+    """A view of a constant array. It is read-only, so a helper that writes to it is refused."""
     context, builder = target(), code.builder
     items = code.read("dtype", array).form
     if not isinstance(items, Known) or items.value is None:

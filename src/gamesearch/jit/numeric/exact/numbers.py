@@ -50,7 +50,7 @@ def low_bits(code: Code, value: Value) -> tuple[Scalar, Scalar]:
 
 
 def whole(code: Code, value: Value) -> Scalar:
-    """An int, all of it."""
+    """An int as one word. The code fails if it has overflowed."""
     word, overflowed = low_bits(code, value)
     if value.form not in (INT, BOOL) and not _is_small_constant(value):
         code.fail_if(overflowed)
@@ -58,6 +58,7 @@ def whole(code: Code, value: Value) -> Scalar:
 
 
 def checked(code: Code, value: Value) -> Value:
+    """The value, with a `WIDE` int made an `INT`. The code fails if it has overflowed."""
     return integer(whole(code, value)) if value.form == WIDE else value
 
 
@@ -85,6 +86,7 @@ def real(scalar: Scalar) -> Value:
 
 
 def size_of(code: Code, number: Scalar) -> Scalar:
+    """A float's absolute value."""
     return code.call("llvm.fabs.f64", DOUBLE, number)
 
 
@@ -106,6 +108,7 @@ def from_c(name: str, code: Code, *arguments: Value) -> Value:
 
 
 def _carrying(name: str, code: Code, left: Value, right: Value) -> Value:
+    """`+`, `-` or `*`, with a flag that is set if it or either operand overflowed."""
     builder = code.builder
     (first, first_flag), (second, second_flag) = low_bits(code, left), low_bits(code, right)
     if code.functions.is_trusted:

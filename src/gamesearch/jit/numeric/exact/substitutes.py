@@ -1,6 +1,6 @@
-"""Built-in functions in plain Python, which are compiled as users' code is.
+"""Substitutes: built-in functions written in Python, which are compiled as users' code is.
 
-Each reads an iterator in one loop only, so it may give the iterator a name.
+Unlike users' code they may keep an iterator in a variable, as each reads it in one loop only.
 """
 
 from collections.abc import Iterator
@@ -19,6 +19,7 @@ def is_substitute(function: FunctionType) -> bool:
 
 
 def same_item(first: Any, second: Any) -> Any:
+    """`==` as a container applies it. The compiler emits `operators.same_item` for this."""
     return first is second or first == second
 
 

@@ -31,7 +31,7 @@ _SCALAR_FORMS = {int: (INT, WIDE), float: (FLOAT,), bool: (BOOL,), range: (RANGE
 
 
 class ConstantTable:
-    """A table that is part of the code."""
+    """A list or a tuple that is folded into the code, as a global array."""
 
     def __init__(self, module: Any, items: Any) -> None:
         self.form = table_of(list(items))
@@ -99,7 +99,7 @@ def _holds(option: Form, value: Any) -> bool:
 
 
 def _append(words: "array[int]", form: Form, items: Any) -> None:
-    """An inner table comes later, and its address is kept as a distance from the word itself."""
+    """Add a table's words. An inner table follows it, and its address is stored as an offset."""
     if form in (INT, FLOAT):
         words.frombytes(array("q" if form == INT else "d", items).tobytes())
         return

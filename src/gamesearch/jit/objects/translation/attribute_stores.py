@@ -25,7 +25,7 @@ class AttributeStores(Attributes):
     def set_attribute(
         self, holder: Operand, name: str, value: Operand, plainly: bool = False
     ) -> None:
-        """`plainly` passes over the class's own `__setattr__`."""
+        """`holder.name = value`. `plainly` passes over the class's own `__setattr__`."""
         kind = self.kind(holder)
         if self.is_runtime and issubclass(kind, Struct) and name in kind.FIELDS:
             self.set_field(holder, name, value)
@@ -50,6 +50,7 @@ class AttributeStores(Attributes):
     def set_member(
         self, info: ClassInfo, receiver: Operand, name: str, value: Operand, plainly: bool
     ) -> Operand:
+        """Set an attribute of an object whose class is known."""
         found = self.world.find(info.kind, name)
         if not plainly and (hook := self.own_hook(info, "__setattr__")):
             self.call(Known(hook.value), Arguments((receiver, Known(name), value)))

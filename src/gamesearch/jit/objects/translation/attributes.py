@@ -1,4 +1,4 @@
-"""Reading and setting attributes. For an object of unknown class, a dispatcher does it."""
+"""Reading attributes. For an object of unknown class, a dispatcher does it."""
 
 import ast
 import enum
@@ -63,7 +63,7 @@ class Attributes(Operators):
         return self.attribute(self.evaluate(node.value), self.mangled(node.attr))
 
     def attribute(self, holder: Operand, name: str, optional: bool = False) -> Operand:
-        """If it is `optional`, one that is not there is `MISSING`."""
+        """`holder.name`. If it is `optional` and not there, the result is `MISSING`."""
         if found := self.static_attribute(holder, name, optional):
             return found
         after, receiver = (
@@ -73,7 +73,7 @@ class Attributes(Operators):
         return Register(self.call_symbol(symbol, [self.convert(receiver)]))
 
     def call_method(self, holder: Operand, name: str, arguments: Arguments) -> Operand:
-        """For a holder whose class is not known."""
+        """Call a method of an object whose class is not known."""
         if arguments.spread:
             return self.call(self.attribute(holder, name), arguments)
         after, receiver = (
@@ -138,7 +138,7 @@ class Attributes(Operators):
 
     def can_raise_for(self, info: ClassInfo, name: str) -> bool:
         """Whether to raise `AttributeError`. If the rules never name it, giving up will do."""
-        if name.startswith(("<", "__")):  # Stand-ins use these, where Python has other errors.
+        if name.startswith(("<", "__")):  # Substitutes ask for these, and not Python.
             return False
         is_sure = info.is_users or info.kind in (*_PLAIN_CLASSES, SimpleNamespace)
         return is_sure and self.world.known_class(AttributeError) is not None
@@ -170,6 +170,7 @@ class Attributes(Operators):
         return Method(found.value, Known(descriptor)) if found and is_function else None
 
     def class_attribute(self, kind: type, name: str, after: type | None, optional: bool) -> Operand:
+        """An attribute of the class `kind` itself. `after` is the class that `super()` names."""
         if name == "__dict__":
             return self.give_up("it uses the `__dict__` of a class")
         if name == "__members__" and issubclass(kind, enum.Enum):
@@ -264,6 +265,7 @@ class Attributes(Operators):
         )
 
     def _bound_to(self, info: ClassInfo, receiver: Operand, name: str, found: Found) -> Operand:
+        """What the descriptor protocol makes of a class's attribute, for this receiver."""
         value = found.value
         if (
             found.is_substitute
@@ -308,11 +310,12 @@ class Attributes(Operators):
 
 
 def _is_class_method(member: Any) -> bool:
-    """Before Python 3.13, one that wraps a property or the like gives what that does."""
+    """Whether it is a plain `classmethod`, and not one that wraps a property or the like."""
     return type(member) is classmethod and callable(member.__func__)
 
 
 def is_ordered(info: ClassInfo, name: str) -> bool:
+    """Whether the object must record when it gains this attribute, for its `__dict__`'s order."""
     return classes.ORDER in info.slots and info.is_in_dict(name)
 
 

@@ -81,7 +81,11 @@ class CallSites(Streams):
         return self.call(callee, self.arguments(node))
 
     def _must_find_first(self, name: str, node: ast.Call) -> bool:
-        """A method is quicker found as it is called, but an attribute might change before that."""
+        """Whether to look a method up before its arguments, as Python does.
+
+        It is quicker to look it up as it is called, which is safe if they cannot change the
+        attribute.
+        """
         if self.is_runtime or not _runs_code(node):
             return False
         if name not in self.world.found_first:
@@ -90,7 +94,7 @@ class CallSites(Streams):
 
     @contextmanager
     def _after_finding(self, holder: Operand, name: str, node: ast.Call) -> Iterator[None]:
-        """Python finds a method before its arguments, so their errors count only if it is there."""
+        """Python finds a method before its arguments, so their errors count only if it exists."""
         outer = self.handler
         if _runs_code(node) and isinstance(holder, Register) and not self.is_runtime:
             with self.aside() as label:
@@ -118,7 +122,10 @@ class CallSites(Streams):
         return False
 
     def _consumed(self, function: Any, stream: Stream, arguments: Arguments) -> Operand:
-        """Each item is dealt with before the next is made, since either step may raise an error."""
+        """Fuse `sum`, `any` or the like into a stream's loop.
+
+        Each item is dealt with before the next is made, since either step may raise an error.
+        """
         if function in (any, all):
             return self._quantified(stream, function is any)
         if function in (min, max):
@@ -159,6 +166,8 @@ class CallSites(Streams):
         return made
 
     def _quantified(self, stream: Stream, is_any: bool) -> Operand:
+        """`any` or `all`."""
+
         def emit_test(yes: str, no: str) -> None:
             def body(item: Operand) -> None:
                 rest = self.code.label()
@@ -172,7 +181,7 @@ class CallSites(Streams):
 
 
 def _runs_code(node: ast.Call) -> bool:
-    """Whether its arguments do."""
+    """Whether evaluating a call's arguments may run any code."""
     given = [*node.args, *(each.value for each in node.keywords)]
     return not all(isinstance(each, ast.Name | ast.Constant) for each in given)
 

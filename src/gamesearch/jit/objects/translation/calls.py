@@ -33,7 +33,7 @@ class Calls(AttributeStores):
         raise NotImplementedError
 
     def arguments(self, node: ast.Call, *first: Operand) -> Arguments:
-        """`first` are the leading arguments, if they have been evaluated already."""
+        """Evaluate a call's arguments. `first` are those that have been evaluated already."""
         nodes = node.args[len(first) :]
         stars = [place for place, each in enumerate(nodes) if isinstance(each, ast.Starred)]
         simple = stars[0] if stars else len(nodes)
@@ -80,6 +80,7 @@ class Calls(AttributeStores):
         return self.intrinsic(callee.value, arguments) or self._call_known(callee.value, arguments)
 
     def _call_value(self, callee: Operand, arguments: Arguments) -> Operand:
+        """Call an object that is known only at run time."""
         positional: Operand = Pack(arguments.positional)
         keywords = self.dict_of(arguments.keywords) if arguments.keywords else Known(MISSING)
         if arguments.spread:
@@ -191,6 +192,7 @@ class Calls(AttributeStores):
         return made
 
     def blank(self, kind: type) -> Register:
+        """A new object of a class, before its `__init__`."""
         return Register(self.call_symbol(self.world.dispatcher("new", "", kind), []))
 
     def subscript(self, container: Operand, index: Operand) -> Operand:

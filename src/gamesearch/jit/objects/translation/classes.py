@@ -29,10 +29,10 @@ BUILT_IN: tuple[type, ...] = (
     *(dtype.type for dtype in DTYPES),
     *layout.ERRORS,
 )
-"""In the order of their numbers."""
+"""The classes that every program has, in the order of their numbers."""
 NUMPY = (np.ndarray, *(dtype.type for dtype in DTYPES))
 WRAPPED, ORDER = "<value>", "<order>"
-"""Slots that come first: the plain int, float or str; the order of the `__dict__`."""
+"""Hidden slots, which come first: the plain int, float or str, and the order of the `__dict__`."""
 
 _LAYOUTS = {list: layout.LIST, tuple: layout.TUPLE, dict: layout.DICT, set: layout.SET}
 # Compiled code reads a list or a tuple in these ways without asking its class.
@@ -56,6 +56,8 @@ class Found(NamedTuple):
 
 @dataclass(eq=False)
 class ClassInfo:
+    """A class of the program. `layout` says which struct its objects have."""
+
     kind: type
     number: int
     layout: int
@@ -86,11 +88,12 @@ class ClassInfo:
 
     @functools.cached_property
     def names_in_dict(self) -> tuple[str | None, ...]:
-        """For each slot, once the world is closed."""
+        """For each slot, its name if it is in the `__dict__`. Read it only after translating."""
         is_read = ORDER in self.slots
         return tuple(name if is_read and self.is_in_dict(name) else None for name in self.slots)
 
     def note_order(self, attributes: dict[str, Any]) -> None:
+        """Add the order of the attributes to them, as a number with a digit for each."""
         if ORDER in self.slots:
             order, names = 0, self.names_in_dict
             for name in filter(names.__contains__, attributes):
@@ -112,6 +115,7 @@ class ClassInfo:
 
     @property
     def wraps(self) -> bool:
+        """Whether it is a subclass of int, float or str, whose first slot holds the plain value."""
         return self.slots[:1] == [WRAPPED]
 
     @property
@@ -122,13 +126,13 @@ class ClassInfo:
 
     @functools.cached_property
     def is_users(self) -> bool:
-        """Whether it is written in Python, and neither has a stand-in nor is one."""
+        """Whether it is written in Python, and neither has a substitute nor is one."""
         kind = self.kind
         return not (is_written_in_c(kind) or kind in METHODS or package_of_class(kind))
 
     @property
     def is_catch_all(self) -> bool:
-        """Whether it stands for other classes."""
+        """Whether it represents other classes than its own, as one does all iterators."""
         is_many = self.number in (layout.FUNCTION, layout.ITERATOR, layout.CLASS, layout.OPAQUE)
         return is_many or hasattr(self.kind, "stands_for")
 
@@ -145,7 +149,7 @@ def is_written_in_c(kind: type) -> bool:
 
 
 def describe(kind: type, number: int) -> ClassInfo | None:
-    """`None` if the class has no compiled form."""
+    """A class's layout and slots, or `None` if it has no compiled form."""
     if issubclass(kind, type):  # Every class is of the one built-in class `type` here.
         return None
     is_error = issubclass(kind, BaseException)
@@ -196,7 +200,7 @@ def is_library_class(kind: type) -> bool:
 
 @functools.cache
 def substitutes_with(name: str) -> tuple[type, ...]:
-    """The built-in classes whose stand-ins keep something of their own under a private name."""
+    """The built-in classes whose substitutes keep something of their own under a private name."""
     if not name.startswith("_") or name.endswith("__"):
         return ()
     return tuple(

@@ -26,6 +26,8 @@ _NUMPY = (*classes.NUMPY, np.str_)
 
 
 class ConstantPool(Lookup):
+    """The objects that compiled code refers to, and the classes of all that it may meet."""
+
     def __init__(self, package: Package | None, folds_data: bool) -> None:
         super().__init__(folds_data)
         self.package = package
@@ -34,7 +36,7 @@ class ConstantPool(Lookup):
         self.objects: dict[int, object] = {}
         """The constants and all their parts, by `id`."""
         self.facts: dict[int, tuple[object, Fact]] = {}
-        """The constant tables that the code takes to be of some form, by `id`."""
+        """The constant tables that the code assumes something of, by `id`."""
         self.linked_with = {RUNTIME}
         """The shared packages that the code calls."""
         self.has_text_board = False
@@ -61,6 +63,7 @@ class ConstantPool(Lookup):
         raise NotImplementedError
 
     def class_info(self, kind: type) -> ClassInfo | None:
+        """A class's entry, which is added if it is new; or `None` if it has no compiled form."""
         if kind not in self._infos:
             info = self._infos[kind] = classes.describe(kind, len(self.classes))
             if info:
@@ -75,7 +78,7 @@ class ConstantPool(Lookup):
         return self._infos[kind]
 
     def known_class(self, kind: type) -> ClassInfo | None:
-        """As `class_info`, once the world is closed."""
+        """Like `class_info`, but it never adds a class."""
         if kind in _NUMPY and ARRAYS not in self.linked_with:
             return None
         return self._infos.get(kind)
@@ -84,20 +87,25 @@ class ConstantPool(Lookup):
         return (info for info in self.classes if self.known_class(info.kind))
 
     def classes_escape(self) -> None:
-        """Any class may now be a value, and so be called."""
+        """Note that any class may become a value, and so be called."""
         self._classes_escape = True
 
     def makes_text(self) -> None:
+        """Note that the program needs its classes' `__str__`, `__repr__` and `__format__`."""
         self._makes_text = True
 
     def reads_dicts(self) -> None:
+        """Note that the program uses `__dict__`, so objects must keep their attributes' order."""
         self._reads_dicts = True
 
     def may_be_a_value(self, info: ClassInfo) -> bool:
         return id(info.kind) in self.objects or (self._classes_escape and info.is_users)
 
     def ancestors_of(self, info: ClassInfo) -> tuple[type, ...] | None:
-        """`None` for a class whose heirs might not name it, as when they register with it."""
+        """The class's known bases, or `None` if they are not enough to decide `isinstance`.
+
+        That is so for an abstract class that others may register with, or for a protocol.
+        """
         kind = info.kind
         if info.is_catch_all or kind.__module__ in ("collections.abc", "typing"):
             return None
@@ -111,7 +119,7 @@ class ConstantPool(Lookup):
         return tuple(base for base in kind.__mro__ if self.known_class(base))
 
     def fold_registrations(self) -> None:
-        """What is an instance of an abstract class changes when a class registers with it."""
+        """Guard against a class registering with an abstract class, which changes `isinstance`."""
         self.fold(operator.call, abc.get_cache_token)
 
     def fact_about(self, table: object) -> Fact:
@@ -120,7 +128,7 @@ class ConstantPool(Lookup):
         return self.facts[id(table)][1]
 
     def fill_cached_property(self, holder: object, name: str) -> None:
-        """Have Python work it out now, as it would at the first use."""
+        """Have Python compute a `cached_property` now, as it would at the first use."""
         self.fold(_fill, holder, name)
         for each in list(self._holders):  # It may have used others.
             attributes = classes.own_attributes(each)
@@ -130,7 +138,7 @@ class ConstantPool(Lookup):
                 self._meet(part, self.objects)
 
     def constant(self, value: object) -> int:
-        """Its place in the table of constants."""
+        """The value's place in the pool. It is added if it is new."""
         assert not self.package, f"shared code needs the constant {value!r}"
         if id(value) not in self._places:
             self._places[id(value)] = len(self.constants)
@@ -147,6 +155,7 @@ class ConstantPool(Lookup):
         self.has_array_board = np.ndarray in kinds
 
     def _meet(self, root: object, seen: dict[int, object]) -> None:
+        """Add the classes and functions of all that `root` reaches."""
         pending = [root]
         while pending:
             value = pending.pop()

@@ -19,12 +19,14 @@ _PLAIN_SETTERS = tuple(kind.__setattr__ for kind in (object, type, ModuleType))
 
 @dataclass(frozen=True, eq=False)
 class CounterVariable:
+    """A global, a closure's variable or an attribute that the rules only add to."""
+
     reader: Reader
     holder: object
     name: str
 
     def add(self, holder: Any, amount: int) -> None:
-        """`holder` is its own, or the counterpart of that."""
+        """Add to the real variable. `holder` is `self.holder`, or its counterpart in a new game."""
         count: Any = self.reader(holder, self.name)
         if self.reader is readers.global_of:
             holder.__globals__[self.name] = count + amount

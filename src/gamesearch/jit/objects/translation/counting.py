@@ -30,7 +30,7 @@ class Counting(CallSites):
         return None
 
     def _constant_at(self, node: ast.expr) -> Known | None:
-        """What a dotted name stands for, if that is a constant. What it emits is never run."""
+        """What a dotted name refers to, if that is a constant. The code it emits is never run."""
         if not all(
             isinstance(each, ast.Name | ast.Attribute | ast.Load) for each in ast.walk(node)
         ):

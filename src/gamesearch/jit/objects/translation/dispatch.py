@@ -31,18 +31,28 @@ _LACKED_BY_CATCH_ALLS = ("__bytes__", "keys", records.VALUES)
 
 
 class Dispatcher(NamedTuple):
+    """A function that the translator writes, to do one job for an object of any class."""
+
     job: str
-    """"get", "find" (which may give `MISSING`), "call", "set", "put" (which passes over
-    `__setattr__`), "delete", "test" (`isinstance`) or "new"; or "named", "set named" or
-    "put named", which take any name that fits a pattern; or "count"."""
+    """One of these:
+
+    - "get", "call", "set" or "delete" an attribute.
+    - "find": like "get", but an attribute that is not there gives `MISSING`.
+    - "put": like "set", but it passes over `__setattr__`.
+    - "named", "set named", "put named": like "find", "set" and "put", for a name that is given
+      at run time. `name` is then a regular expression for the names to allow for.
+    - "test" for a class, make a "new" object, or add to a "count".
+    """
     name: str
     kind: Any
-    """The class to make or to test for, or the one that `super()` starts after; a counter."""
+    """The class to make or to test for, or the one that `super()` starts after; or the counter."""
     shape: tuple[Any, ...]
-    """Of a call: the number of positional arguments, then the keywords."""
+    """For a call, the number of positional arguments, then the keywords."""
 
 
 class DispatcherWriter:
+    """Writes a dispatcher's IR. Its first argument, the receiver, is the object."""
+
     def __init__(self, out: "Translator", dispatcher: Dispatcher) -> None:
         self.out, self.world, self.code = out, out.world, out.code
         self.job, self.name, self.kind, self.shape = dispatcher
@@ -100,6 +110,7 @@ class DispatcherWriter:
         return self.out.give_up(f"there is no compiled `.{self.name}`", _RECEIVER)
 
     def _case(self, info: ClassInfo) -> Operand | None:
+        """The result for a receiver of one class, or `None` to leave it to the default case."""
         out, name = self.out, self.name
         is_packed = info.kind is PackedArray and self.job in ("get", "call") and not self.kind
         if info.layout == layout.OPAQUE and not (is_packed and name in vars(PackedArray)):
@@ -148,7 +159,7 @@ class DispatcherWriter:
         return out.set_member(info, _RECEIVER, name, Register("%a1"), self.job == "put")
 
     def _of_a_function(self) -> Operand:
-        """Such as a mark that a decorator has left on one of the functions in a table."""
+        """An attribute of a function, such as a mark that a decorator has left on it."""
         out, is_label = self.out, self.name in ("__name__", "__qualname__", "__doc__")
         functions = list(self.world.functions.values())
         for function, _ in functions:
@@ -164,6 +175,7 @@ class DispatcherWriter:
         return out.give_up(values.UNSUPPORTED, _RECEIVER)
 
     def _used(self, member: Operand) -> Operand:
+        """The attribute itself, or the result of calling it if that is the job."""
         if self.job != "call" or self.code.block is None:
             return member
         count, *keywords = self.shape
@@ -172,7 +184,7 @@ class DispatcherWriter:
         return self.out.call(member, Arguments(tuple(given[:count]), named))
 
     def _of_a_class(self) -> Operand:
-        """The receiver is itself a class."""
+        """The case of a receiver that is itself a class."""
 
         def case(info: ClassInfo) -> Operand | None:
             if self.name in ("__name__", "__qualname__") and not (info.is_catch_all or self.kind):
@@ -226,7 +238,7 @@ class DispatcherWriter:
         )
 
     def _names(self, with_built_ins: bool) -> list[str]:
-        """Those that the program's own classes have."""
+        """The names of the attributes that the program's own classes have."""
         names: list[str] = []
         for info in self.world.classes_in_use():
             if info.is_users or info.has_dict:
@@ -241,6 +253,7 @@ class DispatcherWriter:
         return list(dict.fromkeys(names))
 
     def _by_name(self) -> None:
+        """`getattr` or `setattr` with a name that is known only at run time."""
         out, given, names = self.out, Register("%a1"), self._names(with_built_ins=False)
         for name in names:
             is_hidden = name.startswith(("__", "<", "_abc")) and name not in _ASKED_BY_COPY

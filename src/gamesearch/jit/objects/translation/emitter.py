@@ -1,4 +1,7 @@
-"""The base of the translator: variables, conversions between kinds, calls and failure."""
+"""The lowest layer of the translator: failure, calls, conversions between kinds, and memory.
+
+Code *fails* when it raises an exception or gives up. Either way it jumps to `handler`.
+"""
 
 import struct
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -51,7 +54,7 @@ class Emitter:
     # Failure.
 
     def failure(self) -> str:
-        """The block to go to on failing here. In users' code it notes the line."""
+        """The block to go to on failing here. In users' code, that block records the line."""
         self.can_fail = True
         site = self.world.site(self.routine, self.line)
         if not site:
@@ -65,7 +68,7 @@ class Emitter:
 
     @contextmanager
     def aside(self) -> Iterator[str]:
-        """Write a block of its own, and then go on where the code was."""
+        """Write a separate block, and then go on where the code was."""
         before, self.code.block = self.code.block, self.code.label()
         yield self.code.block
         self.code.block = before
@@ -86,6 +89,7 @@ class Emitter:
         self.code.leave_if(condition, label, unlikely=True)
 
     def refuse_change(self) -> None:
+        """Emit the refusal for rules that change a constant."""
         self.run(memory.refuse_change)
 
     # Calls of compiled functions.
@@ -180,15 +184,17 @@ class Emitter:
         return Register(self.code.emit(f"load i64, ptr {place}, !invariant.load !{{}}"))
 
     def operand(self, read: Read) -> Operand:
+        """What a read gave: as a constant if it is folded, or else loaded at run time."""
         return Known(read.value) if read.is_folded else self._from_table(read)
 
     def read_or_take(self, reader: Callable[..., object], holder: object, *given: object) -> Read:
-        """What the runtime's own modules and functions hold never changes."""
+        """A recorded read; but the runtime's own names never change, so they need no guard."""
         if self.is_runtime:
             return Read(reader, holder, given, reader(holder, *given), is_folded=True)
         return self.world.read(reader, holder, *given)
 
     def _made(self, operand: Operand) -> Operand:
+        """Allocate the tuple or the bound method that an operand has put off making."""
         if isinstance(operand, Pack):
             return self.filled(
                 self.run(sequences.new_tuple, Known(len(operand.items))), operand.items
@@ -206,6 +212,7 @@ class Emitter:
         return Register(made.name)
 
     def value(self, operand: Operand) -> Register:
+        """An operand as a tagged word."""
         return Register(self.convert(operand))
 
     def word(self, operand: Operand, kind: Kind = object) -> str:
@@ -223,6 +230,7 @@ class Emitter:
         return Register(word, kind)
 
     def item_fact(self, container: Operand) -> Fact:
+        """What is known of every item of a container."""
         if isinstance(container, Known) and not self.is_runtime:
             rows = self.world.fact_about(container.value)
         else:
@@ -230,6 +238,7 @@ class Emitter:
         return rows.item if isinstance(rows, Rows) else None
 
     def described(self, item: Operand, fact: Fact) -> Operand:
+        """An item, with what is known of it passed on to LLVM."""
         if fact is None:
             return item
         if not isinstance(fact, Rows):

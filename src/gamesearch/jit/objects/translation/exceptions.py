@@ -43,7 +43,7 @@ class Exceptions(Statements):
             self.give_up("")
             return
         if isinstance(error, Known) and isinstance(error.value, type) and not self.is_runtime:
-            # A stand-in's error lacks Python's message, so it must have no `args` to be read.
+            # A synthetic function's error lacks Python's message, so it gets no `args` to read.
             if not is_generated(self.routine.home):
                 error = self.call(error, Arguments())
             elif error.value not in layout.ERRORS:

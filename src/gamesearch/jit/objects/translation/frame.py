@@ -54,12 +54,12 @@ class Frame(Emitter):
     # Variables.
 
     def lasting_slot(self) -> str:
-        """A slot that keeps its word across a `yield`."""
+        """A slot on the stack that keeps its word across a `yield`."""
         self.lasting_slots.append(self.code.slot())
         return self.lasting_slots[-1]
 
     def keep(self, operand: Operand, kind: Kind = object) -> Variable:
-        """A nameless variable."""
+        """A temporary variable that holds the operand."""
         variable = Variable(self.lasting_slot(), kind, is_declared=True)
         self.write(variable, operand)
         return variable
@@ -96,6 +96,7 @@ class Frame(Emitter):
             self.assigned.add(variable)
 
     def mangled(self, name: str) -> str:
+        """A name as Python spells it inside a class, where `__name` is private."""
         owner = self.routine.class_name.lstrip("_")
         is_private = owner and name.startswith("__") and not name.endswith("__")
         return f"_{owner}{name}" if is_private else name

@@ -29,6 +29,8 @@ class SharedName(Exception):
 
 
 class Translator(Contexts):
+    """Translates one routine into an LLVM function of the world's module."""
+
     def translate(self, linkage: str) -> None:
         routine = self.routine
         count = len(routine.passed) + (routine.captured is not None)
@@ -94,6 +96,7 @@ class Translator(Contexts):
             self.scope.names.pop(name, None)
 
     def _read_imports(self) -> Iterator[tuple[str, Read]]:
+        """Each name that an `import` in the function binds, and the read of its value."""
         for node in self.routine.nodes:
             for alias in node.names if isinstance(node, ast.Import | ast.ImportFrom) else ():
                 statement = "import {} as name" if alias.asname else "import {}"

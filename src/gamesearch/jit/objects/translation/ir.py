@@ -24,6 +24,7 @@ _METADATA = [
 
 
 def alias_tag(name: str) -> str:
+    """The metadata for type-based alias analysis of a load or a store of this field."""
     return f", !tbaa !{3 + 2 * _APART.index(name)}" if name in _APART else ""
 
 

@@ -17,6 +17,7 @@ _IGNORE = "def log(msg, *args, exc_info=None, extra=None, stack_info=False, stac
 
 
 def substitute(world: Reads, function: object) -> object | None:
+    """A function to compile in place of one of `logging`, or `None` if Python must run it."""
     logger = getattr(function, "__self__", logging.root)
     name = getattr(function, "__name__", None)
     if type(logger) not in (logging.Logger, logging.RootLogger):

@@ -32,17 +32,18 @@ class Lookup(Reads):
         self._lacking: dict[type, set[str]] = {}
 
     def fold_what_classes_lack(self) -> None:
-        """Most names that are looked for are not there, so one read a class stands for them all."""
+        """Add one guard to each class, for all the names that were looked for and not found."""
         for kind, names in self._lacking.items():
             self.fold(_lacks, kind, frozenset(names))
 
     def own_attribute(self, value: object, name: str) -> Read:
+        """The read of an attribute that an object holds itself."""
         self.fold(type, value)
         is_in_dict = type(value).__dictoffset__ and not hasattr(type(value), name)
         return self.read(entry_of if is_in_dict else _own_attribute, value, name)
 
     def find(self, kind: type, name: str, after: type | None = None) -> Found | None:
-        """A class's attribute, with a stand-in for what has no source."""
+        """A class's attribute, or a substitute for it. As with `super()`, start after `after`."""
         return self.once(self._find, kind, name, after)
 
     def _find(self, kind: type, name: str, after: type | None) -> Found | None:

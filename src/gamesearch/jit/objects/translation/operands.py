@@ -16,6 +16,8 @@ Kind: TypeAlias = type
 
 @dataclass(frozen=True)
 class Register:
+    """A value that is computed at run time, by the name of its LLVM register."""
+
     name: str
     kind: Kind = object
     odds: int = 0
@@ -50,6 +52,8 @@ class Method:
 
 @dataclass(frozen=True)
 class Super:
+    """The result of `super()`: attributes are looked up in the classes after `after`."""
+
     after: type
     receiver: "Operand"
 
@@ -59,7 +63,10 @@ Operand: TypeAlias = Register | Known | Pack | Method | Super
 
 @dataclass(frozen=True)
 class Stream:
-    """Something to loop over that is fused into the loop: `each(body)` emits it."""
+    """An iterable that is never made, since it is fused into the loop that uses it.
+
+    `each(body)` emits the loop, and calls `body` to emit what is done with an item.
+    """
 
     each: Callable[[Callable[[Operand], object]], None]
     backwards: "Stream | None" = None
@@ -67,6 +74,8 @@ class Stream:
 
 @dataclass(frozen=True)
 class Arguments:
+    """The arguments of a call."""
+
     positional: tuple[Operand, ...] = ()
     keywords: tuple[tuple[str, Operand], ...] = ()
     spread: tuple[Operand, Operand] | None = None

@@ -1,4 +1,7 @@
-"""All that a translation reads of Python's objects, so that it can be tried on others."""
+"""The record of all that a translation reads of Python's objects.
+
+Each read is a guard, which `binding.py` checks before the code is used again.
+"""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -20,7 +23,7 @@ class Read:
     arguments: tuple[object, ...]
     value: Any
     is_folded: bool
-    """If not, the code loads the value as it runs, and any other data may take its place."""
+    """If it is not folded, the code loads the value as it runs, and other data may replace it."""
 
 
 class Reads:
@@ -38,11 +41,11 @@ class Reads:
         return made
 
     def read(self, reader: Callable[..., object], holder: object, *arguments: object) -> Read:
-        """For a value that goes to `Frame.operand`, and is used in no other way if it is data."""
+        """Record a read whose value, if it is data, is used only through `Emitter.operand`."""
         return self.once(self._record, self.folds_data, reader, holder, *arguments)
 
     def fold(self, reader: Callable[..., object], holder: object, *arguments: object) -> Any:
-        """A value that the code may depend on in any way."""
+        """Record a read, and return its value, which the code may depend on in any way."""
         return self.once(self._record, True, reader, holder, *arguments).value
 
     def _record(self, must_fold: bool, reader: Any, holder: object, *arguments: object) -> Read:

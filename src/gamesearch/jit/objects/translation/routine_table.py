@@ -80,6 +80,7 @@ class RoutineTable(ConstantPool):
         return substitute
 
     def no_compiled_form(self, function: Any) -> str:
+        """Note that a function cannot be translated, and return the reason to give."""
         name = getattr(function, "__qualname__", None) or getattr(function, "__name__", None)
         reason = f"it calls {name or type(function).__name__}(), which has no compiled form"
         if isinstance(function, FunctionType) and not is_foreign(function):
@@ -91,11 +92,11 @@ class RoutineTable(ConstantPool):
         return self.once(synthetic.member_finder, kind)
 
     def outline(self, function: FunctionType) -> Routine:
-        """A routine that is only asked for its parameters."""
+        """A routine that is never translated, and only tells a function's parameters."""
         return self.once(_outline, function)
 
     def routine(self, function: FunctionType, first: Operand | None = None) -> Routine:
-        """It is compiled apart for a first argument that is a game, a class or a function."""
+        """A function's routine, specialised for a first argument that is a constant object."""
         outline, package = self.outline(function), package_of(function)
         name = outline.parameters[0] if outline.positional else ""
         is_in_shared = package is not None and package.is_shared
@@ -132,6 +133,7 @@ class RoutineTable(ConstantPool):
 
     @cached_property
     def has_memos(self) -> bool:
+        """Whether the program uses `functools.cache` or `lru_cache`."""
         return any(routine.home is functional.cached for routine in self._routines.values())
 
     def inner_routine(
@@ -202,6 +204,7 @@ def _deletes(function: FunctionType) -> bool:
 
 
 def _is_worth_fixing(value: object) -> bool:
+    """Whether to specialise a function for this constant as its first argument."""
     return (
         callable(value)
         or isinstance(value, ModuleType)

@@ -13,6 +13,8 @@ from gamesearch.jit.objects.translation.source import Definition
 
 @dataclass(eq=False)
 class Routine:
+    """A Python function as it is compiled. One function may be specialised into several."""
+
     symbol: str
     node: Definition
     home: FunctionType
@@ -24,10 +26,11 @@ class Routine:
     """For an inner function, the names of its cells. It takes itself as its first argument."""
     can_fail: bool = True
     odds: int = 0
-    """Those of the bool that it returns."""
+    """The `Register.odds` of the bool that it returns."""
 
     @cached_property
     def is_runtime(self) -> bool:
+        """Whether it is the library's own code, in the dialect that `runtime/` describes."""
         return bool(package_of(self.home))
 
     @property
@@ -63,7 +66,7 @@ class Routine:
         return [name for name in self.parameters if name not in self.known]
 
     def kind_of(self, name: str) -> Kind:
-        """Of a parameter, or of "return"."""
+        """The kind of a parameter, or of the result if `name` is "return"."""
         is_starred = any(a and a.arg == name for a in (self.node.args.vararg, self.node.args.kwarg))
         if not self.is_runtime or self.captured is not None or is_starred:
             return object
@@ -79,11 +82,12 @@ class Routine:
 
     @property
     def arity(self) -> int:
+        """How many arguments it takes, or -1 unless they are all plain positional ones."""
         return self.positional if self.positional == len(self.parameters) else -1
 
     @cached_property
     def signature(self) -> tuple[object, ...]:
-        """As `Function.signature` has it."""
+        """The parameters, as the runtime's `Function.signature` holds them."""
         arguments = self.node.args
         counts = self.positional, len(arguments.posonlyargs)
         return tuple(self.named), *counts, bool(arguments.vararg), bool(arguments.kwarg)

@@ -11,6 +11,8 @@ Comprehension = ast.ListComp | ast.SetComp | ast.DictComp | ast.GeneratorExp
 
 @dataclass(eq=False)
 class Variable:
+    """A local variable. `place` is its slot on the stack."""
+
     place: str
     kind: Kind | None
     """In the runtime's code it is `None` until the first assignment."""
@@ -26,6 +28,7 @@ class Scope:
     names: dict[str, Variable | Known] = field(default_factory=dict)
 
     def holder_of(self, name: str) -> "Scope | None":
+        """The innermost scope that has the name."""
         if name in self.names:
             return self
         return self.parent.holder_of(name) if self.parent else None

@@ -30,7 +30,7 @@ _LOOPS_OVER_A_SET = {
 
 
 class SourceFile:
-    """One text, and its code."""
+    """The text of a file or a notebook's cell, and the code that it compiles to."""
 
     def __init__(self, text: str, flags: int, under_pytest: bool) -> None:
         self._text, self.tree = text, ast.parse(text)
@@ -112,7 +112,7 @@ def codes_in(code: CodeType) -> Iterator[CodeType]:
 
 @cache
 def freezes_set(loop: str) -> bool:
-    """Whether Python has this kind of node loop over a constant, in place of a literal set.
+    """Whether Python turns a literal set into a frozenset when this kind of node loops over it.
 
     That changes the order of the items, and it differs from one release to the next.
     """

@@ -29,7 +29,10 @@ _CALLED_TO_COPY = (
 
 
 def special_method(world: ConstantPool, info: ClassInfo, number: int) -> object:
-    """`ABSENT` leaves it to the runtime. Anything that is not a function makes it give up."""
+    """The function for one of a class's special methods, by its number in `layout.SPECIALS`.
+
+    `ABSENT` leaves it to the runtime. Anything else that is no function makes the runtime give up.
+    """
     kind, name = info.kind, layout.SPECIALS[number]
     if number == layout.NEW:
         return world.once(synthetic.constructor, kind)

@@ -1,4 +1,4 @@
-"""Statements."""
+"""Simple statements, `if` and loops."""
 
 import ast
 import sys
@@ -23,12 +23,16 @@ if sys.version_info >= (3, 12):
 
 @dataclass
 class _Loop:
+    """The labels that `continue` and `break` jump to."""
+
     again: str
     done: str
 
 
 @dataclass
 class Finally:
+    """A `finally` block that a jump out of its `try` must run first."""
+
     body: list[ast.stmt]
     handler: str
     handling: Variable | None
@@ -92,7 +96,7 @@ class Statements(Assignments):
     # Control.
 
     def branches(self, *branches: tuple[str, Callable[[], None]]) -> None:
-        """Emit each at its label, and go on after them."""
+        """Emit each branch at its label, and go on after them."""
         joined, before, results = self.code.label(), self.assigned, []
         for self.code.block, emit in branches:
             self.assigned = set(before)

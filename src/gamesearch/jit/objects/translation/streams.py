@@ -1,4 +1,7 @@
-"""Calls and comprehensions, and the loops that they are fused into."""
+"""Loop fusion: `range`, `zip`, `enumerate`, `map` and comprehensions become plain loops.
+
+A `Stream` evaluates its operands at once, as Python does, and keeps them until its loop runs.
+"""
 
 import ast
 from collections.abc import Callable, Iterator
@@ -34,11 +37,13 @@ class Streams(Expressions):
         raise NotImplementedError
 
     def _is_builtin(self, node: ast.expr) -> bool:
+        """Whether a name refers to the built-in function of that name."""
         assert isinstance(node, ast.Name)
         found = None if self.scope.holder_of(node.id) else self.look_up(node.id)
         return isinstance(found, Known) and found.value is _MATCHED_BY_NAME[node.id]
 
     def stream(self, node: ast.expr) -> Stream:
+        """A stream of the items of an expression."""
         if bounds := self.range_bounds(node):
             return self._range(*bounds)
         if isinstance(node, ast.GeneratorExp):
@@ -54,6 +59,7 @@ class Streams(Expressions):
         return self.stream_of(source)
 
     def stream_of(self, source: Operand) -> Stream:
+        """A stream of the items of an object that has been made."""
         next_item = self._cursor(source)
 
         def each(body: Body) -> None:
@@ -72,6 +78,7 @@ class Streams(Expressions):
         self.code.block, self.assigned = done, assigned
 
     def _counter(self, start: Operand, step: Operand) -> Callable[[], Register]:
+        """A function that emits the next number of a count."""
         variable, stride = self.keep(start, int), self.keep(step, int)
 
         def take() -> Register:
@@ -83,7 +90,7 @@ class Streams(Expressions):
         return take
 
     def _cursor(self, source: Operand) -> Callable[[str], Operand]:
-        """A function that emits a step, which goes to a label at the end."""
+        """A function that emits the next item, with a jump to a given label if there is none."""
         fact, source = self.item_fact(source), self.run(iteration.loop_source, source)
         kept = [
             self.keep(self.run(part, source)) for part in (iteration.row_in, iteration.iterator_in)
@@ -116,6 +123,7 @@ class Streams(Expressions):
         return Stream(each, Stream(lambda body: each(body, backwards=True)))
 
     def _fused(self, function: Any, node: ast.Call) -> Stream | None:
+        """The stream for a call of `reversed`, `enumerate`, `map` or `zip`, if it can be fused."""
         nodes = node.args
         if node.keywords or not nodes or any(isinstance(each, ast.Starred) for each in nodes):
             return None
@@ -151,12 +159,13 @@ class Streams(Expressions):
         return Stream(each)
 
     def argument_stream(self, node: ast.expr) -> Stream:
-        """Python makes a real set of a literal here, whose order may not be the constant's."""
+        """Like `stream`, where Python makes a real set of a literal, which has its own order."""
         is_set = isinstance(node, ast.Set)
         return self.stream_of(self.evaluate(node)) if is_set else self.stream(node)
 
     @contextmanager
     def _as_in_a_generator(self) -> Iterator[None]:
+        """Treat errors in the block as Python does those that leave a generator."""
         outer = self.handler
         with self.aside() as label:
             self.run(iteration.generator_failed)

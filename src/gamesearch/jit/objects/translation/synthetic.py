@@ -1,4 +1,4 @@
-"""Functions with a source for those that Python makes without one, or writes in C."""
+"""Synthetic functions: Python source for what Python makes without one, or writes in C."""
 
 import copy
 import dataclasses
@@ -52,6 +52,7 @@ _PROTOCOL_INIT = vars(_Blank).get("__init__", object())
 
 
 def for_callable(function: Any) -> FunctionType | None:
+    """A function that does what this callable object does, or `None`."""
     if is_cached_function(function):
         names = {"cached": functional.cached, "inner": function.__wrapped__}
         typed = bool(function.cache_parameters()["typed"])
@@ -130,7 +131,7 @@ def copier(kind: type, is_deep: bool, has_own_state: bool) -> FunctionType:
 
 
 def unbound_method(owner: type, method: FunctionType) -> FunctionType:
-    """Stand-ins trust `self` to be of their class, and `str.upper(x)` promises no such thing."""
+    """A method such as `str.upper`, with the check of `self` that its substitute leaves out."""
     receiver = "plain(self)" if owner in (int, float, str) else "self"
     text = (
         "def call(self, /, *args, **kwargs):\n"
@@ -141,7 +142,7 @@ def unbound_method(owner: type, method: FunctionType) -> FunctionType:
 
 
 def member_finder(kind: type[enum.Enum]) -> FunctionType:
-    """`Colour(value)`."""
+    """The function that does what calling an enum class does, as in `Colour(value)`."""
     members = {
         member._value_: member for member in enum_members(kind) if _is_hashable(member._value_)
     }
@@ -165,7 +166,7 @@ def member_finder(kind: type[enum.Enum]) -> FunctionType:
 
 
 def enum_members(kind: type[enum.Enum]) -> list[enum.Enum]:
-    """With the unions of flags, which Python makes only when they are first needed."""
+    """An enum's members, with the unions of flags, which Python makes only when they are needed."""
     members = list(kind.__members__.values())
     if issubclass(kind, enum.Flag) and members:
         every = 0
@@ -186,7 +187,7 @@ def _is_hashable(value: object) -> bool:
 
 
 def for_method(kind: type, owner: type, name: str) -> Any:
-    """A stand-in for a method that the standard library gave `owner`, or `None`."""
+    """A synthetic form of a method that the standard library gave `owner`, or `None`."""
     found = vars(owner).get(name)
     if substitute := wrappers.for_descriptor(found):
         return substitute

@@ -14,17 +14,18 @@ _DEEPEST, _LONGEST = 3, 512
 
 @dataclass(frozen=True)
 class Rows:
-    """A list or a tuple."""
+    """A list or a tuple, with what is known of all its items, and its length if that is fixed."""
 
     item: "Fact"
     length: int | None
 
 
 Fact: TypeAlias = Rows | type[int] | None
-"""`int` stands for a small one, and `None` for anything."""
+"""What is known of a value at compile time. `int` means a small int, and `None` nothing."""
 
 
 def fact_about(value: object, depth: int = 0) -> Fact:
+    """What code may assume of a constant. The length of the outermost table is left open."""
     if type(value) is int:
         return int if layout.SMALLEST <= value <= layout.LARGEST else None
     if type(value) not in (list, tuple) or depth == _DEEPEST:

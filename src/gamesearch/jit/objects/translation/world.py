@@ -53,10 +53,11 @@ class ClosedWorld(RoutineTable):
             return translator.can_fail
 
     def blank_translator(self) -> Translator:
-        """For code that has no source."""
+        """A translator for code that has no source, such as a dispatcher."""
         return Translator(self, self.outline(cast("FunctionType", library.no_source)))
 
     def adapter(self, routine: Routine) -> str:
+        """The symbol of a function that calls the routine with arguments from a tuple."""
         if routine not in self.adapters:
             symbol = self.adapters[routine] = f'@"entry-{len(self.adapters)}"'
             self.blank_translator().adapt(routine, symbol)
@@ -83,6 +84,7 @@ class ClosedWorld(RoutineTable):
     def dispatcher(
         self, job: str, name: str, kind: object = None, shape: tuple[Any, ...] = ()
     ) -> str:
+        """The symbol of a dispatcher. It is written when the world is closed."""
         assert not self.package, f"shared code asks for `.{name}`"
         dispatcher = Dispatcher(job, name, kind, shape)
         return self._dispatchers.setdefault(dispatcher, f'@"{job}-{len(self._dispatchers)}"')
@@ -102,7 +104,7 @@ class ClosedWorld(RoutineTable):
     # Closing the world.
 
     def close(self) -> None:
-        """Translate until nothing new is reached."""
+        """Translate until nothing new is reached: a fixed point."""
         before = None
         while before != self._extent():
             before = self._extent()
@@ -134,6 +136,7 @@ class ClosedWorld(RoutineTable):
                 DispatcherWriter(self.blank_translator(), dispatcher).write(symbol)
 
     def _extent(self) -> object:
+        """A summary that changes whenever the program grows."""
         slots = sum(len(info.slots) for info in self.classes)
         flags = self._classes_escape, self._makes_text, self._reads_dicts
         code = len(self._routines), len(self._dispatchers), len(self._waiting)
@@ -150,7 +153,7 @@ class ClosedWorld(RoutineTable):
         return True
 
     def _add_slots_for_assignments(self) -> None:
-        """An attribute that is set only from outside its class might belong to any."""
+        """An attribute that is set only from outside its class gets a slot in every class."""
         for info in self.classes if self._reads_dicts else ():
             if info.has_dict:
                 info.add_slot(classes.ORDER)
