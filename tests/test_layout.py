@@ -14,7 +14,7 @@ from tests.support import ROOT
 
 SOURCE = ROOT / "src" / "gamesearch"
 TESTS = ROOT / "tests"
-TESTED_THROUGH_THEIR_USERS = {"introspection", "kernel"}
+TESTED_THROUGH_THEIR_USERS = {"kernel"}
 LAYERS = [
     {"__main__"},
     {"cli"},
