@@ -22,6 +22,9 @@ class Broken(Good):
     def play(self, state, take): return 1 / 0
 
 def clumsy(game, state): return [][0]
+
+class BuiltIn(Good):
+    play = divmod
 """
 
 
@@ -66,10 +69,9 @@ def test_a_match_names_the_line_that_raised(file):
     assert "faulty_rules.py, line 13, in play" in failed.err
 
 
-def test_a_failed_internal_check_is_a_short_message(monkeypatch):
-    # Reading what an unasked node said trips an assertion deep in the library.
-    monkeypatch.setattr("gamesearch.checking.survey.Survey._admit", lambda _, node: node)
-    failed = run("check", "nim", "--no-jit")
+def test_an_error_from_no_line_of_the_users_is_a_short_message(file):
+    failed = run("solve", f"{file}:BuiltIn")
+    assert "did not expect (TypeError: unsupported operand" in failed.err
     assert failed.code == 1
     assert "this is a bug in gamesearch" in failed.err
     assert "Traceback" not in failed.err

@@ -11,11 +11,16 @@ from typing import Any
 
 from gamesearch import options
 from gamesearch.algorithms.mcts import mcts
+from gamesearch.checking.checked_game import CheckedGame
+from gamesearch.checking.fault import (
+    BE_DETERMINISTIC,
+    Fault,
+    raised,
+)
+from gamesearch.checking.graph import nearest_first
 from gamesearch.checking.members import check_members
-from gamesearch.checking.node import Fault, nearest_first
-from gamesearch.checking.observer import BE_DETERMINISTIC, Observer, raised
 from gamesearch.checking.report import as_error, shortest
-from gamesearch.checking.survey import Spent, Survey
+from gamesearch.checking.survey import BudgetSpent, Survey
 from gamesearch.checking.suspicions import suspicions
 from gamesearch.checking.values import check_claims
 from gamesearch.engine.search import search
@@ -68,18 +73,18 @@ def examine(game: Any, state: Any, *, seed: int, seconds: float, jit: bool | Non
         raise OptionError("seconds must be finite")
     compiled = wants_jit(game, jit)
     check_members(game)
-    observer = Observer(game)
-    start = _starter(observer, state)
+    checked = CheckedGame(game)
+    start = _start_maker(checked, state)
     states = max(_FEWEST_STATES, seconds * _STATES_PER_SECOND)
 
-    survey = Survey(observer, start(), states, clock() + seconds)
+    survey = Survey(checked, start(), states, clock() + seconds)
     try:
-        with suppress(Spent):
+        with suppress(BudgetSpent):
             survey.explore(Random(seed))
     except Fault as found:
         nearest_first(survey.root)
         deadline = max(survey.deadline, clock() + seconds / 2)
-        fault = shortest(found, lambda: Survey(observer, start(), states, deadline), states)
+        fault = shortest(found, lambda: Survey(checked, start(), states, deadline), states)
         raise as_error(fault, game, start) from fault.__cause__
     nodes = nearest_first(survey.root)
     try:
@@ -87,41 +92,43 @@ def examine(game: Any, state: Any, *, seed: int, seconds: float, jit: bool | Non
     except Fault as fault:
         raise as_error(fault, game, start) from None
 
-    doubts = list(suspicions(nodes))
-    if state is None and survey.root.said.outcome == 0:
-        doubts.append(
+    suspected = list(suspicions(nodes))
+    if state is None and survey.root.answers.outcome == 0:
+        suspected.append(
             "`outcome` calls the initial state a draw, so there was no play to check. While the "
             "game goes on it must return None, not 0."
         )
     if compiled:
         _compile(game, start())
     solved = sum(node.low == node.high and not node.is_over for node in nodes)
-    return Findings(survey.states, solved, survey.playouts, survey.complete, compiled, (*doubts,))
+    return Findings(
+        survey.states, solved, survey.playouts, survey.complete, compiled, (*suspected,)
+    )
 
 
-def _starter(observer: Observer, state: Any) -> Callable[[], Any]:
-    """A source of starting states, each unspoilt by what faulty rules did to the one before."""
+def _start_maker(checked: CheckedGame, state: Any) -> Callable[[], Any]:
+    """A function that gives a fresh starting state, as faulty rules may spoil the last one."""
 
     def initial() -> Any:
         try:
-            made = observer.game.initial()
+            made = checked.game.initial()
         except Exception as error:
-            raise as_error(raised("initial", error, []), observer.game, initial) from error
+            raise as_error(raised("initial", error, []), checked.game, initial) from error
         if made is None:
             raise GameError("`initial` returns None. Return the state that a game starts in.")
         return made
 
     first = initial() if state is None else state
-    taken = observer.snapshot(first)
+    taken = checked.snapshot(first)
     if not taken or not taken.plain:
         return initial if state is None else lambda: state
-    if state is None and observer.snapshot(initial()) != taken:
+    if state is None and checked.snapshot(initial()) != taken:
         raise GameError(f"`initial` is not deterministic: it gives two states.\n{BE_DETERMINISTIC}")
     return lambda: deepcopy(first)
 
 
 def _compile(game: Any, state: Any) -> None:
-    """Between them, these two call every member."""
+    """Run a short compiled search that calls every member: `mcts` if the game has chance."""
     if getattr(game, "chances", None):
         mcts(
             game,

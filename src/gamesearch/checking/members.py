@@ -7,6 +7,7 @@ from typing import Any
 
 from gamesearch.errors import GameError
 from gamesearch.game import REQUIRED_METHODS, Game, require_game
+from gamesearch.introspection.bytecode import names_in
 from gamesearch.introspection.origin import package_of
 from gamesearch.introspection.versions import signature_of
 
@@ -47,33 +48,33 @@ _ALIKE = 0.77
 def check_members(game: object) -> None:
     """Raise `GameError` for a method that is missing, misspelt, or takes the wrong arguments."""
     require_methods(game)
-    owner = type(game).__name__
+    title = type(game).__name__
     for name, arguments in ARGUMENTS.items():
         member = getattr(game, name, None)
         call = f"{name}({', '.join(arguments)})"
-        # `chances` is missed as soon as chance has a turn, and is of no use before.
+        # A misspelt `chances` is reported when chance has a turn, as only then is it needed.
         if name != "chances" and (wrong := misspelling(game, name)):
             raise GameError(
-                f"{owner} has `{wrong}`, which no search will call: is it `{name}` misspelt? "
+                f"{title} has `{wrong}`, which no search will call: is it `{name}` misspelt? "
                 f"Rename it to `{name}`, or to `_{wrong}` if it is something else."
             )
         if member is None:
             continue
         if _definer(game, name) is Game:
-            raise GameError(f"{owner} inherits only the protocol's empty `{call}`. Write one.")
+            raise GameError(f"{title} inherits only the protocol's empty `{call}`. Write one.")
         if not callable(member):
             raise GameError(
-                f"{owner}.{name} is {member!r}, but searches take that name for the method "
+                f"{title}.{name} is {member!r}, but searches take that name for the method "
                 f"`{call}`. Give the attribute another name."
             )
         if not _accepts(member, len(arguments)):
             raise GameError(
-                f"{owner}.{name} takes the wrong arguments. It is called as `game.{call}`, so "
+                f"{title}.{name} takes the wrong arguments. It is called as `game.{call}`, so "
                 f"write `def {name}({', '.join(('self', *arguments))})`."
             )
     for name in dir(game):
         if name != "jit" and name.casefold() == "jit" and not hasattr(game, "jit"):
-            raise GameError(f"{owner} has `{name}`, which has no effect. Rename it to `jit`.")
+            raise GameError(f"{title} has `{name}`, which has no effect. Rename it to `jit`.")
 
 
 def misspelling(game: object, name: str) -> str | None:
@@ -95,10 +96,11 @@ def misspelling(game: object, name: str) -> str | None:
 
 
 def require_methods(game: object) -> None:
+    """`require_game`, with advice on the likely cause added to its error."""
     try:
         require_game(game)
     except GameError as error:
-        raise GameError(" ".join([str(error), *_hints(game)])) from None
+        raise GameError(" ".join([str(error), *_advice(game)])) from None
 
 
 def _definer(game: object, name: str) -> type:
@@ -106,25 +108,26 @@ def _definer(game: object, name: str) -> type:
     return next((kind for kind in type(game).__mro__ if name in vars(kind)), type(game))
 
 
-def _hints(game: object) -> list[str]:
+def _advice(game: object) -> list[str]:
+    """Guesses at why an object is not a game, as sentences to add to the error."""
     if isinstance(game, list | dict):
         return ["Wrap it in gamesearch.games.Tree."]
     for kind in type(game).__mro__:
         package, adapter = _ADAPTERS.get(kind.__name__, ("", ""))
         if package_of(kind) == package:
             return [f"Wrap it in gamesearch.adapters.{adapter}."]
-    hints = []
+    advice = []
     for name in REQUIRED_METHODS:
         if hasattr(game, name):
             if not callable(getattr(game, name)):
-                hints.append(f"Make `{name}` a method.")
+                advice.append(f"Make `{name}` a method.")
             continue
         others = [other for other in dir(game) if other not in ARGUMENTS]
         meant = [other for other in others if other in _OTHER_NAMES[name]]
         meant += [other for other in others if _looks_like(other, name)]
         if meant:
-            hints.append(f"Is `{meant[0]}` meant to be `{name}`?")
-    return hints
+            advice.append(f"Is `{meant[0]}` meant to be `{name}`?")
+    return advice
 
 
 def _looks_like(other: str, name: str) -> bool:
@@ -141,12 +144,8 @@ def _names_used(game: object) -> set[str]:
     members = [member for kind in type(game).__mro__ for member in vars(kind).values()]
     functions = [getattr(member, "fget", member) for member in members]
     codes = [getattr(inspect.unwrap(function), "__code__", None) for function in functions]
-    names: set[str] = set()
-    while codes:
-        if isinstance(code := codes.pop(), CodeType):
-            names.update(code.co_names)
-            codes.extend(code.co_consts)
-    return names
+    found = [names_in(code, code.co_qualname) for code in codes if isinstance(code, CodeType)]
+    return {name for each in found for name in each.globals | each.attributes}
 
 
 def _accepts(method: Any, count: int) -> bool:

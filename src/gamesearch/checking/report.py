@@ -1,18 +1,22 @@
-"""From a fault to its message: first a shorter way to it, then the words."""
+"""Reporting a fault: shrinking the line of play that shows it, and writing the message."""
 
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from functools import partial
 from typing import Any
 
-from gamesearch.checking.node import Fault, brief, nearest_first
-from gamesearch.checking.survey import Spent, Survey
+from gamesearch.checking.fault import (
+    Fault,
+    brief,
+)
+from gamesearch.checking.graph import nearest_first
+from gamesearch.checking.survey import BudgetSpent, Survey
 from gamesearch.errors import GameError
 from gamesearch.game import move_name
 
 
 def shortest(fault: Fault, new_survey: Callable[[], Survey], states: float) -> Fault:
-    """The same kind of fault after as few moves as can be found within that many more states.
+    """The same kind of fault after as few moves as can be found within `states` more states.
 
     Each try has a new survey, since faulty rules may have spoilt the states of the last one.
     """
@@ -38,13 +42,13 @@ def shortest(fault: Fault, new_survey: Callable[[], Survey], states: float) -> F
 
     # Leaving moves out works in a large game, and looking at every line in a small one.
     for_opening = states = states / 2
-    with suppress(Spent):
-        cuts = _cuts(_line(fault))
-        while (line := next(cuts, None)) is not None:
+    with suppress(BudgetSpent):
+        lines = _shorter_lines(_line(fault))
+        while (line := next(lines, None)) is not None:
             if found := shorter(partial(Survey.follow, line=line)):
-                fault, cuts = found, _cuts(_line(found))
+                fault, lines = found, _shorter_lines(_line(found))
     states += for_opening
-    with suppress(Spent):
+    with suppress(BudgetSpent):
         fault = shorter(search_opening) or fault
     return fault
 
@@ -53,7 +57,7 @@ def _line(fault: Fault) -> list[Any]:
     return fault.nodes[0].line()
 
 
-def _cuts(line: list[Any]) -> Iterator[list[Any]]:
+def _shorter_lines(line: list[Any]) -> Iterator[list[Any]]:
     """The line less a run of its moves, long runs first. Even runs keep the turns as they were."""
     length = 1 << len(line).bit_length()
     while length := length // 2:

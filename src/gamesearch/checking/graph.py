@@ -1,7 +1,7 @@
-"""What the checker knows about one state, and a fault found at one."""
+"""The graph of the states that the checker has seen, and two orders in which to go through it."""
 
 from collections import deque
-from collections.abc import Hashable, Iterable
+from collections.abc import Hashable
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
@@ -23,32 +23,30 @@ class Answers(NamedTuple):
 
 
 @dataclass(eq=False, slots=True)
-class Node:
+class SeenState:
+    """A state, with all that the checker has learnt about it."""
+
     state: Any
     snapshot: Snapshot | None
-    parent: "Node | None" = None
+    parent: "SeenState | None" = None
     move: Any = None
     """The move from `parent`."""
-    answers: Answers | None = None
-    """`None` until the game has been asked."""
+    answers: Answers = field(init=False)
+    """Not set until the game has been asked."""
     candidates: list[int] | None = None
-    """Indexes into the moves."""
-    children: dict[int, "Node"] = field(default_factory=dict)
+    """The indexes in `moves` of the game's `candidates`, if it has that hint."""
+    children: dict[int, "SeenState"] = field(default_factory=dict)
     """By the index of the move; only those that have been played."""
     low: float = LOSS + 1
     high: float = WIN - 1
-    """What has been proved of the value."""
-
-    @property
-    def said(self) -> Answers:
-        assert self.answers is not None
-        return self.answers
+    """The value has been proved to lie from `low` to `high`."""
 
     @property
     def is_over(self) -> bool:
-        return self.said.outcome is not None
+        return self.answers.outcome is not None
 
     def line(self) -> list[Any]:
+        """The moves that lead here from the root."""
         moves, node = [], self
         while node.parent:
             moves.append(node.move)
@@ -56,7 +54,7 @@ class Node:
         return moves[::-1]
 
 
-def nearest_first(root: Node) -> list[Node]:
+def nearest_first(root: SeenState) -> list[SeenState]:
     """Every node, by its distance from `root`. Each gets the parent on its shortest line."""
     nodes, queue = {root: None}, deque([root])
     while queue:
@@ -64,21 +62,20 @@ def nearest_first(root: Node) -> list[Node]:
         for index, child in sorted(node.children.items()):
             if child not in nodes:
                 nodes[child] = None
-                child.parent, child.move = node, node.said.moves[index]
+                child.parent, child.move = node, node.answers.moves[index]
                 queue.append(child)
     return list(nodes)
 
 
-class Fault(Exception):
-    """Something wrong with the rules. Faults of one `kind` have one cause, wherever they show."""
-
-    def __init__(self, kind: str, problem: str, remedy: str, nodes: Iterable[Node]) -> None:
-        super().__init__(problem)
-        self.kind, self.problem, self.remedy = kind, problem, remedy
-        self.nodes = list(nodes)
-
-
-def brief(value: object, limit: int = 200) -> str:
-    """`repr` on one line, cut short."""
-    text = " ".join(repr(value).split())
-    return text if len(text) <= limit else f"{text[: limit - 3]}..."
+def children_first(root: SeenState) -> list[SeenState]:
+    """Every node, after those that it leads to; a cycle is cut where it closes."""
+    order, seen = [], {root}
+    stack = [(root, iter(root.children.values()))]
+    while stack:
+        child = next((each for each in stack[-1][1] if each not in seen), None)
+        if child is None:
+            order.append(stack.pop()[0])
+        else:
+            seen.add(child)
+            stack.append((child, iter(child.children.values())))
+    return order
