@@ -3,11 +3,14 @@
 import os
 import sys
 import sysconfig
+import time
 from enum import Enum, auto
 from types import ModuleType
 from typing import Any
 
 LIBRARY_FOLDER = os.path.dirname(os.path.dirname(__file__))
+IMPORT_TIME = time.time()
+"""When this process read the library from that folder."""
 
 _LIBRARY = "gamesearch"
 _BUNDLED_PACKAGES = ("games", "adapters")

@@ -1,18 +1,16 @@
 """A kernel's machine code, from memory, the disk or the compiler."""
 
 import logging
-from functools import cache
 from typing import TYPE_CHECKING, NamedTuple, cast
 
 from gamesearch.jit import cache as disk
 from gamesearch.jit.cache import LruCache
 from gamesearch.jit.calling import CompiledKernel as CompiledKernel
-from gamesearch.jit.fingerprint import Fingerprint
 from gamesearch.jit.handover import Unsuitable
 from gamesearch.jit.lock import compiling
 from gamesearch.jit.machine_code import MachineCode, ObjectCode
 from gamesearch.jit.shapes import GameShapes
-from gamesearch.jit.structs import callbacks_of, fields_of
+from gamesearch.jit.source_digest import version_of
 from gamesearch.kernel.record import Record
 from gamesearch.kernel.runner import Kernel
 from gamesearch.kernel.threads import MEGABYTE
@@ -67,8 +65,8 @@ class Kernels:
         if isinstance(game, CompiledRules):
             facts = [repr(game.flags), *(unit.digest for unit in game.units)]
         else:
-            facts = [_digest_of(cast(type, game))]
-        name = disk.name_for(*facts, *map(str, self._shapes), _digest_of(kind, kernel))
+            facts = [version_of(cast(type, game))]
+        name = disk.name_for(*facts, *map(str, self._shapes), version_of(kind), version_of(kernel))
         if loaded := _loaded.get(name):
             return loaded
         code = disk.load(name)
@@ -95,16 +93,3 @@ class Kernels:
 def _load(name: str, code: ObjectCode) -> MachineCode | str:
     loaded = code.data.decode() if code.imports == _REFUSED else MachineCode(code)
     return _loaded.keep(name, loaded, _BYTES_FOR_AN_ENGINE + 2 * len(code.data))
-
-
-@cache
-def _digest_of(kind: type, kernel: Kernel | None = None) -> str:
-    """Without a kernel to name the methods that count, all of the class's methods do."""
-    kinds = [kind]
-    for each in kinds:
-        inner = (field.kind for field in fields_of(each).values())
-        kinds += [one for one in inner if isinstance(one, type) and issubclass(one, Record)]
-    names = [] if kernel else [name for name in dir(kind) if not name.startswith("__")]
-    members = [getattr(kind, name) for name in names]
-    layouts = repr([(fields_of(each), callbacks_of(each)) for each in kinds])
-    return Fingerprint(kernel, *kinds, *members, layouts).digest
