@@ -97,6 +97,8 @@ def test_games_and_their_states():
 
 
 def test_adapters():
+    for package in "chess", "easyAI", "pyspiel":
+        pytest.importorskip(package)
     assert [len(list(game.moves(state))) for game, state in load("adapters")] == [20, 9, 20]
 
 

@@ -242,6 +242,8 @@ def test_a_change_while_deepen_is_paused_is_no_counter(rules, change, resumed):
     [
         ("collections.deque([1])", "game.setting[0] = 2"),
         ("np.array([None, [1]], object)", "game.setting[1][0] = 2"),
+        ("{Part()}", "[*game.setting][0].extra = 2"),
+        ("{Part(): 1}", "[*game.setting][0].extra = 2"),
         ("type('Row', (list,), {})()", "game.setting.width = 2"),
         ("type('Slotted', (), {'__slots__': ['__x']})()", "game.setting._Slotted__x = 2"),
     ],

@@ -6,13 +6,14 @@ from types import FunctionType, MethodType, ModuleType
 from typing import Any
 
 from gamesearch.introspection.attributes import attributes_of, slot_names
-from gamesearch.introspection.freezer import CONTAINERS, Freezer
+from gamesearch.introspection.freezer import ATOMS, CONTAINERS, Freezer
 from gamesearch.introspection.origin import Origin, origin_of
 from gamesearch.introspection.versions import MAPPINGS
 
 Settings = dict[str, Any]
 
 _CALLABLES = (MethodType, partial, FunctionType)
+_SETS = (set, frozenset)
 
 
 def settings_of(subject: Any) -> Settings:
@@ -57,15 +58,20 @@ class SettingsFreezer(Freezer):
 
     def shortcut(self, value: Any) -> Any:
         # Marshalled, two equal dicts would differ by the order of their keys.
-        return None if isinstance(value, dict) else super().shortcut(value)
+        if isinstance(value, dict) or (isinstance(value, _SETS) and _has_objects(value)):
+            return None
+        return super().shortcut(value)
 
     def look_into(self, value: Any) -> Any:
         self.note_code(value)
         if isinstance(value, (type, ModuleType)):
             return value
         settings = {name: self.freeze(each) for name, each in settings_of(value).items()}
+        if isinstance(value, _SETS):
+            return self._members(value), settings
         if isinstance(value, MAPPINGS):
-            return dict(zip(value, self.freeze_all(value.values()), strict=True)), settings
+            entries = dict(zip(value, self.freeze_all(value.values()), strict=True))
+            return entries, _has_objects(value) and self._members(value), settings
         if isinstance(value, CONTAINERS):
             return super().look_into(value), settings
         if settings or isinstance(value, MethodType):
@@ -83,6 +89,15 @@ class SettingsFreezer(Freezer):
         else:
             holder = value if isinstance(value, (type, ModuleType)) else type(value)
             self.code[holder] = holder
+
+    def _members(self, members: Any) -> dict[object, Any]:
+        return {member: self.freeze(member) for member in members}
+
+
+def _has_objects(members: Any) -> bool:
+    """Whether a set or a dict's keys hold an object hashed by identity, which is free to change."""
+    kinds: set[Any] = set(map(type, members)) - ATOMS
+    return any(kind.__hash__ is object.__hash__ for kind in kinds)
 
 
 @lru_cache(maxsize=256)
