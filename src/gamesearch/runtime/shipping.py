@@ -27,9 +27,10 @@ _lock = threading.Lock()
 
 
 class Payload(Generic[Contents]):
-    """What all the jobs of one call share. A worker unpacks it once, and keeps the last few.
+    """What all the jobs of one call share. A worker unpacks it once, and keeps it for a while.
 
-    So whatever a job leaves in the contents, such as a table, is there for the next one.
+    So whatever a job leaves in the contents, such as a table, is there for the next job.
+    Only a payload that `travels`, to another process, is pickled.
     """
 
     def __init__(self, contents: Contents, description: str, *, travels: bool) -> None:

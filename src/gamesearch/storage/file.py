@@ -28,6 +28,7 @@ _CLASSES = {"table": "Table", "tablebase": "Tablebase"}
 
 
 def write(path: Path, kind: str, fields: dict[str, Any], sections: Sections) -> None:
+    """Write a file whose JSON header has the `fields`, and whose body has the `sections`."""
     parts = [
         np.ascontiguousarray(array, array.dtype.newbyteorder("<")).reshape(-1).view(np.uint8).data
         for array in sections.values()
@@ -75,6 +76,7 @@ def _replace(target: str, parts: Iterable[bytes | memoryview]) -> None:
 
 @contextmanager
 def read(path: Path, kind: str) -> Iterator["Reader"]:
+    """Open a file, which must be of this `kind`: "table" or "tablebase"."""
     name = _name(path)
     _require_file(name, os.stat(name).st_mode)
     with open(name, "rb") as stream:
@@ -82,7 +84,7 @@ def read(path: Path, kind: str) -> Iterator["Reader"]:
 
 
 class Reader:
-    """An open file with a sound header. The body waits, so that a wrong file is refused quickly."""
+    """An open file with a sound header. The body is read late, to refuse a wrong file quickly."""
 
     def __init__(self, name: str, stream: BinaryIO, kind: str) -> None:
         self.name = name
@@ -99,6 +101,7 @@ class Reader:
             raise FormatError(f"{name} holds a {found}, not a {_CLASSES[kind]}: use {found}.load")
 
     def _read_preamble(self) -> tuple[int, int]:
+        """Check the file's fixed start, and return the header's length and checksum."""
         start = self._stream.read(_PREAMBLE.size)
         if not MAGIC.startswith(start[: len(MAGIC)]):
             raise FormatError(f"{self.name} is not a gamesearch file, or its start is damaged")
@@ -155,7 +158,7 @@ class Reader:
 
     @contextmanager
     def parsing(self, part: str) -> Iterator[None]:
-        """For code that takes a part of the file apart, and fails if it is not as described."""
+        """Report any error from decoding this `part` of the file as damage."""
         try:
             yield
         except FormatError:

@@ -30,6 +30,7 @@ class KeyList:
         return int(self.words.shape[1]) + len(self.objects)
 
     def fields(self) -> dict[str, Any]:
+        """What the file's header says of the keys."""
         shape = plain.encode_shape(self.shape) if self.shape else None
         return {"key_shape": shape, "entries": len(self)}
 
