@@ -1,8 +1,5 @@
 """Everything that gamesearch raises, or warns of, on purpose."""
 
-import inspect
-import warnings
-
 
 class GameSearchError(Exception):
     """The base of every error below."""
@@ -34,11 +31,3 @@ class OptionError(GameSearchError, ValueError):
 
 class GameWarning(UserWarning):
     """A game's rules keep to the protocol, but are probably not what was meant."""
-
-
-def warn(message: str, category: type[Warning]) -> None:
-    """Warn at the nearest line outside the library."""
-    frame, level = inspect.currentframe(), 1
-    while frame and frame.f_globals.get("__name__", "").startswith("gamesearch."):
-        frame, level = frame.f_back, level + 1
-    warnings.warn(message, category, stacklevel=level)

@@ -9,8 +9,9 @@ from gamesearch.engine.abdada import Abdada
 from gamesearch.engine.hints import no_candidates_error
 from gamesearch.engine.ordering import History, MoveStack
 from gamesearch.engine.threads import AnyThread, ThreadPool
-from gamesearch.errors import GameError, OptionError, warn
+from gamesearch.errors import GameError, OptionError
 from gamesearch.game import Game, Move, State, require_game
+from gamesearch.introspection.origin import warn
 from gamesearch.kernel.keys import hashable
 from gamesearch.kernel.record import Ints
 from gamesearch.kernel.rules import Evaluator

@@ -1,9 +1,11 @@
 """Whose code is this? The one place that tells by the names of modules and the paths of files."""
 
+import inspect
 import os
 import sys
 import sysconfig
 import time
+import warnings
 from enum import Enum, auto
 from types import ModuleType
 from typing import Any
@@ -70,6 +72,14 @@ def library_package_of(thing: object) -> str | None:
     """The part of gamesearch that defines it, such as "engine". `None` for any other code."""
     package, _, inner = _module_name(thing).partition(".")
     return (inner.partition(".")[0] or "__init__") if package == _LIBRARY else None
+
+
+def warn(message: str, category: type[Warning]) -> None:
+    """Warn at the nearest line outside the library."""
+    frame, level = inspect.currentframe(), 1
+    while frame and origin_of_file(frame.f_code.co_filename) in (Origin.LIBRARY, Origin.BUNDLED):
+        frame, level = frame.f_back, level + 1
+    warnings.warn(message, category, stacklevel=level)
 
 
 def _module_name(thing: object) -> str:

@@ -5,7 +5,8 @@ from collections.abc import Callable
 from functools import partial
 from typing import TYPE_CHECKING, Any, cast
 
-from gamesearch.errors import GameSearchError, GameWarning, warn
+from gamesearch.errors import GameSearchError, GameWarning
+from gamesearch.introspection.origin import warn
 from gamesearch.jit.handover import Unsuitable
 from gamesearch.jit.machine_code import Failed
 from gamesearch.jit.numeric.program import Program, program_for

@@ -115,6 +115,11 @@ class KeyNumbers:
             self._unused = range(next(state.pop("_serials")), SERIALS.stop)
         vars(self).update(state)
 
+    @property
+    def unused(self) -> int:
+        """How many serial numbers have not been handed out yet."""
+        return len(self._unused)
+
     def number(self, key: Any) -> int:
         if self.keeper:
             self.reclaim()

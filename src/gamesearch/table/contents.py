@@ -93,6 +93,6 @@ class TableContents:
 
 def _can_serve(buckets: Buckets, shape: Shape | None) -> bool:
     """Whether the buckets suit keys of this shape, and have serial numbers to spare."""
-    if buckets.numbers and len(buckets.numbers._unused) < _SERIALS_IN_RESERVE:
+    if buckets.numbers and buckets.numbers.unused < _SERIALS_IN_RESERVE:
         return False
     return shape is buckets.shape or shape == buckets.shape

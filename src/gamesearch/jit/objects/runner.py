@@ -9,9 +9,9 @@ from itertools import compress
 from operator import not_
 from typing import Any
 
-from gamesearch.errors import GameWarning, warn
+from gamesearch.errors import GameWarning
 from gamesearch.introspection.crawler import Crawler
-from gamesearch.introspection.origin import is_foreign
+from gamesearch.introspection.origin import is_foreign, warn
 from gamesearch.jit.handover import Unsuitable
 from gamesearch.jit.kernels import CompiledKernel, Kernels
 from gamesearch.jit.objects import refusals
