@@ -8,7 +8,8 @@ import statistics
 import subprocess
 import sys
 from collections import namedtuple
-from dataclasses import dataclass
+from contextlib import contextmanager
+from dataclasses import KW_ONLY, dataclass
 from functools import cached_property, partial
 from types import ModuleType, SimpleNamespace
 from typing import NamedTuple
@@ -143,6 +144,72 @@ def test_a_class_may_gain_a_member_or_change_its_base():
     assert agreed(game, evaluate=evaluate) == 11
     Scores.__bases__ = (High,)
     assert agreed(game, evaluate=evaluate) == 12
+
+
+class Meta(type):
+    pass
+
+
+class Plain(metaclass=Meta):
+    size = 1
+
+
+@dataclass
+class Options:
+    first: int = 1
+    _: KW_ONLY
+    second: int = 1
+
+
+@contextmanager
+def scaled(by=1):
+    yield by
+
+
+def yields_seven(by=1):
+    yield 7
+
+
+def of_many_things():
+    with scaled() as scale:
+        made = Plain()
+        options = Options()
+        return scale, made.size, isinstance(1, Plain), type(made).__name__, dict(vars(options))
+
+
+def test_a_change_to_what_is_not_translated_itself_is_seen():
+    changes = [
+        (scaled.__wrapped__, "__defaults__", (2,)),
+        (scaled.__wrapped__, "__code__", yields_seven.__code__),
+        (Options.__init__, "__defaults__", (2,)),
+        (Options.__init__, "__kwdefaults__", {"second": 2}),
+        (Plain, "__getattribute__", lambda self, name: 7),
+        (Meta, "__call__", lambda kind: SimpleNamespace(size=7)),
+        (Meta, "__instancecheck__", lambda kind, value: True),
+    ]
+    with unoptimised():
+        compiled = Compiled([of_many_things])
+    compiled.check(of_many_things)
+    program, before = compiled._thread.program, of_many_things()
+    for change in changes:
+        assert program.is_current()
+        with pytest.MonkeyPatch.context() as patch:
+            patch.setattr(*change, raising=False)
+            assert of_many_things() != before
+            assert not program.is_current(), change
+    Plain.__name__ = "Other"
+    try:
+        assert not program.is_current()
+    finally:
+        Plain.__name__ = "Plain"
+
+
+def test_a_dataclass_takes_the_defaults_of_its_init(monkeypatch):
+    monkeypatch.setattr(Options.__init__, "__defaults__", (2,))
+    monkeypatch.setitem(Options.__init__.__kwdefaults__, "second", 3)
+    with unoptimised():
+        compiled = Compiled([of_many_things])
+    assert compiled(of_many_things)[-1] == {"first": 2, "second": 3}
 
 
 def weigh(state, weights):

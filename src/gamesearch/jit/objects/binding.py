@@ -13,8 +13,7 @@ import numpy as np
 
 from gamesearch.introspection.origin import is_foreign
 from gamesearch.jit.objects.runtime.primitives import SUBSTITUTES
-from gamesearch.jit.objects.translation.classes import is_library_class
-from gamesearch.jit.objects.translation.packages import package_of
+from gamesearch.jit.objects.translation.packages import own_package_of
 from gamesearch.jit.objects.translation.reads import Read, is_data
 from gamesearch.jit.objects.translation.tables import Fact, fact_about
 from gamesearch.jit.objects.translation.world import ClosedWorld
@@ -112,12 +111,12 @@ class Binding:
         if id(old) in self._world.replaced:
             return False
         if isinstance(old, FunctionType):
-            is_translated = not (id(old) in SUBSTITUTES or package_of(old) or is_foreign(old))
+            is_translated = not (id(old) in SUBSTITUTES or own_package_of(old) or is_foreign(old))
             return is_translated and old.__code__ is new.__code__
         if isinstance(old, _FOLDED_WHOLE):
             return False
         kind = type(old)
-        return kind is partial or not is_library_class(kind) or bool(self._world.known_class(kind))
+        return kind is partial or not is_foreign(kind) or bool(self._world.known_class(kind))
 
 
 def _may_be_replaced(holder: object) -> bool:

@@ -6,7 +6,7 @@ from types import FunctionType
 from typing import Any
 
 from gamesearch.errors import CompileError
-from gamesearch.introspection.origin import is_foreign
+from gamesearch.introspection.origin import is_foreign, package_of
 from gamesearch.jit.handover import Unsuitable
 from gamesearch.jit.objects.runtime import memory, values
 from gamesearch.jit.objects.thread_state import Failure
@@ -79,7 +79,7 @@ def always_python(
         )
     message = _message(rules, question, failure, "cannot be compiled")
     has_no_source = isinstance(function, FunctionType) and not is_foreign(function)
-    if has_no_source or type(function).__module__.startswith("numba"):
+    if has_no_source or package_of(type(function)) == "numba":
         return Unsuitable(message)
     if shape_of(state) and not failure.reason.startswith(_SYNTAX):
         from gamesearch.jit.numeric.runtime import numba_knows

@@ -22,6 +22,7 @@ from typing import Any
 
 import numpy as np
 
+from gamesearch.introspection.origin import is_foreign
 from gamesearch.jit.objects.library import objects, own_attributes
 from gamesearch.jit.objects.runtime import calls, iteration, layout, memory, values
 from gamesearch.jit.objects.runtime.layout import Struct
@@ -200,7 +201,7 @@ class Attributes(Operators):
         return self._class_value(found, name)
 
     def _class_value(self, found: Found, name: str) -> Operand:
-        if found.is_substitute or not is_data(found.value) or classes.is_library_class(found.owner):
+        if found.is_substitute or not is_data(found.value) or is_foreign(found.owner):
             return Known(found.value)
         return self.operand(self.world.read(entry_of, found.owner, name))
 
@@ -248,7 +249,7 @@ class Attributes(Operators):
             return self._unless_absent(ask, lambda: Known(MISSING)) if optional else ask()
 
         is_member = found and isinstance(found.value, MemberDescriptorType)
-        if found is None or (is_member and not classes.is_library_class(found.owner)):
+        if found is None or (is_member and not is_foreign(found.owner)):
             return otherwise()
         is_built_in = isinstance(found.value, WRITTEN_IN_C) or info.number == layout.ITERATOR
         if is_built_in and name in _CALLERS and found == self.world.find(info.kind, name):

@@ -171,7 +171,8 @@ class Calls(AttributeStores):
         info = self.world.class_info(kind)
         if info and issubclass(kind, enum.Enum):
             return self._call_known(self.world.member_finder(kind), arguments)
-        is_special = type(kind).__call__ is not type.__call__ or inspect.isabstract(kind)
+        maker = self.world.fold(getattr, type(kind), "__call__")
+        is_special = maker is not type.__call__ or inspect.isabstract(kind)
         if info is None or is_special or (info.number < layout.FIRST_ERROR):
             return self.give_up(self.world.no_compiled_form(kind))
         new, init = self.world.find(kind, "__new__"), self.world.find(kind, "__init__")

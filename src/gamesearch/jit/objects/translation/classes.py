@@ -7,7 +7,6 @@ import dis
 import enum
 import functools
 import inspect
-import sys
 import types
 import typing
 from dataclasses import dataclass, field
@@ -19,7 +18,7 @@ from gamesearch.introspection.origin import is_foreign
 from gamesearch.jit.objects.library.catch_alls import Iterator, Opaque
 from gamesearch.jit.objects.runtime import layout
 from gamesearch.jit.objects.runtime.primitives import METHODS
-from gamesearch.jit.objects.translation.packages import LIBRARY, NUMPY_LIBRARY, package_of_class
+from gamesearch.jit.objects.translation.packages import LIBRARY, NUMPY_LIBRARY, own_package_of_class
 from gamesearch.jit.objects.translation.source import codes_in
 
 DTYPES = tuple(map(np.dtype, ("?", "i1", "u1", "i2", "u2", "i4", "u4", "i8", "u8", "f4", "f8")))
@@ -128,7 +127,7 @@ class ClassInfo:
     def is_users(self) -> bool:
         """Whether it is written in Python, and neither has a substitute nor is one."""
         kind = self.kind
-        return not (is_written_in_c(kind) or kind in METHODS or package_of_class(kind))
+        return not (is_written_in_c(kind) or kind in METHODS or own_package_of_class(kind))
 
     @property
     def is_catch_all(self) -> bool:
@@ -153,13 +152,13 @@ def describe(kind: type, number: int) -> ClassInfo | None:
     if issubclass(kind, type):  # Every class is of the one built-in class `type` here.
         return None
     is_error = issubclass(kind, BaseException)
-    is_ours = kind in METHODS or package_of_class(kind) in (LIBRARY, NUMPY_LIBRARY)
+    is_ours = kind in METHODS or own_package_of_class(kind) in (LIBRARY, NUMPY_LIBRARY)
     is_abstract = kind.__module__ in ("abc", "collections.abc", "enum") or kind in (
         typing.Generic,
         typing.Protocol,
     )
     is_data = kind in _TRANSLATED or hasattr(kind, "_fields") or dataclasses.is_dataclass(kind)
-    if not (is_error or is_ours or is_abstract or is_data) and is_library_class(kind):
+    if not (is_error or is_ours or is_abstract or is_data) and is_foreign(kind):
         return None
     shape = layout.INSTANCE
     slots: list[str] = []
@@ -192,12 +191,6 @@ def describe(kind: type, number: int) -> ClassInfo | None:
     return ClassInfo(kind, number, shape, list(dict.fromkeys(slots)))
 
 
-def is_library_class(kind: type) -> bool:
-    """Whether it is part of Python, NumPy or numba."""
-    module = sys.modules.get(kind.__module__)
-    return is_foreign(kind) or (module is not None and is_foreign(module))
-
-
 @functools.cache
 def substitutes_with(name: str) -> tuple[type, ...]:
     """The built-in classes whose substitutes keep something of their own under a private name."""
@@ -212,7 +205,7 @@ def substitutes_with(name: str) -> tuple[type, ...]:
 
 def _slot_names(kind: type) -> list[str]:
     """The attributes that a class's own code may give its objects."""
-    names = [*vars(kind).get("SLOTS", ())] if package_of_class(kind) else []
+    names = [*vars(kind).get("SLOTS", ())] if own_package_of_class(kind) else []
     if dataclasses.is_dataclass(kind):
         names += [each.name for each in dataclasses.fields(kind)]
     for name, member in vars(kind).items():
@@ -224,7 +217,7 @@ def _slot_names(kind: type) -> list[str]:
                 code = getattr(inner, "__code__", inner)
                 if isinstance(code, types.CodeType) and kind.__module__ != "enum":
                     names += _stored_names(code)
-        elif hasattr(type(member), "__get__") and not is_library_class(type(member)):
+        elif hasattr(type(member), "__get__") and not is_foreign(type(member)):
             # A descriptor keeps its value under its own name, or under one that it holds.
             texts = [each for each in own_attributes(member).values() if isinstance(each, str)]
             names += [name, *filter(str.isidentifier, texts)]

@@ -2,7 +2,6 @@
 
 import abc
 import enum
-import inspect
 import operator
 from collections.abc import Iterator
 from contextlib import suppress
@@ -11,6 +10,7 @@ from typing import Any
 
 import numpy as np
 
+from gamesearch.introspection.origin import is_foreign
 from gamesearch.jit.objects.library.numpy.packed import PackedArray
 from gamesearch.jit.objects.runtime import layout
 from gamesearch.jit.objects.translation import classes, synthetic
@@ -68,6 +68,8 @@ class ConstantPool(Lookup):
             info = self._infos[kind] = classes.describe(kind, len(self.classes))
             if info:
                 self.classes.append(info)
+                if info.is_users:
+                    self.find(kind, "__getattribute__")  # A guard: `describe` found none.
                 if kind is PackedArray:
                     info.layout = layout.OPAQUE
                 if issubclass(kind, enum.Enum):
@@ -109,7 +111,7 @@ class ConstantPool(Lookup):
         kind = info.kind
         if info.is_catch_all or kind.__module__ in ("collections.abc", "typing"):
             return None
-        if has_own_test(kind):
+        if self.has_own_test(kind):
             return None
         if isinstance(kind, abc.ABCMeta):
             self.fold_registrations()
@@ -117,6 +119,11 @@ class ConstantPool(Lookup):
             if vars(kind).get("_is_protocol") or any(issubclass(each, kind) for each in unrelated):
                 return None
         return tuple(base for base in kind.__mro__ if self.known_class(base))
+
+    def has_own_test(self, kind: type) -> bool:
+        """Whether a user's metaclass decides what is an instance of the class."""
+        found = self.find(type(kind), "__instancecheck__")
+        return found is not None and not is_foreign(found.owner)
 
     def fold_registrations(self) -> None:
         """Guard against a class registering with an abstract class, which changes `isinstance`."""
@@ -201,15 +208,6 @@ class ConstantPool(Lookup):
 
     def members_of(self, kind: type[enum.Enum]) -> Any:
         return self.once(_members_of, kind)
-
-
-def has_own_test(kind: type) -> bool:
-    """Whether its metaclass decides what is an instance of it."""
-    metaclasses: tuple[type, ...] = inspect.getmro(type(kind))
-    return any(
-        "__instancecheck__" in vars(each) and not classes.is_library_class(each)
-        for each in metaclasses
-    )
 
 
 def _fill(holder: object, name: str) -> None:

@@ -5,17 +5,18 @@ import ast
 import re
 import sys
 from collections.abc import Callable
+from functools import partial
 from types import FunctionType
 from typing import TYPE_CHECKING, Any, NamedTuple
 
+from gamesearch.introspection.origin import is_foreign
 from gamesearch.jit.objects.library import objects, records
 from gamesearch.jit.objects.library.numpy.packed import PackedArray
 from gamesearch.jit.objects.runtime import layout, values
 from gamesearch.jit.objects.runtime.primitives import MISSING
-from gamesearch.jit.objects.translation.classes import ClassInfo, is_library_class, is_written_in_c
-from gamesearch.jit.objects.translation.constants import has_own_test
+from gamesearch.jit.objects.translation.classes import ClassInfo, is_written_in_c
 from gamesearch.jit.objects.translation.operands import Arguments, Known, Operand, Register
-from gamesearch.jit.objects.translation.packages import package_of
+from gamesearch.jit.objects.translation.packages import own_package_of
 from gamesearch.jit.objects.translation.wrappers import Choice
 from gamesearch.jit.readers import attribute_of
 
@@ -163,7 +164,7 @@ class DispatcherWriter:
         out, is_label = self.out, self.name in ("__name__", "__qualname__", "__doc__")
         functions = list(self.world.functions.values())
         for function, _ in functions:
-            if isinstance(function, FunctionType) and not package_of(function):
+            if isinstance(function, FunctionType) and not own_package_of(function):
                 is_there = is_label or self.name in vars(function)
                 if is_there or (self.job == "find" and not hasattr(function, self.name)):
                     read = self.world.read(attribute_of, function, self.name)
@@ -188,7 +189,8 @@ class DispatcherWriter:
 
         def case(info: ClassInfo) -> Operand | None:
             if self.name in ("__name__", "__qualname__") and not (info.is_catch_all or self.kind):
-                return self._used(Known(sys.intern(getattr(info.kind, self.name))))
+                read = partial(self.world.fold, getattr) if info.is_users else getattr
+                return self._used(Known(sys.intern(read(info.kind, self.name))))
             if not (info.is_users and self.world.may_be_a_value(info)):
                 return None
             is_optional = self.job == "find"
@@ -213,7 +215,7 @@ class DispatcherWriter:
         if self.kind is SEQUENCES:
             return Known(True) if info.kind.__flags__ & _SEQUENCE_FLAG else None
         tested = _each_class(self.kind)
-        if any(map(has_own_test, tested)):
+        if any(map(self.world.has_own_test, tested)):
             return self.out.give_up("it tests for a class in a way that has no compiled form")
         if any(isinstance(each, abc.ABCMeta) for each in tested):
             self.world.fold_registrations()
@@ -244,7 +246,7 @@ class DispatcherWriter:
             if info.is_users or info.has_dict:
                 names += info.slots
                 for base in info.kind.__mro__[:-1]:
-                    if not is_library_class(base):
+                    if not is_foreign(base):
                         self.world.fold(_member_names, base)
                     own = vars(base).items() if with_built_ins or not is_written_in_c(base) else ()
                     names += [

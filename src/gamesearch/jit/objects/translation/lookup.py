@@ -2,10 +2,11 @@
 
 from types import FunctionType
 
+from gamesearch.introspection.origin import is_foreign
 from gamesearch.jit.objects.runtime.primitives import METHODS
 from gamesearch.jit.objects.translation import classes, synthetic
 from gamesearch.jit.objects.translation.classes import Found
-from gamesearch.jit.objects.translation.packages import package_of_class
+from gamesearch.jit.objects.translation.packages import own_package_of_class
 from gamesearch.jit.objects.translation.reads import Read, Reads
 from gamesearch.jit.readers import ABSENT, attribute_of, entry_of
 
@@ -47,14 +48,14 @@ class Lookup(Reads):
         return self.once(self._find, kind, name, after)
 
     def _find(self, kind: type, name: str, after: type | None) -> Found | None:
-        is_fixed = classes.is_library_class(kind) or package_of_class(kind)
+        is_fixed = is_foreign(kind) or own_package_of_class(kind)
         bases = kind.__mro__ if is_fixed else self.fold(attribute_of, kind, "__mro__")
         for base in bases[bases.index(after) + 1 if after in bases else 0 :]:
             for methods in METHODS[base].__mro__[:-1] if base in METHODS else ():
                 if name in vars(methods) and name not in _NOT_METHODS and vars(methods)[name]:
                     return Found(vars(methods)[name], base, is_substitute=True)
             value = entry_of(base, name)
-            if not classes.is_library_class(base):
+            if not is_foreign(base):
                 if value is ABSENT:
                     self._lacking.setdefault(base, set()).add(name)
                 else:
@@ -62,8 +63,8 @@ class Lookup(Reads):
             is_offered = value is not ABSENT or name in synthetic.OF_DATACLASSES
             if is_offered and (substitute := synthetic.for_method(kind, base, name)):
                 replaced = getattr(value, "__func__", value)
-                if isinstance(replaced, FunctionType) and replaced.__defaults__:
-                    self.fold(getattr, replaced, "__defaults__")
+                if isinstance(replaced, FunctionType) and name in ("__init__", "__new__"):
+                    self.fold_function(replaced)
                 return Found(substitute, base)
             if value is not ABSENT:
                 is_replaced = base in METHODS and isinstance(value, FunctionType)

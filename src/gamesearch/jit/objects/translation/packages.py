@@ -46,10 +46,11 @@ def load_packages() -> dict[int, Package]:
     return {id(vars(module)): package for package in packages for module in package.modules}
 
 
-def package_of(function: FunctionType) -> Package | None:
+def own_package_of(function: FunctionType) -> Package | None:
+    """`None` for a user's function, and for any other that is ordinary Python."""
     return load_packages().get(id(function.__globals__))
 
 
-def package_of_class(kind: type) -> Package | None:
+def own_package_of_class(kind: type) -> Package | None:
     module = sys.modules.get(kind.__module__)
     return load_packages().get(id(getattr(module, "__dict__", None)))

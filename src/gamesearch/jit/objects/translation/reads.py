@@ -5,9 +5,12 @@ Each read is a guard, which `binding.py` checks before the code is used again.
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from types import FunctionType
 from typing import Any, TypeVar
 
 import numpy as np
+
+from gamesearch.jit.readers import default_of
 
 _Made = TypeVar("_Made")
 
@@ -47,6 +50,13 @@ class Reads:
     def fold(self, reader: Callable[..., object], holder: object, *arguments: object) -> Any:
         """Record a read, and return its value, which the code may depend on in any way."""
         return self.once(self._record, True, reader, holder, *arguments).value
+
+    def fold_function(self, function: FunctionType) -> None:
+        """Guard a function's code and defaults, when something else is translated in its place."""
+        for name in ("__code__", "__defaults__", "__kwdefaults__"):
+            self.fold(getattr, function, name)
+        for name in function.__kwdefaults__ or ():
+            self.fold(default_of, function, name)
 
     def _record(self, must_fold: bool, reader: Any, holder: object, *arguments: object) -> Read:
         value = reader(holder, *arguments)

@@ -11,10 +11,10 @@ from gamesearch.introspection.origin import is_foreign
 from gamesearch.jit import readers
 from gamesearch.jit.objects.library import functional
 from gamesearch.jit.objects.runtime.primitives import SUBSTITUTES, Word
-from gamesearch.jit.objects.translation import classes, ir, synthetic, wrappers
+from gamesearch.jit.objects.translation import ir, synthetic, wrappers
 from gamesearch.jit.objects.translation.constants import ConstantPool
 from gamesearch.jit.objects.translation.operands import Known, Operand
-from gamesearch.jit.objects.translation.packages import ARRAYS, Package, package_of
+from gamesearch.jit.objects.translation.packages import ARRAYS, Package, own_package_of
 from gamesearch.jit.objects.translation.routines import Routine
 from gamesearch.jit.objects.translation.scopes import bound_names
 from gamesearch.jit.objects.translation.source import (
@@ -63,12 +63,14 @@ class RoutineTable(ConstantPool):
             function = substitutes[-1]
         if not isinstance(function, FunctionType):
             return self._synthesize(synthetic.for_callable, function)
-        if not package_of(function):
+        if not own_package_of(function):
             function = self._synthesize(wrappers.for_function, function) or function
             self.fold(getattr, function, "__code__")
             self.fold(readers.default_names, function)
             if is_foreign(function) and function.__globals__.get("__name__") not in _TRANSLATED:
                 return None
+            if "context_of" in vars(function):
+                self.fold_function(vars(function)["context_of"])
             if "dispatches_on" in vars(function):
                 self.fold(_choices_of, function)
         return function if _definition(function) else None
@@ -97,7 +99,7 @@ class RoutineTable(ConstantPool):
 
     def routine(self, function: FunctionType, first: Operand | None = None) -> Routine:
         """A function's routine, specialised for a first argument that is a constant object."""
-        outline, package = self.outline(function), package_of(function)
+        outline, package = self.outline(function), own_package_of(function)
         name = outline.parameters[0] if outline.positional else ""
         is_in_shared = package is not None and package.is_shared
         known: dict[str, Known] = {}
@@ -177,7 +179,7 @@ def _runtime_definition(function: FunctionType) -> tuple[Definition, str] | None
 
 
 def _definition(function: FunctionType) -> tuple[Definition, str] | None:
-    return _runtime_definition(function) if package_of(function) else definition_of(function)
+    return _runtime_definition(function) if own_package_of(function) else definition_of(function)
 
 
 def _outline(function: FunctionType) -> Routine:
@@ -208,5 +210,5 @@ def _is_worth_fixing(value: object) -> bool:
     return (
         callable(value)
         or isinstance(value, ModuleType)
-        or (not classes.is_library_class(type(value)) and not isinstance(value, Word))
+        or (not is_foreign(type(value)) and not isinstance(value, Word))
     )

@@ -6,7 +6,7 @@ from functools import cached_property
 from types import FunctionType
 
 from gamesearch.jit.objects.translation.operands import Kind, Known, kind_for
-from gamesearch.jit.objects.translation.packages import package_of
+from gamesearch.jit.objects.translation.packages import own_package_of
 from gamesearch.jit.objects.translation.scopes import own_nodes, parameters_of
 from gamesearch.jit.objects.translation.source import Definition
 
@@ -31,7 +31,7 @@ class Routine:
     @cached_property
     def is_runtime(self) -> bool:
         """Whether it is the library's own code, in the dialect that `runtime/` describes."""
-        return bool(package_of(self.home))
+        return bool(own_package_of(self.home))
 
     @property
     def is_inline(self) -> bool:
@@ -40,7 +40,7 @@ class Routine:
     @property
     def is_context(self) -> bool:
         """Whether it is the generator of a `contextmanager`, which is always run to its end."""
-        return self.captured is None and "is_context" in vars(self.home)
+        return self.captured is None and "context_of" in vars(self.home)
 
     @cached_property
     def body(self) -> list[ast.stmt]:

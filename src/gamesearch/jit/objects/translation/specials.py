@@ -90,7 +90,7 @@ def _copier(world: ConstantPool, info: ClassInfo, is_deep: bool) -> object:
 
 
 def _is_users(found: Found | None) -> bool:
-    if found is None or found.is_substitute or classes.is_library_class(found.owner):
+    if found is None or found.is_substitute or is_foreign(found.owner):
         return False
     function = getattr(found.value, "__func__", found.value)
     return not (

@@ -36,6 +36,7 @@ from gamesearch.jit.objects.runtime.primitives import METHODS
 from gamesearch.jit.objects.translation import wrappers
 from gamesearch.jit.objects.translation.classes import is_cached_function
 from gamesearch.jit.objects.translation.source import generated
+from gamesearch.jit.readers import defaults_of
 
 __all__ = ["new_object", "new_tuple", "set_plainly"]
 
@@ -48,7 +49,14 @@ _MOST_FLAG_BITS = 12
 class _Blank(Protocol): ...
 
 
+@dataclasses.dataclass
+class _WithFactory:
+    field: int = dataclasses.field(default_factory=int)
+
+
 _PROTOCOL_INIT = vars(_Blank).get("__init__", object())
+_FROM_FACTORY = defaults_of(vars(_WithFactory)["__init__"])["field"]
+"""The default that a dataclass's `__init__` has for a field with a `default_factory`."""
 
 
 def for_callable(function: Any) -> FunctionType | None:
@@ -323,14 +331,15 @@ def _initialiser(owner: Any) -> FunctionType:
     real = {field.name for field in dataclasses.fields(owner)}
     code = owner.__init__.__code__
     parameters = code.co_varnames[1 : code.co_argcount + code.co_kwonlyargcount]
+    defaults = defaults_of(owner.__init__)  # They need not be the fields' own.
     heading, lines = {}, ["pass"]
     for name, field in owner.__dataclass_fields__.items():
         value, has_factory = name, field.default_factory is not dataclasses.MISSING
         names |= {f"_default_{name}": field.default, f"_make_{name}": field.default_factory}
         has_default = field.default is not dataclasses.MISSING
-        heading[name] = (
-            f"{name}=..." if has_factory else f"{name}=_default_{name}" if has_default else name
-        )
+        heading[name] = f"{name}=_given_{name}" if name in defaults else name
+        default = defaults.get(name)
+        names[f"_given_{name}"] = ... if default is _FROM_FACTORY else default
         if has_factory:
             value = (
                 f"_make_{name}() if {name} is ... else {name}" if field.init else f"_make_{name}()"

@@ -46,7 +46,7 @@ def _manager(inner: Any) -> FunctionType | None:
         inner.__code__, inner.__globals__, None, inner.__defaults__, inner.__closure__
     )
     marked.__kwdefaults__ = inner.__kwdefaults__
-    vars(marked)["is_context"] = True
+    vars(marked)["context_of"] = inner
     text = "def manager(*args, **kwargs): return Context(inner(*args, **kwargs))"
     return generated(text, Context=GeneratorContext, inner=marked)
 
