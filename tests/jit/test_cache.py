@@ -145,7 +145,7 @@ def test_the_disk_keeps_the_files_that_were_used_last_within_its_bound(tmp_path,
 
 
 def test_memory_keeps_the_values_that_were_used_last_within_its_bound():
-    memory = cache.Memory(100)
+    memory = cache.LruCache(100)
     for name in "abcde":
         memory.keep(name, name.upper(), 30)
         assert memory.get("a") == "A"

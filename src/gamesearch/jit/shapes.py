@@ -50,6 +50,9 @@ class PlayoutStep(NamedTuple):
     """The moves from `start` that led here."""
 
 
+_USUAL_MAKE = vars(GameShapes)["_make"].__func__.__code__
+
+
 def classes_in(*shapes: Shape, plain_too: bool = False) -> list[type]:
     """The NamedTuple classes in these shapes, and `tuple` itself if asked."""
     return [shape.kind for shape in _tuples_in(*shapes) if plain_too or shape.kind is not tuple]
@@ -154,11 +157,13 @@ def _is_plain_named_tuple(kind: Any) -> bool:
         for base in kind.__mro__
         if base not in (tuple, object)
         for name, member in vars(base).items()
-        if not ("_fields" in vars(base) and name in ("__new__", "_make"))
+        if not ("_fields" in vars(base) and name == "__new__")
     )
 
 
 def _changes_behaviour(name: str, member: object) -> bool:
+    if name == "_make":  # `_replace` calls it.
+        return getattr(getattr(member, "__func__", None), "__code__", None) is not _USUAL_MAKE
     if not name.startswith("__") or name in _HARMLESS:
-        return name == "_make"
+        return False
     return callable(member) or hasattr(member, "__get__") or hasattr(tuple, name)

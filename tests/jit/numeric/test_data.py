@@ -209,6 +209,18 @@ def test_a_tuple_class_that_gains_a_special_method_leaves_the_route(change):
     assert "it calls Pair()" in refusal_of(evaluate)
 
 
+def test_a_tuple_class_with_its_own_make_leaves_the_route():
+    pair = namedtuple("Pair", "first second")
+
+    def evaluate(state):
+        return pair(state, 2)._replace(first=1).second
+
+    assert refusal_of(evaluate) == ""
+    pair._make = classmethod(lambda kind, items: kind(*reversed([*items])))
+    assert evaluate(0) == 1
+    assert "it calls Pair()" in refusal_of(evaluate)
+
+
 @pytest.mark.parametrize("base", [list, tuple, int, float, str])
 def test_an_object_that_is_made_anew_for_each_read_is_more_than_its_items(base):
     class Scaled(base):
