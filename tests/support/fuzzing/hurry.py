@@ -6,7 +6,7 @@ from unittest import mock
 import llvmlite.binding as llvm
 
 from gamesearch.jit import cache
-from gamesearch.jit.machine_code import ObjectCode
+from gamesearch.jit.machine_code import ObjectCode, new_engine
 from gamesearch.jit.objects import optimiser
 
 
@@ -29,6 +29,7 @@ def unoptimised():
 
 
 def _compile(text):
+    new_engine()  # It starts LLVM.
     target = llvm.Target.from_triple(llvm.get_process_triple())
     processor = llvm.get_host_cpu_name(), llvm.get_host_cpu_features().flatten()
     machine = target.create_target_machine(*processor, 0, codemodel="jitdefault", jit=True)
