@@ -9,7 +9,7 @@ from tests.support.terminal import run
 
 
 def states(game, text):
-    return [entry.error or entry.state for entry in read_positions(game, text)]
+    return [entry.error or entry.state for entry in read_positions(game, text).positions]
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
@@ -53,6 +53,7 @@ def test_an_empty_file_gets_one_message(data, caplog):
         ("connect-four", "4453;0 # a draw", "4453"),
         ("connect-four", "4 4 5 3", "4453"),
         ("connect-four", "4,4,5,3", "4453"),
+        ("connect-four", '"4,4,5,3",2', "4453"),
         ("connect-four", "4 4", "44"),
         ("connect-four", "4 -1", "4"),
         ("connect-four", "4 4 5 3 +2", "4453"),
@@ -72,9 +73,9 @@ def test_a_score_is_told_from_a_move(name, line, position):
     assert states(game, line) == [parse(game, position)]
 
 
-@pytest.mark.parametrize("line", ["4 4 5 9", "4458 2", "4444444 1", "moves,score", ",11", "#N/A,2"])
+@pytest.mark.parametrize("line", ["4 4 5 9", "4458 2", "4444444 1", ",11", "#N/A,2"])
 def test_a_bad_move_is_not_dropped_as_a_score(line):
-    (entry,) = read_positions(load_game("connect-four"), line)
+    (entry,) = read_positions(load_game("connect-four"), line).positions
     assert entry.error
 
 

@@ -157,3 +157,11 @@ def test_any_text_gives_a_state_or_one_of_our_errors(game, text):
     except (gs.FormatError, gs.IllegalMoveError):
         return
     assert game.parse(game.render(state)) == state
+
+
+@pytest.mark.parametrize("text", ["1 0 2 0 / 0 2 1 0", "0 3 1 5 / 2 0 1 0 O", "0 0 1 0 / 1 0 0 9"])
+def test_a_kalah_endgame_with_few_seeds(text):
+    game = Kalah(3, 4)
+    state = game.parse(text)
+    assert " / ".join(" ".join(map(str, game.side(state, each))) for each in (0, 1)) in text
+    assert gs.solve(game, state, jit=False).value == gs.minimax(game, state, jit=False).value

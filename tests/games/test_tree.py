@@ -2,6 +2,7 @@
 
 import json
 import pickle
+from copy import deepcopy
 from fractions import Fraction
 
 import numpy as np
@@ -11,6 +12,7 @@ from hypothesis import strategies as st
 
 import gamesearch as gs
 from gamesearch.games import Tree
+from gamesearch.games.tree import root_name
 from tests.support.trees import nested_value, trees
 
 SMALL = Tree([[3, -1.5], ["W", "L"]])
@@ -153,3 +155,77 @@ def test_other_bad_arguments():
         Tree.from_levels([2, -1], [1, 2])
     with pytest.raises(gs.OptionError, match="counts must be a list"):
         Tree.from_levels(2, [1, 2])
+
+
+NAMED = Tree({"B": {"D": 3, "E": 5}, "C": {"L": 2, "M": 9}})
+TABLE = {"A": ["B", "C"], "B": ["D", "E"], "C": ["L", "M"], "D": 3, "E": 5, "L": 2, "M": 9}
+NAMES_FIRST = ["A", ["B", ("D", 3), ("E", 5)], ["C", ("L", 2), ("M", 9)]]
+OBJECTS = {
+    "name": "A",
+    "children": [
+        {"name": "B", "children": [{"name": "D", "value": 3}, {"name": "E", "value": 5}]},
+        {"id": "C", "children": [{"id": "L", "value": 2}, {"id": "M", "value": 9, "children": []}]},
+    ],
+}
+
+
+@pytest.mark.parametrize(
+    "typed",
+    [
+        *(form(tree) for tree in (TABLE, NAMES_FIRST, OBJECTS) for form in (deepcopy, json.dumps)),
+        dict(reversed(TABLE.items())),
+        "('A', [('B', [('D', 3), ('E', 5)]), ('C', [('L', 2), ('M', 9)])])",
+        "(A (B (D 3) (E 5)) (C (L 2) (M 9)))",
+        "A: [B, C]\nB: [D, E]\nC: [L, M]\n\nD=3\nE=5\nL=2\nM=9",
+        "root: A\nA -> B, C  # max\nB -> D E\nC -> L M\nD: 3, E: 5, L: 2, M: 9",
+        "A: B C; B: D E; C: L M; D = 3; E = 5; L = 2; M = 9",
+        "tree = {'A': ['B', 'C'], 'B': ['D', 'E'], 'C': ['L', 'M'], 'D': []}\n"
+        "values = {'D': 3, 'E': 5, 'L': 2, 'M': 9}",
+    ],
+)
+def test_named_nodes(typed):
+    game = Tree(typed)
+    assert game == NAMED
+    assert root_name(game, game.initial()) == "A"
+
+
+@pytest.mark.parametrize(
+    ("text", "labelled"),
+    [
+        ("{A: [D, L], D: [1, 2], L: [3, W]}", {"D": [1, 2], "L": [3, "W"]}),
+        ("[A, [B, 1, 2], [D, W, 4], 5]", {"B": [1, 2], "D": ["W", 4], "2": 5}),
+        ("(A, [(B, [1, 2]), (C, [W, L])])", {"B": [1, 2], "C": ["W", "L"]}),
+        ("[[(a, 1), (b, 2)], [(c, 3), (d, 4)]]", [{"a": 1, "b": 2}, {"c": 3, "d": 4}]),
+        ("{0: [1, 2], 1: 7, 2: 8}", {"1": 7, "2": 8}),
+    ],
+)
+def test_names_that_could_be_leaves(text, labelled):
+    assert Tree(text) == Tree(labelled)
+
+
+def test_labels_of_moves_are_not_taken_for_nodes():
+    game = Tree("{L: [1, 2], R: [W, L]}")
+    assert game.outcome(gs.replay(game, "R 1")) == gs.LOSS
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("[[3, 12], [O, 4]]", "'O' is not a leaf"),
+        ("[[3, 12], [O, 4], [I, 5]]", "siblings need names"),
+        ("A: B C\nB: 1 2", "'C', a child of 'A', has neither"),
+        ("B: C D\nC: 1", "'D', a child of 'B', has neither"),
+        ("A: B\nB: 1\nC: 2", "that is so of A, C"),
+        ("A: B\nB: C\nC: B", "contains itself"),
+        ("A: 1 2\nB: C\nC: B", "cannot be reached"),
+        ("{1: [2, 3], 2: [8, 9], 3: [6, 7]}", "may be a node's name or a leaf's value"),
+        ("[min, [max, 1, 2], [max, 3, 4]]", "names a player"),
+        ("A -> B\nA -> C\nB -> 3\nC -> 4", "second entry"),
+        ("A B\nA C\nB 3\nC 4", "not a number of children"),
+        ("[(A, B), (A, C), (B, 3), (C, 4)]", "both called 'A'"),
+    ],
+)
+def test_bad_names_and_lists_of_edges(text, cause):
+    with pytest.raises(gs.FormatError, match="Write a tree in brackets") as error:
+        Tree(text)
+    assert cause in str(error.value)

@@ -2,14 +2,16 @@
 
 from __future__ import annotations
 
-import re
 import struct
 from collections.abc import Hashable
 from typing import TYPE_CHECKING, NamedTuple
 
 from gamesearch import options
+from gamesearch.adapters.chess_file import ChessNotation
+from gamesearch.adapters.chess_text import faults_of, is_fen, read_pgn, set_position
 from gamesearch.adapters.optional import require
-from gamesearch.errors import FormatError, IllegalMoveError, OptionError
+from gamesearch.errors import IllegalMoveError, OptionError
+from gamesearch.games.notation import with_notation
 from gamesearch.score import DRAW, LOSS, WIN
 
 if TYPE_CHECKING:
@@ -26,18 +28,6 @@ _ENDGAME_PIECES = 4
 
 _POSITION = struct.Struct("8Q2B")
 _NO_EN_PASSANT = 64
-_NOT_MOVES = re.compile(r"\{[^}]*\}|\d+\.+|[!?,]|(?:1-0|0-1|1/2-1/2|\*)\s*$")
-# Composed problems often have too many pawns or the like, and can still be played.
-# The names are those of `chess.Status`, in versions 1 and 2.
-_UNPLAYABLE = {
-    "EMPTY_BOARD": "the board is empty",
-    "MISSING_KING": "a side has no king",
-    "NO_WHITE_KING": "White has no king",
-    "NO_BLACK_KING": "Black has no king",
-    "TOO_MANY_KINGS": "there are too many kings",
-    "PAWNS_ON_BACKRANK": "a pawn is on the first or last rank",
-    "OPPOSITE_CHECK": "the side that is not to move is in check",
-}
 
 
 class _Past(NamedTuple):
@@ -65,10 +55,11 @@ class Chess:
         if board is None:
             board = chess.Board()
         elif isinstance(board, str):
-            board = _read_fen(chess.Board(), board)
+            fen, board = board, chess.Board()
+            set_position(board, fen)
         elif not isinstance(board, chess.Board):
             raise OptionError(f"board must be a chess.Board or a FEN, not {board!r}")
-        elif faults := _faults(board):
+        elif faults := faults_of(board):
             raise OptionError(f"board cannot be played from: {faults}")
         self.__start: Board = board.copy()
         self.draw_rules = options.flag("draw_rules", draw_rules)
@@ -131,12 +122,14 @@ class Chess:
         ranks = [f"{8 - index}  {row}" for index, row in enumerate(str(board).splitlines())]
         return "\n".join([*ranks, "", "   a b c d e f g h", "", board.fen()])
 
+    @with_notation(ChessNotation)
     def parse(self, text: str) -> Board:
-        """A FEN; or moves in SAN or UCI from the start, with or without their numbers."""
+        """A FEN or a line of EPD; or the end of a game in PGN, or of moves in SAN or UCI."""
         board = self.initial()
-        words = _NOT_MOVES.sub(" ", text).split()
-        if words and "/" in words[0]:
-            return _read_fen(board, text)
+        if is_fen(text):
+            set_position(board, text)
+            return board
+        board, words = read_pgn(board, text)
         for number, word in enumerate(words, start=1):
             try:
                 board = self.play(board, self._read_move(board, word))
@@ -235,19 +228,3 @@ def _worth(board: Board, colour: bool) -> int:
         + 10 * (pawns & _FAR_HALF[colour]).bit_count()
         + 30 * (pawns & _NEAR_PROMOTION[colour]).bit_count()
     )
-
-
-def _read_fen(board: Board, text: str) -> Board:
-    try:
-        board.set_fen(text)
-    except ValueError as error:
-        raise FormatError(f"this is not a FEN: {error}") from None
-    if faults := _faults(board):
-        raise FormatError(f"{text.strip()!r} cannot be played from: {faults}")
-    return board
-
-
-def _faults(board: Board) -> str:
-    status = board.status()
-    found = [text for name, text in _UNPLAYABLE.items() if status & getattr(type(status), name, 0)]
-    return ", and ".join(found)

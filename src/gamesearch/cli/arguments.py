@@ -14,6 +14,7 @@ from gamesearch.cli import user_files
 from gamesearch.cli.specs import call_with_options, known_name
 from gamesearch.errors import GameError, OptionError
 from gamesearch.game import REQUIRED_METHODS, Game, parse
+from gamesearch.games.notation import notation_of
 
 Subparsers: TypeAlias = "argparse._SubParsersAction[argparse.ArgumentParser]"
 AnyGame = Game[Any, Any]
@@ -53,6 +54,11 @@ def add_position(parser: argparse.ArgumentParser) -> None:
 def add_file(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--file", metavar="FILE", help="read one position or many from FILE; - is standard input"
+    )
+    parser.add_argument(
+        "--zero-based",
+        action="store_true",
+        help="count columns, cells or pits from 0, in the positions and in the answers",
     )
 
 
@@ -107,6 +113,16 @@ def load_game(spec: str) -> AnyGame:
             game = _adapted_game(name, options)
     require_methods(game)
     return game
+
+
+def as_written(game: AnyGame, zero_based: bool) -> AnyGame:
+    """The game that reads and writes text. Searches and tables use `game` itself."""
+    if not zero_based:
+        return game
+    renamed: AnyGame | None = notation_of(game).zero_based()
+    if renamed is None:
+        raise OptionError("--zero-based applies only to the bundled games that number their places")
+    return renamed
 
 
 def load_position(game: AnyGame, text: str | None) -> Any:

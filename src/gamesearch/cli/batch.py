@@ -10,14 +10,14 @@ from typing import Any, TypeAlias, TypeVar
 import cloudpickle
 
 from gamesearch.cli import output
-from gamesearch.cli.arguments import AnyGame, load_position
+from gamesearch.cli.arguments import AnyGame, as_written, load_position
 from gamesearch.cli.failures import FAILED, INTERRUPTED
-from gamesearch.cli.position_file import InputPosition, read_positions, read_text
+from gamesearch.cli.position_file import annotated, read_positions, read_text
+from gamesearch.cli.position_lines import InputPosition
 from gamesearch.cli.search_progress import SearchProgress
+from gamesearch.cli.suite import SuiteScore
 from gamesearch.errors import FormatError, GameError, LimitError, OptionError
 from gamesearch.game import parse
-from gamesearch.players.searcher import Searcher
-from gamesearch.result import Result
 from gamesearch.runtime.executors import Dispatcher
 from gamesearch.runtime.shipping import Payload
 
@@ -32,15 +32,22 @@ _POLL_SECONDS = 0.1
 def load_batch(args: argparse.Namespace, game: AnyGame) -> list[InputPosition]:
     """The positions in `--file`, or else the one that POSITION describes."""
     if args.file is None:
-        return [InputPosition(None, args.position or "", load_position(game, args.position))]
+        state = load_position(game, args.position)
+        return [annotated(game, InputPosition(None, args.position or "", state))]
     if args.position is not None:
         raise OptionError("give a POSITION or --file, not both")
     if args.file == "-" and sys.stdin.isatty():
         output.note("Type the positions, one to a line, and then Ctrl-D.")
-    positions = list(read_positions(game, read_text(args.file)))
-    if not positions:
+    file = read_positions(game, read_text(args.file), zero_based=args.zero_based)
+    if file.refusal:
+        for position in file.positions if args.json else ():
+            output.say_json(_json_head(position) | {"error": position.error})
+        raise FormatError(f"{_source(args)}: {file.refusal}")
+    for note in file.notes:
+        output.note(f"{_source(args)}: {note}")
+    if not file.positions:
         raise FormatError(f"there is no position in {_source(args)}")
-    return positions
+    return file.positions
 
 
 def answer_in_turn(
@@ -59,26 +66,27 @@ def answer_in_turn(
             yield position, position.error or _answer_or_error(answer, position.state, **hooks)
 
 
-def solve_on_workers(
+def answer_on_workers(
     positions: Sequence[InputPosition],
     game: AnyGame,
-    searcher: Searcher,
+    zero_based: bool,
+    answer: Callable[[Any], Answer],
     executor: Executor,
     progress: SearchProgress,
-) -> Iterator[Answered[Result[Any]]]:
-    """Solve the positions on the executor's workers, and give the answers in order."""
+) -> Iterator[Answered[Answer]]:
+    """Call `answer(state)` on the executor's workers, and give the answers in order."""
     done: dict[int, Any] = {index: each.error for index, each in enumerate(positions) if each.error}
     waiting = [index for index in reversed(range(len(positions))) if index not in done]
     delivered = 0
-    with Dispatcher[int](executor, (game, searcher), "the game") as dispatcher:
+    with Dispatcher[int](executor, (game, zero_based, answer), "the game") as dispatcher:
         try:
             while delivered < len(positions):
                 while waiting and len(dispatcher.jobs) < _JOBS_FOR_EACH_WORKER * dispatcher.size:
                     index = waiting.pop()
-                    dispatcher.submit(index, _solve_on_worker, positions[index].text)
+                    dispatcher.submit(index, _answer_on_worker, positions[index].text)
                 progress.show(f"{delivered + len(done)} of {len(positions)} positions")
-                for index, answer in dispatcher.finished(_POLL_SECONDS):
-                    done[index] = pickle.loads(answer)
+                for index, pickled in dispatcher.finished(_POLL_SECONDS):
+                    done[index] = pickle.loads(pickled)
                 while delivered in done:
                     delivered += 1
                     yield positions[delivered - 1], done.pop(delivered - 1)
@@ -91,6 +99,7 @@ def report(
     answers: Iterable[Answered[Answer]],
     args: argparse.Namespace,
     progress: SearchProgress,
+    score: SuiteScore[Answer],
     say: Callable[[InputPosition, Answer], None],
     as_json: Callable[[InputPosition, Answer], dict[str, Any]],
 ) -> int:
@@ -99,25 +108,34 @@ def report(
     for position, answer in answers:
         if progress.interrupted:
             output.note("Interrupted. The best so far:")
-        place = {} if position.line_number is None else {"line_number": position.line_number}
-        head = place | {"position": position.text}
+        head, marks = _json_head(position), score.count(position, answer)
         if isinstance(answer, str):
             code = FAILED
             output.note(f"error: {_source(args)}, line {position.line_number}: {answer}")
             if args.json:
-                output.say_json(head | {"error": answer})
+                output.say_json(head | {"error": answer} | marks)
         elif args.json:
-            output.say_json(head | as_json(position, answer))
+            output.say_json(head | as_json(position, answer) | marks)
         else:
             say(position, answer)
+    if args.file is not None and score.is_suite:
+        # With --json, each line of standard output is a position.
+        (output.note if args.json else output.say)(score.total())
     return INTERRUPTED if progress.interrupted else code
 
 
-def _solve_on_worker(payload: Payload[tuple[AnyGame, Searcher]], text: str) -> bytes:
+def _json_head(position: InputPosition) -> dict[str, Any]:
+    place = {} if position.line_number is None else {"line_number": position.line_number}
+    name = {"id": position.annotation.name} if position.annotation.name else {}
+    return place | {"position": position.text} | name
+
+
+def _answer_on_worker(payload: Payload[tuple[AnyGame, bool, Any]], text: str) -> bytes:
     # States and moves may be of the user's own classes, which plain pickle cannot find here.
-    game, searcher = payload.contents
-    answer: bytes = cloudpickle.dumps(_answer_or_error(searcher, game, parse(game, text)))
-    return answer
+    game, zero_based, answer = payload.contents
+    state = parse(as_written(game, zero_based), text)
+    pickled: bytes = cloudpickle.dumps(_answer_or_error(answer, state))
+    return pickled
 
 
 def _answer_or_error(

@@ -1,42 +1,35 @@
-"""Positions from a file, as people save them: one to a line, or drawn over several."""
+"""The positions in a file, which is read in one notation throughout or else refused."""
 
 import logging
 import re
 import sys
-import unicodedata
-from collections.abc import Iterator
-from dataclasses import dataclass
-from itertools import groupby
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Any
 
 from gamesearch.cli.arguments import AnyGame
+from gamesearch.cli.position_lines import InputPosition, read_lines, read_position, tidy
+from gamesearch.cli.position_table import leading_titles, read_table
 from gamesearch.errors import FormatError
-from gamesearch.game import parse, render, replay
+from gamesearch.game import legal_moves, move_name, parse, render
+from gamesearch.games.notation import notation_of
 
 # These are tried in order, after a byte-order mark. The last fits any bytes, so none is guessed.
 _ENCODINGS = ("utf-8", "windows-1252", "iso-8859-1")
-# A spreadsheet's #N/A or #VALUE! is a lost position, not a comment.
-_COMMENT = re.compile(r"(?:^|\s)(?:#(?!N/A|[A-Z/0]+[!?])|//).*|^\s*(?:;(?!-?\d)|%|```).*")
-_SCORED = re.compile(r"(?P<moves>.*?\S)(?P<gap>[\s,;:|=]+)(?P<score>[+-]?\d+(?:\.\d+)?)")
-_GAP = re.compile(r"[\s,;]+")
-_CELL = re.compile(r"[XO._-]", re.IGNORECASE)
-_LINES_BESIDE_A_BOARD = 2
+_EXAMPLE_PLIES = 3
+_LONGEST_CAUSE = 160
 
 
 @dataclass(frozen=True)
-class InputPosition:
-    """A position as the user wrote it, with its state or with why it could not be read."""
+class PositionFile:
+    """What was read from a file."""
 
-    line_number: int | None
-    """`None` for a position that was given as an argument."""
-    text: str
-    state: Any = None
-    error: str | None = None
-
-    @property
-    def label(self) -> str:
-        return f"line {self.line_number}" if "\n" in self.text else self.text
+    positions: list[InputPosition]
+    notes: list[str]
+    """What the user should know of how it was read, such as which lines were left out."""
+    refusal: str | None = None
+    """Why no position is to be answered. Every position then has an error."""
 
 
 def read_text(path: str) -> str:
@@ -51,135 +44,125 @@ def read_text(path: str) -> str:
     return text
 
 
-def read_positions(game: AnyGame, text: str) -> Iterator[InputPosition]:
-    """Every position in `text`, in order. A bad position does not affect the others."""
-    diagrams = _DiagramReader(game)
-    lines = [_tidy(line) for line in re.split(r"\r\n|\r|\n", text)]
-    readings = {line: _readings(game, line) for line in lines if line}
-    # "4 2" is two moves, unless most other lines show that this is a file of scored positions.
-    if 2 * sum(each[0] != line for line, each in readings.items()) > len(readings):
-        for line in readings:
-            if found := re.fullmatch(r"(\d)[\s,;]+\d+", line):
-                readings[line] = [found[1]]
-    for has_text, block in groupby(enumerate(lines, start=1), key=lambda each: bool(each[1])):
-        if has_text:
-            positions = [_read_line(game, number, line, readings[line]) for number, line in block]
-            for in_drawing, group in groupby(positions, key=diagrams.may_hold):
-                run = list(group)
-                yield from diagrams.join(run) if in_drawing else run
+def read_positions(game: AnyGame, text: str, *, zero_based: bool = False) -> PositionFile:
+    """Every position in `text`, in order. `zero_based` says that `game` already counts from 0."""
+    lines = re.split(r"\r\n|\r|\n", re.sub("[\ufeff\u200b\x1a]", "", text))
+    file = _read(game, lines)
+    if file.notes and not file.positions:  # With no position below them, lines are not titles.
+        file = PositionFile(list(read_lines(game, lines)), [])
+    failed = [each for each in file.positions if each.error]
+    if not failed:
+        return file
+    renamed = game if zero_based else notation_of(game).zero_based()
+    if _is_one_bracketed_document(lines, failed[0]):
+        return _refused(file, _unknown_format(game, failed[0]))
+    if renamed and any("0" in each.text for each in failed):
+        from_zero = file.positions if zero_based else _read(renamed, lines).positions
+        if _is_grid_of_numbers(from_zero):
+            return _refused(file, _unknown_format(game, failed[0]))
+        if line := _line_counted_from_zero(file.positions, from_zero):
+            return _refused(
+                file,
+                f"line {line.line_number} ({line.text}) counts columns, cells or pits from 0, and "
+                "this game counts them from 1, so no line was answered. Pass --zero-based to read "
+                "the whole file from 0, or correct that line.",
+            )
+    if len(failed) == len(file.positions) and not any(notation_of(game).records(lines)):
+        return replace(file, notes=[], refusal=_unknown_format(game, failed[0]))
+    return file
 
 
-def _tidy(line: str) -> str:
-    line = unicodedata.normalize("NFKC", line).replace("\N{MINUS SIGN}", "-")
-    line = re.sub('["\ufeff\u200b\x1a]', "", line)
-    # A spreadsheet pads its short and empty rows with separators.
-    return _COMMENT.sub("", line).rstrip(" \t,;").lstrip()
+def annotated(game: AnyGame, position: InputPosition) -> InputPosition:
+    """The position with its name and its expected moves, if its notation has those."""
+    if position.error:
+        return position
+    return replace(position, annotation=notation_of(game).annotation(position.text))
 
 
-def _read_line(game: AnyGame, number: int, line: str, readings: list[str]) -> InputPosition:
-    """The first reading of the line that the game accepts, or the cause of failure."""
-    if line[0] in ",;":
-        return InputPosition(
-            number, line, error="the first field is empty, and must be the position"
-        )
-    positions = []
-    for reading in readings:
-        positions.append(_read(game, number, reading))
-        if positions[-1].error is None:
-            return positions[-1]
-    return InputPosition(number, line, error=positions[0].error)
+def _read(game: AnyGame, lines: Sequence[str]) -> PositionFile:
+    plain = list(lines)
+    if table := read_table(game, plain):
+        positions, notes = table
+    else:
+        records = list(notation_of(game).records(lines))
+        for record in records:
+            plain[record.lines.start : record.lines.stop] = [""] * len(record.lines)
+        first_record = min((record.lines.start for record in records), default=None)
+        titles = leading_titles(game, plain[:first_record])
+        plain = ["" if index in titles else line for index, line in enumerate(plain)]
+        positions = [read_position(game, each.lines.start + 1, each.text) for each in records]
+        positions += read_lines(game, plain)
+        positions.sort(key=lambda each: each.line_number or 0)
+        notes = list(filter(None, titles.values()))
+    return PositionFile([annotated(game, each) for each in positions], notes)
 
 
-def _read(game: AnyGame, number: int | None, text: str) -> InputPosition:
-    try:
-        return InputPosition(number, text, parse(game, text))
-    except Exception as error:  # The user's own `parse` may raise anything.
-        return InputPosition(number, text, error=str(error) or type(error).__name__)
+def _refused(file: PositionFile, cause: str) -> PositionFile:
+    positions = [InputPosition(each.line_number, each.text, error=cause) for each in file.positions]
+    return PositionFile(positions, [], cause)
 
 
-def _readings(game: AnyGame, line: str) -> list[str]:
-    """What may be the position in a line that may end in a score, the likeliest first."""
-    found = _SCORED.fullmatch(line)
-    if not found:
-        return [line]
-    moves, gap, score = found["moves"], found["gap"], found["score"]
-    names = _GAP.split(moves)
-    gaps = {_separator(each) for each in _GAP.findall(moves)}
-    set_apart = len(moves) > 1 and _separator(gap) not in gaps
-    # In "4453 2" the 2 could pass for a move, but moves would not be spaced so unevenly.
-    run_together = len(names) == 1 and not _are_moves(game, names)
-    if set_apart and (run_together or len(names) > 1) and _are_moves(game, _move_names(names)):
-        return [moves, line]
-    # In "4 4 5 9" the 9 is a bad move, and must not be dropped as a score.
-    if not score.isdigit() or (set_apart and len(names) > 1) or not any(map(str.isdigit, names)):
-        return [line, moves]
-    return [line]
+def _line_counted_from_zero(
+    from_one: list[InputPosition], from_zero: list[InputPosition]
+) -> InputPosition | None:
+    """A line that only counting from 0 can read, unless more lines need counting from 1."""
+    read_from_one = {each.line_number for each in from_one if not each.error}
+    read_from_zero = {each.line_number: each for each in from_zero if not each.error}
+    with_zero = [
+        each
+        for number, each in read_from_zero.items()
+        if number not in read_from_one and "0" in each.text
+    ]
+    is_slip = len(read_from_one - read_from_zero.keys()) > len(with_zero)
+    return with_zero[0] if with_zero and not is_slip else None
 
 
-def _move_names(names: list[str]) -> list[str]:
-    """A lone word, such as 4453, is taken as one move to a character."""
-    return list(names[0]) if len(names) == 1 else names
+def _is_grid_of_numbers(positions: list[InputPosition]) -> bool:
+    """Whether these are the rows of boards of 0, 1 and 2, of which some could pass for moves."""
+    rows = [re.findall(r"-?[^\s,;]", each.text) for each in positions]
+    return (
+        any(each.error for each in positions)
+        and len({len(row) for row in rows}) == 1
+        and {cell for row in rows for cell in row} <= {"0", "1", "2", "-1"}
+    )
 
 
-def _separator(gap: str) -> str:
-    return gap.replace(" ", "")[:1]
-
-
-def _are_moves(game: AnyGame, names: list[str]) -> bool:
-    try:
-        replay(game, names)
-    except ValueError:
+def _is_one_bracketed_document(lines: Sequence[str], failed: InputPosition) -> bool:
+    """Whether the file is like JSON or XML, whose inner lines could pass for positions."""
+    first, *rest = [line for line in map(tidy, lines) if line] or [""]
+    if not rest or first[0] not in "[({<" or not failed.text.startswith(first):
         return False
-    return True
+    if first[0] == "<":
+        return rest[-1].endswith(">")
+    return _left_open(first) > 0 and _left_open("".join(lines)) == 0
 
 
-class _DiagramReader:
-    """Finds boards drawn over several lines, by what the game's own drawing looks like."""
+def _left_open(text: str) -> int:
+    return sum(map(text.count, "[({")) - sum(map(text.count, "])}"))
 
-    def __init__(self, game: AnyGame) -> None:
-        self._game = game
-        lines = render(game, game.initial()).splitlines()
-        self._height = len(lines)
-        self._width = max((len(_CELL.findall(line)) for line in lines), default=0)
-        self._labels = {"".join(line.split()) for line in lines} if len(lines) > 1 else set()
 
-    def may_hold(self, position: InputPosition) -> bool:
-        """Whether a line may be part of a diagram: it does not parse, or it labels the columns."""
-        is_label = " " in position.text and "".join(position.text.split()) in self._labels
-        return position.error is not None or is_label
+def _unknown_format(game: AnyGame, first: InputPosition) -> str:
+    cause = first.error or ""
+    cause = cause if len(cause) <= _LONGEST_CAUSE else f"{cause[:_LONGEST_CAUSE]}..."
+    forms = "; or ".join(_forms(game)) or "the game's `parse` reads it"
+    return (
+        f"no position can be read (line {first.line_number}: {cause}). "
+        f"Give one position to a line, as {forms}."
+    )
 
-    def join(self, positions: list[InputPosition]) -> Iterator[InputPosition]:
-        """Merge the lines that make up one diagram into one position."""
-        while positions:
-            position, used = self._first(positions)
-            yield position
-            positions = positions[used:]
 
-    def _first(self, positions: list[InputPosition]) -> tuple[InputPosition, int]:
-        """The position that these lines start with, and how many lines it takes up."""
-        first = positions[0]
-        # A line of digits is a list of bad moves, though a diagram would take it as a label.
-        if first.error and first.text.isdigit():
-            return first, 1
-        most = min(len(positions), self._height + _LINES_BESIDE_A_BOARD)
-        counts = list(range(most, 1, -1))
-        # Another board may follow, and `parse` might ignore its first rows.
-        if most < len(positions):
-            counts.sort(key=lambda count: count > self._height)
-        for count in counts:
-            if (joined := self._joined(positions[:count])).error is None:
-                return joined, count
-        rows = [index for index, position in enumerate(positions[:most]) if self._is_row(position)]
-        if len(rows) > 1 and (rows[0] == 0 or first.error is None):
-            # One message for a bad drawing says more than one for each of its rows.
-            count = most if positions[most - 1].error is None else rows[-1] + 1
-            return self._joined(positions[:count]), count
-        return first, 1
-
-    def _is_row(self, position: InputPosition) -> bool:
-        cells = len(_CELL.findall(position.text))
-        return max(2, self._width - 1) <= cells <= self._width + 1
-
-    def _joined(self, positions: list[InputPosition]) -> InputPosition:
-        text = "\n".join(position.text for position in positions)
-        return _read(self._game, positions[0].line_number, text)
+def _forms(game: AnyGame) -> list[str]:
+    """The ways to write a position that this game is seen to read."""
+    forms, names, state = [], list[str](), game.initial()
+    with suppress(Exception):  # The user's own `parse` may raise anything.
+        while len(names) < _EXAMPLE_PLIES and (moves := legal_moves(game, state)):
+            move = moves[len(moves) // 2]
+            names.append(move_name(game, state, move))
+            state = game.play(state, move)
+        parse(game, " ".join(names))
+        forms.append(f"the moves so far, as in {' '.join(names)!r}")
+    forms += filter(None, [notation_of(game).other_forms])
+    with suppress(Exception):
+        parse(game, render(game, state))
+        forms.append("a board as the game draws it")
+    return forms

@@ -26,7 +26,8 @@ def load_game_or_tree(spec: str, root: Literal["max", "min"] | None = None) -> A
     if not split_file_spec(spec):
         if re.fullmatch(r"[^][(){};:]*\.[A-Za-z]\w*|[^][(){};:]*[/\\][^][(){};:]*", spec):
             raise OptionError(f"there is no file {spec}")
-        if not re.match(r"\s*[A-Za-z][\w -]*(:|$)", spec):
+        lists_nodes = re.search(r"[;\n]\s*\w+\s*(:|=|->)", spec)
+        if lists_nodes or not re.match(r"\s*[A-Za-z][\w -]*(:|$)", spec):
             return Tree(spec, root=root or "max")
     if root:
         raise OptionError("--root applies only to a tree; in a game, the position says who moves")

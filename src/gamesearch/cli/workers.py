@@ -21,6 +21,19 @@ def add_workers(parser: argparse.ArgumentParser) -> None:
     group.add_argument("--scheduler", metavar="ADDRESS", help="spread it over a Dask cluster")
 
 
+def require_no_shared_table(args: argparse.Namespace) -> None:
+    """Refuse `--table` for a file whose positions are shared out among workers."""
+    if args.table:
+        raise OptionError(
+            f"--table cannot be used while {workers_flag(args)} spreads a file, "
+            "as each worker has its own table"
+        )
+
+
+def workers_flag(args: argparse.Namespace) -> str | None:
+    return "--jobs" if args.jobs else "--scheduler" if args.scheduler else None
+
+
 @contextmanager
 def open_executor(args: argparse.Namespace) -> Iterator[Executor | None]:
     """The executor that the arguments ask for, if any. Load the user's files first."""

@@ -8,6 +8,7 @@ from typing import Final, NamedTuple, TypeAlias
 from gamesearch import LOSS, WIN, FormatError, OptionError, replay
 from gamesearch.bits import bit, highest_bit, lowest_bit, popcount, set_bits, shift_right, wrap
 from gamesearch.games.checks import checked_side
+from gamesearch.games.notation import CountedFromOne, with_notation
 from gamesearch.games.text import MARKS, Grid, is_diagram, split_moves, split_turn, turn_line
 
 Step: TypeAlias = tuple[int, int]
@@ -121,6 +122,7 @@ class Breakthrough:
         turn = turn_line(state.player, self.outcome(state) is not None)
         return f"{self._grid().draw_boards(*boards)}\n{turn}"
 
+    @with_notation(CountedFromOne)
     def parse(self, text: str) -> Position:
         """The state from a diagram, or from moves such as a2a3, a2-a3 or a4xb5."""
         if not is_diagram(text):

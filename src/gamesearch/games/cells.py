@@ -6,6 +6,7 @@ from itertools import product
 from typing import TypeVar
 
 from gamesearch import FormatError, Game, IllegalMoveError, OptionError
+from gamesearch.games.notation import CountedFromOne, with_notation
 from gamesearch.games.text import MARKS, Grid, Occupant, is_diagram, split_moves
 
 State = TypeVar("State")
@@ -59,6 +60,7 @@ class CellsAndLines(Game[State, int]):
     def render(self, state: State) -> str:
         return self._grid.draw(self._owners(state))
 
+    @with_notation(CountedFromOne)
     def parse(self, text: str) -> State:
         """The state from a diagram of X, O and dots, or from the names of the moves so far."""
         if not is_diagram(text):

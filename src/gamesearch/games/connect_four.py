@@ -19,6 +19,7 @@ from gamesearch import DRAW, LOSS, WIN, IllegalMoveError, OptionError
 from gamesearch.bits import lowest_bit, popcount, shift_right, wrap
 from gamesearch.games.checks import checked_size
 from gamesearch.games.connect_four_text import Stacks, draw, read
+from gamesearch.games.notation import CountedFromOne, with_notation
 from gamesearch.games.text import is_diagram, split_moves, turn_line
 
 
@@ -172,6 +173,7 @@ class ConnectFour:
         )
         return f"{draw(stacks, self.height)}\n{turn_line(player, self.outcome(state) is not None)}"
 
+    @with_notation(CountedFromOne)
     def parse(self, text: str) -> Position:
         """The state from the columns played, such as `4453`, or from a diagram."""
         if not is_diagram(text):
@@ -284,7 +286,7 @@ class ConnectFour:
         columns = [self.move_name(state, column) for column in range(self.width)]
         for number, name in enumerate(names, start=1):
             if name not in columns:
-                cause = f"{name!r} is not a column; they are 1 to {self.width}"
+                cause = f"{name!r} is not a column; they are {columns[0]} to {columns[-1]}"
             elif self.outcome(state) is not None:
                 cause = f"{name!r} cannot be played: the game is over"
             elif not self._playable(state) & self._column(columns.index(name)):

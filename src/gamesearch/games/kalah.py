@@ -13,6 +13,7 @@ from typing import NamedTuple
 
 from gamesearch import FormatError, OptionError, replay
 from gamesearch.games.checks import checked_size, require_flag
+from gamesearch.games.notation import CountedFromOne, with_notation
 from gamesearch.games.text import read_counts, require_text, split_moves, split_turn, turn_line
 
 _MOST_SEEDS = 1000
@@ -122,7 +123,7 @@ class Kalah:
         return 6 * stored - 3 * given + 2 * pit
 
     def bounds(self, state: Position) -> tuple[int, int]:
-        """Seeds never leave a store."""
+        """Seeds never leave a store. The bounds also hold for a board with fewer seeds."""
         seeds = 2 * self.pits * self.seeds
         low = 2 * self._count(state.mover, self.pits) - seeds
         high = seeds - 2 * self._count(state.waiter, self.pits)
@@ -154,6 +155,7 @@ class Kalah:
         ]
         return "\n".join(lines)
 
+    @with_notation(CountedFromOne)
     def parse(self, text: str) -> Position:
         """The state from pit numbers, a drawn board, or each `side`: "4 4 0 / 4 4 0 O"."""
         require_text(text)
@@ -166,7 +168,7 @@ class Kalah:
             sides[1:] = [side[::-1] for side in sides[1:]]
         else:
             return replay(self, split_moves(text, r"\d" if self.pits < 10 else r"\d+"))
-        self._require_reachable(sides)
+        self._require_fit(sides)
         packed = [sum(map(self._heap, side, range(self.pits + 1))) for side in sides]
         return Position(packed[player], packed[1 - player], player)
 
@@ -183,7 +185,7 @@ class Kalah:
     def _lead(self, state: Position) -> int:
         return self._count(state.mover, self.pits) - self._count(state.waiter, self.pits)
 
-    def _require_reachable(self, sides: Sequence[Sequence[int]]) -> None:
+    def _require_fit(self, sides: Sequence[Sequence[int]]) -> None:
         if [len(side) for side in sides] != [self.pits + 1] * 2:
             found = " and ".join(str(len(side)) for side in sides) or "none"
             raise FormatError(
@@ -191,5 +193,9 @@ class Kalah:
                 f"and a store, but there are {found}"
             )
         seeds, expected = sum(map(sum, sides)), 2 * self.pits * self.seeds
-        if seeds != expected:
-            raise FormatError(f"the board has {seeds} seeds, but this game has {expected}")
+        # An endgame is often given without the seeds that are already in the stores.
+        if seeds > expected:
+            raise FormatError(
+                f"the board has {seeds} seeds, but this game has {expected}: "
+                f"it needs the option seeds={-(-seeds // (2 * self.pits))}"
+            )

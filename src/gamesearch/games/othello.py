@@ -7,7 +7,9 @@ from typing import Final, NamedTuple
 from gamesearch import FormatError, IllegalMoveError, OptionError, replay
 from gamesearch.bits import bit, popcount, replace, set_bits, shift_left, shift_right, wrap
 from gamesearch.games.checks import checked_size
-from gamesearch.games.text import Grid, is_diagram, split_moves, split_turn, turn_line
+from gamesearch.games.notation import with_notation
+from gamesearch.games.othello_text import OthelloNotation, with_x_for_black, without_numbers
+from gamesearch.games.text import Grid, is_diagram, require_text, split_moves, split_turn, turn_line
 
 
 class Position(NamedTuple):
@@ -126,11 +128,14 @@ class Othello:
         turn = turn_line(state.player, self.outcome(state) is not None)
         return f"{board}\n{turn} (X {popcount(black)}, O {popcount(white)})"
 
+    @with_notation(OthelloNotation)
     def parse(self, text: str) -> Position:
         """The state from a diagram, an FForum line, or moves, whose passes may be left out."""
-        if not is_diagram(text):
+        require_text(text)
+        text = without_numbers(text)
+        if not is_diagram(text.replace("*", "X")):
             return self._replay(split_moves(text, r"pass|[a-z]\d"))
-        diagram, player = split_turn(text.partition(";")[0])
+        diagram, player = split_turn(with_x_for_black(text.partition(";")[0]))
         boards = Grid(self.size, self.size).read_boards(diagram)
         self._require_reachable(boards[0] | boards[1])
         return self._position(boards[player], boards[1 - player], player)

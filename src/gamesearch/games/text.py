@@ -124,7 +124,7 @@ class Grid:
 
 def _read_row(line: str) -> list[Occupant]:
     words = line.replace("|", " ").split()
-    if words[:2] == ["a", "b"]:  # Column letters, which may reach o and x.
+    if words[:2] in (["a", "b"], ["A", "B"]):  # Column letters, which may reach o and x.
         return []
     symbols = "".join(word for word in words if not _LABEL.fullmatch(word))
     for each in symbols:

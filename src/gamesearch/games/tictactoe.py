@@ -109,7 +109,7 @@ class TicTacToe(CellsAndLines[Boards]):
         return next((player for player in (0, 1) if state[player] >> cell & 1), None)
 
     def _split_moves(self, text: str) -> list[str]:
-        return split_moves(text, "[1-9a-i]")
+        return split_moves(text, "[0-9a-i]")
 
     def _other_names(self) -> dict[str, int]:
         return {letter: cell for cell, letter in enumerate(_LETTERS)}

@@ -10,16 +10,23 @@ import numpy as np
 
 from gamesearch import WIN, FormatError, OptionError
 from gamesearch.games.checks import whole_number
+from gamesearch.games.tree_names import Named, from_adjacency, resolve_names
 from gamesearch.games.tree_text import (
     LEAF_RULE,
     PAYOFF_LIMIT,
+    Word,
     has_brackets,
     leaf_value,
+    read_adjacency,
     read_levels,
     read_nested,
 )
 
 _LONGEST_RENDERING = 200
+_FORMS = (
+    "Write a tree in brackets, as in '[[3, 12], [2, W]]'; as each node's children, as in "
+    "'A: B C; B: 3 12; C: 2 W'; or as child counts by level and leaves, as in '2; 2; 3 12 2 W'"
+)
 
 
 @dataclass(frozen=True, init=False, repr=False)
@@ -29,12 +36,16 @@ class Tree:
     A list is a node, and a dict is a node whose moves have labels. A leaf is player 0's payoff,
     "W" or "L". The players take turns, and `root` says who starts. A list that is used twice with
     the same player to move is one state. A state is a node's number, and moves count from 0.
+
+    Nodes may have names, as in `{"A": ["B", "C"], "B": [3, 12], "C": [2, 4]}` or
+    `["A", ["B", 3, 12], ["C", 2, 4]]`. A move is then labelled with the node that it leads to.
     """
 
     _children: tuple[tuple[int, ...], ...]
     _players: tuple[int, ...]
     _values: tuple[float, ...]
     _labels: tuple[tuple[str, ...], ...]
+    _root_name = ""
 
     def __init__(
         self,
@@ -45,7 +56,13 @@ class Tree:
         if not isinstance(root, str) or root not in ("max", "min"):
             raise OptionError(f"root must be 'max' or 'min', not {root!r}")
         first_player = int(root == "min")
-        nodes = _flatten(_read(nested) if isinstance(nested, str) else nested, first_player)
+        if isinstance(nested, str):
+            name, nodes = _read(nested, first_player)
+        else:
+            name, nested = resolve_names(nested)
+            nodes = _flatten(nested, first_player)
+        if name is not None:
+            vars(self)["_root_name"] = str(name)
         vars(self).update(
             _children=tuple(tuple(node.children) for node in nodes),
             _players=tuple(node.player for node in nodes),
@@ -114,6 +131,11 @@ class Tree:
         yield "]"
 
 
+def root_name(game: object, state: object) -> str:
+    """The name of a tree's root, which no move is labelled with; otherwise nothing."""
+    return game._root_name if isinstance(game, Tree) and state == 0 else ""
+
+
 @dataclass
 class _TreeNode:
     player: int
@@ -128,16 +150,23 @@ def _leaf_text(value: float) -> str:
     return str(int(value) if value.is_integer() else value)
 
 
-def _read(text: str) -> Any:
-    if has_brackets(text):
-        return read_nested(text)
+def _read(text: str, first_player: int) -> tuple[str | None, list[_TreeNode]]:
+    """The name of the root and the nodes, from any of the ways to type a tree."""
     try:
-        return _nest(*read_levels(text))
-    except OptionError as error:
-        raise FormatError(
-            f"{error}. Without brackets, a tree is a row of child counts for each level and then "
-            "one row of leaves, as in '2; 2; 3 12 2 W'"
-        ) from None
+        name, nested = _read_any_form(text)
+        return name, _flatten(nested, first_player)
+    except (FormatError, OptionError) as error:
+        raise FormatError(f"{error}. {_FORMS}") from None
+
+
+def _read_any_form(text: str) -> Named:
+    try:
+        nested = read_nested(text) if has_brackets(text) else _nest(*read_levels(text))
+    except FormatError:
+        if (table := read_adjacency(text)) is None:
+            raise
+        return from_adjacency(table)
+    return resolve_names(nested)
 
 
 def _nest(counts: Iterable[int | Iterable[int]], leaves: list[Any]) -> Any:
@@ -202,6 +231,8 @@ def _flatten(nested: Any, first_player: int) -> list[_TreeNode]:
                 iter(item.items() if isinstance(item, Mapping) else enumerate(item)),
             )
         elif (value := _leaf(item)) is None:
+            if isinstance(item, Word):
+                raise item.not_a_leaf()
             raise error(f"{item!r:.60} is neither a list nor a leaf: {LEAF_RULE}")
         else:
             node.value = value

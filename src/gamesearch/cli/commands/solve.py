@@ -5,11 +5,12 @@ from functools import partial
 from typing import Any
 
 from gamesearch.cli import arguments, batch, output, results
-from gamesearch.cli.position_file import InputPosition
+from gamesearch.cli.position_lines import InputPosition
 from gamesearch.cli.search_progress import SearchProgress
 from gamesearch.cli.searchers import add_search, make_searcher, read_search
+from gamesearch.cli.suite import SuiteScore
 from gamesearch.cli.table_file import kept_table
-from gamesearch.cli.workers import add_workers, open_executor
+from gamesearch.cli.workers import add_workers, open_executor, require_no_shared_table, workers_flag
 from gamesearch.errors import OptionError
 from gamesearch.game import render
 from gamesearch.result import Result
@@ -34,42 +35,44 @@ def add_parser(subparsers: arguments.Subparsers) -> None:
 
 def run(args: argparse.Namespace) -> int:
     game = arguments.load_game(args.game)
+    written = arguments.as_written(game, args.zero_based)
     searcher = make_searcher(*read_search(args, "solve"))
-    positions = batch.load_batch(args, game)
-    if args.jobs or args.scheduler:
-        _check_workers(args, searcher.name, len(positions))
+    positions = batch.load_batch(args, written)
+    if flag := workers_flag(args):
+        if len(positions) > 1:
+            require_no_shared_table(args)
+        elif searcher.name != "solve":
+            raise OptionError(
+                f"only the algorithm solve can split one position; with {searcher.name}, {flag} "
+                "needs a --file of several"
+            )
+    score = SuiteScore[Result[Any]](written, positions, lambda result: result.line)
 
     def say(position: InputPosition, result: Result[Any]) -> None:
+        verdict = score.verdict(position, result)
         if args.file is None:
-            output.say_board(render(game, position.state) + "\n")
-            results.say_result(game, position.state, result)
+            output.say_board(render(written, position.state) + "\n")
+            results.say_result(written, position.state, result)
+            if verdict:
+                output.say(f"Test:      {verdict}")
         else:
-            output.say(f"{position.label}: {results.summary(game, position.state, result)}")
+            summary = results.summary(written, position.state, result)
+            output.say(f"{position.label}: {summary}" + (f"; {verdict}" if verdict else ""))
 
     def as_json(position: InputPosition, result: Result[Any]) -> dict[str, Any]:
-        return results.as_json(game, position.state, result)
+        return results.as_json(written, position.state, result)
 
     with (
         kept_table(args.table, game, searcher),
         open_executor(args) as executor,
-        SearchProgress(game) as progress,
+        SearchProgress(written) as progress,
     ):
+        solve = partial(searcher, game)
         if executor and len(positions) > 1:
-            answers = batch.solve_on_workers(positions, game, searcher, executor, progress)
+            answers = batch.answer_on_workers(
+                positions, game, args.zero_based, solve, executor, progress
+            )
         else:
             split = {"executor": executor} if executor else {}
-            answers = batch.answer_in_turn(positions, partial(searcher, game, **split), progress)
-        return batch.report(answers, args, progress, say, as_json)
-
-
-def _check_workers(args: argparse.Namespace, algorithm: str, positions: int) -> None:
-    flag = "--jobs" if args.jobs else "--scheduler"
-    if args.table and positions > 1:
-        raise OptionError(
-            f"--table cannot be used while {flag} spreads a file, as each worker has its own table"
-        )
-    if positions == 1 and algorithm != "solve":
-        raise OptionError(
-            f"only the algorithm solve can split one position; with {algorithm}, {flag} needs a "
-            "--file of several"
-        )
+            answers = batch.answer_in_turn(positions, partial(solve, **split), progress)
+        return batch.report(answers, args, progress, score, say, as_json)
