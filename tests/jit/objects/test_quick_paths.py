@@ -1,5 +1,6 @@
 """Idioms that have a quick path of their own, at the edges of that path."""
 
+import copy
 import enum
 import functools
 import operator
@@ -237,6 +238,190 @@ def a_callee_is_found_before_its_arguments(n):
 @cases.may_give_up
 def what_a_stand_in_keeps_is_hidden(n):
     return hasattr(deque([n]), "_row")
+
+
+ROW_ITEMS = 0, 1, "a", None, True, 1.0, (1, 2), 2**70, Side.RIGHT
+
+
+@cases.compiles
+def searching_rows_of_every_length(n):
+    found = []
+    for length in (0, 1, 7, 8, 9, 16, 17):
+        for odd in ROW_ITEMS:
+            row = [0, "a"] * 9 + [1]
+            row[(length - n) % 19] = odd
+            # The tuple's slice shares its items, so more of them lie past its end.
+            for part in (row[:length], tuple(row)[:length]):
+                found.append([(each in part, part.count(each)) for each in ROW_ITEMS])
+    return found
+
+
+@cases.compiles
+def slices_of_every_kind(n):
+    bounds = None, 0, n, -n, 7, 8, 16, 17, -40, 40, True, 1 << 62, -(1 << 62)
+    row = list(range(19))
+    wholes = row, tuple(row), Point(1, 2), "abc", "abcdefghijklmnopqrs", "abcdefghij♞k", bytes(row)
+    return [whole[start:stop] for whole in wholes for start in bounds for stop in bounds]
+
+
+@cases.compiles
+def slices_outlive_changes(n):
+    row = list(range(20))
+    short, long, frozen, text = row[n:9], row[n:], tuple(row)[n:][1:9], ("abcdefghij" * 3)[n:][1:12]
+    row[n] = row[n + 1] = None
+    short.append(1)
+    return short, long, frozen, text, hash(frozen), hash(text), {text: 1}.get(hidden(text + ""))
+
+
+class Tail:
+    def __radd__(self, other):
+        return "after", other
+
+    def __add__(self, other):
+        return Tail()
+
+
+@cases.compiles
+def sums_of_three(n):
+    rows = (), (1,), tuple(range(16)), tuple(range(17)), Point(1, 2), Tail()
+    sums = [first + (n, "x") + last for first in rows[:5] for last in rows]  # noqa: RUF005
+    return sums, type(Tail() + (n,) + ()) is Tail, [row + (n,) for row in rows[:5]]  # noqa: RUF005
+
+
+@cases.compiles
+def joined_strings(n):
+    parts = "", "a", "1234567", "12345678", "x" * 128, "y" * 129, "♞"
+    sums = [first + second for first in parts for second in parts]
+    joins = [gap.join(parts[start:stop]) for gap in ("", "-") for start, stop in ((0, n), (n, 7))]
+    return sums, joins, "".join(["1234567"] * n), [part * n for part in parts]
+
+
+@cases.compiles
+def digits_as_text(n):
+    numbers = -1, 0, n, 9, 10, True
+    return [f"{each}" for each in numbers], [int(c) for c in "059"], [ord(c) for c in "\0a\xff♞"]
+
+
+@cases.compiles
+def characters_beside_the_digits(n):
+    return int("/:"[n % 2])
+
+
+@cases.compiles
+def popping_at_both_ends(n):
+    queue, taken = list(range(n + 1)), []
+    for turn in range(40):
+        taken.append(queue.pop((0, -1, len(queue) // 2)[turn % 3]))
+        queue += [turn] * (1 + turn % 2)
+    while queue:
+        taken.append(queue.pop(0))
+    queue.insert(0, n)
+    ring = deque(range(n + 2))
+    ring.append(ring.popleft())
+    return taken, queue, list(ring), list(reversed(ring))
+
+
+class Collider:
+    """It hashes as its number does, but equals nothing else."""
+
+    def __init__(self, number):
+        self.number = number
+
+    def __hash__(self):
+        return hash(self.number)
+
+
+@cases.compiles
+def keys_with_one_hash(n):
+    big = 2**61 - 1
+    keys = [-1, -2, 0, big, -big, big - 1, n, 1.0, True, None, (-1, n), (-2, n), (1, 2), (1.0, 2)]
+    keys += Point(1, 2), (1 << 30, 0), (-(1 << 30), 0), ("a", n), Collider(n), Collider((1, 2))
+    found = []
+    for start in range(0, len(keys), 3):
+        table, members = {}, set()
+        for key in keys[start:][::-1]:
+            table[key] = len(table)
+            members.add(key)
+        members.discard(-2)
+        table.pop(-2, None)
+        found.append([(key in members, key in table, table.get(key)) for key in keys])
+        found.append([table[key] for key in table])
+    return found
+
+
+@cases.compiles
+def sets_of_every_size(n):
+    found = []
+    for size in (0, 4, 5, 7, 8, 15, 16, 19, 33, 80):
+        members = {each * (n * 8 + 3) for each in range(size)}
+        holed = set(members)
+        holed.discard(0)
+        copies = set(members), frozenset(members), set(holed), members | {-5}, members - holed
+        found.append([[each for each in copy] for copy in copies])  # noqa: C416
+        found.append((holed <= members, members <= holed, list(members), n in members))
+    return found
+
+
+@cases.compiles
+def sorts_of_every_length(n):
+    rows = [[(i * 37 + n) % 11 for i in range(size)] for size in (0, 1, 2, 8, 9, 55, 56, 57)]
+    return [sorted(range(len(row)), key=lambda i: row[i]) for row in rows]
+
+
+@cases.compiles
+def extremes_of_a_row(n):
+    rows = (1, 1.0, True), [0.0, 0, n], "ba", {n: 1, 2: 0}
+    return [(min(row), max(row)) for row in rows], max(range(n))
+
+
+@cases.compiles
+def deep_copies_of_lists(n):
+    shared = [n]
+    row = [0] * 7 + [shared, shared, (shared,)] + [[each] for each in range(40)]
+    row.append(row)
+    made = copy.deepcopy(row)
+    made[7].append(1)
+    return made[:-1], made[-1] is made, shared
+
+
+@cases.compiles
+def quotients_near_half_a_word(n):
+    numbers = -1, 0, n, 2**31 - 1, 2**31, 2**32
+    return [(a // b, a % b) for a in numbers for b in (-3, 1, 7, 2**31 - 1, 2**31)]
+
+
+def neighbours(n):
+    for row, column in ((n - 1, [n]), (n + 1, "a"), (n, None)):  # noqa: UP028
+        yield row, column
+    for pair in [(n, 1), (2, n)]:  # noqa: UP028
+        yield pair
+
+
+@cases.compiles
+def loops_over_displays(n):
+    ragged = [len(each) for each in ((n, 1), (n,), (n, 2, 3))]
+    return list(neighbours(n)), ragged, [a + b + c for a, b, c in ((n, 1), (n, 2))[: n // 5]]
+
+
+@cases.compiles
+def truth_of_objects(n):
+    scalars = np.int8(n), np.bool_(n), np.uint64(n), np.float64(n), np.int64(n) << 62
+    return [1 if each else 0 for each in (*VALUES, *scalars, deque(range(n)), {}, set(), "")]
+
+
+@cases.compiles
+def numpy_scalars_compared_with_ints(n):
+    row = np.int8(1), np.uint8(255), np.True_, np.float64(2), np.float64(np.nan), np.float32(1)
+    return [(a == b, a != b, a < b) for a in row for b in (n, -1, 255, 2**53 + 1)]
+
+
+@cases.compiles
+def small_reductions(n):
+    board = np.arange(12).reshape(3, 4) % (n + 1)
+    arrays = board, board.T, board[::-1, ::2], board > 0, board[:0], board.astype(np.uint8)
+    totals = [(a.sum(axis), a.any(axis), a.all(axis)) for a in arrays for axis in (None, 0, 1, -1)]
+    lines = board.diagonal(n - 1), board[:, 1], board[1, ::-1], np.zeros((2, 2, 3), int).diagonal()
+    return totals, [(a.sum(), np.count_nonzero(a), list(a)) for a in lines]
 
 
 @pytest.mark.parametrize("function", list(cases), ids=name_of)

@@ -19,8 +19,8 @@ from gamesearch.jit.objects.runtime import (
     copying,
     formatting,
     ints,
-    memory,
     primitives,
+    promotion,
     sorting,
     stores,
     text,
@@ -30,9 +30,8 @@ from gamesearch.jit.objects.translation.packages import ARRAYS, RUNTIME, Package
 from gamesearch.jit.objects.translation.routine_table import shared_symbol
 from gamesearch.jit.objects.translation.world import ClosedWorld
 
-# The runtime is compiled in two halves, side by side. Nothing is inlined across the halves, so the
-# second has the modules that the quick paths seldom call.
-_SECOND_HALF = (calls, copying, formatting, ints, memory, sorting, stores, text, word_sort)
+# The runtime is compiled side by side in two halves, which take about the same time.
+_SECOND_HALF = (calls, copying, formatting, ints, promotion, sorting, stores, text, word_sort)
 
 
 class Linked:

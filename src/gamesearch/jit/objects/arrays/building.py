@@ -1,6 +1,6 @@
 """Arrays from nested rows, and back to rows and bytes."""
 
-from gamesearch.jit.objects.arrays import dtypes, views
+from gamesearch.jit.objects.arrays import buffers, dtypes, views
 from gamesearch.jit.objects.arrays.views import AXES, lengths, strides
 from gamesearch.jit.objects.runtime import sequences, text
 from gamesearch.jit.objects.runtime.layout import ARRAY, BYTES, RANGE, Array, Value, Words
@@ -31,7 +31,7 @@ def array_of(value: Value, dtype: int) -> Array:
         inner = inner[0] if inner else None
     if is_a(inner, ARRAY):
         sequences.extend(shape, views.shape_of(inner))
-    made = views.outline_of(shape)
+    made = views.shape_from(shape)
     if dtype < 0 or dtype == dtypes.STRING:
         found = _common_dtype(value, -1)
         if dtype == dtypes.STRING and found < dtypes.STRING:
@@ -56,7 +56,7 @@ def _fill(made: Array, value: Array, axis: int, items: Words) -> None:
         is_even = value.ndim == made.ndim - axis
         for place in range(value.ndim if is_even else 0):
             is_even = is_even and lengths(value)[place] == lengths(made)[axis + place]
-        views.gather(value if is_even else _ragged(), value, made.dtype, items)
+        buffers.gather(value if is_even else _ragged(), value, made.dtype, items)
     elif axis == made.ndim:
         if is_row(value) or (made.dtype == dtypes.OBJECT and dtypes.may_be_rows(value)):
             _ragged()
@@ -95,7 +95,7 @@ def bytes_of(array: Array) -> Value:
     dtype, count = array.dtype, array.size
     if dtype == dtypes.OBJECT:
         raise GiveUp("it takes the bytes of an array of objects")
-    items, size = views.own_items(array), dtypes.item_size(dtype)
+    items, size = buffers.own_items(array), dtypes.item_size(dtype)
     made = text.new_text(BYTES, size * count, 0)
     data = made.at
     if size == 1:

@@ -205,7 +205,7 @@ def bits_in(value: Scalar) -> int:
 
 @inline
 def dtype_in(value: Value) -> int:
-    """Of a scalar."""
+    """A scalar's dtype."""
     return class_number(value) - SCALAR
 
 
@@ -218,7 +218,7 @@ def as_python(value: Value) -> Value:
 
 @inline
 def dtype_for(value: Value) -> int:
-    """The dtype of an array that holds just this."""
+    """The dtype of an array that holds just this value."""
     if is_small(value):
         return INT64
     return dtype_in(value) if is_a(value, SCALAR) else _dtype_of_other(value)

@@ -1,10 +1,10 @@
 """Operators between arrays, scalars and Python's values: their dtypes and their shapes."""
 
-from gamesearch.jit.objects.arrays import dtypes, kernels, views
+from gamesearch.jit.objects.arrays import buffers, dtypes, kernels, views
 from gamesearch.jit.objects.arrays.building import as_array, is_rows
 from gamesearch.jit.objects.arrays.dtypes import BOOL, FLOAT32, FLOAT64, INT64, OBJECT, UINT64
 from gamesearch.jit.objects.arrays.kernels import NO_FORM, WARNS, combined, is_comparison
-from gamesearch.jit.objects.runtime import arithmetic, memory
+from gamesearch.jit.objects.runtime import general_arithmetic, memory
 from gamesearch.jit.objects.runtime.layout import (
     ADD,
     AND,
@@ -51,15 +51,15 @@ def _for_bools(operation: int, dtype: int) -> int:
 
 
 def of_arrays(operation: int, first: Array, second: Array, dtype: int) -> Array:
-    """`dtype` is the one to work in."""
-    made = views.twin(first)
+    """An operator on two arrays, worked out in `dtype`."""
+    made = views.new_view(first)
     made.flags = 0 if views.is_in_c_order(first) else ORDER_UNKNOWN
     if not (views.same_shape(first, second) and views.is_in_c_order(second)):
-        views.widen(made, second)
+        views.broadcast(made, second)
     views.allocated(made, BOOL if is_comparison(operation) else dtype)
     y_step = 0 if second.size == 1 else 1
-    x = views.items_of(first, made, dtype)
-    y = views.items_of(second, made if y_step else second, dtype)
+    x = buffers.items_of(first, made, dtype)
+    y = buffers.items_of(second, made if y_step else second, dtype)
     kernels.combine_rows(_for_bools(operation, dtype), dtype, made, x, y, y_step)
     return made
 
@@ -68,7 +68,7 @@ def _with_word(operation: int, array: Array, word: int, dtype: int) -> Value:
     other: Words = memory.allocate(1)
     other[0] = word
     made = views.like(array, BOOL if is_comparison(operation) else dtype)
-    kernels.combine_rows(operation, dtype, made, views.own_items(array), other, 0)
+    kernels.combine_rows(operation, dtype, made, buffers.own_items(array), other, 0)
     return views.unless_single(made)
 
 
@@ -82,14 +82,14 @@ def _of_words(operation: int, x: int, y: int, dtype: int) -> Value:
     if operation <= MUL and not (is_exact and dtypes.fits(word, dtype)):
         first, second = dtypes.python_value(x, dtype), dtypes.python_value(y, dtype)
         result = dtypes.python_value(dtypes.wrapped(word, dtype), dtype)
-        if arithmetic.binary(operation, first, second) != result:
+        if general_arithmetic.binary(operation, first, second) != result:
             raise GiveUp(WARNS)
     return dtypes.scalar(dtypes.wrapped(word, dtype), dtype)
 
 
 @inline
 def is_weak(value: Value) -> bool:
-    """Python's own numbers take on the dtype of the other operand."""
+    """Whether a value is one of Python's own numbers, which take on the other operand's dtype."""
     return is_int(value) or is_a(value, FLOAT)
 
 
@@ -138,7 +138,7 @@ def as_dtype(value: Value, dtype: int) -> Array:
     if is_a(value, ARRAY):
         return value
     own = dtype if is_weak(value) else dtypes.dtype_for(value)
-    made = views.allocated(views.outline(0), own)
+    made = views.allocated(views.new_shape(0), own)
     made.at[0] = dtypes.stored(value, own)
     return made
 
@@ -159,7 +159,7 @@ def _word_in(value: Value) -> int:
 
 @inline
 def _int_dtype(operation: int, first: Value, second: Value) -> int:
-    """The dtype to work in, if it is one of ints that both fit as they are, or else `_WEAK`."""
+    """The integer dtype to work in, if both operands fit it with no cast. Otherwise `_WEAK`."""
     left, right = _evident_dtype(first), _evident_dtype(second)
     dtype = max(left, right)
     if dtype > UINT64 or operation == DIVIDE or operation == POW:
@@ -198,7 +198,7 @@ def _of_any(operation: int, first: Value, second: Value) -> Value:
     if (operation == EQ or operation == NE) and _never_equal(first, second):
         model = first if is_a(first, ARRAY) else second
         if not is_a(model, ARRAY) and (first is None or second is None):
-            return operation == NE  # Python's own bool, for once.
+            return operation == NE  # NumPy gives Python's own bool here.
         return _all_the_same(model, 1 if operation == NE else 0)
     dtype = _working_dtype(operation, first, second)
     if is_a(first, ARRAY) or is_a(second, ARRAY):
@@ -215,7 +215,7 @@ def _repeats(count: Value, row: Value) -> bool:
 
 
 def _never_equal(first: Value, second: Value) -> bool:
-    """Numbers against `None` or a string, or strings against a number."""
+    """Whether this compares numbers with `None` or a string, or strings with a number."""
     if is_a(first, ARRAY) and is_a(second, ARRAY):
         return False
     items, other = (first, second) if is_a(first, ARRAY) or is_a(first, SCALAR) else (second, first)
@@ -245,7 +245,7 @@ def in_place(operation: int, array: Array, other: Value) -> Array:
 
 
 def put_result(array: Array, value: Value) -> Array:
-    """As a function's `out` takes it."""
+    """Store a result in an array, as the `out` of a NumPy function does."""
     result = as_array(value)
     if (
         not is_a(array, ARRAY)
@@ -253,13 +253,13 @@ def put_result(array: Array, value: Value) -> Array:
         or not (may_cast(result.dtype, array.dtype))
     ):
         raise GiveUp("the result of an operator does not fit the array that it changes")
-    views.scatter(array, views.items_of(result, array, array.dtype))
+    buffers.scatter(array, buffers.items_of(result, array, array.dtype))
     return array
 
 
 @inline
 def may_cast(source: int, target: int) -> bool:
-    """A cast may go to the same kind, or to a later one."""
+    """NumPy's `same_kind` rule: a cast may go to the same kind, or to a more general one."""
     return _kind(source) <= _kind(target)
 
 
@@ -273,12 +273,12 @@ def _kind(dtype: int) -> int:
 def choose(condition: Value, first: Value, second: Value) -> Array:
     """`np.where` with three arguments."""
     first, second = operand(first), operand(second)
-    dtype, made = common_dtype(first, second), views.outline(0)
+    dtype, made = common_dtype(first, second), views.new_shape(0)
     tests, yes, no = as_array(condition), as_dtype(first, dtype), as_dtype(second, dtype)
     for each in (tests, yes, no):
-        views.widen(made, each)
-    views.gather(no, views.allocated(made, dtype), dtype, made.at)
-    is_yes, items = views.items_of(tests, made, BOOL), views.items_of(yes, made, dtype)
+        views.broadcast(made, each)
+    buffers.gather(no, views.allocated(made, dtype), dtype, made.at)
+    is_yes, items = buffers.items_of(tests, made, BOOL), buffers.items_of(yes, made, dtype)
     for place in range(made.size):
         made.at[place] = items[place] if is_yes[place] else made.at[place]
     return made

@@ -1,9 +1,9 @@
 """Subscripts of arrays: numbers and slices, which give views, and arrays, which pick items."""
 
-from gamesearch.jit.objects.arrays import dtypes, elementwise, views
+from gamesearch.jit.objects.arrays import buffers, dtypes, elementwise, views
 from gamesearch.jit.objects.arrays.building import array_of, as_array, is_rows
 from gamesearch.jit.objects.arrays.views import lengths, strides
-from gamesearch.jit.objects.runtime import memory, sequences
+from gamesearch.jit.objects.runtime import memory, sequences, slicing
 from gamesearch.jit.objects.runtime.layout import (
     ADD,
     ARRAY,
@@ -83,8 +83,8 @@ def _holds_places(picks: Array) -> bool:
 
 
 def _taken(row: Array, picks: Array) -> Array:
-    made, places = views.like(picks, row.dtype), views.own_items(picks)
-    items, source, length = made.at, views.own_items(row), row.length3
+    made, places = views.like(picks, row.dtype), buffers.own_items(picks)
+    items, source, length = made.at, buffers.own_items(row), row.length3
     for turn in range(made.size):
         place = places[turn]
         if machine("unlikely", not machine("below", place, length)):
@@ -126,11 +126,14 @@ def sliced(array: Array, index: Value, ellipsis: Value) -> Array:
         else:
             place = sequences.place_of(_number(part), lengths(array)[axis])
             view.at, axis = view.at + place * strides(array)[axis], axis + 1
-    return views.settled(view)
+    return views.refreshed(view)
 
 
 def _points(array: Array, index: Array) -> Array:
-    """The items' offsets for a whole mask or like index arrays on all axes, or else `MISSING`."""
+    """The offsets of the picked items, or else `MISSING`.
+
+    It takes a mask of the whole array, or index arrays of one shape for all the axes.
+    """
     if is_a(index, ARRAY) and index.dtype == dtypes.BOOL:
         is_whole = index.ndim > 0 and views.same_shape(index, array)
         return flat_nonzero(index) if is_whole and array.flags & CONTIGUOUS else MISSING
@@ -198,15 +201,15 @@ def _assigned(value: Value, shape: Array, dtype: int) -> Words:
     source: Array = value if is_a(value, ARRAY) else array_of(value, dtype)
     if source.ndim > shape.ndim:
         raise GiveUp(views.NO_MATCH)
-    return views.fitted(source, shape, dtype)
+    return buffers.items_to_assign(source, shape, dtype)
 
 
 def assign(view: Array, value: Value) -> None:
-    views.scatter(view, _assigned(value, view, view.dtype))
+    buffers.scatter(view, _assigned(value, view, view.dtype))
 
 
 def _parts(array: Array, index: Value, ellipsis: Value) -> Value:
-    """With index arrays for each mask, and slices for the axes that are left out."""
+    """The parts of an index, with index arrays for each mask, and slices for the missing axes."""
     parts, axis, gap = [], 0, -1
     for part in index if is_a(index, TUPLE) else (index,):
         if part is ellipsis and gap < 0:
@@ -251,10 +254,10 @@ def _require_shape(mask: Array, array: Array, axis: int, gap: int) -> None:
 
 
 def select(array: Array, index: Value, ellipsis: Value) -> Value:
-    """A view, and `None`; or with index arrays, also each picked item's offset from that view."""
+    """A view and `None`; or with index arrays, a view and the picked items' offsets in it."""
     parts = _parts(array, index, ellipsis)
     is_advanced = _count_arrays(parts) > 0
-    view, axis = views.twin(array), 0
+    view, axis = views.new_view(array), 0
     picked: Value = None
     first, is_adjacent, follows_pick = -1, True, False
     for part in parts:
@@ -275,7 +278,7 @@ def select(array: Array, index: Value, ellipsis: Value) -> Value:
             place = sequences.place_of(_number(part), lengths(view)[axis])
             view.at = view.at + place * strides(view)[axis]
             view = views.without_axis(view, axis)
-    views.settled(view)
+    views.refreshed(view)
     return view, None if picked is None else _offsets(view, picked, first if is_adjacent else 0)
 
 
@@ -283,10 +286,10 @@ def select(array: Array, index: Value, ellipsis: Value) -> Value:
 def _narrow(view: Array, axis: int, part: Slice) -> None:
     length, stride = lengths(view)[axis], strides(view)[axis]
     if part.step is None:
-        start = sequences.clamped(part.start, length, 1, 0)
-        length = max(sequences.clamped(part.stop, length, 1, length) - start, 0)
+        start = slicing.clamped(part.start, length, 1, 0)
+        length = max(slicing.clamped(part.stop, length, 1, length) - start, 0)
     else:
-        places = sequences.places(part.start, part.stop, part.step, length)
+        places = slicing.places(part.start, part.stop, part.step, length)
         start, length = places.start, places.length
         strides(view)[axis] *= places.step if length > 1 else 1
     lengths(view)[axis] = length
@@ -294,7 +297,7 @@ def _narrow(view: Array, axis: int, part: Slice) -> None:
 
 
 def _steps(picks: Array, view: Array, axis: int) -> Array:
-    made, items = views.like(picks, dtypes.INT64), views.own_items(picks)
+    made, items = views.like(picks, dtypes.INT64), buffers.own_items(picks)
     steps, length, stride, strays = made.at, lengths(view)[axis], strides(view)[axis], 0
     for place in range(made.size):
         pick = items[place] + length if items[place] < 0 else items[place]
@@ -326,10 +329,10 @@ def _offsets(view: Array, picked: Array, axis: int) -> Array:
 
 
 def flat_nonzero(array: Array) -> Array:
-    items, made, count = views.own_items(array), views.row(array.size, dtypes.INT64), 0
+    items, made, count = buffers.own_items(array), views.row(array.size, dtypes.INT64), 0
     places = made.at
     if array.dtype >= dtypes.FLOAT32:
-        items = views.items_of(array, array, dtypes.BOOL)
+        items = buffers.items_of(array, array, dtypes.BOOL)
     for place in range(array.size):
         places[count] = place
         count += items[place] != 0
@@ -344,7 +347,7 @@ def nonzero(array: Array) -> Value:
     for axis in range(array.ndim - 1, 0, -1):
         row, length = views.row(rest.size, dtypes.INT64), lengths(array)[axis]
         places, above = rest.at, 0
-        for place in range(rest.size):  # They only rise, so counting is quicker than dividing.
+        for place in range(rest.size):  # The places only rise, so counting beats dividing.
             while places[place] >= (above + 1) * length:
                 above += 1
             row.at[place], places[place] = places[place] - above * length, above

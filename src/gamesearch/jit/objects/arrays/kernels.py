@@ -5,7 +5,7 @@ Where NumPy would warn, of a scalar's overflow or of a division by zero, these g
 
 from gamesearch.jit.objects.arrays import dtypes
 from gamesearch.jit.objects.arrays.dtypes import FLOAT32, FLOAT64, INT8, INT64, OBJECT, UINT64
-from gamesearch.jit.objects.runtime import arithmetic, comparing, memory
+from gamesearch.jit.objects.runtime import arithmetic, comparing, general_arithmetic, memory
 from gamesearch.jit.objects.runtime.layout import (
     ADD,
     AND,
@@ -52,7 +52,7 @@ def is_comparison(operation: int) -> bool:
 
 @inline
 def _ordered(operation: int, is_less: bool, is_equal: bool, is_greater: bool) -> int:
-    """With no branches, so that a loop of it can work on several items at once."""
+    """A comparison's result. It has no branches, so that a loop of it can be vectorised."""
     if_less, if_greater = operation <= LE, operation >= GT
     if_equal = operation != LT and operation != GT
     holds = is_less & if_less | is_equal & if_equal | is_greater & if_greater
@@ -61,7 +61,7 @@ def _ordered(operation: int, is_less: bool, is_equal: bool, is_greater: bool) ->
 
 @inline
 def _on_ints(operation: int, x: int, y: int, dtype: int) -> int:
-    """The result has still to be cut down to the dtype."""
+    """An operator on two ints. The caller cuts the result down to the dtype."""
     flip = 1 << 63 if dtype == UINT64 else 0
     if is_comparison(operation):
         return _ordered(operation, x ^ flip < y ^ flip, x == y, x ^ flip > y ^ flip)
@@ -119,7 +119,7 @@ def _on_objects(operation: int, x: Value, y: Value, dtype: int) -> int:
         return 1 if comparing.test(operation, x, y) else 0
     if dtype != OBJECT or operation > XOR:
         raise GiveUp(NO_FORM)
-    return raw(arithmetic.binary(operation, x, y))
+    return raw(general_arithmetic.binary(operation, x, y))
 
 
 @inline
@@ -140,7 +140,7 @@ def _int_loop(operation: int, items: Words, count: int, x: Words, y: Words, y_st
 
 @inline
 def _quickly_on_ints(operation: int, made: Array, x: Words, y: Words, y_step: int) -> bool:
-    """The commonest have loops of their own, with no test of the operation or dtype inside."""
+    """The commonest operators have their own loops, which test no operator or dtype."""
     items, count = made.at, made.size
     if operation == EQ:
         _int_loop(EQ, items, count, x, y, y_step)
@@ -168,7 +168,7 @@ def _quickly_on_ints(operation: int, made: Array, x: Words, y: Words, y_step: in
 
 @inline
 def _float_loop(operation: int, made: Array, x: Words, y: Words) -> bool:
-    """Whether it is sure that NumPy would not warn."""
+    """Fill an array of floats, and return whether NumPy is sure not to warn."""
     items, dtype, strays = made.at, made.dtype, 0
     for place in range(made.size):
         first, second = float_of(x[place]), float_of(y[place])

@@ -39,8 +39,11 @@ def _item(array: Packed, offset: int) -> int:
 
 
 def get(array: Packed, index: Value, ellipsis: Value) -> Value:
-    """The usual code works out the places, on an array of the same shape that has no items."""
-    empty = views.twin(array)
+    """`array[index]`.
+
+    `indexing.py` works out the places, on an array of this shape with no items.
+    """
+    empty = views.new_view(array)
     empty.header, empty.at = ARRAY << 8 | ARRAY, address(_ORIGIN)
     item = indexing.item_at(empty, index)
     if item is not MISSING:

@@ -1,6 +1,6 @@
 """Products of matrices."""
 
-from gamesearch.jit.objects.arrays import dtypes, reductions, views
+from gamesearch.jit.objects.arrays import buffers, dtypes, reductions, views
 from gamesearch.jit.objects.arrays.building import as_array
 from gamesearch.jit.objects.arrays.dtypes import FLOAT32, INT64, OBJECT
 from gamesearch.jit.objects.arrays.views import lengths
@@ -17,7 +17,7 @@ from gamesearch.jit.objects.runtime.primitives import (
 
 
 def matrix_product(first: Value, second: Value) -> Value:
-    """`@`, for a stack of matrices or less on the left, and one matrix or less on the right."""
+    """`@`. The left operand may be a stack of matrices, and the right has at most two axes."""
     left, right = as_array(first), as_array(second)
     inner, dtype = left.length3, dtypes.promoted(left.dtype, right.dtype)
     if not (left.ndim and 1 <= right.ndim <= 2) or lengths(right)[0] != inner or dtype >= OBJECT:
@@ -28,7 +28,7 @@ def matrix_product(first: Value, second: Value) -> Value:
     shape.flags = 0 if left.ndim < 3 or views.is_in_c_order(left) else ORDER_UNKNOWN
     made = views.allocated(shape, dtype)
     machine("clear", made.at, 8 * made.size)
-    x, y = views.items_of(left, left, dtype), views.items_of(right, right, dtype)
+    x, y = buffers.items_of(left, left, dtype), buffers.items_of(right, right, dtype)
     rows = made.size // max(width, 1)
     if dtype >= FLOAT32:
         parts = _floats(memory.allocate(inner >> 2))
@@ -71,7 +71,7 @@ def _float_row(sums: Floats, row: Floats, matrix: Floats, inner: int, width: int
 
 @inline
 def _float_dot(x: Floats, y: Floats, count: int, parts: Floats) -> float:
-    """A plain sum would have to go one by one, so the rows are first folded in four."""
+    """A dot product, by four partial sums, since a single running sum cannot be vectorised."""
     quarter, total = count >> 2, 0.0
     for at in range(quarter):
         second, third, fourth = at + quarter, at + 2 * quarter, at + 3 * quarter
@@ -83,7 +83,7 @@ def _float_dot(x: Floats, y: Floats, count: int, parts: Floats) -> float:
 
 
 def _int_column(sums: Words, matrix: Words, column: Words, rows: int, inner: int) -> None:
-    """Boards are mostly zeros, and those are passed over."""
+    """Add the products for one column. Boards are mostly zeros, which are skipped."""
     places: Words = memory.allocate(inner)
     count = 0
     for place in range(inner):

@@ -1,14 +1,16 @@
 """Sums and their like along an axis."""
 
-from gamesearch.jit.objects.arrays import dtypes, views
+from gamesearch.jit.objects.arrays import buffers, dtypes, views
 from gamesearch.jit.objects.arrays.building import as_array
 from gamesearch.jit.objects.arrays.dtypes import BOOL, FLOAT32, INT64, OBJECT, UINT64
 from gamesearch.jit.objects.arrays.kernels import MAXIMUM, MINIMUM, combined
-from gamesearch.jit.objects.arrays.views import lengths
+from gamesearch.jit.objects.arrays.views import lengths, strides
 from gamesearch.jit.objects.runtime import arithmetic
 from gamesearch.jit.objects.runtime.layout import (
     ADD,
     AND,
+    ARRAY,
+    CONTIGUOUS,
     GT,
     LT,
     MUL,
@@ -29,12 +31,14 @@ from gamesearch.jit.objects.runtime.primitives import (
     inline,
     machine,
     raw,
+    shallow,
     tagged,
 )
 from gamesearch.jit.objects.runtime.values import as_index, is_a, is_small, small
 
 BITWISE_AND, BITWISE_OR = 150, 151
 COUNT, FIRST_MAXIMUM, FIRST_MINIMUM = range(200, 203)
+_SMALL = 256
 _NO_FORM = "it uses a NumPy reduction that has no compiled form for that dtype"
 
 
@@ -43,8 +47,31 @@ def total_dtype(dtype: int) -> int:
     return dtype if dtype >= INT64 else UINT64 if dtypes.is_unsigned(dtype) else INT64
 
 
-def reduce(operation: int, value: Value, axis: Value, keepdims: bool) -> Value:
-    """`OR` is `any`, and `AND` is `all`."""
+@shallow
+def reduce(operation: int, value: Array, axis: Value, keepdims: bool) -> Value:
+    """Reduce along an axis, or along all if it is `None`. `OR` is `any`, and `AND` is `all`."""
+    is_sum = operation == OR or operation == AND or operation == COUNT or operation == ADD
+    if is_a(value, ARRAY) and value.dtype < FLOAT32 and is_sum and not keepdims:
+        if axis is None and (value.ndim == 1 or value.flags & CONTIGUOUS):
+            step = value.stride3 if value.ndim == 1 else 1
+            word = _of_ints(operation, value.at, value.size, step)
+            return dtypes.scalar(word, _result_dtype(operation, value.dtype))
+        if value.ndim == 2 and is_small(axis) and 0 <= small(axis) <= 1 and value.size <= _SMALL:
+            return _along_grid(operation, value, small(axis))
+    return _reduce(operation, value, axis, keepdims)
+
+
+@shallow
+def _along_grid(operation: int, grid: Array, axis: int) -> Array:
+    """`reduce` for a small 2-D array of ints, such as a board."""
+    made = views.row(lengths(grid)[1 - axis], _result_dtype(operation, grid.dtype))
+    length, step, gap = lengths(grid)[axis], strides(grid)[axis], strides(grid)[1 - axis]
+    for place in range(made.size):
+        made.at[place] = _of_ints(operation, grid.at + place * gap, length, step)
+    return made
+
+
+def _reduce(operation: int, value: Value, axis: Value, keepdims: bool) -> Value:
     array = as_array(value)
     is_count = operation == OR or operation == AND or operation == COUNT
     if array.dtype >= OBJECT and not is_count:
@@ -54,7 +81,7 @@ def reduce(operation: int, value: Value, axis: Value, keepdims: bool) -> Value:
     if array.dtype >= FLOAT32 and (operation == XOR or BITWISE_AND <= operation <= BITWISE_OR):
         raise GiveUp(_NO_FORM)
     if axis is None:
-        word = _of_row(operation, views.own_items(array), array.size, 1, array.dtype)
+        word = _of_row(operation, buffers.own_items(array), array.size, 1, array.dtype)
         total = dtypes.scalar(word, _result_dtype(operation, array.dtype))
         return views.reshaped(as_array(total), (1,) * array.ndim) if keepdims else total
     wanted = 0
@@ -74,8 +101,8 @@ def reduce(operation: int, value: Value, axis: Value, keepdims: bool) -> Value:
 
 
 def _total_of_ints(array: Array, axis: Value) -> Value:
-    """For an array of objects that are ints, and small enough not to overflow."""
-    numbers = views.converted(array, OBJECT)
+    """The sum of an array of objects, if they are ints that are too small to overflow."""
+    numbers = buffers.converted(array, OBJECT)
     for place in range(numbers.size):
         item = tagged(numbers.at[place])
         if not (is_small(item) and -(1 << 31) < small(item) < 1 << 31):
@@ -83,7 +110,7 @@ def _total_of_ints(array: Array, axis: Value) -> Value:
         numbers.at[place] = small(item)
     numbers.dtype = INT64
     totals = as_array(reduce(ADD, numbers, axis, False))
-    return views.unless_single(views.converted(totals, OBJECT))
+    return views.unless_single(buffers.converted(totals, OBJECT))
 
 
 @inline
@@ -101,11 +128,11 @@ def _along(operation: int, array: Array, axis: int) -> Array:
             raise GiveUp(_NO_FORM)
     for later in range(axis + 1, array.ndim):
         inner *= lengths(array)[later]
-    items, length, place = views.own_items(array), lengths(array)[axis], 0
+    items, length, place = buffers.own_items(array), lengths(array)[axis], 0
     is_count = operation == OR or operation == AND or operation == COUNT
     if array.dtype < FLOAT32 and (is_count or operation == ADD):
         if is_count and array.dtype != BOOL:
-            items = views.items_of(array, array, BOOL)
+            items = buffers.items_of(array, array, BOOL)
         _add_up(made, items, length, inner)
         for place in range(made.size if is_count else 0):
             made.at[place] = _verdict(operation, made.at[place], length)
@@ -139,7 +166,7 @@ def _add_up(made: Array, items: Words, length: int, inner: int) -> None:
 
 
 def _add_floats(made: Array, numbers: Floats, length: int, inner: int) -> bool:
-    """Whether none of the sums is infinite."""
+    """Add up floats along an axis, and return whether all the sums are finite."""
     sums: Floats = address(raw(made.at))
     machine("clear", sums, 8 * made.size)
     for start in range(0, made.size, inner):
@@ -156,21 +183,28 @@ def _add_floats(made: Array, numbers: Floats, length: int, inner: int) -> bool:
 
 @inline
 def _of_row(operation: int, items: Words, length: int, step: int, dtype: int) -> int:
-    if dtype < FLOAT32 and (operation == OR or operation == AND or operation == COUNT):
-        count = 0
-        for place in range(length):
-            count += items[place * step] != 0
-        return _verdict(operation, count, length)
-    if dtype < FLOAT32 and operation == ADD:
-        total = 0
-        for place in range(length):
-            total += items[place * step]
-        return total
+    is_sum = operation == OR or operation == AND or operation == COUNT or operation == ADD
+    if dtype < FLOAT32 and is_sum:
+        return _of_ints(operation, items, length, step)
     return _of_any_row(operation, items, length, step, dtype)
 
 
 @inline
+def _of_ints(operation: int, items: Words, length: int, step: int) -> int:
+    """A sum, or a count of the items that are true."""
+    total = 0
+    if operation == ADD:
+        for place in range(length):
+            total += items[place * step]
+        return total
+    for place in range(length):
+        total += items[place * step] != 0
+    return _verdict(operation, total, length)
+
+
+@inline
 def _verdict(operation: int, count: int, length: int) -> int:
+    """What `any`, `all` or a count gives when `count` of `length` items are true."""
     if operation == COUNT:
         return count
     return count > 0 if operation == OR else count == length
@@ -258,7 +292,7 @@ def _four_lanes(numbers: Floats, count: int) -> float:
 def accumulate(operation: int, array: Array, axis: int) -> Array:
     if array.dtype >= OBJECT or (array.dtype >= FLOAT32 and AND <= operation <= XOR):
         raise GiveUp(_NO_FORM)
-    made = views.converted(array, total_dtype(array.dtype) if operation <= MUL else array.dtype)
+    made = buffers.converted(array, total_dtype(array.dtype) if operation <= MUL else array.dtype)
     axis = views.axis_of(axis, made.ndim)
     items, step = made.at, views.strides(made)[axis]
     block = step * lengths(made)[axis]

@@ -1,6 +1,6 @@
 """Sorting along an axis."""
 
-from gamesearch.jit.objects.arrays import dtypes, views
+from gamesearch.jit.objects.arrays import buffers, dtypes, views
 from gamesearch.jit.objects.arrays.dtypes import INT64, OBJECT
 from gamesearch.jit.objects.arrays.kernels import combined
 from gamesearch.jit.objects.runtime import memory
@@ -13,7 +13,7 @@ ITEMS, STABLE_PLACES, PLACES = range(3)
 
 def sort(array: Array, axis: int, wanted: int) -> Array:
     axis, dtype = views.axis_of(axis, array.ndim), array.dtype
-    rows = views.copy(views.moved_axis(array, axis, array.ndim - 1), dtype)
+    rows = buffers.copy(views.moved_axis(array, axis, array.ndim - 1), dtype)
     require_order(rows)
     length = rows.length3
     for start in range(0, rows.size, max(length, 1)):
@@ -28,7 +28,7 @@ def sort(array: Array, axis: int, wanted: int) -> Array:
             order[place] = items[order[place]]
         memory.copy_words(items, order, length)
     rows.dtype = dtype if wanted == ITEMS else INT64
-    made = views.copy(views.moved_axis(rows, array.ndim - 1, axis), rows.dtype)
+    made = buffers.copy(views.moved_axis(rows, array.ndim - 1, axis), rows.dtype)
     made.flags |= 0 if views.is_in_c_order(array) else ORDER_UNKNOWN
     return made
 
@@ -36,7 +36,7 @@ def sort(array: Array, axis: int, wanted: int) -> Array:
 def require_order(array: Array) -> None:
     if array.dtype == OBJECT:
         raise GiveUp("it sorts an array of objects")
-    items = views.own_items(array)
+    items = buffers.own_items(array)
     for place in range(array.size if dtypes.is_float(array.dtype) else 0):
         if float_of(items[place]) != float_of(items[place]):
             raise GiveUp("it sorts an array that holds a NaN")

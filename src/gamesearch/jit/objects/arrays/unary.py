@@ -1,6 +1,6 @@
 """Operators and functions of one item."""
 
-from gamesearch.jit.objects.arrays import dtypes, views
+from gamesearch.jit.objects.arrays import buffers, dtypes, views
 from gamesearch.jit.objects.arrays.building import as_array
 from gamesearch.jit.objects.arrays.dtypes import (
     BOOL,
@@ -28,11 +28,11 @@ def apply(operation: int, value: Value) -> Value:
     array = as_array(value)
     dtype = array.dtype
     if operation >= SQRT and dtype < FLOAT32:
-        # The narrowest would give float16.
+        # The narrowest ints would give float16.
         dtype = FLOAT64 if dtype >= INT32 else FLOAT32 if dtype >= INT16 else OBJECT
     _require_form(operation, dtype)
     made = views.like(array, dtype)
-    items, results, count = views.items_of(array, array, dtype), made.at, made.size
+    items, results, count = buffers.items_of(array, array, dtype), made.at, made.size
     if array.ndim == 0:
         return dtypes.scalar(_of_single(operation, items[0], dtype), dtype)
     if dtype >= FLOAT32:

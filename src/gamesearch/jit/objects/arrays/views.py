@@ -1,6 +1,6 @@
-"""An array's axes: making arrays, viewing them in other shapes, and reading them in order."""
+"""An array's axes: making arrays, and viewing them in other shapes."""
 
-from gamesearch.jit.objects.arrays import dtypes
+from gamesearch.jit.objects.arrays import buffers, dtypes
 from gamesearch.jit.objects.runtime import memory, sequences
 from gamesearch.jit.objects.runtime.layout import (
     ARRAY,
@@ -25,7 +25,7 @@ _LENGTHS = 8 * Array.FIELDS["length0"][0]
 
 @inline
 def lengths(array: Array) -> Words:
-    """By axis, counted from 0. The unused ones lie before it."""
+    """The lengths, by axis from 0. Those of the unused axes lie before them."""
     return address(raw(array) + _LENGTHS + 8 * (AXES - array.ndim))
 
 
@@ -47,8 +47,8 @@ def axis_of(axis: int, ndim: int) -> int:
 
 
 @inline
-def outline(ndim: int) -> Array:
-    """An array with no items yet, and axes of length 1."""
+def new_shape(ndim: int) -> Array:
+    """An array that is only a shape: it has no items yet, and each axis has length 1."""
     if ndim > AXES:
         raise GiveUp(TOO_MANY_AXES)
     made: Array = memory.new(ARRAY, Array.WORDS)
@@ -77,22 +77,22 @@ def _in_order(array: Array) -> None:
 
 @inline
 def allocated(array: Array, dtype: int) -> Array:
-    """Give an outline room for its items."""
+    """Give a shape room for its items, and return it as an array."""
     _in_order(array)
     array.at, array.dtype, array.base = memory.allocate(array.size), dtype, array
     return array
 
 
 def row(length: int, dtype: int) -> Array:
-    made = outline(1)
+    made = new_shape(1)
     made.length3 = length
     return allocated(made, dtype)
 
 
-def outline_of(shape: Value) -> Array:
+def shape_from(shape: Value) -> Array:
     is_row = is_sequence(shape) or is_a(shape, ARRAY)
     given: Tuple = sequences.as_sequence(shape) if is_row else (shape,)
-    made, size = outline(given.length), 1
+    made, size = new_shape(given.length), 1
     for axis in range(given.length):
         length = lengths(made)[axis] = as_index(given.at[axis])
         size *= min(max(length, 1), 1 << 30)
@@ -102,14 +102,14 @@ def outline_of(shape: Value) -> Array:
 
 
 @inline
-def twin(array: Array) -> Array:
+def new_view(array: Array) -> Array:
     """Another view of the same items."""
     return memory.duplicate(raw(array), Array.WORDS)
 
 
 @inline
 def is_in_c_order(array: Array) -> bool:
-    """Whether NumPy is sure to lay out in C order what it calculates from this."""
+    """Whether NumPy is sure to lay out in C order any result that it calculates from an array."""
     return array.flags & (CONTIGUOUS | ORDER_UNKNOWN) == CONTIGUOUS or _strides_fall(array)
 
 
@@ -126,8 +126,8 @@ def _strides_fall(array: Array) -> bool:
 
 @inline
 def like(array: Array, dtype: int) -> Array:
-    """A new array of the same shape. NumPy would keep the order in memory too."""
-    made = twin(array)
+    """A new array of the same shape, which NumPy would also give the same order in memory."""
+    made = new_view(array)
     made.flags = 0 if is_in_c_order(array) else ORDER_UNKNOWN
     return allocated(made, dtype)
 
@@ -139,7 +139,7 @@ def same_shape(first: Array, second: Array) -> bool:
     return inner | outer | first.ndim ^ second.ndim == 0
 
 
-def settled(view: Array) -> Array:
+def refreshed(view: Array) -> Array:
     """Bring the size and flags up to date after a change of axes."""
     _count(view)
     plane = view.length2 * view.length3
@@ -155,8 +155,8 @@ def settled(view: Array) -> Array:
 
 @inline
 def view_of(array: Array, ndim: int) -> Array:
-    """The caller sets its axes, and settles it."""
-    view = outline(ndim)
+    """A view of the same items. The caller sets its axes, and then calls `refreshed`."""
+    view = new_shape(ndim)
     view.at, view.dtype, view.base, view.flags = array.at, array.dtype, array.base, array.flags
     return view
 
@@ -166,7 +166,7 @@ def without_axis(array: Array, axis: int) -> Array:
     for place in range(view.ndim):
         source = place + (place >= axis)
         lengths(view)[place], strides(view)[place] = lengths(array)[source], strides(array)[source]
-    return settled(view)
+    return refreshed(view)
 
 
 def with_axis(array: Array, axis: int, length: int, stride: int) -> Array:
@@ -175,7 +175,7 @@ def with_axis(array: Array, axis: int, length: int, stride: int) -> Array:
         place = source + (source >= axis)
         lengths(view)[place], strides(view)[place] = lengths(array)[source], strides(array)[source]
     lengths(view)[axis], strides(view)[axis] = length, stride
-    return settled(view)
+    return refreshed(view)
 
 
 def moved_axis(array: Array, axis: int, target: int) -> Array:
@@ -185,14 +185,14 @@ def moved_axis(array: Array, axis: int, target: int) -> Array:
 
 
 def swapped(array: Array, first: int, second: int) -> Array:
-    view, first, second = twin(array), axis_of(first, array.ndim), axis_of(second, array.ndim)
+    view, first, second = new_view(array), axis_of(first, array.ndim), axis_of(second, array.ndim)
     lengths(view)[first], strides(view)[first] = lengths(array)[second], strides(array)[second]
     lengths(view)[second], strides(view)[second] = lengths(array)[first], strides(array)[first]
-    return settled(view)
+    return refreshed(view)
 
 
 def transposed(array: Array, order: Value) -> Array:
-    view, seen = twin(array), 0
+    view, seen = new_view(array), 0
     if order is not None and not (is_sequence(order) and len(order) == array.ndim):
         raise GiveUp(UNSUPPORTED, order)
     for place in range(array.ndim):
@@ -201,14 +201,14 @@ def transposed(array: Array, order: Value) -> Array:
         seen |= 1 << source
     if seen != (1 << array.ndim) - 1:
         raise GiveUp(UNSUPPORTED, order)
-    return settled(view)
+    return refreshed(view)
 
 
 def flipped(array: Array, axis: int) -> Array:
-    view, axis = twin(array), axis_of(axis, array.ndim)
+    view, axis = new_view(array), axis_of(axis, array.ndim)
     view.at = view.at + strides(view)[axis] * max(lengths(view)[axis] - 1, 0)
     strides(view)[axis] = -strides(view)[axis]
-    return settled(view)
+    return refreshed(view)
 
 
 def diagonal(array: Array, offset: int) -> Array:
@@ -216,8 +216,13 @@ def diagonal(array: Array, offset: int) -> Array:
         raise GiveUp(UNSUPPORTED, array)
     down, across = max(-offset, 0), max(offset, 0)
     length = max(min(lengths(array)[0] - down, lengths(array)[1] - across), 0)
-    rest = without_axis(without_axis(array, 0), 0)
-    view = with_axis(rest, rest.ndim, length, strides(array)[0] + strides(array)[1])
+    stride = strides(array)[0] + strides(array)[1]
+    if array.ndim == 2:
+        view = view_of(array, 1)
+        view.length3, view.stride3 = length, stride
+        refreshed(view)
+    else:
+        view = with_axis(without_axis(without_axis(array, 0), 0), array.ndim - 2, length, stride)
     if length:
         view.at = view.at + (down * strides(array)[0] + across * strides(array)[1])
     view.flags |= READ_ONLY
@@ -234,17 +239,17 @@ def reshaped(array: Array, shape: Value) -> Array:
             known *= min(as_index(given[axis]), 1 << 30)
     if unknown >= 0 and known > 0:
         given[unknown] = array.size // known
-    view = outline_of(given)
+    view = shape_from(given)
     _in_order(view)
     if view.size != array.size:
         raise GiveUp("it reshapes an array to another size")
     if array.flags & ORDER_UNKNOWN and array.ndim > 1:
         array = view_or_copy(array, array.dtype)
     elif array.flags & CONTIGUOUS == 0 and not _restride(view, array):
-        array = copy(array, array.dtype)
+        array = buffers.copy(array, array.dtype)
         _in_order(view)
     view.at, view.dtype, view.base, view.flags = array.at, array.dtype, array.base, array.flags
-    return settled(view)
+    return refreshed(view)
 
 
 def _restride(view: Array, array: Array) -> bool:
@@ -265,8 +270,11 @@ def _restride(view: Array, array: Array) -> bool:
 
 
 def view_or_copy(array: Array, dtype: int) -> Array:
-    """A copy where NumPy may give a view. Only a write would tell, so both now give up on one."""
-    made = copy(array, dtype)
+    """A copy, where NumPy might give a view.
+
+    Only a write could tell, so a write to either gives up.
+    """
+    made = buffers.copy(array, dtype)
     base: Array = array.base
     made.flags |= MAY_BE_SHARED | array.flags & READ_ONLY
     if memory.in_arena(base):
@@ -274,16 +282,16 @@ def view_or_copy(array: Array, dtype: int) -> Array:
     return made
 
 
-def stretch(array: Array, axis: int, start: int, length: int) -> Array:
-    """A part of one axis, which the caller has checked."""
-    view = twin(array)
+def part_of_axis(array: Array, axis: int, start: int, length: int) -> Array:
+    """A view of a part of one axis. The caller has checked the bounds."""
+    view = new_view(array)
     view.at = view.at + start * strides(view)[axis]
     lengths(view)[axis] = length
-    return settled(view)
+    return refreshed(view)
 
 
-def widen(shape: Array, other: Array) -> None:
-    """Broadcast an outline against an array."""
+def broadcast(shape: Array, other: Array) -> None:
+    """Widen a shape as broadcasting it against an array does."""
     shape.ndim = max(shape.ndim, other.ndim)
     for place in range(AXES):
         length = all_lengths(other)[place]
@@ -296,94 +304,11 @@ def widen(shape: Array, other: Array) -> None:
 
 
 @inline
-def _step(array: Array, place: int) -> int:
-    return 0 if all_lengths(array)[place] == 1 else all_lengths(array)[AXES + place]
-
-
-@inline
-def _visit(array: Array, shape: Array, items: Words, is_writing: bool) -> None:
-    """Copy between an array, broadcast to a shape, and a row in order."""
-    width, plane, step = shape.length3, shape.length2 * shape.length3, _step(array, 3)
-    to_next_row = _step(array, 2) - width * step
-    for first in range(shape.length0 if shape.size else 0):
-        for second in range(shape.length1):
-            # Rows are short, so one loop goes over a whole plane.
-            item, left = array.at + (first * _step(array, 0) + second * _step(array, 1)), width
-            for place in range(plane):
-                if is_writing:
-                    item[0] = items[place]
-                else:
-                    items[place] = item[0]
-                item, left = item + step, left - 1
-                if left == 0:
-                    item, left = item + to_next_row, width
-            items = items + plane
-
-
-def gather(array: Array, shape: Array, dtype: int, items: Words) -> None:
-    if array.flags & CONTIGUOUS and array.size == shape.size:
-        memory.copy_words(items, array.at, array.size)
-    else:
-        _visit(array, shape, items, False)
-    if not dtypes.keeps_word(array.dtype, dtype):
-        dtypes.cast_row(items, shape.size, array.dtype, dtype)
-
-
-@inline
-def items_of(array: Array, shape: Array, dtype: int) -> Words:
-    """The items in order, broadcast and cast. They are only for reading."""
-    is_whole = array.flags & CONTIGUOUS != 0 and array.size == shape.size
-    if is_whole and dtypes.keeps_word(array.dtype, dtype):
-        return array.at
-    items: Words = memory.allocate(shape.size)
-    gather(array, shape, dtype, items)
-    return items
-
-
-@inline
-def own_items(array: Array) -> Words:
-    return items_of(array, array, array.dtype)
-
-
-def copy(array: Array, dtype: int) -> Array:
-    """In C order."""
-    made = twin(array)
-    made.flags = 0
-    gather(array, allocated(made, dtype), dtype, made.at)
-    return made
-
-
-def converted(array: Array, dtype: int) -> Array:
-    made = like(array, dtype)
-    gather(array, made, dtype, made.at)
-    return made
-
-
-@inline
 def writing(array: Array) -> None:
     base: Array = array.base
     if array.flags & READ_ONLY or base.flags & MAY_BE_SHARED:
         raise GiveUp("it writes to an array that is read-only, or might be a view or a copy")
     memory.writing(base)
-
-
-def scatter(array: Array, items: Words) -> None:
-    writing(array)
-    if array.flags & CONTIGUOUS:
-        memory.copy_words(array.at, items, array.size)
-    else:
-        _visit(array, array, items, True)
-
-
-def fitted(source: Array, shape: Array, dtype: int) -> Words:
-    """A copy of the items to assign to a shape."""
-    for place in range(AXES):
-        length = all_lengths(source)[place]
-        if length != 1 and length != all_lengths(shape)[place]:
-            raise GiveUp(NO_MATCH)
-    items: Words = memory.allocate(shape.size)
-    gather(source, shape, dtype, items)
-    return items
 
 
 def shape_of(array: Array) -> Value:
@@ -392,5 +317,5 @@ def shape_of(array: Array) -> Value:
 
 @inline
 def unless_single(array: Array) -> Value:
-    """An array with no axes comes out of most functions as a scalar."""
+    """The array, or its item if it has no axes, as most NumPy functions give."""
     return array if array.ndim else dtypes.scalar(array.at[0], array.dtype)

@@ -1,4 +1,4 @@
-"""Stand-ins for built-in functions and methods, in the dialect that `runtime/` describes.
+"""Substitutes for built-in functions and methods, in the dialect that `runtime/` describes.
 
 To add one, write it here and mark it with `stands_for`, or put it in a class marked `methods_of`.
 It is compiled only into the programs that use it. A class of methods may also have `contents` and
@@ -18,8 +18,8 @@ def makes_text(function: _Marked) -> _Marked:
 
 
 def as_built_in() -> None:
-    """As a special method: the runtime does for this class what it does for its base."""
+    """As a special method, this has the runtime treat a class as it treats its base."""
 
 
 def no_source() -> None:
-    """The home of code that the translator writes itself."""
+    """The function to which code that the translator writes itself is said to belong."""

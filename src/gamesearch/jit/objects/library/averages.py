@@ -39,7 +39,7 @@ def _nearest(parts: Value) -> float:
         error = part - (rounded - total)
         total = rounded
         if error != 0:
-            # What looks like a tie is none if the lesser parts lean the same way.
+            # An apparent tie is broken if the smaller parts have the same sign as the remainder.
             leans = place > 0 and (as_float(parts[place - 1]) < 0) == (error < 0)
             return total + 2 * error if leans and total + 2 * error - total == 2 * error else total
     return total
@@ -65,7 +65,7 @@ def float_mean(data: Value) -> Value:
 
 @stands_for(statistics.mean)
 def mean(data: Value) -> Value:
-    """Python works with fractions, and rounds once."""
+    """The mean, rounded only once, as Python's is by way of fractions."""
     row = _listed(data)
     count = len(row)
     if all(is_int(each) or is_bool(each) for each in row):

@@ -4,9 +4,9 @@ import collections
 from typing import Any
 
 from gamesearch.jit.objects.library import as_built_in, containers
-from gamesearch.jit.objects.runtime import dicts, iteration, sequences
+from gamesearch.jit.objects.runtime import dicts, scanning, sequences
 from gamesearch.jit.objects.runtime.layout import BYTES, DICT, INSTANCE, SLICE, Value
-from gamesearch.jit.objects.runtime.primitives import MISSING, GiveUp, methods_of
+from gamesearch.jit.objects.runtime.primitives import GiveUp, methods_of
 from gamesearch.jit.objects.runtime.values import (
     UNSUPPORTED,
     is_a,
@@ -178,7 +178,7 @@ class _Row:
         return len(self._row)
 
     def count(self, item: Value, /) -> Value:
-        return sequences.count(self._row, item)
+        return scanning.count(self._row, item)
 
     def index(self, item: Value, start: int = 0, stop: int = 1 << 61, /) -> Value:
         return containers.index_of(self._row, item, start, stop)
@@ -204,17 +204,17 @@ class DequeMethods(_Row):
             sequences.pop(self._row, end)
 
     def __iter__(self) -> Value:
-        return self._unless_changed(iter(self._row), self._changes)
+        return self._unless_changed(0, 1, self._changes)
 
     def __reversed__(self) -> Value:
-        return self._unless_changed(reversed(self._row), self._changes)
+        return self._unless_changed(len(self._row) - 1, -1, self._changes)
 
-    def _unless_changed(self, items: Value, changes: Value) -> Value:
+    def _unless_changed(self, place: int, step: int, changes: Value) -> Value:
         while self._changes == changes:
-            item = iteration.advance(items)
-            if item is MISSING:
+            if not 0 <= place < len(self._row):
                 return
-            yield item
+            yield self._row[place]
+            place += step
         raise GiveUp("it changes a deque while it loops over it")
 
     def __contains__(self, item: Value) -> Value:
@@ -337,7 +337,7 @@ class ByteArrayMethods(_Row):
         return not self == other
 
     def count(self, item: Value, /) -> Value:
-        return sequences.count(self._row, _byte(item))
+        return scanning.count(self._row, _byte(item))
 
     def index(self, item: Value, start: int = 0, stop: int = 1 << 61, /) -> Value:
         return containers.index_of(self._row, _byte(item), start, stop)
@@ -352,7 +352,7 @@ class ByteArrayMethods(_Row):
         return sequences.pop(self._row, index)
 
     def find(self, item: Value, /) -> Value:
-        return sequences.find(self._row, _byte(item), 0, len(self._row))
+        return scanning.find(self._row, _byte(item), 0, len(self._row))
 
     def copy(self) -> Value:
         return bytearray(self._row)

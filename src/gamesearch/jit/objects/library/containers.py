@@ -9,8 +9,11 @@ from gamesearch.jit.objects.runtime import (
     dicts,
     items,
     iteration,
+    scanning,
     sequences,
+    set_algebra,
     sets,
+    slicing,
     sorting,
 )
 from gamesearch.jit.objects.runtime.layout import (
@@ -36,8 +39,8 @@ from gamesearch.jit.objects.runtime.values import UNSUPPORTED, is_exactly, is_in
 
 
 def index_of(self: Tuple, item: Value, start: int = 0, stop: int = 1 << 61, /) -> int:
-    first = sequences.clamped(start, self.length, 1, 0)
-    place = sequences.find(self, item, first, sequences.clamped(stop, self.length, 1, 0))
+    first = slicing.clamped(start, self.length, 1, 0)
+    place = scanning.find(self, item, first, slicing.clamped(stop, self.length, 1, 0))
     if place < 0:
         raise ValueError
     return place
@@ -47,7 +50,7 @@ def index_of(self: Tuple, item: Value, start: int = 0, stop: int = 1 << 61, /) -
 class TupleMethods:
     __new__ = staticmethod(new_tuple)  # type: ignore[assignment]
     __getitem__ = items.get_built_in
-    count = sequences.count
+    count = scanning.count
     index = index_of
 
 
@@ -56,17 +59,17 @@ class ListMethods:
     __getitem__ = items.get_built_in
     append = sequences.append
     extend = sequences.extend
-    count = sequences.count
+    count = scanning.count
     index = index_of
     pop = sequences.pop
     reverse = sequences.reverse
     copy = sequences.list_of
 
     def __init__(self: Value, source: Value = (), /) -> None:
-        sequences.set_slice(self, None, None, None, source)
+        slicing.set_slice(self, None, None, None, source)
 
     def insert(self: Value, index: int, item: Value, /) -> None:
-        place = sequences.clamped(index, len(self), 1, 0)
+        place = slicing.clamped(index, len(self), 1, 0)
         sequences.splice(self, place, place, 1)
         self[place] = item
 
@@ -85,7 +88,7 @@ class ListMethods:
             sorting.sort(ordered, key, is_descending(reverse))
             is_sorted = self.length == 0
         finally:
-            if not is_sorted:  # What order the list is then left in is for Python to say.
+            if not is_sorted:  # Only Python knows the order that a failed sort leaves.
                 raise GiveUp
         sequences.extend(self, ordered)
 
@@ -104,7 +107,7 @@ class RangeMethods:
         return (item - _range(self).start) // _range(self).step
 
     def count(self: Value, item: Value, /) -> int:
-        return item in self if is_int(item) else sequences.count(tuple(self), item)
+        return item in self if is_int(item) else scanning.count(tuple(self), item)
 
 
 def _range(value: Value) -> Range:
@@ -150,14 +153,12 @@ class DictMethods:
     __init__ = update
     __getitem__ = dicts.get_item
     __setitem__ = dicts.set_item
+    __contains__ = dicts.contains
     get = dicts.get
     pop = dicts.pop
     clear = dicts.clear
     copy = dicts.copy
     update = update
-
-    def __contains__(self: Value, key: Value, /) -> bool:
-        return dicts.get(self, key, MISSING) is not MISSING
 
     def __delitem__(self: Value, key: Value, /) -> None:
         dicts.pop(self, key)
@@ -272,26 +273,26 @@ class KeysView(_SetLikeView):
         return _backwards(self._table, KEYS)
 
     def __contains__(self, key: Value) -> bool:
-        return dicts.get(self._table, key, MISSING) is not MISSING
+        return dicts.contains(self._table, key)
 
     def __sub__(self, other: Value) -> Value:
-        return sets.combine_in_place(SUB, self._as_set(), other)
+        return set_algebra.combine_in_place(SUB, self._as_set(), other)
 
     def __rsub__(self, other: Value) -> Value:
-        return sets.combine_in_place(SUB, sets.set_of(other), self)
+        return set_algebra.combine_in_place(SUB, sets.set_of(other), self)
 
     def __or__(self, other: Value) -> Value:
-        return sets.combine_in_place(OR, self._as_set(), other)
+        return set_algebra.combine_in_place(OR, self._as_set(), other)
 
     def __ror__(self, other: Value) -> Value:
-        return sets.combine_in_place(OR, sets.set_of(other), self)
+        return set_algebra.combine_in_place(OR, sets.set_of(other), self)
 
     def __xor__(self, other: Value) -> Value:
-        return sets.combine_in_place(XOR, self._as_set(), other)
+        return set_algebra.combine_in_place(XOR, self._as_set(), other)
 
     def __and__(self: Value, other: Value) -> Value:
         if is_exactly(other, SET) and len(self) <= len(other):
-            return sets.intersection(other, self)
+            return set_algebra.intersection(other, self)
         if isinstance(other, abc.KeysView) and len(other) > len(self):
             self, other = other, self
         return {key for key in other if key in self}
@@ -319,28 +320,28 @@ class FrozenSetMethods:
     def intersection(self: Value, first: Value = MISSING, /, *others: Value) -> Value:
         if first is MISSING:
             return sets.made_of(kind_of(self), self)
-        made = sets.intersection(self, first)
+        made = set_algebra.intersection(self, first)
         for other in others:
-            made = sets.intersection(made, other)
+            made = set_algebra.intersection(made, other)
         return made
 
     def difference(self: Value, first: Value = MISSING, /, *others: Value) -> Value:
         if first is MISSING:
             return sets.made_of(kind_of(self), self)
-        made = sets.difference(self, first)
+        made = set_algebra.difference(self, first)
         for other in others:
-            sets.subtract(made, other)
+            set_algebra.subtract(made, other)
         return made
 
     def symmetric_difference(self: Value, other: Value, /) -> Value:
-        return sets.combine(XOR, self, other)
+        return set_algebra.combine(XOR, self, other)
 
     def issubset(self: Value, other: Value, /) -> bool:
-        return sets.is_subset(self, other if sets.is_set(other) else set(other))
+        return set_algebra.is_subset(self, other if sets.is_set(other) else set(other))
 
     def issuperset(self: Value, other: Value, /) -> bool:
         if sets.is_set(other):
-            return sets.is_subset(other, self)
+            return set_algebra.is_subset(other, self)
         return all(sets.holds(self, key) for key in other)
 
     def isdisjoint(self: Value, other: Value, /) -> bool:
@@ -370,10 +371,10 @@ class SetMethods(FrozenSetMethods):
 
     def difference_update(self: Value, /, *others: Value) -> None:
         for other in others:
-            sets.subtract(self, other)
+            set_algebra.subtract(self, other)
 
     def intersection_update(self: Value, other: Value, /) -> None:
-        sets.combine_in_place(AND, self, other)
+        set_algebra.combine_in_place(AND, self, other)
 
     def symmetric_difference_update(self: Value, other: Value, /) -> None:
-        sets.toggle(self, other)
+        set_algebra.toggle(self, other)

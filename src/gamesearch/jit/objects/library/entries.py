@@ -1,6 +1,15 @@
 """How a search asks the rules. Each function takes the rule, and gives what a kernel can read."""
 
-from gamesearch.jit.objects.runtime import dicts, iteration, memory, sequences, sets, stores, values
+from gamesearch.jit.objects.runtime import (
+    dicts,
+    iteration,
+    memory,
+    sequences,
+    sets,
+    stores,
+    trail,
+    values,
+)
 from gamesearch.jit.objects.runtime.layout import (
     DICT,
     FLOAT,
@@ -59,7 +68,7 @@ def ask_bounds(rule: Value, state: Value, _: Value) -> Value:
 def ask_play(rule: Value, state: Value, move: Value) -> Value:
     memory.begin_call()
     after = rule(state, move)
-    if context.trail is not MISSING and (after is state or memory.changed_a_container()):
+    if context.trail is not MISSING and (after is state or trail.changed_a_container()):
         raise GiveUp("it changes the state that it is given")
     memory.end_call()
     return after
@@ -75,10 +84,10 @@ def _listed(moves: Value) -> Value:
 
 
 def _drained(moves: Value) -> Value:
-    """Python plays each move as it is yielded, which is the same if nothing changes meanwhile."""
+    """List a generator's moves. Python plays each as it comes, so nothing may change meanwhile."""
     found = sequences.empty_list()
     for move in moves:
-        if context.trail is not MISSING and memory.changed_a_container():
+        if context.trail is not MISSING and trail.changed_a_container():
             context.verdict = REFUSED
             raise GiveUp("it yields a move while the state is changed. Yield it after the undo")
         if found.length and move is found.at[found.length - 1] and values.is_a(move, LIST):
@@ -96,7 +105,7 @@ def ask_moves(rule: Value, state: Value, _: Value) -> Value:
 
 
 def ask_chances(rule: Value, state: Value, _: Value) -> Value:
-    """Each event, then its probability."""
+    """A row that has each event followed by its probability."""
     memory.begin_call()
     row = sequences.empty_list()
     for event, probability in rule(state):
@@ -114,7 +123,7 @@ def ask_key(rule: Value, state: Value, _: Value) -> Value:
 
 
 def ask_function(rule: Value, arguments: Value, _: Value) -> Value:
-    """Any function, for tests of the compiler."""
+    """Call any function. The compiler's tests use this."""
     memory.begin_call()
     answer = rule(*arguments)
     memory.end_call()
@@ -129,7 +138,7 @@ def number_move(move: Value, _: Value) -> Value:
 
 
 def number_key(key: Value, _: Value) -> Value:
-    """For a key that Python has worked out."""
+    """Write the words of a key that Python has worked out."""
     memory.begin_call()
     stores.write_key(key)
     memory.end_call_and_free()
@@ -137,7 +146,7 @@ def number_key(key: Value, _: Value) -> Value:
 
 
 def undo(_: Value, __: Value) -> Value:
-    memory.roll_back()
+    trail.roll_back()
     return ANSWERED
 
 

@@ -39,7 +39,7 @@ def with_memo(function: Value, /) -> Value:
 
 
 def _with_memo(function: Value, most: Value) -> Value:
-    """For an inner function, whose memo lasts no longer than the call that defines it."""
+    """`functools.cache` on an inner function, whose memo lasts only as long as the outer call."""
     memo = {}
 
     def remembering(*args: Value, **kwargs: Value) -> Value:
@@ -155,7 +155,7 @@ def _rise(heap: Value, top: int, place: int) -> None:
 
 
 def _sink(heap: Value, top: int) -> None:
-    """Down to a leaf and then up again, as Python does it, since that decides the order of ties."""
+    """Sift down to a leaf and back up, as Python does, since that decides the order of ties."""
     place = top
     while (child := 2 * place + 1) < len(heap):
         if child + 1 < len(heap) and not heap[child] < heap[child + 1]:

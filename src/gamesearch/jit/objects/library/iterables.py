@@ -72,6 +72,22 @@ def greatest_so_far(best: Value, item: Value) -> Value:
 
 
 @stands_for(min)
+def least_item(iterable: Value, /) -> Value:
+    best = MISSING
+    for item in iterable:
+        best = least_so_far(best, item)
+    return found(best, MISSING)
+
+
+@stands_for(max)
+def greatest_item(iterable: Value, /) -> Value:
+    best = MISSING
+    for item in iterable:
+        best = greatest_so_far(best, item)
+    return found(best, MISSING)
+
+
+@stands_for(min)
 def least(first: Value, /, *more: Value, key: Value = None, default: Value = MISSING) -> Value:
     return _extreme(LT, first, more, key, default)
 
@@ -136,7 +152,7 @@ def _zipped(sources: Value, strict: bool) -> Value:
                 if strict and (place or _any_left(sources[1:], position)):
                     raise ValueError
                 if place and not all(map(is_sequence, sources[:place])):
-                    yield MISSING  # The end, but Python would take more from those if asked again.
+                    yield MISSING  # The end. Asked again, Python would take further items.
                     raise GiveUp("it goes on with a `zip` that has ended")
                 return
         position += 1

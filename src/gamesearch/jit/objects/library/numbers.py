@@ -25,6 +25,7 @@ from gamesearch.jit.objects.runtime.primitives import (
     inline,
     machine,
     methods_of,
+    raw,
     stands_for,
 )
 from gamesearch.jit.objects.runtime.values import (
@@ -56,6 +57,8 @@ def int_of(value: Value = 0, /, base: Value = MISSING) -> Value:
 
 
 def _int_of(value: Value, base: Value) -> Value:
+    if text.is_character(value) and base is MISSING and 48 <= raw(value) >> 8 <= 57:
+        return (raw(value) >> 8) - 48
     if special(value, TO_INT) is not MISSING and base is MISSING:
         return whole_number(calls.call(special(value, TO_INT), (value,), MISSING))
     number = plain(value)

@@ -109,21 +109,21 @@ class EnumClassMethods:
 
 
 def lacking(name: Value, known: Value) -> Value:
-    """`getattr` with a name that was not among those that it tried."""
+    """`getattr` with a name that matches none of the program's attributes."""
     if not values.is_text(name) or name in known or name[:2] == "__":
         raise GiveUp("it names an attribute that has no compiled form")
     return MISSING
 
 
 def about_to_change(owner: Value) -> None:
-    """Before giving up: if Python changed a constant, the compiled rules would not see it."""
+    """Refuse a change to a constant. If Python made it, the compiled rules would not see it."""
     if values.is_object(owner) and memory.is_constant(owner):
         memory.refuse_change()
 
 
 @inline
 def add_to_count(place: int, amount: Value) -> None:
-    """`place` is counted in words from the start of the context."""
+    """Add to a counter, whose `place` is in words from the start of the context."""
     number = values.plain(amount)
     if not (values.is_small(number) and abs(number) < 1 << 24):
         memory.refuse_change()

@@ -5,7 +5,7 @@ were set: a number with a digit for each, in the base of one more than the count
 """
 
 from gamesearch.jit.objects.library import objects
-from gamesearch.jit.objects.runtime import copying, sequences, values
+from gamesearch.jit.objects.runtime import copying, scanning, values
 from gamesearch.jit.objects.runtime.layout import DICT, Class, Value
 from gamesearch.jit.objects.runtime.primitives import MISSING, GiveUp, inline, stands_for
 from gamesearch.jit.objects.runtime.values import UNSUPPORTED
@@ -46,7 +46,7 @@ def remove(owner: Value, slot: int) -> None:
 def _slot_of(owner: Value, name: Value) -> int:
     if not values.is_text(name):
         raise GiveUp(UNSUPPORTED, name)
-    return sequences.find(values.class_of(owner).slot_names, name, 0, 1 << 30)
+    return scanning.find(values.class_of(owner).slot_names, name, 0, 1 << 30)
 
 
 @stands_for(vars)

@@ -3,7 +3,7 @@
 import array
 
 from gamesearch.jit.objects.library import makes_text
-from gamesearch.jit.objects.runtime import formatting, sequences, text
+from gamesearch.jit.objects.runtime import formatting, sequences, slicing, text
 from gamesearch.jit.objects.runtime.layout import (
     ARRAY,
     BYTES,
@@ -35,6 +35,7 @@ def str_of(object: Value = "") -> Value:
 
 
 @stands_for(chr)
+@inline
 def character(code: int, /) -> Value:
     if not 0 <= code < 0x110000:
         raise GiveUp("a character's code is out of range")
@@ -42,7 +43,12 @@ def character(code: int, /) -> Value:
 
 
 @stands_for(ord)
+@inline
 def code_of(character: Value, /) -> int:
+    return raw(character) >> 8 if text.is_character(character) else _code_of(character)
+
+
+def _code_of(character: Value) -> int:
     string: Text = character if is_a(character, BYTES) else text.argument(character)
     if string.length != 1:
         raise GiveUp(UNSUPPORTED, character)
@@ -58,7 +64,7 @@ def bytes_of(source: Value = 0, /) -> Value:
     if isinstance(source, array.array):
         return source.tobytes()
     if is_a(source, ARRAY):
-        if source.ndim == 0:  # It would be taken as a count.
+        if source.ndim == 0:  # Python would take the number as a length.
             raise GiveUp(UNSUPPORTED, source)
         return source.tobytes()
     if is_text(plain(source)) or is_a(source, SCALAR) or hasattr(source, "__bytes__"):
@@ -107,14 +113,14 @@ def _part(string: Value, part: Value) -> Text:
 
 @inline
 def _start(string: Value, bound: Value) -> int:
-    """Unlike the start of a slice, it may lie past the end."""
+    """The start of a search in a string. Unlike that of a slice, it may lie past the end."""
     place: int = 0 if bound is None else bound
     return max(place + len(string), 0) if place < 0 else min(place, len(string) + 1)
 
 
 @inline
 def _stop(string: Value, bound: Value) -> int:
-    return sequences.clamped(bound, len(string), 1, len(string))
+    return slicing.clamped(bound, len(string), 1, len(string))
 
 
 def _found(place: int) -> int:

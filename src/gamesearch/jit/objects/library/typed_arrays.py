@@ -4,7 +4,7 @@ import array
 from typing import Any
 
 from gamesearch.jit.objects.library import containers
-from gamesearch.jit.objects.runtime import sequences
+from gamesearch.jit.objects.runtime import scanning, sequences
 from gamesearch.jit.objects.runtime.layout import BYTES, SLICE, Value
 from gamesearch.jit.objects.runtime.primitives import GiveUp, methods_of
 from gamesearch.jit.objects.runtime.values import (
@@ -104,7 +104,7 @@ class TypedArrayMethods:
         return sequences.pop(self._row, index)
 
     def count(self, item: Value, /) -> Value:
-        return sequences.count(self._row, item)
+        return scanning.count(self._row, item)
 
     def index(self, item: Value, /) -> Value:
         return containers.index_of(self._row, item)

@@ -1,6 +1,6 @@
 """Calls whose callee is not known until the rules run, closures, and exceptions."""
 
-from gamesearch.jit.objects.runtime import dicts, memory, sequences, sets, values
+from gamesearch.jit.objects.runtime import dicts, memory, sequences, sets, slicing, values
 from gamesearch.jit.objects.runtime.layout import (
     CALL,
     CLASS,
@@ -36,7 +36,7 @@ _WRONG_ARGUMENTS = "a call has arguments that the compiled function does not tak
 
 @inline
 def call(function: Function, arguments: Tuple, keywords: Value) -> Value:
-    """`keywords` is a new dict, or `MISSING`."""
+    """Call any value. `keywords` is a new dict, or `MISSING`."""
     is_plain = values.is_a(function, FUNCTION) and function.arity == arguments.length
     if is_plain and keywords is MISSING:
         return enter(function.entry, function, arguments)
@@ -93,7 +93,7 @@ def _bind(function: Function, arguments: Tuple, keywords: Dict) -> Tuple:
                 raise GiveUp(_WRONG_ARGUMENTS)
         sequences.push(bound, value)
     if has_star:
-        sequences.push(bound, sequences.get_slice(arguments, positional, None, None))
+        sequences.push(bound, slicing.get_slice(arguments, positional, None, None))
     if has_stars:
         sequences.push(bound, dicts.empty() if keywords is MISSING else keywords)
     elif keywords is not MISSING and keywords.length:
@@ -127,7 +127,7 @@ def blank(kind: Class) -> Value:
 
 
 def recast(model: Value, words: int, kind: Class) -> Value:
-    """A new object of a built-in class, as one of a subclass."""
+    """A copy of a new object of a built-in class, as an object of a subclass."""
     made = values.new_with_slots(kind.instance_header, kind.slots, words)
     memory.copy_words(raw(made) + 8, raw(model) + 8, words - 1)
     return made
@@ -176,7 +176,7 @@ def set_cell(cell: Cell, value: Value) -> None:
 
 
 def throw(error: Value) -> Value:
-    """`error` is an exception or its class. If nothing catches it, Python raises its own."""
+    """Raise an exception, or a class of them. If nothing catches it, Python raises its own."""
     kind: Class = error if values.is_a(error, CLASS) else values.class_of(error)
     is_error = kind.ancestors is not MISSING and kind.is_error != 0
     context.error = error if is_error else MISSING
@@ -204,6 +204,7 @@ def caught() -> Value:
 
 @inline
 def is_abandoned() -> bool:
+    """Whether the failure in flight is a call giving up, which no `except` may catch."""
     return context.error is MISSING
 
 

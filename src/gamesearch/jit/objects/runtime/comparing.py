@@ -13,6 +13,7 @@ from gamesearch.jit.objects.runtime import (
     quick_tests,
     sameness,
     scalars,
+    set_algebra,
     sets,
     sorting,
     text,
@@ -44,6 +45,7 @@ from gamesearch.jit.objects.runtime.layout import (
     TEXT,
     TRUTH,
     TUPLE,
+    UNIQUE_BITS,
     Class,
     Function,
     Sized,
@@ -99,12 +101,15 @@ def truth(value: Sized = False, /) -> bool:  # type: ignore[assignment]
 def _truth_of_object(value: Sized) -> bool:
     if value.header >> 8 <= RANGE:
         return value.length != 0
+    if is_a(value, SCALAR) and value.header >> 8 <= SCALAR + scalars.INT64:
+        return scalars.bits_in(value) != 0
+    if is_a(value, INSTANCE) and not class_of(value).wraps:
+        if special(value, TRUTH) is MISSING and special(value, LEN) is MISSING:
+            return True
     return _truth_by_class(value)
 
 
 def _truth_by_class(value: Sized) -> bool:
-    if scalars.small_or_self(value) is not value:
-        return raw(scalars.small_or_self(value)) != 1
     method = special(value, TRUTH)
     if method is not MISSING:
         answer = calls.call(method, (value,), MISSING)
@@ -123,19 +128,21 @@ def _truth_by_class(value: Sized) -> bool:
 
 @inline
 def _words_decide(first: Value, second: Value) -> bool:
-    """Whether they are equal just if their words are. A bool may equal an int, so it is no such."""
-    if both_small(first, second):
+    """Whether two values are equal just if their words are. That is not so for 1 and `True`."""
+    if machine("likely", raw(first) & raw(second) & UNIQUE_BITS != 0):
         return True
     return is_unique(first) and is_unique(second)
 
 
 @inline
 def is_unique(value: Value) -> bool:
-    return (raw(value) & 5 != 0) | (raw(value) == NONE)
+    """Whether a value is a small int, a short string or `None`. No two of those are equal."""
+    return (raw(value) & UNIQUE_BITS != 0) | (raw(value) == NONE)
 
 
 @inline
 def holds(relation: int, first: int, second: int) -> bool:
+    """Whether a relation such as `LT` holds between two machine ints."""
     if relation == EQ or relation == NE:
         return (first == second) == (relation == EQ)
     if relation == LT or relation == GE:
@@ -174,6 +181,8 @@ def compare(relation: int, first: Value, second: Value) -> Value:
 def _compare_objects(relation: int, first: Value, second: Value) -> Value:
     if _gives_a_bool(relation, first) and _gives_a_bool(relation, second):
         return quick_tests.test(relation, first, second)
+    if scalars.is_number(first) and arithmetic.fits_float(second):
+        return scalars.new_scalar(quick_tests.test(relation, first, second), scalars.BOOL)
     return _rich(relation, first, second)
 
 
@@ -194,29 +203,37 @@ def same(first: Value, second: Value) -> bool:
 
 
 @inline
-def same_key(first: Tuple, second: Tuple) -> bool:
-    """`same`, for two values with one hash: most often two tuples of the same words."""
-    if first is not second and hashing.is_plain_tuple(first) and hashing.is_plain_tuple(second):
-        place = first.length if first.length == second.length else -1
-        while place > 0 and first.at[place - 1] is second.at[place - 1]:
-            place -= 1
-        if place == 0:
-            return True
-    return same(first, second)
+def evidently_same(first: Tuple, second: Tuple) -> bool:
+    """Whether two values are one word, or tuples of the same words. Others may be equal too."""
+    if first is second:
+        return True
+    if not (hashing.is_plain_tuple(first) and hashing.is_plain_tuple(second)):
+        return False
+    place = first.length if first.length == second.length else -1
+    while place > 0 and first.at[place - 1] is second.at[place - 1]:
+        place -= 1
+    return place == 0
 
 
 @shallow
-def _equal_objects(first: Value, second: Value) -> bool:
-    """A NumPy scalar in a list is most often compared with an int."""
-    if is_a(first, SCALAR):
-        return boards.test_cell(EQ, first, second)
-    return _equal_others(first, second)
-
-
-def _equal_others(first: Tuple, second: Tuple) -> bool:
+def _equal_objects(first: Tuple, second: Tuple) -> bool:
     if is_exactly(first, TUPLE) and is_exactly(second, TUPLE):
-        return first.length == second.length and first_difference(first, second) == first.length
+        if first.length != second.length:
+            return False
+        for place in range(first.length):
+            if first.at[place] is not second.at[place]:
+                if _words_decide(first.at[place], second.at[place]):
+                    return False
+                return _equal_tuples(first, second)
+        return True
+    if is_a(first, SCALAR):  # In a list, it is most often compared with an int.
+        return boards.test_cell(EQ, first, second)
     return quick_tests.test(EQ, first, second)
+
+
+def _equal_tuples(first: Tuple, second: Tuple) -> bool:
+    """Equality of two tuples of one length."""
+    return first_difference(first, second) == first.length
 
 
 @inline
@@ -235,6 +252,7 @@ def _mirror(relation: int) -> int:
 
 
 def _rich(relation: int, first: Value, second: Value) -> Value:
+    """Python's rich comparison, with special methods and their reflections."""
     if (is_object(first) or is_object(second)) and not is_outranked(first, second):
         is_subclass = _is_heir(class_of(second), class_of(first))
         for turn in range(2):
@@ -249,6 +267,7 @@ def _rich(relation: int, first: Value, second: Value) -> Value:
 
 @inline
 def _is_heir(kind: Class, other: Class) -> bool:
+    """Whether `kind` is one of the user's classes, and a proper subclass of `other`."""
     is_own = kind.instance_header >> 8 >= FIRST_OWN_CLASS
     return kind is not other and is_own and descends(kind, other)
 
@@ -276,7 +295,7 @@ def built_in(relation: int, first: Value, second: Value) -> Value:
     if kind == OPAQUE or other_kind == OPAQUE:
         raise GiveUp(UNSUPPORTED, first if kind == OPAQUE else second)
     if SET <= kind <= FROZENSET and SET <= other_kind <= FROZENSET:
-        return sets.compare(relation, first, second)
+        return set_algebra.compare(relation, first, second)
     if kind == other_kind:
         if kind <= TUPLE:
             return _of_sequences(relation, first, second)

@@ -1,50 +1,47 @@
-"""`copy`, `deepcopy`, and the copies that outlive the arena."""
+"""`copy` and `deepcopy`."""
 
 import copy as python_copy
 
-from gamesearch.jit.objects.runtime import calls, dicts, hashing, ints, memory, sets
+from gamesearch.jit.objects.runtime import (
+    calls,
+    dicts,
+    memory,
+    scanning,
+    sequences,
+    sets,
+)
 from gamesearch.jit.objects.runtime.layout import (
     ARRAY,
     BYTES,
     COPY,
     DEEP_COPY,
     DICT,
-    EQ,
-    FLOAT,
     FROZENSET,
     FUNCTION,
     INSTANCE,
-    INT,
     ITERATOR,
     LIST,
     OPAQUE,
     RANGE,
-    SCALAR,
-    SCALAR_CLASSES,
     SET,
     SET_ITEM,
     SLICE,
     TEXT,
     TUPLE,
-    Array,
-    BigInt,
+    Address,
     Dict,
     Function,
     Instance,
     List,
-    Range,
-    Scalar,
     Set,
-    Text,
     Tuple,
     Value,
-    Values,
 )
 from gamesearch.jit.objects.runtime.primitives import (
     MISSING,
     GiveUp,
-    address,
     inline,
+    machine,
     raw,
     stands_for,
     tagged,
@@ -61,29 +58,38 @@ from gamesearch.jit.objects.runtime.values import (
 _NO_COPY = "it copies a value that has no compiled copy"
 
 
-def _shell(value: Value, words: int) -> Value:
+@inline
+def _duplicate(source: Address, words: int) -> Address:
+    """As `memory.duplicate`, but quicker for a few words. It may read past the source."""
+    start = memory.allocate(words)
+    memory.copy_to_top(start, source, words)
+    return start
+
+
+@inline
+def copy_fields(value: Value, words: int) -> Value:
     """A copy of an object's slots and fields, which shares what they point to."""
     slots = class_of(value).slots
-    return tagged(memory.duplicate(raw(value) - 8 * slots, slots + words) + 8 * slots)
+    return tagged(_duplicate(raw(value) - 8 * slots, slots + words) + 8 * slots)
 
 
-def _shallow(value: Value) -> Value:
+def shallow_copy(value: Value) -> Value:
     kind = kind_of(value)
     if kind == INSTANCE:
-        instance: Instance = _shell(value, Instance.WORDS)
+        instance: Instance = copy_fields(value, Instance.WORDS)
         instance.identity = instance.origin = 0
         return instance
     if kind <= TUPLE:
-        row: List = _shell(value, List.WORDS if kind == LIST else Tuple.WORDS)
-        row.at = memory.duplicate(row.at, row.length)
+        row: List = copy_fields(value, List.WORDS if kind == LIST else Tuple.WORDS)
+        row.at = _duplicate(row.at, row.length)
         if kind == LIST:
             row.room = row.length
         return row
     if kind == DICT:
-        table: Dict = _shell(value, Dict.WORDS)
+        table: Dict = copy_fields(value, Dict.WORDS)
         dicts.fill(table, value)
         return table
-    members: Set = _shell(value, Set.WORDS)
+    members: Set = copy_fields(value, Set.WORDS)
     members.entries = memory.duplicate(members.entries, 2 * members.mask + 2)
     return members
 
@@ -116,7 +122,7 @@ def copy(x: Value) -> Value:
         return sets.made_of(SET, x)
     if kind == SET or kind == FROZENSET:
         raise GiveUp(_NO_COPY, x)
-    return _shallow(x)
+    return shallow_copy(x)
 
 
 @stands_for(id)
@@ -130,7 +136,7 @@ def identity(value: Value, /) -> int:
 @stands_for(python_copy.deepcopy)
 def deepcopy(x: Value, memo: Value = None) -> Value:
     if memo is None:
-        memo = dicts.empty(16)
+        memo = dicts.empty(32)
     elif not is_exactly(memo, DICT):
         raise GiveUp(_NO_COPY, memo)
     return _deep(x, memo)
@@ -138,17 +144,35 @@ def deepcopy(x: Value, memo: Value = None) -> Value:
 
 @inline
 def _deep(value: Value, memo: Dict) -> Value:
-    return _deep_object(value, memo) if is_object(value) and value is not MISSING else value
+    if not is_object(value) or value is MISSING:
+        return value
+    return _deep_list(value, memo) if is_exactly(value, LIST) else _deep_object(value, memo)
+
+
+def _deep_list(row: List, memo: Dict) -> Value:
+    known = recall(memo, row)
+    if known is not MISSING:
+        return known
+    made = sequences.new_list(row.length, row.length)
+    memory.copy_to_top(made.at, row.at, row.length)
+    remember(memo, row, made)
+    for start in range(0, made.length, 8):
+        objects = scanning.objects_among(made, start)
+        while objects:
+            place: int = start + machine("trailing_zeros", objects)
+            made.at[place], objects = _deep(made.at[place], memo), objects & objects - 1
+    return made
 
 
 @inline
-def _recall(memo: Dict, value: Value) -> Value:
+def recall(memo: Dict, value: Value) -> Value:
+    """The copy that has been made of a value, or `MISSING`."""
     entry = dicts.entry_of(memo, raw(value), raw(value))
     return MISSING if entry is MISSING else entry[2]
 
 
 @inline
-def _remember(memo: Dict, value: Value, made: Value) -> None:
+def remember(memo: Dict, value: Value, made: Value) -> None:
     dicts.insert(memo, raw(value), raw(value), made)
 
 
@@ -162,7 +186,7 @@ def _deep_object(value: Value, memo: Dict) -> Value:
             return value
         if is_exactly(value, TUPLE) and _is_flat(value):
             return value
-    made = _recall(memo, value)
+    made = recall(memo, value)
     if made is not MISSING:
         return made
     if method is not MISSING:
@@ -174,12 +198,12 @@ def _deep_object(value: Value, memo: Dict) -> Value:
             raise GiveUp(_NO_COPY, value)
         made = sets.made_of(kind, [_deep(member, memo) for member in value])
     else:
-        made = _shallow(value)
-        _remember(memo, value, made)
+        made = shallow_copy(value)
+        remember(memo, value, made)
         _deepen(made, kind, memo)
         return made
-    if _recall(memo, value) is not MISSING and method is MISSING:
-        return _recall(memo, value)
+    if recall(memo, value) is not MISSING and method is MISSING:
+        return recall(memo, value)
     dicts.set_item(memo, raw(value), made)
     return made
 
@@ -193,7 +217,7 @@ def _is_flat(row: Tuple) -> bool:
 
 
 def _deep_tuple(row: Tuple, memo: Dict) -> Value:
-    made: Tuple = _shallow(row)
+    made: Tuple = shallow_copy(row)
     _deepen(made, TUPLE, memo)
     for place in range(row.length):
         if made.at[place] is not row.at[place]:
@@ -201,6 +225,7 @@ def _deep_tuple(row: Tuple, memo: Dict) -> Value:
     return row if is_exactly(row, TUPLE) else made
 
 
+@inline
 def _deepen(made: Value, kind: int, memo: Dict) -> None:
     """Replace each part of a shallow copy with a deep one."""
     slots = slots_of(made)
@@ -225,76 +250,3 @@ def _deepen(made: Value, kind: int, memo: Dict) -> None:
             for number in range(used):
                 if entries[3 * number + 1] is not MISSING:
                     dicts.set_item(table, entries[3 * number + 1], entries[3 * number + 2])
-
-
-def lasting(value: Value, memo: Dict, whole: bool) -> Value:
-    """A copy that shares nothing with the arena, made wherever `context.top` now points.
-
-    Unless it is to be `whole`, an object that is compared by identity keeps only that.
-    `memo` is a dict in the arena with room to spare, which breaks cycles.
-    """
-    if not is_object(value) or value is MISSING or memory.is_constant(value):
-        return value
-    kind = kind_of(value)
-    if kind == TEXT or kind == BYTES:
-        string: Text = _shell(value, Text.WORDS)
-        string.at = memory.duplicate(string.at, (string.length << 2 * string.is_wide >> 3) + 2)
-        return string
-    if kind == INT:
-        return _shell(value, BigInt.WORDS + ints.limb_count(value))
-    if kind == FLOAT or kind == SCALAR or kind == RANGE:
-        return _shell(value, Range.WORDS if kind == RANGE else Scalar.WORDS)
-    if kind == ARRAY:
-        return _lasting_array(value)
-    if kind > FROZENSET and kind != INSTANCE:
-        raise GiveUp("a key or a move holds a value that cannot be kept", value)
-    is_mutable = kind != TUPLE and kind != FROZENSET
-    if is_mutable and _recall(memo, value) is not MISSING:
-        return _recall(memo, value)
-    made = _shallow(value)
-    if is_mutable and memo.used < memo.room:
-        _remember(memo, value, made)
-    slots = class_of(value).slots
-    if kind == INSTANCE:
-        kept: Instance = made
-        original: Instance = value
-        kept.identity, kept.origin = hashing.identity_of(value), original.origin
-        if special(value, EQ) is MISSING and not (whole or class_of(value).wraps):
-            for slot in range(slots):
-                slots_of(made)[-1 - slot] = MISSING
-            return made
-    whole = whole or is_mutable
-    _keep_each(address(raw(made) - 8 * slots), slots, 1, memo, whole)
-    if kind <= TUPLE:
-        row: Tuple = made
-        _keep_each(row.at, row.length, 1, memo, whole)
-    elif kind == DICT:
-        table: Dict = made
-        for number in range(table.used):
-            if table.entries[3 * number + 1] is not MISSING:
-                _keep_each(table.entries + (3 * number + 1), 2, 1, memo, whole)
-    elif kind != INSTANCE:
-        members: Set = made
-        _keep_each(members.entries, members.mask + 1, 2, memo, whole)
-    return made
-
-
-@inline
-def _keep_each(row: Values, count: int, stride: int, memo: Dict, whole: bool) -> None:
-    for place in range(count):
-        if is_object(row[stride * place]):
-            row[stride * place] = lasting(row[stride * place], memo, whole)
-
-
-def _lasting_array(array: Array) -> Array:
-    if array.dtype >= SCALAR_CLASSES:
-        raise GiveUp("a key or a move holds an array of strings or objects", array)
-    owner: Array = array.base
-    made: Array = _shell(array, Array.WORDS)
-    if memory.is_constant(owner):
-        return made
-    base: Array = made if owner is array else _shell(owner, Array.WORDS)
-    start = memory.duplicate(owner.at, owner.size)
-    made.at = address(start + raw(array.at) - raw(owner.at))
-    base.at, base.base, made.base = start, base, base
-    return made

@@ -14,9 +14,11 @@ from gamesearch.jit.objects.runtime.layout import (
 from gamesearch.jit.objects.runtime.primitives import (
     MISSING,
     GiveUp,
+    address,
     inline,
     machine,
     raw,
+    shallow,
     tagged,
 )
 from gamesearch.jit.objects.runtime.values import (
@@ -29,10 +31,11 @@ from gamesearch.jit.objects.runtime.values import (
 )
 
 FIRST_ROOM = 8
+_UNDECIDED = 1
 
 
 def empty(room: int = FIRST_ROOM) -> Dict:
-    """`room` is a power of two."""
+    """A new dict. `room` is a power of two."""
     made: Dict = memory.new(DICT, Dict.WORDS)
     made.version = 0
     start(made, room)
@@ -41,6 +44,7 @@ def empty(room: int = FIRST_ROOM) -> Dict:
 
 @inline
 def start(table: Dict, room: int) -> None:
+    """Give a dict an empty table."""
     index, entries = memory.zeroed(SPREAD // 2 * room), memory.allocate(3 * room)
     table.index, table.entries, table.room = index, entries, room
     table.length = table.used = 0
@@ -48,24 +52,55 @@ def start(table: Dict, room: int) -> None:
 
 @inline
 def _home(table: Dict, code: int) -> int:
+    """The place in the index where the search for a hash starts."""
     return code * hashing.GOLDEN >> 32 & SPREAD * table.room - 1
 
 
 @inline
-def entry_of(table: Dict, key: Value, code: int) -> Values:
-    """The hash, the key and the value, or `MISSING`."""
+def _probe(table: Dict, key: Value, code: int, may_compare: bool) -> Values:
+    """The key's entry, or `MISSING`.
+
+    Unless `may_compare` is true, this gives the first entry with that hash, whatever its key.
+    """
     place = _home(table, code)
     while table.index[place]:
         entry = table.entries + 3 * (table.index[place] - 1)
-        if raw(entry[0]) == code and entry[1] is not MISSING and comparing.same_key(entry[1], key):
-            return entry
+        if raw(entry[0]) == code and entry[1] is not MISSING:
+            if not may_compare or comparing.same(entry[1], key):
+                return entry
         place = place + 1 & SPREAD * table.room - 1
     return MISSING
 
 
 @inline
+def entry_of(table: Dict, key: Value, code: int) -> Values:
+    """The hash, the key and the value, or `MISSING`."""
+    entry = _probe(table, key, code, False)
+    if entry is MISSING or machine("likely", comparing.evidently_same(entry[1], key)):
+        return entry
+    return _entry_by_comparing(table, key, code)
+
+
+def _entry_by_comparing(table: Dict, key: Value, code: int) -> Values:
+    return _probe(table, key, code, True)
+
+
+@inline
+def _evident_entry(table: Dict, key: Value) -> Values:
+    """As `entry_of`, but the address `_UNDECIDED` if a call would be needed to hash or compare."""
+    code = hashing.evident_hash(key)
+    if code == hashing.NO_HASH:
+        return address(_UNDECIDED)
+    entry = _probe(table, key, code, False)
+    is_decided = entry is MISSING or comparing.evidently_same(entry[1], key)
+    if machine("likely", is_decided):
+        return entry
+    return address(_UNDECIDED)
+
+
+@inline
 def at_first_try(table: Dict, key: Value) -> Values:
-    """The entry for a small int or a short string, if it is where it is first looked for."""
+    """The entry for a small int or a short string, or `MISSING` if it takes a second probe."""
     number = table.index[_home(table, small(key) if raw(key) & 1 else hashing.likely_hash(key))]
     entry = table.entries + 3 * (number - 1)
     return entry if machine("likely", number != 0 and entry[1] is key) else MISSING
@@ -73,7 +108,7 @@ def at_first_try(table: Dict, key: Value) -> Values:
 
 @inline
 def item_by_word(table: Dict, key: Value) -> Value:
-    """`table[key]`, where that is likely to be a dict and a word."""
+    """`table[key]`, for a short string as the key and most likely a dict as the table."""
     if machine("likely", is_exactly(table, DICT)):
         entry = at_first_try(table, key)
         if entry is not MISSING:
@@ -81,13 +116,37 @@ def item_by_word(table: Dict, key: Value) -> Value:
     return items.get_any(table, key)
 
 
+@shallow
 def get(table: Dict, key: Value, default: Value = None, /) -> Value:
-    entry = entry_of(table, key, hashing.key_hash(key))
+    entry = _evident_entry(table, key)
+    if raw(entry) == _UNDECIDED:
+        return _get(table, key, default)
     return default if entry is MISSING else entry[2]
 
 
+def _get(table: Dict, key: Value, default: Value) -> Value:
+    entry = entry_of(table, key, hashing.hash_of(key))
+    return default if entry is MISSING else entry[2]
+
+
+@shallow
+def contains(table: Dict, key: Value, /) -> bool:
+    entry = _evident_entry(table, key)
+    return _contains(table, key) if raw(entry) == _UNDECIDED else entry is not MISSING
+
+
+def _contains(table: Dict, key: Value) -> bool:
+    return entry_of(table, key, hashing.hash_of(key)) is not MISSING
+
+
+@shallow
 def get_item(table: Dict, key: Value, /) -> Value:
-    value = get(table, key, MISSING)
+    entry = _evident_entry(table, key)
+    return _get_item(table, key) if entry is MISSING or raw(entry) == _UNDECIDED else entry[2]
+
+
+def _get_item(table: Dict, key: Value) -> Value:
+    value = _get(table, key, MISSING)
     if value is not MISSING:
         return value
     method = special(table, NO_ITEM)
@@ -108,17 +167,23 @@ def _append(table: Dict, code: int, key: Value, value: Value) -> None:
     table.index[place] = table.used
 
 
+@inline
 def insert(table: Dict, code: int, key: Value, value: Value) -> None:
     """Add a key that is not there."""
     if machine("unlikely", table.used == table.room):
-        entries, used = table.entries, table.used
-        start(table, 2 * table.room if 2 * table.length > used else table.room)
-        for number in range(used):
-            entry = entries + 3 * number
-            if entry[1] is not MISSING:
-                _append(table, raw(entry[0]), entry[1], entry[2])
+        _rebuild(table)
     _append(table, code, key, value)
     table.version += 1
+
+
+def _rebuild(table: Dict) -> None:
+    """Make room, by dropping the deleted entries or by doubling."""
+    entries, used = table.entries, table.used
+    start(table, 2 * table.room if 2 * table.length > used else table.room)
+    for number in range(used):
+        entry = entries + 3 * number
+        if entry[1] is not MISSING:
+            _append(table, raw(entry[0]), entry[1], entry[2])
 
 
 @inline
@@ -170,11 +235,13 @@ def clear(table: Dict, /) -> None:
     table.version += 1
 
 
+@inline
 def fill(target: Dict, source: Dict) -> None:
     """Give a new dict the items of another."""
-    target.index = memory.duplicate(source.index, SPREAD // 2 * source.room)
+    target.index = memory.allocate(SPREAD // 2 * source.room)
+    memory.copy_to_top(target.index, source.index, SPREAD // 2 * source.room)
     target.entries = memory.allocate(3 * source.room)
-    memory.copy_words(target.entries, source.entries, 3 * source.used)
+    memory.copy_to_top(target.entries, source.entries, 3 * source.used)
     target.length, target.used, target.room = source.length, source.used, source.room
 
 
@@ -187,7 +254,7 @@ def copy(table: Dict, /) -> Dict:
 
 @inline
 def set_value(table: Dict, number: int, value: Value) -> None:
-    """For a new copy of a dict that has the keys of a display."""
+    """Set a value by the entry's number, in a new dict whose keys are known."""
     table.entries[3 * number + 2] = value
 
 

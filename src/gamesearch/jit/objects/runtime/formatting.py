@@ -10,7 +10,6 @@ from gamesearch.jit.objects.runtime.layout import (
     LIST,
     REPR,
     SET,
-    SHORT_TEXT,
     STR,
     TEXT,
     TUPLE,
@@ -18,7 +17,7 @@ from gamesearch.jit.objects.runtime.layout import (
     Tuple,
     Value,
 )
-from gamesearch.jit.objects.runtime.primitives import MISSING, GiveUp, context, inline, machine, raw
+from gamesearch.jit.objects.runtime.primitives import MISSING, GiveUp, context, inline, machine
 from gamesearch.jit.objects.runtime.values import (
     as_float,
     class_number,
@@ -45,7 +44,7 @@ _LONGEST_NUMBER = 400
 
 
 def digits(number: Value, base: int) -> Value:
-    """The digits of an int's size."""
+    """The digits of an int's absolute value."""
     if is_small(number) and 0 <= small(number) < min(base, 10):
         context.made_text = 1
         return text.character(48 + small(number))
@@ -74,7 +73,7 @@ def _fixed(number: float, decimals: int) -> Text:
 
 
 def _with_point(written: Text) -> Value:
-    """The C library follows the locale, and Python does not."""
+    """Replace a decimal comma, since the C library follows the locale and Python does not."""
     for place in range(written.length):
         if written.at[place] == 44:
             written.at[place] = 46
@@ -168,7 +167,7 @@ def padded(body: Value, width: int, fill: Value, align: Value) -> Value:
 
 
 def _number_at(spec: Text, start: int) -> int:
-    """Where the digits that start there end."""
+    """The end of the run of digits at `start`."""
     while start < spec.length and 48 <= text.code_at(spec, start) <= 57:
         start += 1
     return start
@@ -177,7 +176,12 @@ def _number_at(spec: Text, start: int) -> int:
 @inline
 def field(value: Value, spec: Value) -> Value:
     """A part of an f-string."""
-    return value if spec is NO_SPEC and is_short_text(value) else format_of(value, spec)
+    if spec is NO_SPEC and is_short_text(value):
+        return value
+    if spec is NO_SPEC and is_small(value) and machine("below", small(value), 10):
+        context.made_text = 1
+        return text.character(48 + small(value))
+    return format_of(value, spec)
 
 
 def format_of(value: Value, spec: Value) -> Value:
@@ -274,8 +278,6 @@ def _converted(value: Value, spec: Value, style: Value) -> Value:
 
 
 def parse_int(string: Value, base: int) -> Value:
-    if raw(string) & 255 == 8 | SHORT_TEXT and 48 <= raw(string) >> 8 <= 57 and base == 10:
-        return (raw(string) >> 8) - 48
     source, string = text.argument(string), unwrapped(string)
     if not 2 <= base <= 36 or source.length > 4000:
         raise GiveUp("it reads an int in a way that has no compiled form")

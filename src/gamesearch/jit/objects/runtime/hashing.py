@@ -10,7 +10,6 @@ from gamesearch.jit.objects.runtime.layout import (
     HASH,
     INSTANCE,
     INT,
-    NONE_TYPE,
     TEXT,
     TUPLE,
     Bytes,
@@ -52,6 +51,8 @@ from gamesearch.jit.objects.runtime.values import (
 
 TEXT_HASHES = 1024
 """How many short strings' hashes each thread remembers."""
+NO_HASH = -1
+"""No value has this hash."""
 GOLDEN = 0x9E3779B97F4A7C15
 
 _MODULUS = (1 << 61) - 1
@@ -73,7 +74,7 @@ def hash_of(value: Value) -> int:
 
 @inline
 def likely_hash(value: Value) -> int:
-    """That of a short string, unless another has taken its place since it was last hashed."""
+    """A short string's hash if that is still remembered, and otherwise some other number."""
     return _known(value)[1]
 
 
@@ -90,6 +91,8 @@ def _valid(code: int) -> int:
 
 @shallow
 def _of_object(value: Value) -> int:
+    if value is None:
+        return context.none_hash
     if is_a(value, TUPLE) and special(value, HASH) is MISSING:
         return of_tuple(value)
     if _known(value)[0] == raw(value):
@@ -128,8 +131,6 @@ def _worked_out(value: Value) -> int:
         return _of_frozenset(value)
     if kind == FLOAT:
         return of_float(float_in(value))
-    if kind == NONE_TYPE:
-        return context.none_hash
     if kind == INSTANCE:
         return of_identity(value)
     if kind == CLASS:
@@ -170,7 +171,7 @@ def of_int(number: Value) -> int:
 
 @inline
 def _rotated(code: int, count: int) -> int:
-    """Times 2 to the power `count`, modulo `_MODULUS`."""
+    """`code` times 2 to the power `count`, modulo `_MODULUS`."""
     return code << count & _MODULUS | code >> 61 - count
 
 
@@ -188,7 +189,10 @@ def of_float(number: float) -> int:
 
 @shallow
 def of_tuple(items: Tuple) -> int:
-    """xxHash. This part makes no calls: it does small ints, and strings that it has met."""
+    """xxHash.
+
+    This part makes no calls: it does small ints, and strings whose hash is remembered.
+    """
     if _known(items)[0] == raw(items):
         return _known(items)[1]
     code = _PRIME_5
@@ -218,32 +222,55 @@ def _mixed(code: int, item: int) -> int:
 
 
 @inline
+def _last_term(length: int) -> int:
+    return length ^ _PRIME_5 ^ 3527539
+
+
+@inline
 def _ended(code: int, length: int) -> int:
-    code += length ^ _PRIME_5 ^ 3527539
+    code += _last_term(length)
     return 1546275796 if code == -1 else code
 
 
 @inline
 def _known(value: Value) -> Words:
-    """Where the hash of a short string, a constant tuple or an enum member is remembered."""
+    """The place in the hash cache for a short string, a constant tuple or an enum member.
+
+    It holds the word of the value that used it last, and then the hash of that value.
+    """
     return context.text_hashes + 2 * (raw(value) * GOLDEN >> 54 & TEXT_HASHES - 1)
 
 
 @inline
 def is_plain_tuple(value: Value) -> bool:
-    """Whether it hashes and compares as a tuple does, as most named tuples do."""
-    if is_exactly(value, TUPLE):
+    """Whether a value hashes and compares as a tuple does, as most named tuples do."""
+    if machine("likely", is_exactly(value, TUPLE)):
         return True
     return is_a(value, TUPLE) and special(value, HASH) is MISSING and special(value, EQ) is MISSING
 
 
 @inline
-def key_hash(key: Tuple) -> int:
-    """`hash_of`, with a square of a board done in place."""
+def evident_hash(key: Tuple) -> int:
+    """The hash of an int, of a pair of ints or of a remembered value; or else `NO_HASH`."""
+    if raw(key) & 1:
+        is_own_hash = machine("below", small(key) + _MODULUS - 1, 2 * _MODULUS - 1)
+        return _valid(small(key)) if machine("likely", is_own_hash) else NO_HASH
     if is_plain_tuple(key) and key.length == 2 and both_small(key.at[0], key.at[1]):
         row, column = small(key.at[0]), small(key.at[1])
-        if machine("below", row + (1 << 30) | column + (1 << 30), 1 << 31):
-            return _ended(_mixed(_mixed(_PRIME_5, _valid(row)), _valid(column)), 2)
+        if machine("likely", machine("below", row + (1 << 30) | column + (1 << 30), 1 << 31)):
+            return _mixed(_mixed(_PRIME_5, _valid(row)), _valid(column)) + _last_term(2)
+    return _known(key)[1] if _known(key)[0] == raw(key) else NO_HASH
+
+
+@inline
+def key_hash(key: Value) -> int:
+    """`hash_of`, with the commonest keys done inline."""
+    code = evident_hash(key)
+    return any_hash(key) if code == NO_HASH else code
+
+
+def any_hash(key: Value) -> int:
+    """`hash_of`, as a call."""
     return hash_of(key)
 
 

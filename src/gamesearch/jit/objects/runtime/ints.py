@@ -22,7 +22,7 @@ from gamesearch.jit.objects.runtime.primitives import (
 )
 from gamesearch.jit.objects.runtime.values import both_small, is_small, small
 
-# Beyond this Python's own algorithms are quicker, and it can be interrupted.
+# Beyond this size Python's own algorithms are quicker, and they can be interrupted.
 _MOST_LIMBS = 1 << 10
 
 
@@ -38,7 +38,7 @@ def limb_count(number: BigInt) -> int:
 
 @inline
 def limb(number: BigInt, place: int) -> int:
-    """A word of the number, which goes on for ever with its sign."""
+    """One word of an int in two's complement. Past the last word, the sign is repeated."""
     if raw(number) & 1:
         return small(number) if place == 0 else raw(number) >> 63
     return (
@@ -151,7 +151,7 @@ def shift_right(number: Value, count: int) -> Value:
 
 
 def compare(first: Value, second: Value) -> int:
-    """Below, at or above 0."""
+    """A number below, at or above 0, as `first` is less than, equal to or greater than `second`."""
     last = max(limb_count(first), limb_count(second)) - 1
     for place in range(last, -1, -1):
         left, right = limb(first, place), limb(second, place)

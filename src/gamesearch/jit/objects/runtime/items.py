@@ -7,9 +7,11 @@ from gamesearch.jit.objects.runtime import (
     comparing,
     dicts,
     memory,
+    quick_items,
+    scanning,
     sequences,
     sets,
-    shortcuts,
+    slicing,
     text,
 )
 from gamesearch.jit.objects.runtime.layout import (
@@ -34,7 +36,14 @@ from gamesearch.jit.objects.runtime.layout import (
     Tuple,
     Value,
 )
-from gamesearch.jit.objects.runtime.primitives import MISSING, GiveUp, inline, shallow, stands_for
+from gamesearch.jit.objects.runtime.primitives import (
+    MISSING,
+    GiveUp,
+    inline,
+    machine,
+    shallow,
+    stands_for,
+)
 from gamesearch.jit.objects.runtime.values import (
     UNSUPPORTED,
     as_index,
@@ -42,6 +51,7 @@ from gamesearch.jit.objects.runtime.values import (
     is_bool,
     is_exactly,
     is_int,
+    is_object,
     is_sequence,
     is_short_text,
     is_small,
@@ -60,7 +70,14 @@ def length_of(container: Sized, /) -> int:
     return container.length if is_sequence(container) else _length(container)
 
 
+@shallow
 def _length(container: Sized) -> int:
+    if is_object(container) and container.header >> 8 <= RANGE:
+        return container.length
+    return text.length_of(container) if is_short_text(container) else _length_by_class(container)
+
+
+def _length_by_class(container: Sized) -> int:
     method = special(container, LEN)
     if method is not MISSING:
         return comparing.checked_length(calls.call(method, (container,), MISSING))
@@ -77,17 +94,18 @@ def _length(container: Sized) -> int:
 def get(container: Tuple, index: Value) -> Value:
     if is_sequence(container) and is_small(index):
         return container.at[sequences.place_of(small(index), container.length)]
-    return shortcuts.get(container, index)
+    return quick_items.get(container, index)
 
 
 @shallow
 def get_any(container: Value, index: Value) -> Value:
+    """`get`, as a call."""
     return get(container, index)
 
 
 @inline
 def get_by_number(row: Tuple, index: int) -> Value:
-    """It gives up on a slice, whose result would not be an item."""
+    """`row[index]` for a list or a tuple. Any index but a number makes it give up."""
     return row.at[sequences.place_of(index, row.length)]
 
 
@@ -130,9 +148,23 @@ def new_slice(start: Value, stop: Value = MISSING, step: Value = None, /) -> Sli
     return made
 
 
+@inline
+def get_part(container: Tuple, start: Value, stop: Value) -> Value:
+    """`container[start:stop]`."""
+    if slicing.is_simple_bound(start) and slicing.is_simple_bound(stop):
+        if is_object(container) and container.header >> 8 <= TEXT:
+            first = slicing.simple_bound(start, container.length, 0)
+            last = slicing.simple_bound(stop, container.length, container.length)
+            if is_sequence(container):
+                return slicing.part_of(container, first, last)
+            is_whole = start is None and stop is None
+            return container if is_whole else text.part_of(container, first, last)
+    return get_slice(container, start, stop, None)
+
+
 def get_slice(container: Value, start: Value, stop: Value, step: Value) -> Value:
     if is_sequence(container):
-        return sequences.get_slice(container, start, stop, step)
+        return slicing.get_slice(container, start, stop, step)
     if is_text(container):
         return text.get_slice(container, start, stop, step)
     return general_get(container, new_slice(start, stop, step))
@@ -141,13 +173,13 @@ def get_slice(container: Value, start: Value, stop: Value, step: Value) -> Value
 def _slice_of(container: Value, start: Value, stop: Value, step: Value) -> Value:
     kind = kind_of(container)
     if kind <= TUPLE:
-        return sequences.get_slice(container, start, stop, step)
+        return slicing.get_slice(container, start, stop, step)
     if kind != RANGE:
         return text.get_slice(container, start, stop, step)
     numbers: Range = container
-    picked = sequences.places(start, stop, step, numbers.length)
+    picked = slicing.places(start, stop, step, numbers.length)
     first, stride = numbers.start, numbers.step
-    scale: Value = stride  # As a value it cannot overflow.
+    scale: Value = stride  # Unlike a machine int, a value cannot overflow.
     return sequences.new_range(
         first + picked.start * scale, first + picked.stop * scale, picked.step * scale
     )
@@ -156,12 +188,16 @@ def _slice_of(container: Value, start: Value, stop: Value, step: Value) -> Value
 @stands_for(operator.setitem)
 @inline
 def put(container: Tuple, index: Value, item: Value) -> None:
-    if is_a(container, LIST) and is_small(index):
+    if (
+        machine("likely", is_object(container))
+        and machine("likely", container.header & 255 == LIST)
+        and is_small(index)
+    ):
         place = sequences.place_of(small(index), container.length)
         memory.writing(container)
         container.at[place] = item
     else:
-        shortcuts.put(container, index, item)
+        quick_items.put(container, index, item)
 
 
 def general_put(container: Value, index: Value, item: Value) -> None:
@@ -174,7 +210,7 @@ def general_put(container: Value, index: Value, item: Value) -> None:
         raise GiveUp(UNSUPPORTED, container)
     elif is_a(index, SLICE):
         part: Slice = index
-        sequences.set_slice(container, part.start, part.stop, part.step, item)
+        slicing.set_slice(container, part.start, part.stop, part.step, item)
     else:
         _put_at(container, as_index(index), item)
 
@@ -195,7 +231,7 @@ def delete(container: Value, index: Value) -> None:
         raise GiveUp(UNSUPPORTED, container)
     elif is_a(index, SLICE):
         part: Slice = index
-        sequences.set_slice(container, part.start, part.stop, part.step, MISSING)
+        slicing.set_slice(container, part.start, part.stop, part.step, MISSING)
     else:
         sequences.pop(container, as_index(index))
 
@@ -210,9 +246,9 @@ def contains(container: Value, item: Value) -> bool:
     container = unwrapped(container)
     kind = kind_of(container)
     if kind <= TUPLE:
-        return sequences.find(container, item, 0, 1 << 62) >= 0
+        return scanning.contains(container, item)
     if kind == DICT:
-        return dicts.get(container, item, MISSING) is not MISSING
+        return dicts.contains(container, item)
     if kind == SET or kind == FROZENSET:
         return sets.contains(container, item)
     if kind == TEXT:

@@ -1,7 +1,17 @@
 """Loops, iterators and unpacking."""
 
-from gamesearch.jit.objects.runtime import calls, items, memory, sequences, sets, text
+from gamesearch.jit.objects.runtime import (
+    calls,
+    items,
+    memory,
+    scalars,
+    sequences,
+    sets,
+    slicing,
+    text,
+)
 from gamesearch.jit.objects.runtime.layout import (
+    ARRAY,
     DICT,
     ERRORS,
     FIRST_ERROR,
@@ -14,8 +24,10 @@ from gamesearch.jit.objects.runtime.layout import (
     KEYS,
     NEXT,
     RANGE,
+    SET,
     TEXT,
     TUPLE,
+    Array,
     Cursor,
     Dict,
     Iterator,
@@ -59,8 +71,18 @@ def loop_source(source: Value) -> Value:
 
 
 @shallow
-def _loop_source(source: Range) -> Value:
-    """To list a short row that cannot change is quicker than to ask for each item."""
+def _loop_source(source: Array) -> Value:
+    if is_exactly(source, ITERATOR):
+        return source
+    is_row = is_exactly(source, ARRAY) and source.ndim == 1
+    if is_row or is_exactly(source, DICT) or is_exactly(source, SET):
+        return new_cursor(source, KEYS)
+    return _listed_or_iterator(source)
+
+
+@shallow
+def _listed_or_iterator(source: Range) -> Value:
+    """List a short range or string, or a frozenset, which is quicker than to step through it."""
     if is_exactly(source, RANGE) and source.length <= _LONGEST_LISTED:
         made = sequences.new_tuple(source.length)
         for place in range(source.length):
@@ -98,13 +120,18 @@ def iterator_in(source: Value) -> Value:
 
 @inline
 def step_either(row: Tuple, iterator: Value, position: int) -> Value:
-    """As `step`, with the source told apart before the loop. One of the two is empty."""
+    """As `step`, for a source that was sorted into a row or an iterator before the loop.
+
+    The other of the two is empty.
+    """
     if position < row.length:
         return item_of(row, position)
     return MISSING if machine("likely", iterator is MISSING) else advance(iterator)
 
 
+@shallow
 def new_cursor(source: Value, part: int) -> Cursor:
+    """An iterator over a built-in container. `part` says what to take from a dict's entries."""
     made: Cursor = memory.new(ITERATOR, Cursor.WORDS)
     made.entry, made.position, made.source, made.part = 0, 0, source, part
     kind = kind_of(source)
@@ -138,21 +165,44 @@ def iterator_of(source: Value, /) -> Value:
 
 @shallow
 def advance(iterator: Cursor) -> Value:
-    """Generators and dicts come first, as they need no more than a jump."""
-    if is_a(iterator, ITERATOR) and iterator.position >= 0 and memory.is_new(iterator):
-        if iterator.entry:
-            return _resume(iterator)
-        table: Dict = iterator.source
-        if is_a(table, DICT) and table.version == iterator.version:
-            entry = table.entries + 3 * iterator.position
-            if iterator.position < table.used and entry[1] is not MISSING:
-                iterator.position += 1
-                return (entry[1], entry[2]) if iterator.part == ITEMS else entry[iterator.part]
+    """The next item, or `MISSING`. This part takes the steps that need no call."""
+    if not (is_a(iterator, ITERATOR) and iterator.position >= 0 and memory.is_new(iterator)):
+        return _advance(iterator)
+    if iterator.entry:
+        return _resume(iterator)
+    source, position = iterator.source, iterator.position
+    table: Dict = source
+    members: Set = source
+    array: Array = source
+    if is_a(table, DICT) and table.version == iterator.version:
+        entry = table.entries + 3 * position
+        if position >= table.used:
+            return _finish(iterator)
+        if entry[1] is not MISSING:
+            iterator.position += 1
+            return (entry[1], entry[2]) if iterator.part == ITEMS else entry[iterator.part]
+    elif is_a(members, SET) and members.version == iterator.version:
+        for place in range(position, members.mask + 1):
+            if members.entries[2 * place] is not MISSING:
+                iterator.position = place + 1
+                return members.entries[2 * place]
+        return _finish(iterator)
+    elif is_a(array, ARRAY) and array.dtype < scalars.OBJECT:
+        if position >= array.length3:
+            return _finish(iterator)
+        iterator.position += 1
+        return scalars.new_scalar(array.at[position * array.stride3], array.dtype)
     return _advance(iterator)
 
 
+@inline
+def _finish(iterator: Iterator) -> Value:
+    iterator.position = FINISHED
+    return MISSING
+
+
 def _resume(generator: Iterator) -> Value:
-    """Unlike `advance`, it checks the depth."""
+    """Run a generator to its next item. Unlike `advance`, this checks the depth."""
     return enter(generator.entry, generator, MISSING)
 
 
@@ -276,7 +326,7 @@ def unpack_starred(source: Value, before: int, after: int) -> Tuple:
     if found.length < before + after:
         raise ValueError
     stop = found.length - after
-    middle = sequences.get_slice(found, before, stop, None)
+    middle = slicing.get_slice(found, before, stop, None)
     sequences.splice(found, before, stop, 1)
     found.at[before] = middle
     return found
@@ -291,5 +341,5 @@ def item_of(row: Tuple, place: int) -> Value:
 
 @inline
 def item_of_row(row: Tuple, place: int) -> Value:
-    """Unlike `item_of`, it may be `MISSING`: a stand-in's default."""
+    """As `item_of`, but the item may be `MISSING`, which is a substitute's default."""
     return row.at[place]

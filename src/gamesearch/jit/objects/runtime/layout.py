@@ -19,6 +19,8 @@ _Item = TypeVar("_Item")
 
 NONE, FALSE, TRUE, NOT_IMPLEMENTED = 2, 10, 18, 26
 SHORT_TEXT = 4
+UNIQUE_BITS = 1 | SHORT_TEXT
+"""A word with either bit is an int or a short string, and equals no other such word."""
 SLACK_WORDS = 16
 """How far a copy may run past the end of what has been allocated."""
 SMALLEST, LARGEST = -(1 << 62), (1 << 62) - 1
@@ -118,7 +120,7 @@ class Text(Sized):
     hash: int
     """0 until it is needed."""
     is_wide: int
-    """Whether a character takes four bytes. It does only if one of them is beyond Latin-1."""
+    """Whether each character takes four bytes, which is so only if one is beyond Latin-1."""
 
 
 class Float(Object):
@@ -170,7 +172,7 @@ class Slice(Object):
 
 class Instance(Object):
     identity: int
-    """What tells it from others once it has been copied into a table; 0 until it is needed."""
+    """A number that its copies in a table share with it; 0 until it is needed."""
     origin: int
     """Its `id` in Python, if it came from there."""
 
@@ -220,7 +222,7 @@ class Class(Object):
     ancestors: Value
     specials: Values
     wraps: int
-    """Whether it extends int, float or str. The plain value is then in the first slot."""
+    """Whether the class extends int, float or str. The plain value is then in the first slot."""
     is_error: int
     members: Value
     """An enum's members, as a tuple and then as a dict by name."""
@@ -249,7 +251,7 @@ class Array(Object):
 
 
 CONTIGUOUS, READ_ONLY, ORDER_UNKNOWN, MAY_BE_SHARED = 1, 2, 4, 8
-"""The last is on a base whose items NumPy might share with another's, so no write is safe."""
+"""`MAY_BE_SHARED` marks a base whose items NumPy might share with another, so no write is safe."""
 
 
 class Packed(Array):

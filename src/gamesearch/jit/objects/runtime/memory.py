@@ -1,30 +1,13 @@
-"""The arena, and the trail that lets a call of the rules be undone.
+"""The arena, and the start and end of each call of the rules."""
 
-A call may change the objects that it made as it likes. Before it first changes an older one, as a
-move that is made and then taken back does, that object's memory is saved on the trail.
-"""
-
-from gamesearch.jit.objects.runtime import sameness, values
+from gamesearch.jit.objects.runtime import trail
 from gamesearch.jit.objects.runtime.layout import (
-    ARRAY,
-    DICT,
-    FROZENSET,
-    INSTANCE,
-    LIST,
     OUT_OF_MEMORY,
     REFUSED,
-    SET,
-    SPREAD,
+    SLACK_WORDS,
     Address,
-    Array,
-    Dict,
-    List,
     Object,
-    Set,
-    Struct,
     Value,
-    Values,
-    Words,
 )
 from gamesearch.jit.objects.runtime.primitives import (
     MISSING,
@@ -35,7 +18,6 @@ from gamesearch.jit.objects.runtime.primitives import (
     machine,
     raw,
     shallow,
-    tagged,
 )
 
 CALL_BYTES = 1 << 29
@@ -49,17 +31,9 @@ _STACK_BYTES = 1 << 19
 # Python's own limit is higher during a search, so Python is the one to say what is too deep.
 _DEEPEST = 4000
 SHALLOW = 32
+"""Up to this depth of calls, the stack is not checked."""
 # Python can be interrupted, so a loop that may never end is left to it.
 _PATIENCE = 1 << 27
-
-
-class Saved(Struct):
-    """A stretch of memory as it was. The words follow."""
-
-    previous: Value
-    owner: Value
-    start: Values
-    length: int
 
 
 @inline
@@ -74,7 +48,7 @@ def allocate(words: int) -> Address:
 
 @inline
 def new(kind: int, words: int) -> Value:
-    """An object of a built-in class."""
+    """A new object of a built-in class. The caller sets its fields."""
     made: Object = allocate(words)
     made.header = kind << 8 | kind
     return made
@@ -83,6 +57,15 @@ def new(kind: int, words: int) -> Value:
 @inline
 def copy_words(target: Address, source: Address, count: int) -> None:
     machine("move", target, source, 8 * count)
+
+
+@inline
+def copy_to_top(target: Address, source: Address, count: int) -> None:
+    """Copy to the newest allocation. Nothing lies after it, so a whole block may be written."""
+    if machine("unlikely", count > SLACK_WORDS):
+        copy_words(target, source, count)
+    else:
+        machine("move_block", target, source)
 
 
 @inline
@@ -112,122 +95,21 @@ def is_constant(value: Value) -> bool:
 
 @inline
 def is_new(value: Value) -> bool:
-    """Whether this call made it."""
+    """Whether this call of the rules made the object."""
     return machine("below", raw(value) - context.floor, CALL_BYTES)
 
 
 @inline
 def writing(owner: Value) -> None:
-    """Call this before changing an object."""
+    """Call this before changing an object, so that the change can be undone."""
     if machine("unlikely", not is_new(owner)):
-        _save(owner)
+        trail.save(owner)
 
 
 def refuse_change() -> None:
     # If Python made the change, the compiled rules would not see it.
     context.verdict = REFUSED
     raise GiveUp(CHANGES_A_CONSTANT)
-
-
-def _save(owner: Value) -> None:
-    if not in_arena(owner):
-        refuse_change()
-    saved: Saved = context.trail
-    while saved is not MISSING:
-        if saved.owner is owner:
-            return
-        saved = saved.previous
-    kind = values.kind_of(owner)
-    slots = values.class_of(owner).slots
-    _save_words(owner, raw(owner) - 8 * slots, slots)
-    if kind == LIST:
-        items: List = owner
-        _save_words(owner, raw(items.at), items.length)
-        _save_words(owner, raw(owner), List.WORDS)
-    elif kind == DICT:
-        table: Dict = owner
-        _save_words(owner, raw(table.entries), 3 * table.used)
-        _save_words(owner, raw(table.index), SPREAD // 2 * table.room)
-        _save_words(owner, raw(owner), Dict.WORDS)
-    elif kind == SET or kind == FROZENSET:
-        members: Set = owner
-        _save_words(owner, raw(members.entries), 2 * members.mask + 2)
-        _save_words(owner, raw(owner), Set.WORDS)
-    elif kind == ARRAY:
-        array: Array = owner
-        _save_words(owner, raw(array.at), array.size)
-    elif kind != INSTANCE and slots == 0:
-        raise GiveUp("it uses an iterator or a closure that is kept in the state")
-
-
-def _save_words(owner: Value, start: int, length: int) -> None:
-    saved: Saved = allocate(Saved.WORDS + length)
-    saved.previous, saved.owner, saved.length = context.trail, owner, length
-    saved.start = address(start)
-    copy_words(_contents(saved), saved.start, length)
-    context.trail = saved
-
-
-@inline
-def _contents(saved: Saved) -> Values:
-    return address(raw(saved) + 8 * Saved.WORDS)
-
-
-def roll_back() -> None:
-    saved: Saved = context.trail
-    while saved is not MISSING:
-        copy_words(saved.start, _contents(saved), saved.length)
-        saved = saved.previous
-    context.trail = MISSING
-
-
-def _differs(saved: Saved) -> bool:
-    """Whether the rules could tell the stretch from what it was."""
-    kind, before, now = values.kind_of(saved.owner), _contents(saved), saved.start
-    holds_values = raw(now) < raw(saved.owner) and raw(now + saved.length) == raw(saved.owner)
-    holds_values = holds_values and kind != ARRAY  # Its items may lie where slots would.
-    if kind == LIST and not holds_values:
-        items: List = saved.owner
-        if raw(now) == raw(items):
-            was: List = tagged(raw(before))
-            return was.length != items.length
-        if saved.length != items.length:
-            return True
-        now, holds_values = items.at, True
-    for place in range(saved.length):
-        old, current = before[place], now[place]
-        if old is not current and not (holds_values and sameness.are_alike(old, current)):
-            return True
-    return False
-
-
-def changed_a_container() -> bool:
-    saved: Saved = context.trail
-    while saved is not MISSING:
-        if values.kind_of(saved.owner) != INSTANCE and _differs(saved):
-            return True
-        saved = saved.previous
-    return False
-
-
-def settle() -> bool:
-    """End a call that wrote to older objects. Return whether it left any of them changed.
-
-    If so, they may point to what the call made, which is pinned for as long as they last.
-    """
-    oldest = 0
-    saved: Saved = context.trail
-    while saved is not MISSING:
-        if (oldest == 0 or raw(saved.owner) < oldest) and _differs(saved):
-            oldest = raw(saved.owner)
-        saved = saved.previous
-    if oldest == 0:
-        roll_back()
-        return False
-    pin: Words = allocate(2)
-    pin[0], pin[1] = oldest, context.pin
-    context.pin, context.trail = raw(pin), MISSING
-    return True
 
 
 @inline
@@ -244,12 +126,12 @@ def begin_call() -> None:
 @inline
 def end_call() -> None:
     if context.trail is not MISSING:
-        settle()
+        trail.settle()
 
 
 @inline
 def end_call_and_free() -> None:
-    if context.trail is MISSING or not settle():
+    if context.trail is MISSING or not trail.settle():
         context.top = context.floor
 
 
@@ -261,6 +143,7 @@ def check_depth(depth: int) -> None:
 
 @inline
 def loop_again() -> None:
+    """Count one turn of a `while` loop."""
     context.patience -= 1
     if context.patience == 0:
         raise GiveUp("a loop runs for more than a hundred million turns")

@@ -1,4 +1,4 @@
-"""The operations that the translator knows by heart, and the marks that it reads."""
+"""The operations that the translator emits itself, and the decorators that it reads."""
 
 from collections.abc import Callable
 from typing import Any, TypeVar
@@ -8,9 +8,9 @@ from gamesearch.jit.objects.runtime.layout import Address, Context, Value
 _Marked = TypeVar("_Marked")
 
 SUBSTITUTES: dict[int, list[Any]] = {}
-"""By the `id` of a function or class: its stand-ins. A call takes the first that it fits."""
+"""By the `id` of a function or class: its substitutes. A call takes the first that it fits."""
 METHODS: dict[type, type] = {}
-"""For a built-in class, the class that holds the stand-ins for its methods."""
+"""For a built-in class, the class that holds the substitutes for its methods."""
 
 
 class Word:
@@ -30,17 +30,20 @@ class GiveUp(BaseException):
 
 
 def inline(function: _Marked) -> _Marked:
+    """Mark a function that is compiled into each of its callers."""
     vars(function)["inline"] = True
     return function
 
 
 def shallow(function: _Marked) -> _Marked:
-    """Mark a function that need not check the depth, as all that it calls does."""
+    """Mark a function that does not check the depth of calls. No cycle may have only these."""
     vars(function)["shallow"] = True
     return function
 
 
 def stands_for(*originals: object) -> Callable[[_Marked], _Marked]:
+    """Mark a function as a substitute for built-in ones."""
+
     def register(substitute: _Marked) -> _Marked:
         for original in originals:
             SUBSTITUTES.setdefault(id(original), []).append(substitute)
@@ -50,6 +53,8 @@ def stands_for(*originals: object) -> Callable[[_Marked], _Marked]:
 
 
 def methods_of(*kinds: type) -> Callable[[_Marked], _Marked]:
+    """Mark a class whose functions are substitutes for the methods of built-in classes."""
+
     def register(methods: Any) -> Any:
         METHODS.update(dict.fromkeys(kinds, methods))
         return methods
@@ -70,6 +75,7 @@ def raw(value: Value) -> int:
 
 @_primitive
 def tagged(word: int) -> Value:
+    """The value that a word represents."""
     raise NotImplementedError
 
 

@@ -1,14 +1,15 @@
-"""The second line for comparisons, as `shortcuts.py` is for other operators."""
+"""Quick paths for comparisons, as `quick_arithmetic.py` has for other operators."""
 
 from gamesearch.jit.objects.runtime import (
     arithmetic,
     calls,
     comparing,
     dicts,
+    quick_arithmetic,
     sameness,
     scalars,
+    set_algebra,
     sets,
-    shortcuts,
     sorting,
 )
 from gamesearch.jit.objects.runtime.layout import (
@@ -39,8 +40,10 @@ from gamesearch.jit.objects.runtime.primitives import (
     shallow,
 )
 from gamesearch.jit.objects.runtime.values import (
+    are_short_texts,
     both_small,
     class_of,
+    class_of_object,
     is_a,
     is_exactly,
     is_object,
@@ -52,18 +55,19 @@ from gamesearch.jit.objects.runtime.values import (
 
 @inline
 def _is_plain(value: Object) -> bool:
+    """Whether a value is of a built-in class, and so never runs the user's code."""
     return not is_object(value) or value.header >> 8 <= INT
 
 
 @inline
 def _has_no_equality(value: Value) -> bool:
-    kind = class_of(value)
+    kind = class_of_object(value)
     return kind.specials[EQ] is MISSING and kind.specials[NE] is MISSING
 
 
 @inline
 def _by_identity(value: Value) -> bool:
-    """Whether nothing but itself can equal it, unless the other says so."""
+    """Whether a value equals only itself, unless the other operand's `__eq__` says otherwise."""
     if not is_a(value, INSTANCE):
         return value is None
     return _has_no_equality(value) and not class_of(value).wraps
@@ -92,6 +96,8 @@ def test(relation: int, first: Object, second: Object) -> bool:
     is_equality, kind = relation == EQ or relation == NE, first.header & 255
     if is_exactly(first, TUPLE):
         return _test_rows(relation, first, second)
+    if kind == INSTANCE and is_equality and _by_identity(first):
+        return (first is second or sameness.have_one_identity(first, second)) == (relation == EQ)
     if kind == FLOAT or scalars.is_float64(first):
         x, y = float_of(scalars.bits_in(first)), float_of(scalars.bits_in(second))
         if x == x and y == y:
@@ -102,20 +108,18 @@ def test(relation: int, first: Object, second: Object) -> bool:
     elif is_equality:
         return _equal_alike(relation, first, second)
     elif sets.is_plain(first):
-        return sets.compare(relation, first, second)
+        return set_algebra.compare(relation, first, second)
     return comparing.general_test(relation, first, second)
 
 
 @shallow
 def _equal_alike(relation: int, first: Tuple, second: Tuple) -> bool:
-    """`==` or `!=`, for two objects of one class."""
+    """`==` or `!=`, for two objects of one class that is not compared by identity."""
     kind = first.header & 255
     if not _has_no_equality(first):
         return _equal_by_method(relation, first, second)
     if kind == INSTANCE:
-        if class_of(first).wraps:
-            return comparing.test(relation, unwrapped(first), unwrapped(second))
-        return sameness.identical_objects(first, second) == (relation == EQ)
+        return comparing.test(relation, unwrapped(first), unwrapped(second))
     if kind <= TUPLE:
         if kind == LIST and first.length != second.length:
             return relation == NE
@@ -123,12 +127,12 @@ def _equal_alike(relation: int, first: Tuple, second: Tuple) -> bool:
     if kind == DICT:
         return dicts.equal(first, second) == (relation == EQ)
     if kind == SET or kind == FROZENSET:
-        return sets.compare(relation, first, second)
+        return set_algebra.compare(relation, first, second)
     return comparing.general_test(relation, first, second)
 
 
 def _equal_by_method(relation: int, first: Value, second: Value) -> bool:
-    """`first` has an `__eq__`. `second` is of its class, or is a built-in value with no say."""
+    """`first` has an `__eq__`. `second` is of the same class, or is a built-in value."""
     if not is_a(first, INSTANCE) or class_of(first).wraps or special(first, NE) is not MISSING:
         return comparing.general_test(relation, first, second)
     context.met_partial_order |= sorting.OWN_ORDER
@@ -142,19 +146,22 @@ def _equal_by_method(relation: int, first: Value, second: Value) -> bool:
 
 @shallow
 def _test_unlike(relation: int, first: Object, second: Object) -> bool:
-    left, right = scalars.plain_text(first), scalars.plain_text(second)
-    if is_short_text(left) and is_short_text(right):
-        return comparing.holds(relation, in_order(left), in_order(right))
+    """A comparison of values that are not objects of one class."""
     left, right = scalars.small_or_self(first), scalars.small_or_self(second)
     if both_small(left, right):
         return comparing.holds(relation, raw(left), raw(right))
+    string, other = scalars.plain_text(first), scalars.plain_text(second)
+    if are_short_texts(string, other):
+        return comparing.holds(relation, in_order(string), in_order(other))
     is_float = is_exactly(first, FLOAT) or scalars.is_float64(first)
     if is_float and (
         is_exactly(second, FLOAT) or scalars.is_float64(second) or arithmetic.fits_float(right)
     ):
         x = float_of(scalars.bits_in(first))
         is_boxed = right is second and is_object(second)
-        y: float = float_of(scalars.bits_in(second)) if is_boxed else shortcuts.as_real(right)
+        y: float = (
+            float_of(scalars.bits_in(second)) if is_boxed else quick_arithmetic.as_real(right)
+        )
         if x == x and y == y:
             return comparing.holds(relation, (x > y) - (x < y), 0)
     elif relation == EQ or relation == NE:
@@ -163,7 +170,7 @@ def _test_unlike(relation: int, first: Object, second: Object) -> bool:
         if (_by_identity(first) or _by_identity(second)) and _are_simple(first, second):
             return relation == NE
     if sets.is_plain(first) and sets.is_plain(second):
-        return sets.compare(relation, first, second)
+        return set_algebra.compare(relation, first, second)
     return comparing.general_test(relation, first, second)
 
 
@@ -174,7 +181,7 @@ def _are_simple(first: Value, second: Value) -> bool:
 
 @shallow
 def _equal_to_word(relation: int, first: Value, second: Value) -> bool:
-    """`==` or `!=`, where one is a small int, a short string, `None` or a bool."""
+    """`==` or `!=`, where one side is a small int, a short string, `None` or a bool."""
     value: Object = second if is_object(second) else first
     word = first if is_object(second) else second
     if is_a(value, INSTANCE) and value.header >> 8 >= FIRST_OWN_CLASS:

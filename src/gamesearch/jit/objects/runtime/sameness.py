@@ -40,6 +40,7 @@ _DEEPEST = 200
 
 @inline
 def have_one_identity(first: Instance, second: Instance) -> bool:
+    """Whether two instances are copies of one object, as a key in a table may be."""
     return first.identity == second.identity != 0
 
 
@@ -76,7 +77,7 @@ def _identical_values(first: Value, second: Value) -> bool:
 
 
 def are_alike(first: Object, second: Object, depth: int = 0) -> bool:
-    """Whether they are the same object, or equal values of one immutable class."""
+    """Whether two values are the same object, or equal values of one immutable class."""
     if first is second:
         return True
     if first is MISSING or second is MISSING or not (is_object(first) and is_object(second)):

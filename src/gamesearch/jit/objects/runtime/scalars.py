@@ -24,7 +24,7 @@ from gamesearch.jit.objects.runtime.values import (
     slots_of,
 )
 
-INT64, FLOAT64, OBJECT = 7, 10, 11
+BOOL, INT64, FLOAT64, OBJECT = 0, 7, 10, 11
 """As in `arrays/dtypes.py`."""
 
 
@@ -72,3 +72,9 @@ def plain_text(value: Object) -> Value:
 @inline
 def is_float64(value: Object) -> bool:
     return is_object(value) and value.header == SCALAR + FLOAT64 << 8 | SCALAR
+
+
+@inline
+def is_number(value: Object) -> bool:
+    """Whether it is a NumPy scalar that compares with a small int as Python's own number would."""
+    return (is_a(value, SCALAR) and value.header >> 8 <= SCALAR + INT64) or is_float64(value)

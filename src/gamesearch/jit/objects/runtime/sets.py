@@ -4,21 +4,11 @@ Every step puts a member where CPython would, down to the size of the table and 
 operand to loop over. Rules often loop over a set, and its order then decides the node counts.
 """
 
-from gamesearch.jit.objects.runtime import comparing, dicts, hashing, memory, sequences, sorting
+from gamesearch.jit.objects.runtime import comparing, hashing, memory, sequences
 from gamesearch.jit.objects.runtime.layout import (
-    AND,
     DICT,
-    EQ,
     FROZENSET,
-    GE,
-    GT,
-    LE,
-    NE,
-    OR,
     SET,
-    SUB,
-    XOR,
-    Dict,
     List,
     Set,
     Value,
@@ -26,19 +16,21 @@ from gamesearch.jit.objects.runtime.layout import (
 )
 from gamesearch.jit.objects.runtime.primitives import (
     MISSING,
-    GiveUp,
-    context,
     inline,
     machine,
     raw,
+    shallow,
     stands_for,
     tagged,
 )
-from gamesearch.jit.objects.runtime.values import UNSUPPORTED, is_a, is_exactly, kind_of
+from gamesearch.jit.objects.runtime.values import is_a, is_exactly, is_object
 
+SCANNED = 32
+"""How many entries `keys_among` covers."""
 _SMALLEST = 8
 _LINEAR_PROBES = 9
 _DELETED = -1
+_EVEN_BITS = 0x5555
 
 
 @inline
@@ -51,9 +43,17 @@ def is_plain(value: Value) -> bool:
     return is_exactly(value, SET) or is_exactly(value, FROZENSET)
 
 
-def empty(kind: int = SET) -> Set:
+@inline
+def _new(kind: int) -> Set:
+    """A set with no table yet."""
     made: Set = memory.new(kind, Set.WORDS)
     made.finger = made.version = made.hash = 0
+    return made
+
+
+@shallow
+def empty(kind: int = SET) -> Set:
+    made = _new(kind)
     _start(made, _SMALLEST)
     return made
 
@@ -67,56 +67,103 @@ def _start(members: Set, size: int) -> None:
 
 
 @inline
-def _probe(members: Set, key: Value, code: int, to_add: bool) -> Values:
-    """The entry with that key, or else the free one for it. With no key, nothing is compared."""
-    place, perturbation, mask = code & members.mask, code, members.mask
+def _probe(members: Set, key: Value, code: int, to_add: bool, may_compare: bool) -> Values:
+    """The key's entry, or else the free entry where it belongs.
+
+    Unless `may_compare` is true, any entry with that hash counts as the key's. If the key is
+    `MISSING`, none does.
+    """
+    place, perturbation, mask, step = code & members.mask, code, members.mask, 0
     deleted: Values = MISSING
     while True:
-        for step in range(_LINEAR_PROBES + 1 if place + _LINEAR_PROBES <= mask else 1):
-            entry = members.entries + 2 * (place + step)
-            if entry[0] is MISSING:
-                if raw(entry[1]) == 0:
-                    return deleted if to_add and deleted is not MISSING else entry
-                deleted = entry
-            elif key is not MISSING and raw(entry[1]) == code and comparing.same_key(entry[0], key):
+        entry = members.entries + 2 * (place + step)
+        if entry[0] is MISSING:
+            if machine("likely", raw(entry[1]) == 0):
+                return deleted if to_add and deleted is not MISSING else entry
+            deleted = entry
+        elif key is not MISSING and raw(entry[1]) == code:
+            if not may_compare or comparing.same(entry[0], key):
                 return entry
-        perturbation = machine("shift_down", perturbation, 5)
-        place = 5 * place + 1 + perturbation & mask
+        if step < _LINEAR_PROBES and place + _LINEAR_PROBES <= mask:
+            step += 1
+        else:
+            perturbation = machine("shift_down", perturbation, 5)
+            place, step = 5 * place + 1 + perturbation & mask, 0
 
 
-def _has(members: Set, key: Value, code: int) -> bool:
-    return _probe(members, key, code, False)[0] is not MISSING
+@inline
+def _is_decided(entry: Values, key: Value) -> bool:
+    """Whether a probe that compared no keys has found the right entry."""
+    return entry[0] is MISSING or machine("likely", comparing.evidently_same(entry[0], key))
+
+
+def _entry_by_comparing(members: Set, key: Value, code: int, to_add: bool) -> Values:
+    return _probe(members, key, code, to_add, True)
+
+
+@shallow
+def has_hashed(members: Set, key: Value, code: int) -> bool:
+    entry = _probe(members, key, code, False, False)
+    if _is_decided(entry, key):
+        return entry[0] is not MISSING
+    return _has_by_comparing(members, key, code)
+
+
+@shallow
+def _has_by_comparing(members: Set, key: Value, code: int) -> bool:
+    return _entry_by_comparing(members, key, code, False)[0] is not MISSING
 
 
 @inline
 def _as_key(key: Value) -> Value:
-    """A set is looked for as a frozenset."""
+    """The key to look for. Python looks for a set as the equal frozenset."""
     return made_of(FROZENSET, key) if machine("unlikely", is_exactly(key, SET)) else key
 
 
 def holds(members: Set, key: Value) -> bool:
-    """Only `in`, `discard` and `remove` take a set for a frozenset."""
-    return _has(members, key, hashing.key_hash(key))
+    """`key in members`, except that a set as the key is an error, as it is for most methods."""
+    return has_hashed(members, key, hashing.key_hash(key))
 
 
+@shallow
 def contains(members: Set, key: Value, /) -> bool:
+    if members.length == 0 and not is_object(key):
+        return False
+    code = hashing.evident_hash(key)
+    return _contains(members, key) if code == hashing.NO_HASH else has_hashed(members, key, code)
+
+
+def _contains(members: Set, key: Value) -> bool:
     key = _as_key(key)
-    return _probe(members, key, hashing.key_hash(key), False)[0] is not MISSING
+    return has_hashed(members, key, hashing.hash_of(key))
 
 
 @inline
-def _taken(entries: Values, size: int) -> List:
-    """The entries that hold a key. No branch is used, as none could be predicted."""
-    found, count = sequences.new_list(0, size + 1), 0
-    for place in range(size):
-        found.at[count] = entries + 2 * place
-        count += raw(entries[2 * place]) != 0
+def used_entries(entries: Values, size: int) -> List:
+    """The entries that hold a key."""
+    found, count = sequences.new_list(0, size), 0
+    for start in range(0, size, SCANNED):
+        keys = keys_among(entries + 2 * start, size - start)
+        while keys:
+            found.at[count] = entries + (2 * start + machine("trailing_zeros", keys))
+            keys, count = keys & keys - 1, count + 1
     found.length = count
     return found
 
 
+@inline
+def keys_among(entries: Values, size: int) -> int:
+    """A bit for each word that is a key, in up to `SCANNED` entries."""
+    keys = 0
+    for start in range(0, 2 * min(size, SCANNED), 16):
+        zeros: int = machine("words_equal", entries + start, 0)
+        zeros |= machine("words_equal", entries + (start + 8), 0) << 8
+        keys |= (~zeros & _EVEN_BITS) << start
+    return keys
+
+
 def members_of(members: Set) -> List:
-    found = _taken(members.entries, members.mask + 1)
+    found = used_entries(members.entries, members.mask + 1)
     for number in range(found.length):
         entry: Values = found.at[number]
         found.at[number] = entry[0]
@@ -125,18 +172,23 @@ def members_of(members: Set) -> List:
 
 def _spread(members: Set, entries: Values, size: int) -> None:
     """Fill an empty table with distinct keys."""
-    taken = _taken(entries, size)
+    taken = used_entries(entries, size)
     for number in range(taken.length):
         source: Values = taken.at[number]
-        entry = _probe(members, MISSING, raw(source[1]), False)
+        entry = _probe(members, MISSING, raw(source[1]), False, False)
         entry[0], entry[1] = source[0], source[1]
     members.length = members.fill = taken.length
 
 
+@inline
+def _size_for(least: int) -> int:
+    """The smallest table with more entries than that."""
+    zeros: int = machine("leading_zeros", least)
+    return max(1 << 64 - zeros, _SMALLEST)
+
+
 def _resize(members: Set, least: int) -> None:
-    size = _SMALLEST
-    while size <= least:
-        size *= 2
+    size = _size_for(least)
     entries, before = members.entries, members.mask + 1
     if size != _SMALLEST or before != _SMALLEST or members.fill != members.length:
         _start(members, size)
@@ -144,12 +196,26 @@ def _resize(members: Set, least: int) -> None:
 
 
 @inline
-def _grow(members: Set) -> None:
-    _resize(members, members.length * (2 if members.length > 50000 else 4))
+def grow(members: Set) -> None:
+    return _resize(members, members.length * (2 if members.length > 50000 else 4))
 
 
-def _add(members: Set, key: Value, code: int) -> None:
-    entry = _probe(members, key, code, True)
+@shallow
+def add_hashed(members: Set, key: Value, code: int) -> None:
+    entry = _probe(members, key, code, True, False)
+    if not _is_decided(entry, key):
+        return _add_by_comparing(members, key, code)
+    return _occupy(members, entry, key, code)
+
+
+@shallow
+def _add_by_comparing(members: Set, key: Value, code: int) -> None:
+    _occupy(members, _entry_by_comparing(members, key, code, True), key, code)
+
+
+@inline
+def _occupy(members: Set, entry: Values, key: Value, code: int) -> None:
+    """Put a key in the entry that a probe gave, unless the key is there already."""
     if entry[0] is MISSING:
         is_unused = raw(entry[1]) == 0
         entry[0], entry[1] = key, tagged(code)
@@ -158,16 +224,25 @@ def _add(members: Set, key: Value, code: int) -> None:
         if is_unused:
             members.fill += 1
             if 5 * members.fill >= 3 * members.mask:
-                _grow(members)
+                return grow(members)
+    return None
 
 
+@shallow
 def add(members: Set, key: Value, /) -> None:
+    code = hashing.evident_hash(key)
+    if code == hashing.NO_HASH or not memory.is_new(members):
+        return _hash_and_add(members, key)
+    return add_hashed(members, key, code)
+
+
+def _hash_and_add(members: Set, key: Value) -> None:
     memory.writing(members)
-    _add(members, key, hashing.key_hash(key))
+    add_hashed(members, key, hashing.hash_of(key))
 
 
-def _discard(members: Set, key: Value, code: int) -> bool:
-    entry = _probe(members, key, code, False)
+def discard_hashed(members: Set, key: Value, code: int) -> bool:
+    entry = _entry_by_comparing(members, key, code, False)
     if entry[0] is MISSING:
         return False
     entry[0], entry[1] = MISSING, tagged(_DELETED)
@@ -179,7 +254,7 @@ def _discard(members: Set, key: Value, code: int) -> bool:
 def discard(members: Set, key: Value) -> bool:
     memory.writing(members)
     key = _as_key(key)
-    return _discard(members, key, hashing.key_hash(key))
+    return discard_hashed(members, key, hashing.key_hash(key))
 
 
 def pop(members: Set, /) -> Value:
@@ -190,7 +265,7 @@ def pop(members: Set, /) -> Value:
     while members.entries[2 * place] is MISSING:
         place = place + 1 & members.mask
     key = members.entries[2 * place]
-    _discard(members, key, raw(members.entries[2 * place + 1]))
+    discard_hashed(members, key, raw(members.entries[2 * place + 1]))
     members.finger = place + 1
     return key
 
@@ -202,6 +277,7 @@ def clear(members: Set, /) -> None:
 
 @inline
 def _expect(members: Set, more: int) -> None:
+    """Make room for `more` members, if CPython would."""
     if 5 * (members.fill + more) >= 3 * members.mask:
         _resize(members, 2 * (members.length + more))
 
@@ -212,16 +288,16 @@ def update(members: Set, source: Set) -> None:
         if is_exactly(source, DICT):
             _expect(members, source.length)
         for key in source:  # type: ignore[attr-defined]
-            _add(members, key, hashing.key_hash(key))
+            add_hashed(members, key, hashing.key_hash(key))
     elif source is not members and source.length:
         _expect(members, source.length)
         members.version += 1
         if members.fill:
-            taken = _taken(source.entries, source.mask + 1)
+            taken = used_entries(source.entries, source.mask + 1)
             for number in range(taken.length):
                 entry: Values = taken.at[number]
                 if entry[0] is not MISSING:  # An `__eq__` may have removed it since.
-                    _add(members, entry[0], raw(entry[1]))
+                    add_hashed(members, entry[0], raw(entry[1]))
         elif members.mask == source.mask and source.fill == source.length:
             memory.copy_words(members.entries, source.entries, 2 * source.mask + 2)
             members.length = members.fill = source.length
@@ -229,7 +305,16 @@ def update(members: Set, source: Set) -> None:
             _spread(members, source.entries, source.mask + 1)
 
 
-def made_of(kind: int, source: Value) -> Set:
+def made_of(kind: int, source: Set) -> Set:
+    """A new set or frozenset of the items of `source`, which may be `MISSING`."""
+    if source is not MISSING and is_set(source) and source.fill == source.length:
+        size = _size_for(2 * source.length) if source.length > 4 else _SMALLEST
+        if size == source.mask + 1:  # CPython copies the table as it is.
+            made = _new(kind)
+            made.entries = memory.allocate(2 * size)
+            memory.copy_to_top(made.entries, source.entries, 2 * size)
+            made.mask, made.length, made.fill = source.mask, source.length, source.length
+            return made
     made = empty(kind)
     if source is not MISSING:
         update(made, source)
@@ -239,124 +324,10 @@ def made_of(kind: int, source: Value) -> Set:
 @stands_for(set)
 @inline
 def set_of(source: Value = MISSING, /) -> Set:
-    return made_of(SET, source)
+    return empty() if source is MISSING else made_of(SET, source)
 
 
 @stands_for(frozenset)
 def frozenset_of(source: Value = MISSING, /) -> Set:
     is_one = source is not MISSING and is_exactly(source, FROZENSET)
     return source if is_one else made_of(FROZENSET, source)
-
-
-def _filtered(kind: int, source: Set, other: Dict, wanted: bool) -> Set:
-    """The members of `source` that are, or are not, in a set or a dict."""
-    made = empty(kind)
-    taken = _taken(source.entries, source.mask + 1)
-    for number in range(taken.length):
-        entry: Values = taken.at[number]
-        key, code = entry[0], raw(entry[1])
-        if key is MISSING:
-            continue
-        if is_set(other):
-            is_there = _has(other, key, code)  # type: ignore[arg-type]
-        else:
-            is_there = dicts.entry_of(other, key, code) is not MISSING
-        if is_there == wanted:
-            _add(made, key, code)
-    return made
-
-
-def intersection(members: Set, other: Value) -> Set:
-    kind = kind_of(members)
-    if other is members:
-        return made_of(kind, members)
-    if is_set(other):
-        larger, smaller = (other, members) if len(other) > members.length else (members, other)
-        return _filtered(kind, smaller, larger, True)
-    made = empty(kind)
-    for key in other:
-        if holds(members, key):
-            add(made, key)
-            if made.length >= members.length:
-                break
-    return made
-
-
-def difference(members: Set, other: Value) -> Set:
-    if (is_set(other) or is_exactly(other, DICT)) and members.length >> 2 <= len(other):
-        return _filtered(kind_of(members), members, other, False)
-    made = made_of(kind_of(members), members)
-    subtract(made, other)
-    return made
-
-
-def subtract(members: Set, other: Value) -> None:
-    if other is members:
-        clear(members)
-        return
-    memory.writing(members)
-    for key in other:
-        _discard(members, key, hashing.key_hash(key))
-    if members.fill - members.length > members.mask >> 2:
-        _grow(members)
-
-
-def toggle(members: Set, other: Value) -> None:
-    if other is members:
-        clear(members)
-        return
-    for key in other if is_set(other) or is_exactly(other, DICT) else made_of(SET, other):
-        if not discard(members, key):
-            add(members, key)
-
-
-def combine(operation: int, members: Set, other: Value) -> Set:
-    if operation == AND:
-        return intersection(members, other)
-    if operation == SUB:
-        return difference(members, other)
-    if operation == XOR:
-        made = made_of(kind_of(members), other)
-        toggle(made, members)
-    elif operation == OR:
-        made = made_of(kind_of(members), members)
-        if other is not members:
-            update(made, other)
-    else:
-        raise GiveUp(UNSUPPORTED, members)
-    return made
-
-
-def combine_in_place(operation: int, members: Set, other: Value) -> Set:
-    if operation == OR:
-        update(members, other)
-    elif operation == SUB:
-        subtract(members, other)
-    elif operation == XOR:
-        toggle(members, other)
-    else:
-        kept = combine(operation, members, other)
-        memory.writing(members)
-        members.entries, members.mask, members.fill = kept.entries, kept.mask, kept.fill
-        members.length, members.version = kept.length, members.version + 1
-    return members
-
-
-def is_subset(members: Set, other: Set) -> bool:
-    if members.length > other.length:
-        return False
-    for place in range(members.mask + 1):
-        key = members.entries[2 * place]
-        if key is not MISSING and not _has(other, key, raw(members.entries[2 * place + 1])):
-            return False
-    return True
-
-
-def compare(relation: int, first: Set, second: Set) -> bool:
-    if relation == EQ or relation == NE:
-        return (first.length == second.length and is_subset(first, second)) == (relation == EQ)
-    context.met_partial_order |= sorting.PARTIAL_ORDER
-    if relation == GT or relation == GE:
-        first, second = second, first
-    may_be_equal = relation == LE or relation == GE
-    return (may_be_equal or first.length < second.length) and is_subset(first, second)

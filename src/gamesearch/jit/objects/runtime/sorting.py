@@ -33,6 +33,8 @@ def sort(items: List, key: Value, descending: bool) -> None:
     keys: List = items
     if key is not None:
         keys = [key(item) for item in items]  # type: ignore[attr-defined, assignment]
+    if items.length < 2:
+        return
     if descending:
         _reverse_both(items, keys, 0, items.length)
     if not word_sort.sort(items, keys):
@@ -43,7 +45,7 @@ def sort(items: List, key: Value, descending: bool) -> None:
 
 def _sort_by_comparing(items: List, keys: List) -> None:
     before, context.met_partial_order = context.met_partial_order, 0
-    for end in range(_first_run(items, keys) if items.length > 1 else 1, items.length):
+    for end in range(_first_run(items, keys), items.length):
         item, item_key, low, high = items.at[end], keys.at[end], 0, end
         while low < high:
             middle = (low + high) >> 1
@@ -64,7 +66,7 @@ def _is_less(keys: List, first: int, second: int) -> bool:
 
 
 def _rise(keys: List, end: int) -> int:
-    """Where the keys stop rising, from `end` on."""
+    """The place at which the keys stop rising, from `end` on."""
     while end < keys.length and not _is_less(keys, end, end - 1):
         end += 1
     return end
@@ -91,7 +93,7 @@ def _first_run(items: List, keys: List) -> int:
 
 
 def _require_strict_order(keys: List) -> None:
-    """Every stable sort agrees if the keys fall into classes, each below all the later ones."""
+    """Give up unless the keys have a strict weak order, on which all stable sorts agree."""
     is_strict: bool = not context.met_partial_order & PARTIAL_ORDER and keys.length <= _MOST_CHECKED
     ranks = [0]
     for last in range(1, keys.length if is_strict else 0):

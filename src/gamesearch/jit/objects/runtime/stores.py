@@ -6,7 +6,14 @@ That is why the two paths fill a table alike, and so visit the same nodes. The P
 
 import sys
 
-from gamesearch.jit.objects.runtime import copying, dicts, hashing, ints, memory, sequences
+from gamesearch.jit.objects.runtime import (
+    dicts,
+    hashing,
+    ints,
+    memory,
+    promotion,
+    sequences,
+)
 from gamesearch.jit.objects.runtime.layout import (
     ARRAY,
     AS_PLAIN,
@@ -80,8 +87,8 @@ def keep(store: Store, code: int, key: Value, value: Value, is_number: bool) -> 
         if store.recent is MISSING:
             store.recent = dicts.empty()
             store.top = context.top
-        kept = value if is_number else copying.lasting(value, memo, True)
-        dicts.insert(store.recent, code, copying.lasting(key, memo, False), kept)
+        kept = value if is_number else promotion.promote(value, memo, True)
+        dicts.insert(store.recent, code, promotion.promote(key, memo, False), kept)
         store.top = context.top
     finally:
         context.top, context.limit = top, limit
@@ -126,7 +133,7 @@ def _serial_of(key: Value) -> int:
 
 
 def _hashable(key: Value) -> Value:
-    """With each array as a tuple that starts with `ARRAY_MARK`."""
+    """The key, with each array replaced by a tuple that starts with `ARRAY_MARK`."""
     if is_a(key, ARRAY):
         return ARRAY_MARK, *_block_of(key)
     if is_a(key, TUPLE) and _holds_array(key):
@@ -209,7 +216,10 @@ def recall(key: Value) -> Value:
 
 
 def remember(key: Value, answer: Value) -> Value:
-    """Return the kept answer. States may refer to it, so a full store takes no more."""
+    """Keep an answer, and return the kept copy.
+
+    A full store is never emptied, as states refer to it.
+    """
     store = context.memos
     if store.limit - store.top < MEMO_BYTES // 2:
         return answer
@@ -251,7 +261,7 @@ def number_move(move: Value) -> int:
 
 
 def _flatten(move: Value, words: List) -> bool:
-    """As `_pack`, with the value's own shape."""
+    """As `_pack`, but by the move's own shape."""
     if is_a(move, TUPLE):
         for item in move:
             if not _flatten(item, words):

@@ -1,9 +1,10 @@
 """Strings and bytes. Equal strings always have the same form: in a word, narrow, or wide."""
 
-from gamesearch.jit.objects.runtime import memory, sequences
+from gamesearch.jit.objects.runtime import memory, sequences, slicing
 from gamesearch.jit.objects.runtime.layout import (
     BYTES,
     SHORT_TEXT,
+    SLACK_WORDS,
     TEXT,
     HalfWords,
     Text,
@@ -11,12 +12,14 @@ from gamesearch.jit.objects.runtime.layout import (
     Value,
 )
 from gamesearch.jit.objects.runtime.primitives import (
+    MISSING,
     GiveUp,
     address,
     context,
     inline,
     machine,
     raw,
+    shallow,
     tagged,
 )
 from gamesearch.jit.objects.runtime.values import (
@@ -28,6 +31,7 @@ from gamesearch.jit.objects.runtime.values import (
     unwrapped,
 )
 
+_EMPTY = ""
 _EACH_BYTE = 0x01_0101_0101_0101
 
 
@@ -44,7 +48,7 @@ def _packed(characters: int, length: int) -> Value:
 
 @inline
 def new_text(kind: int, length: int, is_wide: int) -> Text:
-    """There is always a whole word to read after any character."""
+    """A string whose characters the caller sets. A whole word can be read at any of them."""
     size = 4 * length if is_wide else length
     made: Text = memory.new(kind, Text.WORDS + (size >> 3) + 2)
     made.length, made.hash, made.is_wide = length, 0, is_wide
@@ -54,7 +58,7 @@ def new_text(kind: int, length: int, is_wide: int) -> Text:
 
 @inline
 def expanded(string: Value) -> Text:
-    """A string as an object, which must not reach the rules if it is short."""
+    """A string as an object. That of a short string must never reach the rules."""
     if not is_short_text(string):
         return string
     made = new_text(TEXT, length_of(string), 0)
@@ -63,6 +67,7 @@ def expanded(string: Value) -> Text:
 
 
 def argument(string: Value) -> Text:
+    """A method's argument, which must be a string, in expanded form."""
     string = unwrapped(string)
     if not is_text(string):
         raise GiveUp(UNSUPPORTED, string)
@@ -107,7 +112,7 @@ def character_at(string: Text, place: int) -> Value:
 
 @inline
 def finished(string: Text) -> Value:
-    """A new string in its proper form."""
+    """A new string in its one proper form: in a word, narrow, or wide."""
     context.made_text = 1
     if string.is_wide:
         string = _narrowed(string)
@@ -128,8 +133,11 @@ def _narrowed(string: Text) -> Text:
 
 @inline
 def _write(target: Text, place: int, source: Value) -> None:
+    """Copy `source` into the newest object. This may write past it, so go from left to right."""
     if is_short_text(source) and not target.is_wide:
         machine("store_unaligned", target.at + place, machine("shift_down", raw(source), 8))
+    elif not target.is_wide and length_of(source) <= 8 * SLACK_WORDS:
+        machine("move_block", target.at + place, expanded(source).at)
     else:
         _write_object(target, place, expanded(source))
 
@@ -149,9 +157,9 @@ def _wideness(string: Text) -> int:
 
 @inline
 def joined_words(first: Value, second: Value) -> Value:
-    """Two short strings."""
+    """The sum of two short strings."""
     before, after = raw(first) & 56, raw(second) & 56
-    if before + after > 56:
+    if machine("unlikely", before + after > 56):
         return concatenate(first, second)
     context.made_text = 1
     return tagged(raw(first) + after | (raw(second) & ~255) << before)
@@ -165,8 +173,24 @@ def concatenate(first: Value, second: Value) -> Value:
     return finished(made)
 
 
+@inline
+def _joined_words(parts: Tuple) -> Value:
+    """The parts end to end if all are short strings, or else `MISSING`."""
+    made, end = new_text(TEXT, 7 * parts.length, 0), 0
+    for place in range(parts.length):
+        part = parts.at[place]
+        if not is_short_text(part):
+            return MISSING
+        machine("store_unaligned", made.at + end, machine("shift_down", raw(part), 8))
+        end += length_of(part)
+    made.length = end
+    return finished(made)
+
+
 def join(separator: Value, source: Value, /) -> Value:
     parts: Tuple = sequences.as_sequence(source)
+    if separator is _EMPTY and (joined := _joined_words(parts)) is not MISSING:
+        return joined
     gap, is_wide = length_of(separator), _wideness(separator)
     length = gap * max(parts.length - 1, 0)
     for place in range(parts.length):
@@ -194,16 +218,24 @@ def repeat(string: Value, count: int) -> Value:
     return finished(made)
 
 
+@shallow
 def part_of(string: Text, start: int, stop: int) -> Value:
     length = max(stop - start, 0)
-    if length > 1:
-        context.made_text = 1
+    context.made_text |= length > 1
     if is_short_text(string):
         return _packed(raw(string) >> 8 >> 8 * start, length)
-    if length < 8 and not string.is_wide and is_a(string, TEXT):
+    if string.is_wide:
+        return _wide_part(string, start, length)
+    if length < 8 and is_a(string, TEXT):
         return _packed(machine("unaligned_word", string.at + start), length)
-    made, width = new_text(kind_of(string), length, string.is_wide), 4 if string.is_wide else 1
-    machine("move", made.at, string.at + start * width, length * width)
+    made: Text = memory.new(kind_of(string), Text.WORDS)  # It shares the characters.
+    made.length, made.at, made.hash, made.is_wide = length, string.at + start, 0, 0
+    return made
+
+
+def _wide_part(string: Text, start: int, length: int) -> Value:
+    made = new_text(TEXT, length, 1)
+    machine("move", made.at, string.at + 4 * start, 4 * length)
     return finished(made)
 
 
@@ -212,9 +244,9 @@ def get_slice(string: Value, start: Value, stop: Value, step: Value) -> Value:
         return string
     length = length_of(string)
     if step is None:
-        first = sequences.clamped(start, length, 1, 0)
-        return part_of(string, first, sequences.clamped(stop, length, 1, length))
-    source, picked = expanded(string), sequences.places(start, stop, step, length)
+        first = slicing.clamped(start, length, 1, 0)
+        return part_of(string, first, slicing.clamped(stop, length, 1, length))
+    source, picked = expanded(string), slicing.places(start, stop, step, length)
     made = new_text(kind_of(string), picked.length, source.is_wide)
     for place in range(picked.length):
         set_code(made, place, code_at(source, picked.start + place * picked.step))
@@ -247,7 +279,7 @@ def matches(string: Text, place: int, part: Text) -> bool:
 
 
 def find(string: Text, part: Text, start: int, stop: int) -> int:
-    """Both are expanded."""
+    """The first place of `part`, or -1. Both strings are expanded."""
     for place in range(start, stop - part.length + 1):
         if matches(string, place, part):
             return place
@@ -268,13 +300,13 @@ def count(string: Text, part: Text, start: int, stop: int) -> int:
 
 @inline
 def is_character(value: Value) -> bool:
-    """Whether it is one character of Latin-1."""
+    """Whether a value is a string of one Latin-1 character."""
     return raw(value) & 255 == 1 << 3 | SHORT_TEXT
 
 
 @inline
 def has_character(string: Value, character: Value) -> bool:
-    """For a short string. A byte of `gaps` is 0 where the character is."""
+    """Whether a short string has a character. A byte of `gaps` is 0 wherever it does."""
     gaps = machine("shift_down", raw(string), 8) ^ (raw(character) >> 8) * _EACH_BYTE
     zeros = gaps - _EACH_BYTE & ~gaps & _EACH_BYTE << 7
     return zeros & (1 << 8 * length_of(string)) - 1 != 0

@@ -34,6 +34,7 @@ from gamesearch.jit.objects.runtime.primitives import (
     inline,
     machine,
     raw,
+    shallow,
     stands_for,
 )
 
@@ -42,16 +43,18 @@ UNSUPPORTED = "it uses a value in a way that has no compiled form"
 
 @inline
 def is_small(value: Value) -> bool:
+    """Whether a value is an int that fits its word."""
     return machine("likely", raw(value) & 1 != 0)
 
 
 @inline
 def both_small(first: Value, second: Value) -> bool:
-    return machine("likely", raw(first) & raw(second) & 1 != 0)
+    return machine("likely", is_small(first) and is_small(second))
 
 
 @inline
 def small(value: Value) -> int:
+    """The number in a small int's word."""
     return raw(value) >> 1
 
 
@@ -66,13 +69,18 @@ def is_short_text(value: Value) -> bool:
 
 
 @inline
+def are_short_texts(first: Value, second: Value) -> bool:
+    return (raw(first) ^ SHORT_TEXT | raw(second) ^ SHORT_TEXT) & 7 == 0
+
+
+@inline
 def is_bool(value: Value) -> bool:
     return raw(value) == TRUE or raw(value) == FALSE
 
 
 @inline
 def is_a(value: Object, kind: int) -> bool:
-    """Whether it is an object of that kind, perhaps of a subclass."""
+    """Whether a value is an object of that kind, perhaps of a subclass."""
     return is_object(value) and value.header & 255 == kind
 
 
@@ -83,8 +91,8 @@ def is_exactly(value: Object, kind: int) -> bool:
 
 @inline
 def is_sequence(value: Object) -> bool:
-    """Whether it is a list or a tuple."""
-    return machine("likely", is_object(value) and value.header & 255 <= TUPLE)
+    """Whether a value is a list or a tuple."""
+    return machine("likely", machine("likely", is_object(value)) and value.header & 255 <= TUPLE)
 
 
 @inline
@@ -97,6 +105,7 @@ def is_int(value: Value) -> bool:
     return is_small(value) or is_a(value, INT)
 
 
+@shallow
 def _immediate_kind(value: Value) -> int:
     if raw(value) & 1:
         return INT
@@ -120,6 +129,11 @@ def class_of(value: Value) -> Class:
     return context.classes[class_number(value)]
 
 
+@inline
+def class_of_object(value: Object) -> Class:
+    return context.classes[value.header >> 8]
+
+
 @stands_for(type)
 def type_of(value: Value, /) -> Value:
     kind = kind_of(value)
@@ -131,12 +145,12 @@ def type_of(value: Value, /) -> Value:
 @inline
 def special(value: Object, method: int) -> Value:
     """The class's own special method, or `MISSING` if it has none or the runtime serves it."""
-    return class_of(value).specials[method] if is_object(value) else MISSING
+    return class_of_object(value).specials[method] if is_object(value) else MISSING
 
 
 @inline
 def slots_of(value: Value) -> Values:
-    """The first slot is at index -1, the second at -2, and so on."""
+    """An object's slots. The first is at index -1, the second at -2, and so on."""
     return address(raw(value))
 
 
@@ -168,13 +182,16 @@ def unwrapped(value: Object) -> Value:
 
 @inline
 def is_outranked(first: Value, second: Value) -> bool:
-    """Whether a float or a bool deals with `second` as a number, before its class is asked."""
+    """Whether `first` is a float or a bool that takes `second` as a number.
+
+    Python then never tries the reflected method of the class of `second`.
+    """
     return (is_a(first, FLOAT) or is_bool(first)) and is_int(unwrapped(second))
 
 
 @inline
 def plain(value: Value) -> Value:
-    """As `unwrapped`, and a bool as an int."""
+    """As `unwrapped`, but a bool also becomes an int."""
     if is_bool(value):
         return 1 if raw(value) == TRUE else 0
     return unwrapped(value)
@@ -234,7 +251,7 @@ def _real_number(value: Value) -> float:
 
 
 def is_instance(value: Value, kind: Class) -> bool:
-    """For a class that is not known until the rules run."""
+    """`isinstance`, for a class that is not known until the rules run."""
     if is_a(kind, TUPLE):
         for each in kind:  # type: ignore[attr-defined]
             if is_instance(value, each):
@@ -244,7 +261,7 @@ def is_instance(value: Value, kind: Class) -> bool:
 
 
 def concrete(kind: Class) -> Class:
-    """A class whose subclasses all name it among their ancestors."""
+    """The same class, unless it may have subclasses that do not list it as an ancestor."""
     if not is_a(kind, CLASS) or kind.ancestors is MISSING:
         raise GiveUp(UNSUPPORTED, kind)
     return kind

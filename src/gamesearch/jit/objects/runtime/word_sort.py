@@ -1,6 +1,7 @@
 """Sorting by keys that each fit a word: numbers, short strings, or a few small ones in a tuple.
 
-Such keys have one order and run no code, so any stable sort does. This one has no branch on them.
+Such keys have one order and run no code, so any stable sort gives Python's result. The two sorts
+here never branch on a key, since such branches cannot be predicted.
 """
 
 from gamesearch.jit.objects.runtime import hashing, memory, quick_tests, scalars, text
@@ -12,6 +13,7 @@ from gamesearch.jit.objects.runtime.layout import (
     List,
     Tuple,
     Value,
+    Values,
     Words,
 )
 from gamesearch.jit.objects.runtime.primitives import (
@@ -23,11 +25,17 @@ from gamesearch.jit.objects.runtime.primitives import (
     raw,
     tagged,
 )
-from gamesearch.jit.objects.runtime.values import is_exactly, is_object, is_short_text, special
+from gamesearch.jit.objects.runtime.values import (
+    both_small,
+    is_exactly,
+    is_object,
+    is_short_text,
+    special,
+)
 
 _NO_WORD = -(1 << 63)
 _MOST_PARTS, _PART_BITS = 5, 12
-_MOST_COUNTED = 24
+_MOST_COUNTED = 56
 
 
 def sort(items: List, keys: List) -> bool:
@@ -40,11 +48,7 @@ def sort(items: List, keys: List) -> bool:
         if words[place] == _NO_WORD:
             return False
     if count <= _MOST_COUNTED:
-        for place in range(count):
-            rank, own = 0, words[place]
-            for other in range(count):
-                rank += words[other] < own + (other < place)
-            items.at[rank] = tagged(words[count + place])
+        _place_by_rank(items.at, words, count)
         return True
     spare, width = words + 2 * count, 1
     while width < count:
@@ -56,8 +60,21 @@ def sort(items: List, keys: List) -> bool:
 
 
 @inline
+def _place_by_rank(target: Values, words: Words, count: int) -> None:
+    """Put each item in the first free place after those of all the smaller keys."""
+    taken = 0
+    for place in range(count):
+        smaller = 0
+        for start in range(0, count, 8):
+            smaller |= machine("words_less", words + start, words[place]) << start
+        rank: int = machine("ones", smaller & (1 << count) - 1)
+        rank += machine("trailing_zeros", ~taken >> rank)
+        target[rank], taken = tagged(words[count + place]), taken | 1 << rank
+
+
+@inline
 def _merge(source: Words, target: Words, count: int, start: int, width: int) -> None:
-    """Each holds `count` words, and then their items."""
+    """Merge two runs. `source` and `target` each hold `count` words, and then as many items."""
     middle, stop = min(start + width, count), min(start + 2 * width, count)
     left, right = start, middle
     for place in range(start, stop):
@@ -69,7 +86,11 @@ def _merge(source: Words, target: Words, count: int, start: int, width: int) -> 
 
 @inline
 def _word_for(key: Value, model: Value) -> int:
-    """`model` is another key, and this one must be of its kind."""
+    """A word that sorts as the key does, or `_NO_WORD` if the key is not of the kind of `model`."""
+    if both_small(key, model):
+        return raw(key) >> 1
+    if is_exactly(key, TUPLE) and is_exactly(model, TUPLE):
+        return _of_tuple(key, model)
     number = scalars.small_or_self(key)
     if raw(number) & 1:
         is_alike = raw(scalars.small_or_self(model)) & 1 != 0

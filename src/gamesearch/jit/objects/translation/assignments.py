@@ -4,6 +4,7 @@ import ast
 
 from gamesearch.jit.objects.runtime import items, iteration, layout
 from gamesearch.jit.objects.runtime.primitives import MISSING
+from gamesearch.jit.objects.translation.comparisons import parts_of
 from gamesearch.jit.objects.translation.counting import Counting
 from gamesearch.jit.objects.translation.operands import (
     Known,
@@ -12,7 +13,6 @@ from gamesearch.jit.objects.translation.operands import (
     Register,
     kind_for,
 )
-from gamesearch.jit.objects.translation.operators import parts_of
 from gamesearch.jit.objects.translation.scopes import Variable
 
 

@@ -16,6 +16,7 @@ from gamesearch.jit.objects.runtime import (
     sets,
 )
 from gamesearch.jit.objects.runtime.primitives import MISSING
+from gamesearch.jit.objects.translation.comparisons import is_plain
 from gamesearch.jit.objects.translation.operands import (
     NOTHING,
     Arguments,
@@ -25,7 +26,6 @@ from gamesearch.jit.objects.translation.operands import (
     Register,
     Stream,
 )
-from gamesearch.jit.objects.translation.operators import is_plain
 from gamesearch.jit.objects.translation.streams import Streams
 
 # The functions that a stream is fused into: how many arguments they may have, and which keywords.

@@ -10,7 +10,15 @@ from typing import Any
 
 from gamesearch.introspection.versions import has_placeholder
 from gamesearch.jit import readers
-from gamesearch.jit.objects.runtime import boards, calls, dicts, items, layout, sequences, shortcuts
+from gamesearch.jit.objects.runtime import (
+    boards,
+    calls,
+    dicts,
+    items,
+    layout,
+    quick_items,
+    sequences,
+)
 from gamesearch.jit.objects.runtime.primitives import MISSING, SUBSTITUTES
 from gamesearch.jit.objects.translation import logs
 from gamesearch.jit.objects.translation.attribute_stores import AttributeStores
@@ -209,8 +217,7 @@ class Calls(AttributeStores):
         if is_name and not self.is_runtime:
             return self.run(dicts.item_by_word, container, index)
         if isinstance(index, Pack) and len(index.items) == 2:
-            compiled = boards.get_cell if self.expects_array else shortcuts.get_pair
-            return self.run(compiled, container, *index.items, Known(True))
+            return self.run(quick_items.get_pair, container, *index.items, Known(True))
         return self.run(boards.get_character if self.expects_text else items.get, container, index)
 
 

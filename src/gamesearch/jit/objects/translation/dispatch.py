@@ -59,6 +59,7 @@ class DispatcherWriter:
         self.job, self.name, self.kind, self.shape = dispatcher
 
     def write(self, symbol: str) -> None:
+        inlining = "inlinehint"
         count = {"set": 2, "put": 2, "named": 2, "set named": 3, "put named": 3}.get(self.job, 1)
         if self.job == "new":
             count = int(issubclass(self.kind, tuple))
@@ -69,11 +70,11 @@ class DispatcherWriter:
             self._by_name()
         else:
             count += self.shape[0] + len(self.shape[1:]) if self.shape else 0
-            number = self.out.convert(self.out.run(values.class_number, _RECEIVER), int)
-            self._switch(number, self._case, self._otherwise)
+            if self._by_class() == 1:  # Little is then left but a test of the header.
+                inlining = "alwaysinline"
         # One that tries every name calls so many others that inlining them takes minutes.
         is_huge = self.job.endswith("named") and self.name == ".*"
-        self.out.close("internal", symbol, count, "noinline optnone" if is_huge else "inlinehint")
+        self.out.close("internal", symbol, count, "noinline optnone" if is_huge else inlining)
 
     def _return(self, result: Operand) -> None:
         self.code.succeed(self.out.word(result, bool if self.job == "test" else object))
@@ -85,6 +86,32 @@ class DispatcherWriter:
             place = Known(layout.Context.WORDS + self.world.constant(self.kind))
             self.out.run(objects.add_to_count, place, _RECEIVER)
         self._return(Known(None))
+
+    def _by_class(self) -> int:
+        """Switch on the receiver's class, and return the number of classes that have a case.
+
+        Those are tried first, by their whole headers. The classes that only give up come after.
+        """
+        out, code, head = self.out, self.code, self.code.block
+        likely: dict[int, str] = {}
+
+        def case(info: ClassInfo) -> Operand | None:
+            label, result = code.block, self._case(info)
+            if result and label and code.block:
+                likely[info.header] = label
+            return result
+
+        others = code.block = code.label()
+        self._switch(
+            out.convert(out.run(values.class_number, _RECEIVER), int), case, self._otherwise
+        )
+        code.block, is_object = head, code.label()
+        tag = code.emit("and i64 %a0, 7")
+        code.branch(code.emit(f"icmp eq i64 {tag}, 0"), is_object, others, odds=1)
+        code.block = is_object
+        header = out.field(Register("%a0", layout.Object), "header")
+        code.switch(header.name, others, likely, is_default_rare=self.job not in ("test", "find"))
+        return len(likely)
 
     def _switch(
         self,

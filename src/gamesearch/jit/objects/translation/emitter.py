@@ -226,7 +226,7 @@ class Emitter:
         if kind is float:
             word = self.code.emit(f"bitcast i64 {word} to double")
         elif kind is bool:
-            word = self.code.emit(f"trunc i64 {word} to i1")
+            word = self.code.emit(f"trunc nuw i64 {word} to i1")
         return Register(word, kind)
 
     def item_fact(self, container: Operand) -> Fact:

@@ -4,6 +4,7 @@ import ast
 
 from gamesearch.jit.objects.runtime import calls, layout
 from gamesearch.jit.objects.runtime.primitives import MISSING, GiveUp, context
+from gamesearch.jit.objects.translation.comparisons import parts_of
 from gamesearch.jit.objects.translation.operands import (
     NOTHING,
     Arguments,
@@ -11,7 +12,6 @@ from gamesearch.jit.objects.translation.operands import (
     Operand,
     Pack,
 )
-from gamesearch.jit.objects.translation.operators import parts_of
 from gamesearch.jit.objects.translation.scopes import own_nodes
 from gamesearch.jit.objects.translation.source import is_generated
 from gamesearch.jit.objects.translation.statements import Finally, Statements

@@ -8,11 +8,14 @@ from gamesearch.jit.objects.runtime import (
     dicts,
     formatting,
     items,
+    quick_arithmetic,
+    quick_items,
     sequences,
     sets,
-    shortcuts,
     text,
 )
+from gamesearch.jit.objects.runtime.primitives import MISSING
+from gamesearch.jit.objects.translation.comparisons import is_plain
 from gamesearch.jit.objects.translation.intrinsics import Intrinsics
 from gamesearch.jit.objects.translation.operands import (
     NOTHING,
@@ -21,7 +24,6 @@ from gamesearch.jit.objects.translation.operands import (
     Pack,
     Register,
 )
-from gamesearch.jit.objects.translation.operators import is_plain
 from gamesearch.jit.objects.translation.source import codes_in
 
 
@@ -56,6 +58,7 @@ class Expressions(Intrinsics):
         return self._packed([self.evaluate(each) for each in node.elts])
 
     def _packed(self, parts: list[Operand]) -> Operand:
+        """A tuple of these parts, which is not made until it is needed."""
         constants = [part.value for part in parts if isinstance(part, Known)]
         return Known(tuple(constants)) if len(constants) == len(parts) else Pack(tuple(parts))
 
@@ -66,7 +69,11 @@ class Expressions(Intrinsics):
         if len(node.elts) > 2 and (constant := self._frozen_literal(node)):
             return self.run(sets.set_of, constant)
         if not any(isinstance(each, ast.Starred) for each in node.elts):
-            return self.run(sets.set_of, Pack(tuple(map(self.evaluate, node.elts))))
+            members = [self.value(self.evaluate(each)) for each in node.elts]
+            made = self.value(self.run(sets.empty))
+            for member in members:
+                self.run(sets.add, made, member)
+            return made
         made = self.value(self.run(sets.empty))
         for each in node.elts:
             if isinstance(each, ast.Starred):
@@ -76,7 +83,7 @@ class Expressions(Intrinsics):
         return made
 
     def _frozen_literal(self, node: ast.Set) -> Known | None:
-        """The frozenset that Python made of a literal. Its order may be unlike a new one's."""
+        """The frozenset that Python made of a literal, whose order may differ from a new set's."""
         literal = (ast.Set, ast.Constant, ast.Tuple, ast.UnaryOp, ast.BinOp, ast.Load)
         if not all(
             isinstance(each, (*literal, ast.unaryop, ast.operator)) for each in ast.walk(node)
@@ -123,7 +130,20 @@ class Expressions(Intrinsics):
             self.evaluate(part) if part else NOTHING for part in (node.lower, node.upper, node.step)
         ]
 
+    def cell_operands(self, node: ast.expr) -> tuple[Operand, ...] | None:
+        match node if self.expects_array else None:
+            case ast.Subscript(ast.Subscript(rows, row), column) if _are_single(row, column):
+                table, down = (self.value(self.evaluate(each)) for each in (rows, row))
+                begun = self.run(boards.row_unless_grid, table, down)
+                return begun, table, down, self.value(self.evaluate(column)), Known(False)
+            case ast.Subscript(rows, ast.Tuple([row, column])) if _are_single(row, column):
+                given = [self.value(self.evaluate(each)) for each in (rows, row, column)]
+                return Known(MISSING), *given, Known(True)
+        return None
+
     def visit_Subscript(self, node: ast.Subscript) -> Operand:
+        if cell := self.cell_operands(node):
+            return self.run(boards.get_cell, *cell)
         match node:
             case ast.Subscript(ast.Subscript(rows, row), ast.Name() | ast.Constant() as column):
                 if not (self.is_runtime or isinstance(row, ast.Slice)):
@@ -131,12 +151,13 @@ class Expressions(Intrinsics):
                     table, down, across = map(self.evaluate, (rows, row, column))
                     if self.item_fact(table):
                         return self.subscript(self.subscript(table, down), across)
-                    if self.expects_array:
-                        return self.run(boards.get_cell, table, down, across, Known(False))
-                    return self.run(shortcuts.get_nested, table, down, across)
+                    return self.run(quick_items.get_nested, table, down, across)
         container = self._only_looked_up(node.value)
         if isinstance(node.slice, ast.Slice):
-            return self.run(items.get_slice, container, *self._slice_parts(node.slice))
+            start, stop, step = self._slice_parts(node.slice)
+            if node.slice.step or self.is_runtime:
+                return self.run(items.get_slice, container, start, stop, step)
+            return self.run(items.get_part, container, start, stop)
         return self.subscript(container, self.evaluate(node.slice))
 
     def _only_looked_up(self, node: ast.expr) -> Operand:
@@ -159,7 +180,7 @@ class Expressions(Intrinsics):
         if len(parts) == 1:
             return parts[0]
         if len(parts) == 2:
-            return self.run(shortcuts.add, *parts, Known(False))
+            return self.run(quick_arithmetic.add, *parts, Known(False))
         return self.run(text.join, Known(""), Pack(tuple(parts)))
 
     def visit_FormattedValue(self, node: ast.FormattedValue) -> Operand:
@@ -173,3 +194,8 @@ class Expressions(Intrinsics):
             )
         spec = self.evaluate(node.format_spec) if node.format_spec else Known("")
         return self.run(formatting.field, value, spec)
+
+
+def _are_single(*indexes: ast.expr) -> bool:
+    """Whether each index may name a single place on one axis."""
+    return not any(isinstance(each, ast.Slice | ast.Tuple | ast.Starred) for each in indexes)

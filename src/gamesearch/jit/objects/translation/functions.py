@@ -22,6 +22,8 @@ from gamesearch.jit.objects.translation.scopes import (
 from gamesearch.jit.readers import ABSENT, imported_by
 
 _SOURCE = ".0"
+_TINY = 60
+"""The most syntax nodes in a function that is always inlined."""
 
 
 class SharedName(Exception):
@@ -40,7 +42,18 @@ class Translator(Contexts):
             self._generator(linkage, count)
             return
         self._body([f"%a{place}" for place in range(count)])
-        self.close(linkage, routine.symbol, count, "alwaysinline" if routine.is_inline else "")
+        self.close(linkage, routine.symbol, count, self._inlining())
+
+    def _inlining(self) -> str:
+        """The attribute that tells LLVM whether to inline this function."""
+        if self.routine.is_inline:
+            return "alwaysinline"
+        if self.world.package:  # A quick path must not pay for the registers of its slow one.
+            return "noinline"
+        # LLVM counts the slow paths in a function's size, so it would leave even `inside(r, c)`.
+        nodes, bulky = self.routine.nodes, ast.For | ast.While | ast.comprehension | ast.Call
+        is_tiny = len(nodes) <= _TINY and not any(isinstance(node, bulky) for node in nodes)
+        return "alwaysinline" if is_tiny and not self.is_runtime else ""
 
     def close(self, linkage: str, symbol: str, count: int, attributes: str = "") -> None:
         """Write the way out for failures, and add the function to the module."""
@@ -48,7 +61,7 @@ class Translator(Contexts):
         if can_fail and not self.is_runtime:
             self.run(calls.note_site, Register(self.code.load(self.site), int))
         self.code.fail()
-        is_inline = attributes == "alwaysinline"
+        is_inline = self.routine.is_inline
         result, flag = ("i64", "ptr %flag, ") if is_inline else (ir.OUTCOME, "")
         heading = f"define {linkage} {result} {symbol}({flag}{ir.parameter_list(count)})"
         definition = self.code.definition(f"{heading} nounwind {attributes}", is_inline)

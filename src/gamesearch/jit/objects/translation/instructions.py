@@ -12,6 +12,7 @@ from gamesearch.jit.objects.translation.ir import Code, Module
 from gamesearch.jit.objects.translation.operands import Kind
 
 _BLOCK = f"<{SLACK_WORDS} x i64>"
+_EIGHT = "<8 x i64>"
 
 
 class Instruction(NamedTuple):
@@ -34,11 +35,25 @@ def _overflows(name: str) -> Instruction:
     return Instruction((int, int), bool, call + "; extractvalue {{i64, i1}} %_, 1")
 
 
+def _on_eight_words(test: str) -> Instruction:
+    """Test each of the eight words at an address against one word, and give a bit for each."""
+    lines = (
+        f"insertelement {_EIGHT} poison, i64 {{1}}, i64 0",
+        f"shufflevector {_EIGHT} %_, {_EIGHT} poison, <8 x i32> zeroinitializer",
+        f"load {_EIGHT}, ptr {{p0}}, align 8",
+        test,
+        "bitcast <8 x i1> %_ to i8",
+        "zext i8 %_ to i64",
+    )
+    return Instruction((int, int), int, "; ".join(lines))
+
+
 INSTRUCTIONS = {
     "assume": Instruction((bool,), None, "call void @llvm.assume(i1 {0})"),
     "below": Instruction((int, int), bool, "icmp ult i64 {0}, {1}"),
     "shift_down": Instruction((int, int), int, "lshr i64 {0}, {1}"),
     "divide_unsigned": Instruction((int, int), int, "udiv i64 {0}, {1}"),
+    "rest_unsigned": Instruction((int, int), int, "urem i64 {0}, {1}"),
     "funnel_left": _intrinsic("fshl", int, 3),
     "funnel_right": _intrinsic("fshr", int, 3),
     "swap_bytes": _intrinsic("bswap", int, 1),
@@ -72,8 +87,11 @@ INSTRUCTIONS = {
     "move_block": Instruction(
         (int, int),
         None,
-        f"load {_BLOCK}, ptr {{p1}}, align 8; store {_BLOCK} %_, ptr {{p0}}, align 8",
+        f"load {_BLOCK}, ptr {{p1}}, align 1; store {_BLOCK} %_, ptr {{p0}}, align 1",
     ),
+    "words_equal": _on_eight_words(f"icmp eq {_EIGHT} %_, %__"),
+    "words_less": _on_eight_words(f"icmp slt {_EIGHT} %_, %__"),
+    "words_lacking": _on_eight_words(f"and {_EIGHT} %_, %__; icmp eq {_EIGHT} %_, zeroinitializer"),
     "clear": Instruction(
         (int, int), None, "call void @llvm.memset.p0.i64(ptr {p0}, i8 0, i64 {1}, i1 false)"
     ),

@@ -15,6 +15,7 @@ from gamesearch.jit.objects.runtime import calls, layout, primitives, sequences,
 from gamesearch.jit.objects.runtime.primitives import MISSING
 from gamesearch.jit.objects.translation import instructions, synthetic
 from gamesearch.jit.objects.translation.calls import Calls
+from gamesearch.jit.objects.translation.comparisons import is_plain
 from gamesearch.jit.objects.translation.operands import (
     NOTHING,
     Arguments,
@@ -25,7 +26,6 @@ from gamesearch.jit.objects.translation.operands import (
     Super,
     is_number,
 )
-from gamesearch.jit.objects.translation.operators import is_plain
 
 # On constants these give a constant.
 _FOLDED = (
@@ -72,7 +72,10 @@ class Intrinsics(Calls):
         return self._by_name(function, given) if given else None
 
     def _make_room(self, kind: type, keywords: list[str]) -> None:
-        """Keywords that `__init__` takes with `**` usually become attributes."""
+        """Give a class slots for the keywords that its `__init__` takes with `**`.
+
+        They usually become attributes.
+        """
         info = self.world.class_info(kind)
         if info and info.has_dict and (init := self.world.find(kind, "__init__")):
             function = self.world.plain_function(init.value)
@@ -83,6 +86,10 @@ class Intrinsics(Calls):
                         info.add_slot(name)
 
     def _by_name(self, function: Any, given: tuple[Operand, ...]) -> Operand | None:
+        """A call that makes an object of a known class, or `getattr` or the like.
+
+        Otherwise `None`.
+        """
         first = given[0]
         if isinstance(first, Known) and isinstance(first.value, type):
             info = function in (
@@ -149,6 +156,7 @@ class Intrinsics(Calls):
         return self.give_up("it calls super() in a way that has no compiled form")
 
     def _primitive(self, function: Any, given: tuple[Operand, ...]) -> Operand | None:
+        """A call of one of `runtime/primitives.py`, or `None` for any other function."""
         emit, kinds = self.code.emit, [self.kind(each) for each in given]
         if (function is min or function is max) and len(given) == 2 and set(kinds) == {int}:
             first, second = (self.convert(each, int) for each in given)

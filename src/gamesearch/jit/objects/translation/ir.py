@@ -12,7 +12,9 @@ _RETURN = (
 )
 # LLVM does not see through a pair at a join, so a function that is always inlined sets a flag.
 _INLINE_RETURN = ("store i1 %failed, ptr %flag", "ret i64 %word")
-_WEIGHTS = {0: "", -1: ", !prof !0", 1: ', !prof !{!"branch_weights", i32 50, i32 1}'}
+_WEIGHTS = {0: "", -1: ", !prof !0", 1: ', !prof !{!"branch_weights", i32 200, i32 1}'}
+# LLVM moves work out of a loop's rare branches, and only moves it back if it has a profile.
+_PROFILED = '!prof !{!"function_entry_count", i64 1000}'
 # Loads of these cannot be changed by stores to the others, which lets LLVM keep them in registers.
 _APART = ("header", "length", "at", "item")
 _METADATA = [
@@ -87,9 +89,12 @@ class Code:
         self.branch(condition, label, rest, -unlikely)
         self.block = rest
 
-    def switch(self, word: str, default: str, cases: dict[int, str]) -> None:
+    def switch(
+        self, word: str, default: str, cases: dict[int, str], *, is_default_rare: bool = False
+    ) -> None:
         table = " ".join(f"i64 {number}, label %{label}" for number, label in cases.items())
-        self.end(f"switch i64 {word}, label %{default} [{table}]")
+        weights = f', !prof !{{!"branch_weights", i32 1{", i32 200" * len(cases)}}}'
+        self.end(f"switch i64 {word}, label %{default} [{table}]{weights * is_default_rare}")
 
     def slot(self) -> str:
         place = self.register()
@@ -114,7 +119,7 @@ class Code:
         self.block = None
 
     def definition(self, heading: str, is_inline: bool = False) -> str:
-        lines = [f"{heading} {{", *self.prologue, f"br label %{self.first}"]
+        lines = [f"{heading} {_PROFILED} {{", *self.prologue, f"br label %{self.first}"]
         for label, instructions in self._blocks.items():
             lines += [f"{label}:", *(instructions or ["unreachable"])]
         if self._exits:

@@ -59,12 +59,30 @@ class Streams(Expressions):
         return self.stream_of(source)
 
     def stream_of(self, source: Operand) -> Stream:
-        """A stream of the items of an object that has been made."""
+        """A stream of the items of a value."""
+        if isinstance(source, Pack):
+            rows = [row.items for row in source.items if isinstance(row, Pack)]
+            if len(rows) == len(source.items) and len(set(map(len, rows))) == 1:
+                return self._flattened(rows)
         next_item = self._cursor(source)
 
         def each(body: Body) -> None:
             with self._loop() as done:
                 body(next_item(done))
+
+        return Stream(each)
+
+    def _flattened(self, rows: list[tuple[Operand, ...]]) -> Stream:
+        """Loop over `((a, b), (c, d))` by way of `(a, b, c, d)`, so that no row need be made."""
+        flat = tuple(item for row in rows for item in row)
+        kept, position = self.keep(Pack(flat)), self._counter(Known(0), Known(1))
+
+        def each(body: Body) -> None:
+            with self._loop() as done:
+                places = [position() for _ in rows[0]]
+                is_past = self.code.emit(f"icmp eq i64 {places[0].name}, {len(flat)}")
+                self.code.leave_if(is_past, done)
+                body(Pack(tuple(self.run(iteration.item_of, self.read(kept), at) for at in places)))
 
         return Stream(each)
 
@@ -79,11 +97,13 @@ class Streams(Expressions):
 
     def _counter(self, start: Operand, step: Operand) -> Callable[[], Register]:
         """A function that emits the next number of a count."""
-        variable, stride = self.keep(start, int), self.keep(step, int)
+        variable = self.keep(start, int)
+        kept = None if isinstance(step, Known) else self.keep(step, int)
 
         def take() -> Register:
             number = self.read(variable)
-            after = self.code.emit(f"add nsw i64 {number.name}, {self.read(stride).name}")
+            stride = self.convert(self.read(kept) if kept else step, int)
+            after = self.code.emit(f"add nsw i64 {number.name}, {stride}")
             self.write(variable, Register(after, int))
             return number
 

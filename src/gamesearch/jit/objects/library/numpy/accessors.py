@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from gamesearch.jit.objects.arrays import building, dtypes, indexing, views
+from gamesearch.jit.objects.arrays import buffers, building, dtypes, indexing, views
 from gamesearch.jit.objects.arrays.building import as_array
 from gamesearch.jit.objects.arrays.dtypes import BOOL
 from gamesearch.jit.objects.arrays.views import lengths
@@ -53,7 +53,7 @@ class Flat:
         else:
             items = shapes.flatten(array)
             indexing.put(items, _flat_index(index), value, ...)
-            views.scatter(array, items.at)
+            buffers.scatter(array, items.at)
 
     def __eq__(self, other: Value) -> Value:
         return shapes.flatten(self._array) == other

@@ -128,7 +128,8 @@ def median(a: Value, axis: Value = None) -> Value:
     if length == 0:
         raise GiveUp(UNSUPPORTED, a)
     return mean(
-        views.stretch(array, axis_of(place, array.ndim), length - 1 >> 1, 2 - length % 2), place
+        views.part_of_axis(array, axis_of(place, array.ndim), length - 1 >> 1, 2 - length % 2),
+        place,
     )
 
 
@@ -141,8 +142,8 @@ def differences(a: Value, n: int = 1, axis: int = -1) -> Value:
     for _ in range(n):
         length = max(lengths(array)[place] - 1, 0)
         later, earlier = (
-            views.stretch(array, place, 1, length),
-            views.stretch(array, place, 0, length),
+            views.part_of_axis(array, place, 1, length),
+            views.part_of_axis(array, place, 0, length),
         )
         array = elementwise.binary(NE if array.dtype == BOOL else SUB, later, earlier)
     return array
@@ -167,7 +168,7 @@ def is_among(element: Value, test_elements: Value, *, invert: bool = False) -> V
     made: Value = np.zeros(views.shape_of(array), bool)
     for place in range(others.size):
         made |= elementwise.binary(
-            EQ, array, views.without_axis(views.stretch(others, 0, place, 1), 0)
+            EQ, array, views.without_axis(views.part_of_axis(others, 0, place, 1), 0)
         )
     return as_array(~made) if invert else made
 
@@ -251,7 +252,10 @@ def _is_matrix_product(left: Value, right: Value, wanted: Value) -> bool:
 
 
 def _by_letters(array: Array, term: Value, letters: Value) -> Array:
-    """A view with an axis for each letter. One that comes twice goes along a diagonal."""
+    """A view with an axis for each letter of an `einsum` term.
+
+    A repeated letter takes a diagonal.
+    """
     view = views.view_of(array, len(letters))
     for axis in range(array.ndim):
         place: int = letters.index(term[axis])
@@ -259,7 +263,7 @@ def _by_letters(array: Array, term: Value, letters: Value) -> Array:
             raise GiveUp(views.NO_MATCH)
         lengths(view)[place] = lengths(array)[axis]
         strides(view)[place] += strides(array)[axis]
-    return views.settled(view)
+    return views.refreshed(view)
 
 
 @stands_for(np.convolve)

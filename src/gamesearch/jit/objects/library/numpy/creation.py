@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from gamesearch.jit.objects.arrays import building, dtypes, elementwise, indexing, views
+from gamesearch.jit.objects.arrays import buffers, building, dtypes, elementwise, indexing, views
 from gamesearch.jit.objects.arrays.building import array_of
 from gamesearch.jit.objects.arrays.dtypes import FLOAT64, INT64, OBJECT, STRING
 from gamesearch.jit.objects.runtime import formatting, layout
@@ -100,11 +100,11 @@ def new_array(object: Value, dtype: Value = None, *, copy: bool = True) -> Value
     code = code_of(dtype, array.dtype)
     if not copy or code == STRING:
         raise GiveUp(UNSUPPORTED, dtype)
-    return views.converted(array, code)
+    return buffers.converted(array, code)
 
 
 def _may_hold_items(value: Value) -> bool:
-    """NumPy would ask any other object whether it is an array of some kind."""
+    """Whether NumPy would ask an object if it is an array of some kind."""
     return is_a(value, SCALAR) or not hasattr(value, "__array__")
 
 
@@ -123,7 +123,7 @@ def in_c_order(a: Value, dtype: Value = None) -> Value:
     array: Array = as_array(a, dtype)
     if array.ndim == 0 or array.flags & layout.ORDER_UNKNOWN:
         return views.view_or_copy(array if array.ndim else views.reshaped(array, 1), array.dtype)
-    return array if array.flags & layout.CONTIGUOUS else views.copy(array, array.dtype)
+    return array if array.flags & layout.CONTIGUOUS else buffers.copy(array, array.dtype)
 
 
 @stands_for(np.fromiter)
@@ -151,7 +151,7 @@ def zeroed(made: Array) -> Array:
 
 @inline
 def _new(shape: Value, code: int) -> Array:
-    return views.allocated(views.outline_of(shape), STRING + 1 if code == STRING else code)
+    return views.allocated(views.shape_from(shape), STRING + 1 if code == STRING else code)
 
 
 def _like(model: Value, dtype: Value) -> Array:
@@ -259,7 +259,7 @@ def _maker_of(code: int) -> Value:
                 dtypes.cast(dtypes.bits_in(value), dtypes.dtype_in(value), code), code
             )
         if is_a(value, ARRAY):
-            return views.unless_single(views.converted(value, code))
+            return views.unless_single(buffers.converted(value, code))
         return views.unless_single(array_of(value, code))
 
     return make

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from gamesearch.jit.objects.arrays import dtypes, elementwise, indexing, views
+from gamesearch.jit.objects.arrays import buffers, dtypes, elementwise, indexing, views
 from gamesearch.jit.objects.arrays.building import as_array, is_rows
 from gamesearch.jit.objects.arrays.dtypes import BOOL, INT64, OBJECT
 from gamesearch.jit.objects.arrays.views import axis_of, lengths, strides
@@ -34,7 +34,7 @@ def concatenate(arrays: Value, /, axis: Value = 0) -> Array:
     if axis is None and not all(is_rows(each) for each in arrays):
         raise GiveUp(UNSUPPORTED, arrays)
     parts: Value = [shapes.flatten(each) if axis is None else as_array(each) for each in arrays]
-    made = views.twin(parts[0])
+    made = views.new_view(parts[0])
     place, total, dtype = axis_of(0 if axis is None else axis, made.ndim), 0, made.dtype
     made.flags = 0
     for each in parts:
@@ -53,11 +53,11 @@ def concatenate(arrays: Value, /, axis: Value = 0) -> Array:
     for each in parts:
         part = each
         if place == 0:
-            views.gather(part, part, dtype, made.at + start * strides(made)[0])
+            buffers.gather(part, part, dtype, made.at + start * strides(made)[0])
         else:
-            views.scatter(
-                views.stretch(made, place, start, lengths(part)[place]),
-                views.items_of(part, part, dtype),
+            buffers.scatter(
+                views.part_of_axis(made, place, start, lengths(part)[place]),
+                buffers.items_of(part, part, dtype),
             )
         start += lengths(part)[place]
     return made
@@ -126,20 +126,20 @@ def insert(arr: Value, obj: int, values: Value, axis: Value = None) -> Value:
     if given.ndim > array.ndim:
         raise GiveUp(views.NO_MATCH)
     given = views.moved_axis(shapes.at_least(given, array.ndim), 0, place)
-    middle, cut = views.twin(array), obj + length if obj < 0 else obj
+    middle, cut = views.new_view(array), obj + length if obj < 0 else obj
     lengths(middle)[place] = lengths(given)[place]
     indexing.assign(views.allocated(_writable(middle), array.dtype), given)
     before, after = (
-        views.stretch(array, place, 0, cut),
-        views.stretch(array, place, cut, length - cut),
+        views.part_of_axis(array, place, 0, cut),
+        views.part_of_axis(array, place, cut, length - cut),
     )
     return _in_some_order(concatenate((before, middle, after), place))
 
 
 @inline
-def _writable(outline: Array) -> Array:
-    outline.flags = 0
-    return outline
+def _writable(array: Array) -> Array:
+    array.flags = 0
+    return array
 
 
 @stands_for(np.resize)
@@ -147,7 +147,7 @@ def resize(a: Value, new_shape: Value) -> Value:
     array = shapes.flatten(a)
     if array.size == 0:
         raise GiveUp(UNSUPPORTED, a)
-    made = views.allocated(views.outline_of(new_shape), array.dtype)
+    made = views.allocated(views.shape_from(new_shape), array.dtype)
     for place in range(made.size):
         made.at[place] = array.at[place] if place < array.size else made.at[place - array.size]
     return made
@@ -163,7 +163,7 @@ def stack_in_depth(tup: Value) -> Value:
 
 @stands_for(np.block)
 def block(arrays: Value) -> Value:
-    """For a list of lists of matrices or less."""
+    """`np.block`, for a list of lists of arrays with at most two axes."""
     if type(arrays) is not list or not all(type(row) is list for row in arrays):
         raise GiveUp(UNSUPPORTED, arrays)
     if any(is_sequence(each) or np.ndim(each) > 2 for row in arrays for each in row):
@@ -188,7 +188,7 @@ class ColumnJoiner:
 
 
 def _parts_to_join(key: Value) -> Value:
-    """As arrays. Python's numbers adapt to the dtype of the rest."""
+    """The parts as arrays. Python's numbers take on the dtype of the rest."""
     given = key if is_a(key, TUPLE) else (key,)
     parts = [_counted(each) if is_a(each, SLICE) else elementwise.operand(each) for each in given]
     strong = [each for each in parts if not elementwise.is_weak(each)]
@@ -223,8 +223,8 @@ def roll(a: Value, shift: Value, axis: Value = None) -> Value:
 
 
 def _rolled(array: Array, shift: int, length: int, inner: int) -> Array:
-    made = views.allocated(_writable(views.twin(array)), array.dtype)
-    items, block, cut = views.own_items(array), length * inner, shift % max(length, 1) * inner
+    made = views.allocated(_writable(views.new_view(array)), array.dtype)
+    items, block, cut = buffers.own_items(array), length * inner, shift % max(length, 1) * inner
     for start in range(0, made.size, max(block, 1)):
         memory.copy_words(made.at + (start + cut), items + start, block - cut)
         memory.copy_words(made.at + start, items + (start + block - cut), cut)
@@ -234,7 +234,7 @@ def _rolled(array: Array, shift: int, length: int, inner: int) -> Array:
 @stands_for(np.tile)
 def tile(A: Value, reps: Value) -> Value:
     counts = tuple(reps) if is_sequence(reps) else (reps,)
-    array = views.copy(shapes.at_least(A, len(counts)), as_array(A).dtype)
+    array = buffers.copy(shapes.at_least(A, len(counts)), as_array(A).dtype)
     for turn, count in enumerate(counts):
         array = concatenate([array] * count, turn - len(counts))
     return array if views.is_in_c_order(as_array(A)) else _in_some_order(array)
@@ -246,7 +246,7 @@ def repeat(a: Value, repeats: Value, axis: Value = None) -> Value:
     place, counts = axis_of(0 if axis is None else axis, array.ndim), as_array(repeats)
     if counts.ndim > 1 or counts.dtype > INT64 or np.any(np.less(counts, 0)):
         raise GiveUp(UNSUPPORTED, repeats)
-    each = views.fitted(counts, views.row(lengths(array)[place], INT64), INT64)
+    each = buffers.items_to_assign(counts, views.row(lengths(array)[place], INT64), INT64)
     picks = [at for at in range(lengths(array)[place]) for _ in range(each[at])]
     return np.take(array, picks, place)
 
@@ -258,9 +258,9 @@ def pad(
     inner, given = as_array(array), as_array(pad_width)
     if given.ndim > 2 or given.dtype != INT64 or inner.ndim == 0:
         raise GiveUp(UNSUPPORTED, pad_width)
-    pairs, made = views.outline(2), _writable(views.twin(inner))
+    pairs, made = views.new_shape(2), _writable(views.new_view(inner))
     pairs.length2, pairs.length3 = inner.ndim, 2
-    widths = views.fitted(given, views.settled(pairs), INT64)
+    widths = buffers.items_to_assign(given, views.refreshed(pairs), INT64)
     for axis in range(inner.ndim):
         if (widths[2 * axis] | widths[2 * axis + 1]) >> 30:
             raise GiveUp(UNSUPPORTED, pad_width)
@@ -272,7 +272,7 @@ def pad(
             made, views.unless_single(as_array(value)) if made.dtype == OBJECT else value
         )
         for axis in range(inner.ndim):
-            view = views.stretch(view, axis, widths[2 * axis], lengths(inner)[axis])
+            view = views.part_of_axis(view, axis, widths[2 * axis], lengths(inner)[axis])
         indexing.assign(view, inner)
     elif mode in ("edge", "wrap") and constant_values is MISSING and inner.size:
         made = inner

@@ -3,6 +3,7 @@
 import numpy as np
 
 from gamesearch.jit.objects.arrays import (
+    buffers,
     building,
     dtypes,
     elementwise,
@@ -202,10 +203,10 @@ class ArrayMethods(_Shared):
         return float(_number_in(self))
 
     def __copy__(self: Value, /) -> Value:
-        return views.converted(self, as_array(self).dtype)
+        return buffers.converted(self, as_array(self).dtype)
 
     def __deepcopy__(self: Value, memo: Value, /) -> Value:
-        made = views.converted(self, as_array(self).dtype)
+        made = buffers.converted(self, as_array(self).dtype)
         for place in range(made.size if made.dtype == OBJECT else 0):
             made.at[place] = raw(copying.deepcopy(tagged(made.at[place]), memo))
         return made
@@ -220,7 +221,7 @@ class ArrayMethods(_Shared):
     def copy(self: Value, order: Value = "C") -> Value:
         if order != "C":
             raise GiveUp(UNSUPPORTED, order)
-        return views.copy(self, as_array(self).dtype)
+        return buffers.copy(self, as_array(self).dtype)
 
     def view(self: Value, dtype: Value = None) -> Value:
         return packing.viewed_as(self, creation.code_of(dtype, as_array(self).dtype))

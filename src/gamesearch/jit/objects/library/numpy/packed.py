@@ -9,7 +9,7 @@ from gamesearch.jit.objects.runtime.values import UNSUPPORTED
 
 
 class PackedArray:
-    """Its kind is `OPAQUE`, so all other code gives up on it."""
+    """The methods of a packed array. Its kind is `OPAQUE`, so all other code gives up on one."""
 
     stands_for = np.ndarray
 

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from gamesearch.jit.objects.arrays import dtypes, views
+from gamesearch.jit.objects.arrays import buffers, dtypes, views
 from gamesearch.jit.objects.arrays.building import as_array
 from gamesearch.jit.objects.arrays.dtypes import BOOL, FLOAT32, FLOAT64, OBJECT, UINT8
 from gamesearch.jit.objects.arrays.views import axis_of
@@ -25,7 +25,7 @@ def pack_bits(a: Value, /, axis: Value = None, bitorder: Value = "big") -> Value
     if rows.dtype >= FLOAT32:
         raise GiveUp(UNSUPPORTED, a)
     width, flip = rows.length3, 7 if bitorder == "big" else 0
-    made, items = _rows_like(rows, width + 7 >> 3), views.own_items(rows)
+    made, items = _rows_like(rows, width + 7 >> 3), buffers.own_items(rows)
     for row in range(rows.size // max(width, 1)):
         packed, bits = made.at + row * made.length3, items + row * width
         for place in range(width):
@@ -44,7 +44,7 @@ def unpack_bits(
     )
     if rows.dtype != UINT8 or not 0 <= width <= 8 * rows.length3:
         raise GiveUp(UNSUPPORTED, a)
-    made, items = _rows_like(rows, width), views.own_items(rows)
+    made, items = _rows_like(rows, width), buffers.own_items(rows)
     for row in range(made.size // max(width, 1)):
         for place in range(width):
             byte = items[row * rows.length3 + (place >> 3)]
@@ -62,7 +62,7 @@ def _as_rows(value: Value, axis: Value, bitorder: Value) -> Array:
 
 
 def _rows_like(rows: Array, width: int) -> Array:
-    made = views.twin(rows)
+    made = views.new_view(rows)
     made.length3, made.flags = width, ORDER_UNKNOWN if rows.ndim > 1 else 0
     return creation.zeroed(views.allocated(made, UINT8))
 
@@ -92,7 +92,7 @@ def from_bytes(buffer: Text, dtype: Value = None) -> Value:
 def viewed_as(array: Array, dtype: int) -> Array:
     """`array.view(dtype)`."""
     if dtype == array.dtype:
-        return views.twin(array)
+        return views.new_view(array)
     is_as_wide = dtypes.item_size(dtype) == dtypes.item_size(array.dtype)
     if not (is_as_wide and dtypes.is_integer(dtype) and array.dtype < FLOAT32):
         raise GiveUp("it views an array as a dtype of another size or kind")

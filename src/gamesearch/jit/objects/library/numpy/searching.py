@@ -4,7 +4,7 @@ import itertools
 
 import numpy as np
 
-from gamesearch.jit.objects.arrays import elementwise, indexing, sorting, views
+from gamesearch.jit.objects.arrays import buffers, elementwise, indexing, sorting, views
 from gamesearch.jit.objects.arrays.building import array_of, as_array
 from gamesearch.jit.objects.arrays.dtypes import BOOL, FLOAT64, INT8, INT64
 from gamesearch.jit.objects.arrays.kernels import combined
@@ -19,7 +19,7 @@ from gamesearch.jit.objects.runtime.values import UNSUPPORTED, is_a, is_sequence
 @stands_for(np.take)
 def take(a: Value, indices: Value, axis: Value = None) -> Value:
     array = shapes.flatten(a) if axis is None else as_array(a)
-    picks = views.copy(_places_in(indices), INT64)
+    picks = buffers.copy(_places_in(indices), INT64)
     place = 0 if axis is None else axis_of(axis, array.ndim)
     made: Array = indexing.get(array, (*(slice(None),) * place, picks) if place else picks, ...)
     if array.ndim + picks.ndim > 1:
@@ -59,8 +59,8 @@ def put(a: Array, ind: Value, v: Value) -> None:
         raise GiveUp(UNSUPPORTED, a)
     items, picks = shapes.flatten(a), shapes.flatten(_places_in(ind))
     given = np.resize(np.array(v, creation.DType(a.dtype)), picks.size)
-    indexing.put(items, views.copy(picks, INT64), given, ...)
-    views.scatter(a, items.at)
+    indexing.put(items, buffers.copy(picks, INT64), given, ...)
+    buffers.scatter(a, items.at)
 
 
 @stands_for(np.copyto)
@@ -72,7 +72,7 @@ def copy_to(dst: Array, src: Value, *, where: Value = True) -> None:
         source = elementwise.as_dtype(source, elementwise.common_dtype(dst, source))
     if not elementwise.may_cast(as_array(source).dtype, dst.dtype):
         raise GiveUp(UNSUPPORTED, src)
-    source = views.converted(as_array(source), dst.dtype)
+    source = buffers.converted(as_array(source), dst.dtype)
     indexing.assign(dst, source if where is True else np.where(where, source, dst))
 
 
@@ -130,7 +130,7 @@ def where(condition: Value, x: Value = MISSING, y: Value = MISSING, /) -> Value:
 @stands_for(np.ndindex)
 def indices(*shape: Value) -> Value:
     sizes = shape[0] if len(shape) == 1 and is_sequence(shape[0]) else shape
-    return itertools.product(*[range(length) for length in views.shape_of(views.outline_of(sizes))])
+    return itertools.product(*[range(length) for length in views.shape_of(views.shape_from(sizes))])
 
 
 @stands_for(np.ndenumerate)
@@ -141,15 +141,15 @@ def numbered(arr: Value) -> Value:
 
 @stands_for(np.unravel_index)
 def unravel(indices: Value, shape: Value) -> Value:
-    outline, rest = views.outline_of(shape), views.copy(_places_in(indices), INT64)
-    if views.settled(outline).size == 0 or outline.ndim == 0 or rest.size == 0:
+    bounds, rest = views.shape_from(shape), buffers.copy(_places_in(indices), INT64)
+    if views.refreshed(bounds).size == 0 or bounds.ndim == 0 or rest.size == 0:
         raise GiveUp(UNSUPPORTED, indices)
     for place in range(rest.size):
-        if not 0 <= rest.at[place] < outline.size:
+        if not 0 <= rest.at[place] < bounds.size:
             raise ValueError
-    made = sequences.new_tuple(outline.ndim)
-    for axis in range(outline.ndim - 1, -1, -1):
-        part, length = views.like(rest, INT64), lengths(outline)[axis]
+    made = sequences.new_tuple(bounds.ndim)
+    for axis in range(bounds.ndim - 1, -1, -1):
+        part, length = views.like(rest, INT64), lengths(bounds)[axis]
         for place in range(rest.size):
             part.at[place], rest.at[place] = rest.at[place] % length, rest.at[place] // length
         made.at[axis] = views.unless_single(part)
@@ -158,15 +158,15 @@ def unravel(indices: Value, shape: Value) -> Value:
 
 @stands_for(np.ravel_multi_index)
 def ravel_index(multi_index: Value, dims: Value) -> Value:
-    outline = views.outline_of(dims)
-    if len(multi_index) != outline.ndim or views.settled(outline).size == 0 or outline.ndim == 0:
+    bounds = views.shape_from(dims)
+    if len(multi_index) != bounds.ndim or views.refreshed(bounds).size == 0 or bounds.ndim == 0:
         raise GiveUp(UNSUPPORTED, dims)
     total: Value = 0
-    for axis in range(outline.ndim):
-        part: Value = views.converted(_places_in(multi_index[axis]), INT64)
-        if np.size(part) == 0 or np.min(part) < 0 or np.max(part) >= lengths(outline)[axis]:
+    for axis in range(bounds.ndim):
+        part: Value = buffers.converted(_places_in(multi_index[axis]), INT64)
+        if np.size(part) == 0 or np.min(part) < 0 or np.max(part) >= lengths(bounds)[axis]:
             raise GiveUp("an index array is out of range")
-        total = total * lengths(outline)[axis] + part
+        total = total * lengths(bounds)[axis] + part
     return total
 
 
@@ -212,8 +212,8 @@ def unique(ar: Value, *, return_counts: bool = False) -> Value:
         if found == 0 or combined(NE, items.at[found - 1], items.at[place], items.dtype):
             items.at[found], counts.at[found], found = items.at[place], 0, found + 1
         counts.at[found - 1] += 1
-    distinct = views.stretch(items, 0, 0, found)
-    return (distinct, views.stretch(counts, 0, 0, found)) if return_counts else distinct
+    distinct = views.part_of_axis(items, 0, 0, found)
+    return (distinct, views.part_of_axis(counts, 0, 0, found)) if return_counts else distinct
 
 
 @stands_for(np.setdiff1d)
@@ -240,7 +240,7 @@ def place_among(a: Value, v: Value, side: Value = "left") -> Value:
     sorting.require_order(wanted)
     if row.ndim != 1 or side not in ("left", "right") or np.any(row[1:] < row[:-1]):
         raise GiveUp(UNSUPPORTED, a)
-    column: Value = shapes.expand(views.copy(wanted, wanted.dtype), -1)
+    column: Value = shapes.expand(buffers.copy(wanted, wanted.dtype), -1)
     return np.sum(column > row if side == "left" else column >= row, -1)
 
 
@@ -249,7 +249,7 @@ def count_each(x: Value, /, weights: Value = None, minlength: int = 0) -> Value:
     array = as_array(x)
     if array.ndim != 1 or array.dtype > INT64 or minlength < 0:
         raise GiveUp(UNSUPPORTED, x)
-    items, length = views.own_items(array), minlength
+    items, length = buffers.own_items(array), minlength
     for place in range(array.size):
         if not 0 <= items[place] < 1 << 30:
             raise GiveUp(UNSUPPORTED, x)
@@ -262,5 +262,5 @@ def count_each(x: Value, /, weights: Value = None, minlength: int = 0) -> Value:
     if not views.same_shape(array, as_array(weights)) or array.size == 0:
         raise GiveUp(views.NO_MATCH)
     made.dtype = FLOAT64
-    np.add.at(made, views.copy(array, INT64), views.copy(ufuncs.as_floats(weights), FLOAT64))
+    np.add.at(made, buffers.copy(array, INT64), buffers.copy(ufuncs.as_floats(weights), FLOAT64))
     return made

@@ -4,7 +4,7 @@ import itertools
 
 import numpy as np
 
-from gamesearch.jit.objects.arrays import indexing, views
+from gamesearch.jit.objects.arrays import buffers, indexing, views
 from gamesearch.jit.objects.arrays.building import as_array, is_rows
 from gamesearch.jit.objects.arrays.views import axis_of, lengths, strides
 from gamesearch.jit.objects.library.numpy import creation
@@ -66,7 +66,7 @@ def in_order(a: Value, order: Value) -> Array:
 def flatten(a: Value) -> Array:
     array = as_array(a)
     made = views.row(array.size, array.dtype)
-    views.gather(array, array, array.dtype, made.at)
+    buffers.gather(array, array, array.dtype, made.at)
     return made
 
 
@@ -82,7 +82,7 @@ def swap_axes(a: Value, axis1: int, axis2: int) -> Value:
 
 @stands_for(np.moveaxis)
 def move_axis(a: Value, source: int, destination: int) -> Value:
-    array = views.twin(as_array(a))
+    array = views.new_view(as_array(a))
     return views.moved_axis(array, axis_of(source, array.ndim), axis_of(destination, array.ndim))
 
 
@@ -131,7 +131,7 @@ def rotate(m: Value, k: int = 1, axes: Value = (0, 1)) -> Value:
     first, second = axes
     if axis_of(first, array.ndim) == axis_of(second, array.ndim):
         raise GiveUp(UNSUPPORTED, axes)
-    array = views.twin(array)
+    array = views.new_view(array)
     for _ in range(k & 3):
         array = views.swapped(views.flipped(array, second), first, second)
     return array
@@ -167,7 +167,7 @@ def windows(x: Value, window_shape: Value, axis: Value = None) -> Value:
     array = as_array(x)
     sizes = window_shape if is_sequence(window_shape) else (window_shape,)
     axes = range(array.ndim) if axis is None else axis if is_sequence(axis) else (axis,)
-    view = views.twin(array)
+    view = views.new_view(array)
     for length, each in zip(sizes, axes, strict=True):
         place = axis_of(each, array.ndim)
         if not 0 < length <= lengths(view)[place]:
@@ -202,15 +202,15 @@ def as_matrix(a: Value, /) -> Value:
 
 @stands_for(np.broadcast_to)
 def broadcast(array: Value, shape: Value) -> Value:
-    source, wanted = as_array(array), views.outline_of(shape)
-    view = views.twin(at_least(source, wanted.ndim))
+    source, wanted = as_array(array), views.shape_from(shape)
+    view = views.new_view(at_least(source, wanted.ndim))
     for axis in range(view.ndim):
         if view.ndim > wanted.ndim or lengths(view)[axis] not in (1, lengths(wanted)[axis]):
             raise GiveUp(views.NO_MATCH)
         if lengths(view)[axis] == 1:
             lengths(view)[axis], strides(view)[axis] = lengths(wanted)[axis], 0
     view.flags |= READ_ONLY
-    return views.settled(view)
+    return views.refreshed(view)
 
 
 @stands_for(np.array_split)
@@ -290,12 +290,12 @@ def on_axis(row: Array, axis: int, ndim: int) -> Array:
     """A view of a row with axes of length 1 round it."""
     view = views.view_of(row, ndim)
     lengths(view)[axis], strides(view)[axis] = row.length3, row.stride3
-    return views.settled(view)
+    return views.refreshed(view)
 
 
 @stands_for(np.indices)
 def grid_places(dimensions: Value, dtype: Value = int, sparse: bool = False) -> Value:
-    sizes = views.shape_of(views.outline_of(tuple(dimensions)))
+    sizes = views.shape_of(views.shape_from(tuple(dimensions)))
     rows = [
         on_axis(np.arange(each, dtype=dtype), axis, len(sizes)) for axis, each in enumerate(sizes)
     ]
@@ -316,7 +316,7 @@ def mesh(*xi: Value, indexing: Value = "xy") -> Value:
         broadcast(on_axis(row, axis, len(rows)), sizes)
         for row, axis in zip(rows, axes, strict=True)
     ]
-    return tuple(views.copy(each, as_array(each).dtype) for each in made)
+    return tuple(buffers.copy(each, as_array(each).dtype) for each in made)
 
 
 @methods_of(type(np.s_))

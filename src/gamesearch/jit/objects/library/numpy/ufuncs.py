@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from gamesearch.jit.objects.arrays import dtypes, elementwise, reductions, unary, views
+from gamesearch.jit.objects.arrays import buffers, dtypes, elementwise, reductions, unary, views
 from gamesearch.jit.objects.arrays.building import as_array
 from gamesearch.jit.objects.arrays.dtypes import (
     BOOL,
@@ -87,7 +87,7 @@ _ROUNDS_INTS_AS_FLOATS = np.floor(1).dtype.kind == "f"
 _LARGEST_SINGLE, _LARGEST_DOUBLE = float(np.finfo(np.float32).max), float(np.finfo(np.float64).max)
 
 METHODS: dict[tuple[np.ufunc, str], Value] = {}
-"""The stand-ins for the methods of ufuncs."""
+"""The substitutes for the methods of ufuncs."""
 
 
 @inline
@@ -99,11 +99,11 @@ def truths(value: Value) -> Array:
     array = as_array(value)
     if array.dtype >= OBJECT:  # Of objects, the logical functions would give the objects.
         raise GiveUp(UNSUPPORTED, value)
-    return array if array.dtype == BOOL else views.converted(array, BOOL)
+    return array if array.dtype == BOOL else buffers.converted(array, BOOL)
 
 
 def _operand(value: Value) -> Value:
-    """A function, unlike an operator, makes an array of a string or of `None`."""
+    """A ufunc's operand. Unlike an operator, a ufunc makes an array of a string or of `None`."""
     return value if elementwise.is_weak(value) or is_a(value, SCALAR) else as_array(value)
 
 
@@ -161,12 +161,12 @@ def _apply_at(operation: int, array: Array, index: Value, other: Value) -> None:
     places = as_array(np.arange(array.size).reshape(views.shape_of(array))[index])
     if given.ndim > places.ndim:
         raise GiveUp(views.NO_MATCH)
-    items, others = views.copy(array, dtype).at, views.fitted(given, places, dtype)
-    picks = views.own_items(places)
+    items, others = buffers.copy(array, dtype).at, buffers.items_to_assign(given, places, dtype)
+    picks = buffers.own_items(places)
     for turn in range(places.size):
         word = combined(operation, items[picks[turn]], others[turn], dtype)
         items[picks[turn]] = dtypes.wrapped(word, dtype)
-    views.scatter(array, items)
+    buffers.scatter(array, items)
 
 
 for _ufunc, _operation in (_BINARY | _LOGICAL).items():
@@ -195,7 +195,7 @@ def rounded(a: Value, decimals: int = 0) -> Value:
     if not 0 <= decimals <= 15 or as_array(a).dtype == BOOL:
         raise GiveUp(UNSUPPORTED, decimals)
     if as_array(a).dtype < FLOAT32:
-        return views.unless_single(views.converted(array, as_array(a).dtype))
+        return views.unless_single(buffers.converted(array, as_array(a).dtype))
     scale: Value = decimals
     return unary.apply(unary.ROUND, array * 10**scale) / 10**scale
 
@@ -213,7 +213,9 @@ def clip(a: Value, a_min: Value = None, a_max: Value = None, out: Value = None) 
         raise GiveUp(UNSUPPORTED, a)
     array = as_array(a)
     if elementwise.is_weak(a_min) and a_max is not None:  # It adapts to both of the others.
-        array = views.converted(array, elementwise.common_dtype(array, elementwise.operand(a_max)))
+        array = buffers.converted(
+            array, elementwise.common_dtype(array, elementwise.operand(a_max))
+        )
     floored = array if a_min is None else elementwise.binary(MAXIMUM, array, a_min)
     return delivered(floored if a_max is None else elementwise.binary(MINIMUM, floored, a_max), out)
 
@@ -232,12 +234,12 @@ def as_floats(value: Value) -> Array:
     array = as_array(value)
     if array.dtype >= OBJECT:
         raise GiveUp(UNSUPPORTED, value)
-    return array if array.dtype >= FLOAT32 else views.converted(array, FLOAT64)
+    return array if array.dtype >= FLOAT32 else buffers.converted(array, FLOAT64)
 
 
 @stands_for(np.nan_to_num)
 def without_nans(x: Value, *, nan: Value = 0.0) -> Value:
-    made = views.converted(as_array(x), as_array(x).dtype)
+    made = buffers.converted(as_array(x), as_array(x).dtype)
     if made.dtype >= OBJECT or not elementwise.is_weak(nan):
         raise GiveUp(UNSUPPORTED, x)
     largest = _LARGEST_SINGLE if made.dtype == FLOAT32 else _LARGEST_DOUBLE
@@ -284,7 +286,7 @@ def count_bits(value: Value, /) -> Value:
     array = as_array(value)
     if not dtypes.is_integer(array.dtype):
         raise GiveUp(UNSUPPORTED, value)
-    made, items = views.like(array, dtypes.UINT8), views.own_items(array)
+    made, items = views.like(array, dtypes.UINT8), buffers.own_items(array)
     for place in range(made.size):
         word = items[place]
         made.at[place] = machine("ones", word if array.dtype == UINT64 else max(word, -word))
