@@ -26,7 +26,7 @@ from gamesearch.jit.objects.library.numpy import (
     shapes,
     ufuncs,
 )
-from gamesearch.jit.objects.runtime import copying, formatting, layout, sequences
+from gamesearch.jit.objects.runtime import copying, formatting, hashing, ints, layout, sequences
 from gamesearch.jit.objects.runtime.layout import (
     SCALAR,
     TUPLE,
@@ -39,7 +39,15 @@ from gamesearch.jit.objects.runtime.primitives import (
     raw,
     tagged,
 )
-from gamesearch.jit.objects.runtime.values import UNSUPPORTED, as_index, is_a, is_bool, plain
+from gamesearch.jit.objects.runtime.values import (
+    UNSUPPORTED,
+    as_float,
+    as_index,
+    float_in,
+    is_a,
+    is_bool,
+    plain,
+)
 
 _SCALARS = tuple(dtype.type for dtype in creation.DTYPES)
 _SCALAR_NAMES = tuple(f"np.{kind.__name__}(" for kind in _SCALARS)
@@ -149,6 +157,11 @@ def _number_in(array: Array) -> Value:
     return dtypes.python_value(array.at[0], array.dtype)
 
 
+def _truncated(number: Value) -> Value:
+    """`int` of a number. Every NumPy game has this, and `int` itself takes longer to compile."""
+    return ints.truncate(float_in(number)) if is_a(number, layout.FLOAT) else plain(number)
+
+
 @methods_of(np.ndarray)
 class ArrayMethods(_Shared):
     __matmul__ = products.matrix_product
@@ -197,10 +210,10 @@ class ArrayMethods(_Shared):
         return dtypes.is_true(array.at[0], array.dtype)
 
     def __int__(self: Value, /) -> Value:
-        return int(_number_in(self))
+        return _truncated(_number_in(self))
 
     def __float__(self: Value, /) -> Value:
-        return float(_number_in(self))
+        return as_float(_number_in(self))
 
     def __copy__(self: Value, /) -> Value:
         return buffers.converted(self, as_array(self).dtype)
@@ -248,7 +261,7 @@ class ScalarMethods(_Shared):
         return dtypes.is_true(dtypes.bits_in(self), dtypes.dtype_in(self))
 
     def __hash__(self: Value, /) -> Value:
-        return hash(dtypes.as_python(self))
+        return ints.signed(hashing.any_hash(dtypes.as_python(self)))
 
     def __index__(self: Value, /) -> Value:
         if not dtypes.is_integer(dtypes.dtype_in(self)):
@@ -256,10 +269,10 @@ class ScalarMethods(_Shared):
         return dtypes.as_python(self)
 
     def __int__(self: Value, /) -> Value:
-        return int(dtypes.as_python(self))
+        return _truncated(dtypes.as_python(self))
 
     def __float__(self: Value, /) -> Value:
-        return float(dtypes.as_python(self))
+        return as_float(dtypes.as_python(self))
 
     def __round__(self: Value, ndigits: Value = None, /) -> Value:
         if dtypes.dtype_in(self) == BOOL:
