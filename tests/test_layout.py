@@ -14,7 +14,6 @@ from tests.support import ROOT
 
 SOURCE = ROOT / "src" / "gamesearch"
 TESTS = ROOT / "tests"
-TESTED_THROUGH_THEIR_USERS = {"kernel"}
 LAYERS = [
     {"__main__"},
     {"cli"},
@@ -30,9 +29,9 @@ LAYERS = [
     {"table"},
     {"storage"},
     {"jit"},
-    {"introspection"},
     {"kernel"},
     {"game", "result", "options"},
+    {"introspection"},
     {"score", "errors", "bits"},
 ]
 LEVEL = {part: level for level, layer in enumerate(LAYERS) for part in layer}
@@ -103,7 +102,7 @@ def test_the_tests_mirror_the_source():
     folders = {path.parent.relative_to(TESTS) for path in TESTS.rglob("test_*.py")}
     assert {str(each) for each in folders - packages} == {"examples"}
     untested = {str(each) for each in packages - folders if len(each.parts) == 1}
-    assert untested <= TESTED_THROUGH_THEIR_USERS
+    assert untested == set()
 
 
 def test_no_name_of_a_module_starts_with_an_underscore():

@@ -13,6 +13,10 @@ class CompileError(GameSearchError):
     """A game cannot be compiled."""
 
 
+class ChangedStateError(GameError, CompileError):
+    """`play` changes the state that it is given. Programs catch this as either kind of error."""
+
+
 class IllegalMoveError(GameSearchError, ValueError):
     """A move is not legal in its position."""
 

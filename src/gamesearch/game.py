@@ -1,14 +1,16 @@
 """The Game protocol, and games as text: boards, move names and positions."""
 
 import json
-import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from operator import attrgetter
 from typing import Any, Final, Protocol, TypeVar
 
 import numpy as np
 
 from gamesearch.errors import FormatError, GameError, IllegalMoveError
+from gamesearch.introspection.attributes import attributes_of
+from gamesearch.introspection.freezer import equal
+from gamesearch.introspection.snapshot import snapshot
 
 State = TypeVar("State")
 Move = TypeVar("Move")
@@ -16,7 +18,21 @@ Move = TypeVar("Move")
 CHANCE: Final = -1
 """What `to_move` returns where dice or cards decide."""
 
+LARGEST_MOVE: Final = 20_000
+"""The most parts of a move that are looked into, to tell it from another."""
+
 REQUIRED_METHODS: Final = ("initial", "to_move", "moves", "play", "outcome")
+OPTIONAL_METHODS: Final = (
+    "key",
+    "evaluate",
+    "priority",
+    "candidates",
+    "bounds",
+    "noisy_moves",
+    "chances",
+)
+"""Those that a search may call."""
+_ADDRESS = " object at 0x"
 _required_methods = attrgetter(*REQUIRED_METHODS)
 
 
@@ -34,7 +50,7 @@ class Game(Protocol[State, Move]):
         """Whose turn it is. Player 0 maximises, and every other player minimises."""
 
     def moves(self, state: State, /) -> Iterable[Move]:
-        """The legal moves, always in the same order; at least one until the game is over."""
+        """The legal moves, in any order; at least one until the game is over."""
 
     def play(self, state: State, move: Move, /) -> State:
         """The state after `move`. It must leave `state` as it was."""
@@ -68,7 +84,21 @@ def render(game: Game[State, Any], state: State) -> str:
 def move_name(game: Game[State, Move], state: State, move: Move) -> str:
     """The move as people write it: the game's `move_name`, or `str`."""
     method = getattr(game, "move_name", None)
-    return str(method(state, move) if method else move)
+    if method:
+        return str(method(state, move))
+    name = str(move)
+    return _by_attributes(move, 3) if _ADDRESS in name else name
+
+
+def _by_attributes(value: Any, levels: int) -> str:
+    """Like `repr`, for objects whose own shows only an address, which no one could type again."""
+    if _ADDRESS not in (text := repr(value)):
+        return text
+    if isinstance(value, tuple | list):
+        return f"({', '.join(_by_attributes(each, levels) for each in value)})"
+    attributes = attributes_of(value).items() if levels else ()
+    parts = (f"{name}={_by_attributes(each, levels - 1)}" for name, each in attributes)
+    return f"{type(value).__name__}({', '.join(parts)})"
 
 
 def line_names(game: Game[State, Move], state: State, line: Iterable[Move]) -> list[str]:
@@ -101,15 +131,30 @@ def no_moves_error(state: object, member: str = "moves") -> GameError:
     )
 
 
-def same_move(one: Any, other: Any) -> bool:
-    """`one == other`, for moves that may be arrays, which compare item by item."""
-    if hasattr(one, "shape") or hasattr(other, "shape"):
+def index_of(move: object, moves: Sequence[object]) -> int | None:
+    """Where `move` is among `moves`. Moves that have no `==` of their own go by their contents."""
+    for is_same in (_are_equal, _have_equal_attributes, _have_equal_contents):
+        for index, each in enumerate(moves):
+            if is_same(each, move):
+                return index
+    return None
+
+
+def _are_equal(one: Any, other: Any) -> bool:
+    if hasattr(one, "shape") or hasattr(other, "shape"):  # Arrays compare item by item.
         return bool(np.array_equal(one, other))
-    return bool(one == other)
+    return equal(one, other)
 
 
-def index_of(move: Move, moves: Iterable[Move]) -> int:
-    return next(index for index, each in enumerate(moves) if same_move(each, move))
+def _have_equal_attributes(one: object, other: object) -> bool:
+    """This tells apart two moves of pieces that look alike, which their contents would not."""
+    attributes = attributes_of(one) if type(one) is type(other) else {}
+    return bool(attributes) and equal(attributes, attributes_of(other))
+
+
+def _have_equal_contents(one: object, other: object) -> bool:
+    contents = snapshot(one, LARGEST_MOVE) if type(one) is type(other) else None
+    return contents is not None and contents == snapshot(other, LARGEST_MOVE)
 
 
 def find_move(game: Game[State, Move], state: State, name: str | Move) -> Move:
@@ -124,9 +169,8 @@ def find_move(game: Game[State, Move], state: State, name: str | Move) -> Move:
         alike = [i for i, each in enumerate(names) if _fold(each) == _fold(name)]
         if len(alike) == 1:
             return moves[alike[0]]
-    for move in moves:
-        if same_move(move, name):
-            return move
+    if (index := index_of(name, moves)) is not None:
+        return moves[index]
     shown = ", ".join(names[:30]) + (", ..." if len(names) > 30 else "")
     raise IllegalMoveError(f"{name!r} is not a legal move here; the legal moves are {shown}")
 
@@ -150,10 +194,7 @@ def replay(
         moves = moves["moves"]
     if state is None:
         state = game.initial()
-    # Spaces and commas part names, but not inside brackets, so "(0, 1) (2, 2)" is two moves.
-    names = (
-        re.findall(r"(?:[(\[][^)\]]*[)\]]+|[^\s,])+", moves) if isinstance(moves, str) else moves
-    )
+    names = _split_names(moves) if isinstance(moves, str) else moves
     for number, name in enumerate(names, start=1):
         try:
             move = find_move(game, state, name)
@@ -168,6 +209,20 @@ def parse(game: Game[State, Any], text: str) -> State:
     method = getattr(game, "parse", None)
     state: State = method(text) if method else replay(game, text)
     return state
+
+
+def _split_names(text: str) -> list[str]:
+    """Spaces and commas part names, but not inside brackets, so "(0, 1) (2, 2)" is two moves."""
+    names, depth = [""], 0
+    for character in text:
+        depth = max(0, depth + (character in "([") - (character in ")]"))
+        if depth == 0 and (character.isspace() or character == ","):
+            names.append("")
+        else:
+            names[-1] += character
+    if depth:  # A bracket that is never closed is only a part of a name.
+        names[-1:] = names[-1].replace(",", " ").split()
+    return [name for name in names if name]
 
 
 def _fold(name: str) -> str:

@@ -1,14 +1,16 @@
 """What a searcher returns."""
 
+import math
 from collections.abc import Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from enum import Enum
 from typing import Any, Generic, TypeVar
 
-from gamesearch.score import PAYOFF_LIMIT, is_forced, plies_to_end, tidy
+from gamesearch.score import BEST_ESTIMATE, PAYOFF_LIMIT, is_forced, plies_to_end, tidy
 
 Move_co = TypeVar("Move_co", covariant=True)
 _Move = TypeVar("_Move")
+_AnyResult = TypeVar("_AnyResult", bound="Result[Any]")
 
 
 class Bound(Enum):
@@ -56,10 +58,12 @@ class Result(Generic[Move_co]):
     solved: bool
     """Whether the answer is proven, and no estimate."""
     winner: int | None
-    """0 or 1 where a win is proven; `None` for a draw or an open game."""
+    """0 or 1 where a win is proven; `None` for a draw, an open game, or a loss to several."""
     plies: int | None
     """The plies to a forced `WIN` or `LOSS`."""
     stats: Stats
+    _lost_to_several: bool = field(default=False, repr=False)
+    """Player 0 is proven to lose, but the search cannot say to which of its opponents."""
 
     def __str__(self) -> str:
         move = f"move {self.move}" if self.line else "no move"
@@ -68,20 +72,33 @@ class Result(Generic[Move_co]):
         return f"{move}: {self._verdict()} ({work})"
 
     def _verdict(self) -> str:
+        wins = "player 0 loses" if self._lost_to_several else f"player {self.winner} wins"
         if self.plies is not None:
             within = "in" if self.bound is Bound.EXACT else "within"
             unit = "ply" if self.plies == 1 else "plies"
-            return f"player {self.winner} wins {within} {self.plies} {unit}"
+            return f"{wins} {within} {self.plies} {unit}"
         relation = {Bound.EXACT: "", Bound.LOWER: "at least ", Bound.UPPER: "at most "}[self.bound]
-        if self.winner is not None:
+        if winning_side(self) is not None:
             margin = "" if is_forced(self.value) else f", value {relation}{self.value}"
-            return f"player {self.winner} wins{margin}"
+            return f"{wins}{margin}"
         if self.solved and self.value == 0:
             return "a draw"
         if is_forced(self.value) and self.bound is not Bound.EXACT:
             side = "WIN - " if self.value > 0 else "LOSS + "
             return f"value {relation}{side}{plies_to_end(self.value)}"
+        if abs(self.value) == BEST_ESTIMATE:
+            return f"value {relation}{math.copysign(math.inf, self.value)}, as an estimate"
         return f"value {relation}{self.value}"
+
+
+def winning_side(result: Result[Any]) -> int | None:
+    """0 if player 0 is proven to win, 1 if to lose, and otherwise `None`."""
+    return 1 if result._lost_to_several else result.winner
+
+
+def lost_to_several(result: _AnyResult) -> _AnyResult:
+    """A loss for player 0, without the claim that player 1 is the winner."""
+    return replace(result, winner=None, _lost_to_several=True)
 
 
 def total_of(stats: Iterable[Stats]) -> Stats:

@@ -9,7 +9,7 @@ import pytest
 import gamesearch as gs
 from gamesearch import CHANCE, WIN
 from gamesearch.adapters import OpenSpiel
-from gamesearch.adapters.openspiel import _TOLD_BY_TEXT
+from gamesearch.adapters.openspiel import _KEYED_BY_TEXT
 
 pyspiel = pytest.importorskip("pyspiel")
 
@@ -69,7 +69,7 @@ def test_where_text_is_the_key_it_merges_only_states_that_play_alike(name):
 
 
 def test_every_game_keyed_by_text_is_tested():
-    assert {name.partition("(")[0] for name in SMALL} == _TOLD_BY_TEXT
+    assert {name.partition("(")[0] for name in SMALL} == _KEYED_BY_TEXT
 
 
 def test_elsewhere_states_with_one_text_and_different_pasts_stay_apart():

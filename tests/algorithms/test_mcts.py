@@ -59,7 +59,7 @@ def assert_honest(result, truth):
     elif result.bound is gs.Bound.LOWER:
         assert 10**9 < result.value <= truth and result.winner == 0
     else:
-        assert truth <= result.value < -(10**9) and result.winner == 1
+        assert truth <= result.value < -(10**9) and result.winner != 0
 
 
 @given(data=st.data(), seed=seeds)
@@ -72,7 +72,7 @@ def test_small_games_are_solved(jit, data, seed):
     for move in result.line:
         state = game.play(state, move)
     assert game.outcome(state) == result.value or result.plies is not None
-    assert result.plies is None or game.outcome(state) == (LOSS if result.winner else WIN)
+    assert result.plies is None or game.outcome(state) == (WIN if result.value > 0 else LOSS)
 
 
 @given(position=positions(False), nodes=st.integers(0, 60), seed=seeds)
@@ -108,8 +108,8 @@ def test_proofs_hold_with_chance_and_with_cycles(make_game, true_value, options)
         assert_honest(result, true_value(game))
         unproved += not result.solved
         if result.solved and (result.plies or 0) > 1:  # Not just a look at the root's children.
-            proved_wins.add((seed, result.winner))
-    assert len(proved_wins) >= 10 and {winner for _, winner in proved_wins} == {0, 1}
+            proved_wins.add((seed, result.value > 0))
+    assert len(proved_wins) >= 10 and {is_win for _, is_win in proved_wins} == {True, False}
     assert unproved >= 10
 
 

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 import gamesearch as gs
 from gamesearch import LOSS, WIN
 from gamesearch.games import ConnectFour, TicTacToe
-from tests.support.graphs import Graph, oracle
+from tests.support.graphs import Graph, oracle, winners
 from tests.support.wild_graphs import (
     LOOPS,
     Disguised,
@@ -30,7 +30,7 @@ def test_values_and_lines_on_graphs_with_cycles(jit, data):
     for state, value in truth.items():
         result = tablebase[state]
         assert result.value == tablebase.value(state) == value and result.solved
-        assert result.winner == (0 if value > 0 else 1 if value < 0 else None)
+        assert result.winner in winners(game, value)
         assert (result.move is None) == (game.outcome(state) is not None)
         for move in result.line:
             state = game.play(state, move)

@@ -146,6 +146,7 @@ def test_a_variant_that_fails_spoils_no_other(compare, tmp_path):
         "    def moves(self, state): return 1, 2\n"
         "    def play(self, state, move): return [*state, move]\n"
         "    def outcome(self, state): return sum(state) if len(state) == 3 else None\n"
+        "    def key(self, state): return state\n"
     )
     rows = compare("listed.py")
     assert rows["pvs"]["value"] == 5

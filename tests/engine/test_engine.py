@@ -268,8 +268,7 @@ class Lists:
 def test_unhashable_states_and_long_lists_of_moves(searcher):
     result = searcher(Lists(1000))
     assert (result.line, result.value) == (([700], [1]), -1)
-    with pytest.raises(gs.GameError, match="key"):
-        searcher(Lists(3), table=gs.Table(1))
+    assert searcher(Lists(3), table=gs.Table(1)).value == -699
 
 
 @pytest.mark.parametrize("searcher", [gs.search, gs.solve, gs.analyze])

@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 import gamesearch as gs
 from gamesearch.engine.search.deepening import Deepening
 from gamesearch.engine.solve.solver import Solver
-from tests.support.graphs import FOREST, PAYOFFS, graphs, oracle, positions
+from tests.support.graphs import FOREST, PAYOFFS, graphs, oracle, positions, winners
 from tests.support.wild_graphs import cyclic_graph, earlier, endless_values, hinted_value
 
 depths = st.integers(1, 7)
@@ -109,7 +109,7 @@ def test_each_depth_gives_minimaxs_value(jit, data, depth):
 def test_a_weak_solve_finds_the_winner(jit, data):
     game, state = data.draw(positions(jit))
     result, truth = gs.solve(game, state, weak=True, jit=jit), oracle(game, state)[0]
-    assert result.solved and result.winner == {1: 0, 0: None, -1: 1}[sign(truth)]
+    assert result.solved and result.winner in winners(game, truth)
     if game.outcome(state) is None:
         assert result.plies is None
         assert sign(move_value(game, state, result.move)) == sign(truth)

@@ -103,6 +103,13 @@ def nested(*trees):
     return Graph(*zip(*nodes, strict=True)), *roots
 
 
+def winners(game, value):
+    """What a result with this proven value may name as the winner. A loss to several names none."""
+    if value >= 0:
+        return {0 if value > 0 else None}
+    return {1, None} if 2 in game.players else {1}
+
+
 def oracle(game, state, depth=None, evaluate=None):
     """The minimax value and the line of first best moves, for any game with hashable states."""
     evaluate = evaluate or getattr(game, "evaluate", lambda state: 0)

@@ -79,7 +79,7 @@ def max_value(
         value = alphabeta_value(game, search, child, depth - 1, ply + 1, alpha, beta)
         if value > best:
             best = value
-            search.new_best(ply, index)
+            search.new_best(game, ply, index, move)
         alpha = max(alpha, value)
         if alpha >= beta:  # The minimiser has a better choice earlier, and will not come here.
             search.cutoffs += 1
@@ -102,7 +102,7 @@ def min_value(
         value = alphabeta_value(game, search, child, depth - 1, ply + 1, alpha, beta)
         if value < best:
             best = value
-            search.new_best(ply, index)
+            search.new_best(game, ply, index, move)
         beta = min(beta, value)
         if alpha >= beta:
             search.cutoffs += 1

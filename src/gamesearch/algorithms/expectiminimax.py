@@ -39,7 +39,7 @@ def expectiminimax(
         result = make_result(
             tuple(line), value, job.stats(), depth=job.asked_depth, proven=search.estimates == 0
         )
-        return search.with_sure_winner(result, end)
+        return job.with_true_winner(search.with_sure_winner(result, end))
 
 
 def expectiminimax_value(
@@ -62,7 +62,7 @@ def player_value(
         value = expectiminimax_value(game, search, game.play(state, move), depth - 1, ply + 1)
         if value > best if maximising else value < best:
             best = value
-            search.new_best(ply, index)
+            search.new_best(game, ply, index, move)
     search.commit_to_best(ply, maximising)
     return search.best_of_moves(state, best)
 

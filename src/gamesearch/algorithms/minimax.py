@@ -43,7 +43,7 @@ def max_value(
         value = minimax_value(game, search, game.play(state, move), depth - 1, ply + 1)
         if value > best:
             best = value
-            search.new_best(ply, index)
+            search.new_best(game, ply, index, move)
     return search.best_of_moves(state, best)
 
 
@@ -55,5 +55,5 @@ def min_value(
         value = minimax_value(game, search, game.play(state, move), depth - 1, ply + 1)
         if value < best:
             best = value
-            search.new_best(ply, index)
+            search.new_best(game, ply, index, move)
     return search.best_of_moves(state, best)

@@ -45,5 +45,5 @@ def negamax_value(
         value = negamax_value(game, search, game.play(state, move), depth - 1, ply + 1, mover)
         if value > best:
             best = value
-            search.new_best(ply, index)
+            search.new_best(game, ply, index, move)
     return side * mover * search.best_of_moves(state, best)

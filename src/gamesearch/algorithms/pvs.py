@@ -55,7 +55,7 @@ def pvs_value(
             value = pvs_value(game, search, child, depth - 1, ply + 1, alpha, beta)
         if value > best if maximising else value < best:
             best = value
-            search.new_best(ply, index)
+            search.new_best(game, ply, index, move)
         if maximising:
             alpha = max(alpha, value)
         else:

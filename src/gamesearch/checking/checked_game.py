@@ -20,7 +20,7 @@ from gamesearch.checking.members import ARGUMENTS, misspelling
 from gamesearch.game import CHANCE
 from gamesearch.introspection.snapshot import Snapshot, snapshot
 from gamesearch.kernel.primitives import as_float
-from gamesearch.score import PAYOFF_LIMIT, WIN
+from gamesearch.score import BEST_ESTIMATE, PAYOFF_LIMIT, WIN, as_outcome
 
 _LARGEST_STATE = 2000
 _MOST_MOVES = 100_000
@@ -118,13 +118,13 @@ class CheckedGame:
         answer = self.ask("outcome", node)
         if answer is None:
             return None
-        value = as_float(answer)
+        value = as_outcome(as_float(answer))
         if isinstance(answer, bool | np.bool_) or not (
             abs(value) < PAYOFF_LIMIT or abs(value) == WIN
         ):
             remedy = (
                 "Return None while the game goes on; then WIN, LOSS, DRAW, or player 0's payoff, "
-                "a finite number below 10**9 in size."
+                "a number below 10**9 in size."
             )
             raise bad_answer("outcome", node, answer, remedy)
         return value
@@ -192,10 +192,11 @@ class CheckedGame:
         if "evaluate" not in self.methods:
             return 0
         answer = self.ask("evaluate", node)
-        if not abs(value := as_float(answer)) < PAYOFF_LIMIT:
-            remedy = (
-                "Return a finite number below 10**9 in size; only `outcome` may say WIN or LOSS."
-            )
+        value = as_float(answer)
+        if abs(value) == math.inf:
+            return math.copysign(BEST_ESTIMATE, value)
+        if not abs(value) < PAYOFF_LIMIT:
+            remedy = "Return a number below 10**9 in size; only `outcome` may say WIN or LOSS."
             raise bad_answer("evaluate", node, answer, remedy)
         return value
 

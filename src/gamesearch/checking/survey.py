@@ -24,6 +24,10 @@ _PLIES_IF_ENDLESS = 300
 _TRIES_TO_GO_ON = 8  # The moves that a playout tries, to find one that does not end the game.
 _TRIES_FOR_RANDOMNESS = 20
 _STATES_FOR_EACH_TEXT = 16  # `render` and `move_name` are slow, so few states are shown.
+_KEEP_ONE_ORDER = (
+    "If only their order varies, a search is still right, but cannot be repeated. For variety, "
+    "use SearchPlayer(seed=...)."
+)
 
 
 class BudgetSpent(Exception):
@@ -206,7 +210,10 @@ class Survey:
         if found := self.checked.difference(expected or node.answers, self.checked.answers(node)):
             name, answers = found
             problem = f"`{name}` is not deterministic: for one state it gives {answers}."
-            raise Fault(f"nondeterministic {name}", problem, BE_DETERMINISTIC, [node])
+            remedy = (
+                f"{BE_DETERMINISTIC} {_KEEP_ONE_ORDER}" if name == "moves" else BE_DETERMINISTIC
+            )
+            raise Fault(f"nondeterministic {name}", problem, remedy, [node])
 
     def _ask_after_play(self, node: SeenState, move: Any) -> None:
         """Check that `play` has not changed the answers for its state. A cache in it may change."""

@@ -11,7 +11,7 @@ from gamesearch.coach.explain import idea_of, is_draw, rounded, worth
 from gamesearch.coach.sampling import players_in_order
 from gamesearch.game import CHANCE, line_names
 from gamesearch.games.text import MARKS
-from gamesearch.result import Bound, Result
+from gamesearch.result import Bound, Result, winning_side
 from gamesearch.score import is_forced, plies_to_end
 from gamesearch.tracing.wording import counted
 
@@ -42,8 +42,8 @@ def ending(game: AnyGame, state: Any) -> str:
 def verdict(game: AnyGame, state: Any, result: Result[Any]) -> str:
     """Who wins, or as much as is known of that."""
     exact, first = result.bound is Bound.EXACT, player_name(game, 0)
-    if result.winner is not None:
-        wins = _wins(game, result.winner)
+    if (winner := winning_side(result)) is not None:
+        wins = _wins(game, winner)
         if result.plies is None:
             margin = f" by {'' if exact else 'at least '}{rounded(abs(result.value))}"
             return wins if is_forced(result.value) or abs(result.value) < 1e-300 else wins + margin

@@ -11,12 +11,12 @@ from gamesearch.coach.rating import rate_each_move
 from gamesearch.coach.sampling import has_chance
 from gamesearch.engine.analyze import analyze
 from gamesearch.errors import GameError, OptionError
-from gamesearch.game import CHANCE, Game, Move, State, find_move, move_name, require_game, same_move
+from gamesearch.game import CHANCE, Game, Move, State, find_move, index_of, move_name, require_game
 from gamesearch.games.ideas import ideas
 from gamesearch.games.tictactoe import TicTacToe
 from gamesearch.kernel.rules import Evaluator
 from gamesearch.players.searcher import Searcher
-from gamesearch.result import Bound, Move_co, Result
+from gamesearch.result import Bound, Move_co, Result, winning_side
 from gamesearch.score import is_forced
 from gamesearch.table import Table
 
@@ -83,7 +83,7 @@ def compare_with_best(
     game: Game[State, Move], state: State, move: Move, results: Sequence[Result[Move]]
 ) -> Explanation[Move]:
     """Explain `move`, given a result for each legal move, best first."""
-    played = next(result for result in results if same_move(result.line[0], move))
+    played = results[index_of(move, [result.line[0] for result in results]) or 0]
     equals = [result for result in results if result.value == results[0].value]
     if played in equals:
         best = played
@@ -112,7 +112,7 @@ def worth(game: Game[State, Move], state: State, result: Result[Move]) -> str:
     player = game.to_move(state)
     value = result.value if player == 0 else -result.value
     exact = result.bound is Bound.EXACT
-    if result.winner is not None:
+    if winning_side(result) is not None:
         verb = "wins" if _proven_sign(result, player) > 0 else "loses"
         if result.plies is not None:
             return f"{verb} {'in' if exact else 'within'} {result.plies}"
@@ -174,7 +174,7 @@ def _with_a_block_at_the_end(
 
 def _proven_sign(result: Result[Any], player: int) -> int:
     """1 for a proven win, -1 for a proven loss, and 0 for all else."""
-    if result.winner is None:
+    if winning_side(result) is None:
         return 0
     return 1 if (result.winner == 0) == (player == 0) else -1
 

@@ -12,9 +12,11 @@ from gamesearch.engine.rating import rate_moves, with_stats
 from gamesearch.engine.search import search
 from gamesearch.engine.solve import solve
 from gamesearch.game import Game, Move, State, legal_moves
+from gamesearch.kernel.rules import Rules
 from gamesearch.players.deepening import SharedLimits
 from gamesearch.players.searcher import Searcher
-from gamesearch.result import Bound, Move_co, Result, Stats, make_result, total_of
+from gamesearch.result import Bound, Move_co, Result, Stats, lost_to_several, make_result, total_of
+from gamesearch.runtime.sides import has_several_opponents
 from gamesearch.score import delayed, is_forced
 from gamesearch.table import Table
 
@@ -33,7 +35,7 @@ def rate_each_move(
         return analyze(game, state, **options)
     if searcher.function is mcts:
         result = mcts(game, state, **options)
-        return [_mcts_rating(result, move) for move in result.moves]
+        return [_mcts_rating(game, state, result, move) for move in result.moves]
     if searcher.deepens:
         return _by_deepening(SharedLimits(searcher.function, options), game, state)
     if searcher.function is tabulate:  # One tablebase then answers for every move.
@@ -88,10 +90,13 @@ def _one_move_earlier(move: Move, reply: Result[Move]) -> Result[Move]:
         depth=None if reply.depth is None else reply.depth + 1,
         proven=reply.solved,
     )
-    return replace(result, winner=reply.winner)  # An average over chance has no winner.
+    # An average over chance has no winner, and a loss to several has no one winner.
+    return replace(result, winner=reply.winner, _lost_to_several=reply._lost_to_several)
 
 
-def _mcts_rating(result: MctsResult[Move], move: MoveStats[Move]) -> Result[Move]:
+def _mcts_rating(
+    game: Game[State, Move], state: State, result: MctsResult[Move], move: MoveStats[Move]
+) -> Result[Move]:
     line = result.line if move.move == result.move else (move.move,)
     value, bound = move.mean or 0, Bound.EXACT
     if move.proven is not None:
@@ -99,4 +104,6 @@ def _mcts_rating(result: MctsResult[Move], move: MoveStats[Move]) -> Result[Move
         if is_forced(value):  # A quicker win has not been ruled out.
             bound = Bound.LOWER if value > 0 else Bound.UPPER
     rated = make_result(line, value, result.stats, bound=bound, proven=move.proven is not None)
+    if rated.winner == 1 and has_several_opponents(Rules(game), state):
+        rated = lost_to_several(rated)
     return _MctsRating(**vars(rated), visits=move.visits)

@@ -97,9 +97,9 @@ def _solve_each(job: Solver[State, Move]) -> list[Result[Move]]:
             value, line = interval.low, job.line(child, interval)
         result = make_result((move, *line), delayed(value, 1), Stats(), proven=True)
         root.secure(result.value, move)
-        return result
+        return job.with_true_winner(result)
 
-    job.limits.best_so_far = lambda: root.result(job.stats())
+    job.limits.best_so_far = lambda: job.with_true_winner(root.result(job.stats()))
     results = with_stats(next(rate_moves(job.game, job.state, rate, [None])), job.stats())
     job.limits.best_so_far = lambda: results[0]
     job.limits.report()

@@ -12,6 +12,7 @@ from gamesearch.engine.threads import AnyThread, ThreadPool
 from gamesearch.errors import GameError, OptionError
 from gamesearch.game import Game, Move, State, require_game
 from gamesearch.introspection.origin import warn
+from gamesearch.kernel.default_key import content_key_for
 from gamesearch.kernel.keys import hashable
 from gamesearch.kernel.record import Ints
 from gamesearch.kernel.rules import Evaluator
@@ -204,7 +205,7 @@ def techniques(without: Any, known: tuple[str, ...]) -> frozenset[str]:
 
 
 def can_be_keyed(game: object, state: object) -> bool:
-    if getattr(game, "key", None):
+    if getattr(game, "key", None) or content_key_for(game):
         return True
     try:
         hashable(state)

@@ -46,6 +46,8 @@ class Crawler:
         self.places: list[Place] = []
         self.attributes = {*members, *_OPERATORS}
         """The name of every attribute that the code may use."""
+        self.globals: set[str] = set()
+        """The name of every global and built-in that the code may use."""
         self.written: set[tuple[str, str]] = set()
         """The scope and name of everything that the code writes to."""
         self._members, self._is_followed = set(members), is_followed
@@ -65,6 +67,11 @@ class Crawler:
                 self._pending.append(root)
         while self._advance():
             pass
+
+    @property
+    def objects(self) -> list[object]:
+        """All that was reached, but for numbers, strings and plain tables of those."""
+        return list(self._seen.values())
 
     def is_written(self, place: Place) -> bool:
         return any((scope, place.name) in self.written for scope in place.scopes)
@@ -109,6 +116,7 @@ class Crawler:
         code, space = function.__code__, function.__globals__
         names = names_in(code, code.co_qualname)
         self.attributes |= names.attributes
+        self.globals |= names.globals
         self.written |= names.written
         finish_imports(space, names.globals)
         for name in names.globals:

@@ -11,9 +11,8 @@ import numpy as np
 
 from gamesearch.introspection.bytecode import CLOSURE
 from gamesearch.introspection.crawler import Crawler, scopes_of
-from gamesearch.introspection.freezer import Freezer, is_mutable, items_of
+from gamesearch.introspection.freezer import Freezer, equal, is_mutable, items_of
 from gamesearch.introspection.origin import Origin, library_package_of, origin_of, package_of
-from gamesearch.kernel.keys import equal
 
 
 class Dependencies:
@@ -23,7 +22,7 @@ class Dependencies:
     """
 
     def __init__(self, roots: Collection[object], members: Collection[str]) -> None:
-        crawler = _crawl_rules(roots, members)
+        crawler = crawl_rules(roots, members)
         self.attributes = crawler.attributes
         self._places = [each for each in crawler.places if not crawler.is_written(each)]
         self._readers = [place.read for place in self._places]
@@ -56,10 +55,10 @@ class Dependencies:
 def written_fields(roots: Collection[object], members: Collection[str], holder: object) -> set[str]:
     """The names of the counters and caches that the code keeps in `holder`."""
     scopes = [CLOSURE] if isinstance(holder, FunctionType) else scopes_of(type(holder))
-    return {name for scope, name in _crawl_rules(roots, members).written if scope in scopes}
+    return {name for scope, name in crawl_rules(roots, members).written if scope in scopes}
 
 
-def _crawl_rules(roots: Collection[object], members: Collection[str]) -> Crawler:
+def crawl_rules(roots: Collection[object], members: Collection[str]) -> Crawler:
     """Libraries are taken to stay as they are, except a package that the rules are part of."""
     lineages = (root.__mro__ if isinstance(root, type) else (root,) for root in roots)
     own_packages = {package_of(each) for lineage in lineages for each in lineage}

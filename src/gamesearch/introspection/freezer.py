@@ -95,3 +95,10 @@ def is_mutable(value: object) -> bool:
 def items_of(collection: Any) -> list[object]:
     """The items of a collection, or the keys and the values of a mapping."""
     return [*collection, *(collection.values() if isinstance(collection, MAPPINGS) else ())]
+
+
+def equal(first: object, second: object) -> bool:
+    try:
+        return first is second or bool(first == second)
+    except (TypeError, ValueError, RuntimeError):  # Array-like objects refuse to be one bool.
+        return False

@@ -19,7 +19,7 @@ _BUNDLED_PACKAGES = ("games", "adapters")
 _FOUNDATIONS = ("numpy", "numba")
 _STANDARD_LIBRARY = (sysconfig.get_path("stdlib") + os.sep, "<frozen ")
 _INSTALL_FOLDERS = ("site-packages", "dist-packages")
-_IMMUTABLE_TYPE = 1 << 8  # Only a class that is written in C has this flag.
+_HEAP_TYPE, _IMMUTABLE_TYPE = 1 << 9, 1 << 8  # Only a class that is written in C is immutable.
 
 
 class Origin(Enum):
@@ -61,6 +61,13 @@ def origin_of_file(path: str) -> Origin:
 def is_foreign(thing: Any) -> bool:
     """Whether a function, class or module is part of Python, NumPy or numba."""
     return origin_of(thing) is Origin.PYTHON
+
+
+def is_written_in_c(kind: type) -> bool:
+    # Of a class that pybind11 or Cython makes, only its own `__new__` tells.
+    if getattr(vars(kind).get("__new__"), "__self__", None) is kind:
+        return True
+    return not kind.__flags__ & _HEAP_TYPE or bool(kind.__flags__ & _IMMUTABLE_TYPE)
 
 
 def package_of(thing: object) -> str:

@@ -13,6 +13,7 @@ from gamesearch.jit.numeric.program import Program, program_for
 from gamesearch.jit.shapes import fits
 from gamesearch.jit.structs import RecordStruct, new_struct
 from gamesearch.jit.watchlist import checker_for
+from gamesearch.kernel.primitives import hash_words
 from gamesearch.kernel.record import Record
 from gamesearch.kernel.rules import Rules
 from gamesearch.kernel.runner import RECURSION, AnyRecord, Handover, Kernel, PythonRunner, Runner
@@ -36,6 +37,9 @@ class _NumericRunner:
         self.key_shape: Shape | None = program.shapes.key
         self._program = program
         self._is_current: Callable[[], bool] | None = None
+
+    def hash_move(self, move: Any) -> int:
+        return hash_words(self._program.shapes.move.pack(move)) >> 1 | 1
 
     def new(self, kind: type[AnyRecord], *arguments: Any) -> AnyRecord:
         record: AnyRecord = new_struct(kind, self._program.shapes, *arguments)
@@ -67,6 +71,7 @@ class _GuardedObjectRunner:
 
     def __init__(self, runner: Runner, game: "CompiledGame") -> None:
         self.route, self.key_shape, self.new = runner.route, runner.key_shape, runner.new
+        self.hash_move = runner.hash_move
         self._runner, self._game = runner, game
 
     def prepare(self, kernel: Kernel, record: Record) -> Callable[..., Any]:

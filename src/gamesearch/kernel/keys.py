@@ -51,13 +51,6 @@ def hashable(key: Any) -> Hashable:
     return same
 
 
-def equal(first: object, second: object) -> bool:
-    try:
-        return first is second or bool(first == second)
-    except (TypeError, ValueError, RuntimeError):  # Array-like objects refuse to be one bool.
-        return False
-
-
 def width_of(shape: Shape | None) -> int:
     """The words that a key takes. A serial number takes one."""
     return shape.width if shape else 1

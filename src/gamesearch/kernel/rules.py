@@ -4,6 +4,8 @@ from collections.abc import Callable, Iterable
 from typing import Any, Generic
 
 from gamesearch.game import Game, Move, State, require_game
+from gamesearch.kernel.default_key import content_key_for
+from gamesearch.kernel.move_references import hash_move
 from gamesearch.kernel.primitives import number_move
 from gamesearch.score import LOSS, WIN
 
@@ -44,7 +46,7 @@ class Rules(Generic[State, Move]):
         self.evaluate: Evaluator[State] = (
             evaluate or getattr(game, "evaluate", None) or _even if estimating else _even
         )
-        self.key: Callable[[State], Any] = getattr(game, "key", None) or _itself if keyed else _even
+        self.key: Callable[[State], Any] = key_function(game) if keyed else _even
         priority, bounds = getattr(game, "priority", None), getattr(game, "bounds", None)
         noisy_moves, chances = getattr(game, "noisy_moves", None), getattr(game, "chances", None)
         self.priority: Callable[[State, Move], float] = priority or _equal_priority
@@ -62,6 +64,7 @@ class Rules(Generic[State, Move]):
         self.has_noisy_moves = self.noisy_moves is noisy_moves
 
     number_move = staticmethod(number_move)
+    hash_move = staticmethod(hash_move)
 
     @staticmethod
     def mark() -> int:
@@ -74,6 +77,11 @@ class Rules(Generic[State, Move]):
 
     def flags(self) -> dict[str, bool]:
         return {name: value for name, value in vars(self).items() if isinstance(value, bool)}
+
+
+def key_function(game: Game[State, Any]) -> Callable[[State], Any]:
+    """The game's `key`, or else the default."""
+    return getattr(game, "key", None) or content_key_for(game) or _itself
 
 
 def _even(state: object) -> int:

@@ -5,6 +5,7 @@ import threading
 from collections.abc import Callable
 from typing import Any, Protocol, Self, TypeVar
 
+from gamesearch.kernel.move_references import hash_move
 from gamesearch.kernel.record import Record
 from gamesearch.kernel.rules import Rules
 from gamesearch.kernel.shape import Shape
@@ -36,6 +37,9 @@ class Runner(Protocol):
     key_shape: Shape | None
     """The one shape that it can pack keys in, or `None` if any will do."""
 
+    def hash_move(self, move: Any) -> int:
+        """What `game.hash_move` gives in this runner's kernels."""
+
     def new(self, kind: type[AnyRecord], *arguments: Any) -> AnyRecord:
         """A record that this runner's kernels can use."""
 
@@ -49,6 +53,9 @@ class PythonRunner:
 
     def __init__(self, rules: Rules[Any, Any]) -> None:
         self.rules = rules
+
+    def hash_move(self, move: Any) -> int:
+        return hash_move(move)
 
     def new(self, kind: type[AnyRecord], *arguments: Any) -> AnyRecord:
         return kind(*arguments)

@@ -9,14 +9,15 @@ from typing import Any, Generic
 
 from gamesearch.algorithms.alphabeta import alphabeta
 from gamesearch.errors import GameError, LimitError
-from gamesearch.game import CHANCE, Game, Move, State, legal_moves
-from gamesearch.result import Result
+from gamesearch.game import CHANCE, Game, Move, State, index_of, legal_moves
+from gamesearch.kernel.move_references import hash_move, reference
+from gamesearch.result import Result, winning_side
 from gamesearch.runtime.job import supervised
 from gamesearch.runtime.limits import Limits, Stopped
 from gamesearch.table import Table
 
 Opening = tuple[int, ...]
-"""Indexes into the legal moves, which mean the same on any worker."""
+"""References to moves, which mean the same on any worker."""
 
 _SHORTEST, _LONGEST = 2, 12
 _LINES_PER_OPENING = 4
@@ -50,19 +51,20 @@ def openings(
     yield from cycle(used.values())
 
 
-def random_index(game: Any, state: object, moves: int, random: Random) -> int:
-    """The index of a random move among `moves` of them. Chance's moves keep their probabilities."""
+def random_move(game: Any, state: object, moves: list[Move], random: Random) -> Move:
+    """A random one of the legal `moves`. Chance's moves keep their probabilities."""
     if game.to_move(state) != CHANCE:
-        return random.randrange(moves)
+        return random.choice(moves)
     if not hasattr(game, "chances"):
         raise GameError(f"Chance decides in the state {state!r}, but the game has no `chances`.")
-    weights = [probability for _, probability in game.chances(state)]
+    chances: list[tuple[Move, float]] = list(game.chances(state))
+    weights = [probability for _, probability in chances]
     if not (min(weights) >= 0 and abs(sum(weights) - 1) < 1e-6):
         raise GameError(
             f"`chances` gives the probabilities {weights} in the state {state!r}. "
             "They must be 0 or more, and sum to 1."
         )
-    return random.choices(range(moves), weights)[0]
+    return random.choices(chances, weights)[0][0]
 
 
 class _FairnessCheck(Generic[State, Move]):
@@ -82,9 +84,9 @@ class _FairnessCheck(Generic[State, Move]):
             return False
         if self.solution:
             result = self._search(state, table=self.table)
-            return result is not None and result.winner == self.solution.winner
+            return result is not None and winning_side(result) == winning_side(self.solution)
         result = self._search(state, depth=2, evaluate=lambda state: 0)
-        return result is None or result.winner is None
+        return result is None or winning_side(result) is None
 
     def _search(self, state: State, **options: Any) -> Result[Move] | None:
         try:
@@ -115,13 +117,13 @@ def _random_opening(
     while len(opening) < plies:
         moves = legal_moves(game, state)
         if game.to_move(state) == CHANCE:
-            order = [random_index(game, state, len(moves), random)]
+            order = [index_of(random_move(game, state, moves, random), moves) or 0]
         else:
             order = random.sample(range(len(moves)), len(moves))
         index = next((i for i in order if fairness.allows(game.play(state, moves[i]))), None)
         if index is None:
             break
-        opening.append(index)
+        opening.append(reference(index, hash_move(moves[index])))
         state = game.play(state, moves[index])
     return tuple(opening), state
 
@@ -131,7 +133,7 @@ def _branching(game: Game[State, Move], state: State, random: Random) -> list[in
     counts: list[int] = []
     while len(counts) < 3 * _LONGEST and (moves := legal_moves(game, state)):
         counts.append(len(moves))
-        state = game.play(state, moves[random_index(game, state, len(moves), random)])
+        state = game.play(state, random_move(game, state, moves, random))
     return counts
 
 

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from copy import deepcopy
 from dataclasses import dataclass
+from functools import partial
 from numbers import Real
 from random import Random
 from typing import Any, Generic, NamedTuple
@@ -12,14 +13,15 @@ from typing import Any, Generic, NamedTuple
 import numpy as np
 
 from gamesearch.errors import GameError, GameSearchError, IllegalMoveError
-from gamesearch.game import CHANCE, Game, Move, State, legal_moves, move_name, same_move
+from gamesearch.game import CHANCE, Game, Move, State, index_of, legal_moves, move_name
+from gamesearch.kernel.move_references import resolve
 from gamesearch.kernel.primitives import clock
-from gamesearch.matches.openings import Opening, random_index
+from gamesearch.matches.openings import Opening, random_move
 from gamesearch.matches.records import GameRecord, MatchResult
 from gamesearch.players.basic import Player
 from gamesearch.result import Result
 from gamesearch.runtime.job import compile_clock
-from gamesearch.score import tidy
+from gamesearch.score import as_outcome, tidy
 
 
 class MatchError(GameSearchError):
@@ -69,9 +71,10 @@ class Referee(Generic[State, Move]):
                 if stopped():
                     return None
                 if len(plies) < len(opening):
-                    move, cost = moves[opening[len(plies)]], _Ply("")
+                    move = resolve(opening[len(plies)], partial(legal_moves, game), state)
+                    cost = _Ply("")
                 elif game.to_move(state) == CHANCE:
-                    move, cost = moves[random_index(game, state, len(moves), dice)], _Ply("")
+                    move, cost = random_move(game, state, moves, dice), _Ply("")
                 else:
                     who = int((game.to_move(state) == 0) != (a_side == 0))
                     culprit = f"player {'ab'[who]} ({self.names[who]})"
@@ -98,9 +101,8 @@ class Referee(Generic[State, Move]):
         )
 
     def _legal(self, choice: object, moves: list[Move], state: State) -> Move:
-        for move in moves:
-            if same_move(move, choice):
-                return move
+        if (index := index_of(choice, moves)) is not None:
+            return moves[index]
         shown = ", ".join(map(repr, moves[:30])) + (", ..." if len(moves) > 30 else "")
         raise _NotLegal(f"returned {choice!r}, which is not a legal move; those are {shown}")
 
@@ -121,9 +123,9 @@ def _blame(error: Exception, culprit: str, number: int, plies: list[_Ply]) -> Ma
 def _checked(outcome: object, state: object) -> float | None:
     if outcome is None:
         return None
-    if not isinstance(outcome, Real) or not np.isfinite(float(outcome)):
+    if not isinstance(outcome, Real) or not np.isfinite(as_outcome(float(outcome))):
         raise GameError(f"`outcome` returned {outcome!r} for the state {state!r}.")
-    return tidy(float(outcome))
+    return tidy(as_outcome(float(outcome)))
 
 
 def _timed(

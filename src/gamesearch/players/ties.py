@@ -15,7 +15,7 @@ from gamesearch.engine.search.deepening import Deepening
 from gamesearch.engine.solve import solve
 from gamesearch.engine.solve.solver import Solver
 from gamesearch.errors import LimitError
-from gamesearch.game import Game, Move, State, legal_moves, same_move
+from gamesearch.game import Game, Move, State, index_of, legal_moves
 from gamesearch.kernel.primitives import clock, just_above, just_below
 from gamesearch.kernel.rules import Rules
 from gamesearch.players.searcher import Searcher
@@ -23,7 +23,7 @@ from gamesearch.result import Bound, Result, Stats, make_stats, total_of
 from gamesearch.runtime.job import compile_clock
 from gamesearch.runtime.limits import Limits, Stopped
 from gamesearch.runtime.restart import restartable
-from gamesearch.score import delayed
+from gamesearch.score import as_outcome, delayed
 from gamesearch.table.table import growing_table
 
 # A deepening search uses all that it is given, so part of its limits is held back.
@@ -42,8 +42,8 @@ def search_with_random_ties(
         is_estimate = searcher.is_engine and not best.solved
         moves = list(Rules(game).candidates(state)) if is_estimate else legal_moves(game, state)
         random.shuffle(moves)
-        for move in moves:
-            if same_move(move, best.move) or choice.exhausted():
+        for move in moves[: index_of(best.move, moves)]:
+            if choice.exhausted():
                 break
             rest = choice.line_if_equal(move, best)
             if rest is not None:
@@ -100,7 +100,7 @@ class _TieBreak(Generic[State, Move]):
         child, wanted = self.game.play(self.state, move), delayed(best.value, -1)
         outcome = self.game.outcome(child)
         if outcome is not None:
-            return () if outcome == wanted else None
+            return () if as_outcome(outcome) == wanted else None
 
         try:
             if self.searcher.is_engine and not best.solved:

@@ -39,13 +39,6 @@ class ChanceChecks(Counters):
             "Probabilities must be numbers, 0 or more, that sum to 1."
         )
 
-    @in_python
-    def met_chance(self, state: State) -> None:
-        raise GameError(
-            f"`to_move` is CHANCE in the state {state!r}, but the game has no `chances` method. "
-            "Add `chances(state)`, giving (move, probability) pairs."
-        )
-
 
 @dataclass(frozen=True, kw_only=True)
 class AverageResult(Result[Move_co]):

@@ -1,5 +1,6 @@
 """Counting a search's work, keeping it within its limits, and checking what the game says."""
 
+from math import inf
 from typing import Any
 
 from gamesearch.errors import GameError, LimitError
@@ -9,7 +10,8 @@ from gamesearch.kernel.record import Record, in_python, rarely
 from gamesearch.kernel.rules import Rules
 from gamesearch.kernel.runner import OutOfStack
 from gamesearch.runtime.limits import Limits, Stopped
-from gamesearch.score import LOSS, MAX_PLY, PAYOFF_LIMIT, WIN
+from gamesearch.runtime.sides import ADD_CHANCES, NUMBERING
+from gamesearch.score import BEST_ESTIMATE, LOSS, MAX_PLY, PAYOFF_LIMIT, WIN, as_outcome, delayed
 
 _WIN = float(WIN)
 
@@ -41,6 +43,8 @@ class Counters(Record):
     """The time at which to ask `Limits`, in Python, about `stop`, `seconds` and `progress`."""
     stack_floor: int
     """The lowest address that compiled code may let its stack reach."""
+    has_met_player_2: bool
+    """Whether player 0 has turned out to have several opponents."""
     cancelled: bool
     """Set from another thread to stop this search."""
 
@@ -57,7 +61,7 @@ class Counters(Record):
         self.check_at = 0
         self.stride = 1
         self.checked, self.poll_at = 0.0, limits.first_poll()
-        self.cancelled = False
+        self.cancelled = self.has_met_player_2 = False
 
     def count_node(self) -> None:
         if self.nodes >= self.check_at:
@@ -86,6 +90,7 @@ class Counters(Record):
                 self.met_chance(state)
             elif not as_float(player) > 0:
                 self.not_a_player(state)
+            self.has_met_player_2 = True
         return False
 
     def final_value(self, state: State, outcome: float, ply: int) -> float:
@@ -97,16 +102,22 @@ class Counters(Record):
             return ply - _WIN
         value = as_float(outcome)
         if not abs(value) < PAYOFF_LIMIT:
-            self.bad_outcome(state)
+            if abs(value) != inf:
+                self.bad_outcome(state)
+            return delayed(as_outcome(value), ply)
         return value
 
     def estimate(self, game: Rules[State, Move], state: State) -> float:
         self.leaves += 1
         self.estimates += 1
         self.check_at -= _EVALUATION_NODES
-        value = as_float(game.evaluate(state))
+        return self.as_estimate(state, as_float(game.evaluate(state)))
+
+    def as_estimate(self, state: State, value: float) -> float:
         if not abs(value) < PAYOFF_LIMIT:
-            self.bad_estimate(state, value)
+            if abs(value) != inf:
+                self.bad_estimate(state, value)
+            return BEST_ESTIMATE if value > 0 else -BEST_ESTIMATE
         return value
 
     @in_python
@@ -134,11 +145,16 @@ class Counters(Record):
     def not_a_player(self, state: State) -> None:
         raise GameError(
             f"`to_move` returned {self.rules.to_move(state)!r} for the state {state!r}. Players "
-            "are numbers: 0 maximises, and 1, 2 and so on minimise."
+            f"are numbers: {NUMBERING}."
         )
 
     @in_python
     def met_chance(self, state: State) -> None:
+        if not self.rules.has_chances:
+            raise GameError(
+                f"`to_move` returns -1, which means CHANCE, in the state {state!r}, but the game "
+                f"has no `chances` method. {NUMBERING}. {ADD_CHANCES}"
+            )
         raise GameError(
             f"Chance decides in the state {state!r}, and this searcher cannot handle chance. "
             "Use `expectiminimax` or `mcts`."
@@ -148,13 +164,13 @@ class Counters(Record):
     def bad_outcome(self, state: State) -> None:
         raise GameError(
             f"`outcome` returned {self.rules.outcome(state)!r} for the state {state!r}. It must "
-            "be None, WIN, LOSS, or a finite number below 10**9 in size."
+            "be None, WIN, LOSS, or a number below 10**9 in size."
         )
 
     @in_python
     def bad_estimate(self, state: State, value: float) -> None:
         shown = value if value == value else "NaN, or no number,"
         raise GameError(
-            f"`evaluate` returned {shown} for the state {state!r}. It must be a finite number "
-            "below 10**9 in size; only `outcome` may say WIN or LOSS."
+            f"`evaluate` returned {shown} for the state {state!r}. It must be a number "
+            "below 10**9 in size, or an infinity; only `outcome` may say WIN or LOSS."
         )

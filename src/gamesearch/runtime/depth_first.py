@@ -4,6 +4,7 @@ from math import inf
 from typing import Any, NamedTuple
 
 from gamesearch.game import Move, State
+from gamesearch.kernel.move_references import index_in, reference
 from gamesearch.kernel.primitives import Words, copy_within, pack_key
 from gamesearch.kernel.record import Ints, in_python
 from gamesearch.kernel.rules import Rules
@@ -39,11 +40,11 @@ class DepthFirstSearch(Counters):
     """What a recursive search carries along: its counters, its principal variations, its table.
 
     The variations are kept in a triangular table. Row `ply` is the best line found so far from the
-    node at that ply, and each move in it is an index into the game's list of moves.
+    node at that ply, as references to its moves (see `kernel/move_references.py`).
     """
 
     lines: Ints
-    """One row of `capacity` indexes for each ply."""
+    """One row of `capacity` references for each ply."""
     lengths: Ints
     capacity: int
     root: int
@@ -77,10 +78,10 @@ class DepthFirstSearch(Counters):
             return self.estimate(game, state)
         return None
 
-    def new_best(self, ply: int, index: int) -> None:
-        """The best line at `ply` is now move `index`, then the line that was just searched."""
+    def new_best(self, game: Rules[State, Move], ply: int, index: int, move: Move) -> None:
+        """The best line at `ply` is now `move`, and then the line that was just searched."""
         row, length = ply * self.capacity, self.lengths[ply + 1]
-        self.lines[row] = index
+        self.lines[row] = reference(index, game.hash_move(move))
         self.lengths[ply] = length + 1
         if length:
             copy_within(self.lines, row + 1, row + self.capacity, length)
@@ -128,7 +129,7 @@ class DepthFirstSearch(Counters):
         flags = bound_flags(value, entry.alpha, entry.beta) | self.hinted
         if self.estimates == entry.estimates_before:
             flags |= PROVEN
-        move = self.lines[ply * self.capacity] if self.lengths[ply] else NO_MOVE
+        move = index_in(self.lines[ply * self.capacity]) if self.lengths[ply] else NO_MOVE
         tag = make_tag(flags, entry.depth, move, self.nodes - entry.nodes_before)
         self.table_view.store(entry.key, delayed(value, -ply), tag)
 

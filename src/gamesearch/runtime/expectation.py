@@ -5,16 +5,13 @@ from typing import Any
 
 from gamesearch.errors import LimitError
 from gamesearch.game import CHANCE, Move, State
-from gamesearch.kernel.primitives import just_below
 from gamesearch.kernel.record import Ints, in_python
 from gamesearch.kernel.rules import Rules
 from gamesearch.result import Result
 from gamesearch.runtime.chance import AverageResult, ChanceChecks
 from gamesearch.runtime.depth_first import DepthFirstSearch
 from gamesearch.runtime.limits import Limits
-from gamesearch.score import MAX_PLY, PAYOFF_LIMIT, is_forced
-
-_LARGEST_AVERAGE = just_below(PAYOFF_LIMIT)
+from gamesearch.score import BEST_ESTIMATE, MAX_PLY, PAYOFF_LIMIT, is_forced
 
 
 class ExpectationSearch(DepthFirstSearch, ChanceChecks):
@@ -43,6 +40,8 @@ class ExpectationSearch(DepthFirstSearch, ChanceChecks):
         """What `value` counts as in an average."""
         if is_forced(value):
             return self.win if value > 0 else -self.win
+        if abs(value) == BEST_ESTIMATE:
+            return min(max(value, -self.win), self.win)
         return value
 
     def visit(self, game: Rules[State, Move], state: State, depth: int, ply: int) -> float | None:
@@ -54,8 +53,8 @@ class ExpectationSearch(DepthFirstSearch, ChanceChecks):
             risks[1] += leaf >= 0
         return leaf
 
-    def new_best(self, ply: int, index: int) -> None:
-        DepthFirstSearch.new_best(self, ply, index)
+    def new_best(self, game: Rules[State, Move], ply: int, index: int, move: Move) -> None:
+        DepthFirstSearch.new_best(self, game, ply, index, move)
         for side in range(2):
             before_move = self.risks_on_entry[2 * (ply + 1) + side]
             self.risks_of_best[2 * ply + side] = self.risks[side] - before_move
@@ -89,4 +88,4 @@ def forced_or_average(average: float, lowest: float, highest: float) -> float:
     if highest <= -PAYOFF_LIMIT:
         return highest
     # Rounding must not turn a near certainty into a forced win.
-    return min(max(average, -_LARGEST_AVERAGE), _LARGEST_AVERAGE)
+    return min(max(average, -BEST_ESTIMATE), BEST_ESTIMATE)

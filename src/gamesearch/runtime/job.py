@@ -6,25 +6,28 @@ from contextlib import contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass
 from functools import partial
-from itertools import islice
 from time import perf_counter as clock
 from typing import Any, Generic, Self, TypeVar
 
 from gamesearch import options
 from gamesearch.errors import GameError, OptionError
 from gamesearch.game import Game, Move, State
+from gamesearch.kernel.move_references import resolve
 from gamesearch.kernel.rules import Evaluator, Rules
 from gamesearch.kernel.runner import Handover, Kernel, Runner
-from gamesearch.result import Stats, make_stats
+from gamesearch.result import Result, Stats, lost_to_several, make_stats
+from gamesearch.runtime import purity
 from gamesearch.runtime.counters import Counters
 from gamesearch.runtime.limits import Limits, Stopped
 from gamesearch.runtime.paths import make_runner, would_make_again
+from gamesearch.runtime.sides import check_numbering, has_several_opponents
 from gamesearch.score import MAX_PLY, UNLIMITED
 from gamesearch.table.buckets import Buckets
 from gamesearch.table.table import Table, contents_of
 from gamesearch.table.view import TableView
 
 AnyCounters = TypeVar("AnyCounters", bound=Counters)
+AnyResult = TypeVar("AnyResult", bound=Result[Any])
 RunnerMaker = Callable[[Rules[Any, Any]], Runner]
 
 
@@ -70,6 +73,9 @@ def supervised(
 class Job(Generic[State, Move]):
     """Checks the arguments that searchers share, and runs kernels. Use it in a `with` block."""
 
+    _root_watch: purity.RootWatch | None = None
+    _has_several_opponents: bool | None = None
+
     def __init__(
         self,
         game: Game[State, Move],
@@ -96,6 +102,9 @@ class Job(Generic[State, Move]):
             game, evaluate, estimating=self.estimating, keyed=keyed or table is not None
         )
         self.state: State = game.initial() if state is None else state
+        if may_be_changed := purity.needs_watching(game, self.state):
+            purity.try_first_moves(game, self.state)
+        check_numbering(self.rules, self.state)
         self._all_counters: list[Counters] = []
         self._prepared: dict[tuple[Kernel, int], Callable[..., Any]] = {}
 
@@ -109,6 +118,9 @@ class Job(Generic[State, Move]):
             self.runner = make_runner(self.rules, self.state, jit, self._has_numbered_keys)
         self.is_compiled = self.runner.route != "python"
         self._count_as_compiling(started)
+        if may_be_changed and not self.is_compiled:
+            self.rules.play = purity.checked(game)
+            self._root_watch = purity.RootWatch(game, self.state)
 
     def _take_options(self, depth: int | None, table: Table | None) -> None:
         if table is not None and not isinstance(table, Table):
@@ -145,6 +157,8 @@ class Job(Generic[State, Move]):
             self.close_table()
             if isinstance(error, Handover):
                 self.contents.undo_open()
+        if self._root_watch and (error is None or isinstance(error, GameError)):
+            self._root_watch.require_unchanged()
 
     def open_table(self) -> None:
         if self.contents:
@@ -197,27 +211,39 @@ class Job(Generic[State, Move]):
         amounts = nodes, leaves, cutoffs, table_hits, seconds, self.compile_seconds
         return make_stats(amounts, self.runner.route)
 
-    def follow(
-        self, state: State, indexes: Iterable[int], *, hinted: bool = False
-    ) -> tuple[list[Move], State]:
-        """A line of moves from their indexes, and the state that it leads to.
+    def with_true_winner(self, result: AnyResult) -> AnyResult:
+        """Every result passes through here, since a value alone would make player 1 the winner."""
+        if result.winner != 1:
+            return result
+        if self._has_several_opponents is None:
+            self._has_several_opponents = has_several_opponents(self.rules, None)
+        if (
+            self._has_several_opponents
+            or any(counters.has_met_player_2 for counters in self._all_counters)
+            # An earlier search may have met them, and left only the value.
+            or (
+                self.table
+                and result.stats.table_hits
+                and has_several_opponents(self.rules, self.state)
+            )
+        ):
+            return lost_to_several(result)
+        return result
 
-        The indexes are into the game's `moves`, or if `hinted` into its `candidates`.
-        """
+    def follow(
+        self, state: State, references: Iterable[int], *, hinted: bool = False
+    ) -> tuple[list[Move], State]:
+        """A line of moves from a kernel's references to them, and the state that it leads to."""
         line = []
-        for index in indexes:
-            line.append(move := self.move_at(state, index, hinted=hinted))
+        for reference in references:
+            line.append(move := self.move_at(state, reference, hinted=hinted))
             state = self.game.play(state, move)
         return line, state
 
-    def move_at(self, state: State, index: int, *, hinted: bool = False) -> Move:
-        moves = self.rules.candidates(state) if hinted else self.rules.moves(state)
-        for move in islice(moves, index, None):
-            return move
-        raise GameError(
-            f"The game did not give the same moves twice for the state {state!r}. Rules "
-            "must be deterministic, and `play` must leave its state as it was."
-        )
+    def move_at(self, state: State, reference: int, *, hinted: bool = False) -> Move:
+        """The reference is to one of the game's `moves`, or if `hinted` of its `candidates`."""
+        moves_of = self.rules.candidates if hinted else self.rules.moves
+        return resolve(reference, moves_of, state, self.runner.hash_move)
 
     def _count_as_compiling(self, started: float) -> None:
         """The time since `started` does not count against `seconds`."""

@@ -41,6 +41,7 @@ class _CompilingElsewhere:
     def __init__(self, runner: Runner) -> None:
         self._runner = runner
         self.route, self.key_shape, self.new = runner.route, runner.key_shape, runner.new
+        self.hash_move = runner.hash_move
 
     def prepare(self, kernel: Kernel, record: Record) -> Callable[..., Any]:
         return Task(partial(self._runner.prepare, kernel, record)).run()

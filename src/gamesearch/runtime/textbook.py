@@ -33,12 +33,12 @@ class TextbookJob(Job[State, Move]):
     def result_within(self, kernel: Kernel, alpha: float = -inf, beta: float = inf) -> Result[Move]:
         """Search with a window. A value that is only a bound comes with a move, but no line."""
         value = self.value(kernel, alpha, beta)
-        indexes = self.search.line(0)
+        references = self.search.line(0)
         if not alpha < value < beta:
-            line, _ = self.follow(self.state, indexes[:1])
+            line, _ = self.follow(self.state, references[:1])
             return self._result(line, value, Bound.UPPER if value <= alpha else Bound.LOWER)
 
-        line, state = self.follow(self.state, indexes)
+        line, state = self.follow(self.state, references)
         # A table hit ends a line early. Searching on from there is cheap, as the value is known.
         while self.table and len(line) < self.depth and self.game.outcome(state) is None:
             ply = self.search.root = len(line)
@@ -50,6 +50,7 @@ class TextbookJob(Job[State, Move]):
 
     def _result(self, line: list[Move], value: float, bound: Bound) -> Result[Move]:
         proven = self.search.estimates == 0
-        return make_result(
+        result = make_result(
             tuple(line), value, self.stats(), bound=bound, depth=self.asked_depth, proven=proven
         )
+        return self.with_true_winner(result)

@@ -7,9 +7,8 @@ from typing import Any
 
 from gamesearch.errors import OptionError
 from gamesearch.introspection.dependencies import Dependencies, written_fields
-from gamesearch.introspection.freezer import is_mutable, marshalled
+from gamesearch.introspection.freezer import equal, is_mutable, marshalled
 from gamesearch.introspection.settings import Settings, SettingsFreezer, kind_of, settings_of
-from gamesearch.kernel.keys import equal
 
 # The members that a stored value rests on. The evaluator has a guard of its own.
 _RULES = ("to_move", "moves", "play", "outcome", "key", "exact_key")

@@ -6,10 +6,9 @@ from typing import Any
 import numpy as np
 
 from gamesearch.introspection.attributes import slot_names
-from gamesearch.introspection.freezer import marshalled
+from gamesearch.introspection.freezer import equal, marshalled
 from gamesearch.introspection.settings import Settings, kind_of, settings_of
 from gamesearch.introspection.versions import MAPPINGS
-from gamesearch.kernel.keys import equal
 from gamesearch.table.guard import Guard
 
 

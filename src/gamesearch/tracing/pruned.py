@@ -5,7 +5,7 @@ from typing import Any
 
 from gamesearch.game import Game, move_name
 from gamesearch.kernel.primitives import as_float
-from gamesearch.score import WIN, delayed, tidy
+from gamesearch.score import WIN, as_outcome, delayed, tidy
 from gamesearch.tracing.nodes import RootSearch, TraceNode
 from gamesearch.tracing.recorder import kind_of_mover
 
@@ -58,5 +58,5 @@ def _describe(game: Game[Any, Any], node: TraceNode, ply: int) -> None:
     outcome = game.outcome(node.state)
     if outcome is None:
         node.kind = kind_of_mover(game, node.state)
-    elif abs(value := as_float(outcome)) <= WIN:
+    elif abs(value := as_outcome(as_float(outcome))) <= WIN:
         node.value = tidy(delayed(value, ply))

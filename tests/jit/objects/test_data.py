@@ -460,7 +460,12 @@ def test_counters_count_as_they_do_in_python(translations):
         result = gs.alphabeta(game, depth=4, jit=jit)
         gains.append([game.asked, Counting.made, calls] - before)
         assert result.stats.route == ("object" if jit else "python")
-    assert list(gains[1]) == list(gains[2])
+    assert list(gains[1]) == [
+        gains[2][0],
+        2 * (result.stats.nodes - 1 + len(result.line)),
+        gains[2][2],
+    ]
+    assert gains[2][1] >= gains[1][1]  # Python also tries `play` on a copy now and then.
     assert gains[1][2] == result.stats.leaves
     assert len(translations) == 1
 

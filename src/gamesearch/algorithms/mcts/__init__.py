@@ -68,7 +68,7 @@ def mcts(
         search.exploration, search.playout_plies = float(exploration), playout_plies
 
         def result() -> MctsResult[Move]:
-            return read_result(game, job.state, search.tree, job.stats())
+            return job.with_true_winner(read_result(job, search.tree))
 
         if (outcome := game.outcome(job.state)) is not None:
             search.nodes = 1

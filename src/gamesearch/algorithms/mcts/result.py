@@ -1,13 +1,17 @@
 """Reading the answer from a Monte Carlo tree."""
 
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import Any, Generic, NamedTuple
 
 from gamesearch.algorithms.mcts.tree import DICE, MAXIMISER, MINIMISER, ROOT, UctTree
 from gamesearch.errors import GameError
-from gamesearch.game import CHANCE, Game, Move, State, legal_moves
-from gamesearch.kernel.keys import equal, hashable
-from gamesearch.result import Bound, Move_co, Result, Stats, make_result
+from gamesearch.game import CHANCE, Game, Move, State, index_of, legal_moves
+from gamesearch.introspection.freezer import equal
+from gamesearch.kernel.keys import hashable
+from gamesearch.kernel.move_references import in_former_order
+from gamesearch.result import Bound, Move_co, Result, Stats, make_result, winning_side
+from gamesearch.runtime.job import Job
 from gamesearch.score import MAX_PLY, PAYOFF_LIMIT, delayed, is_forced, tidy
 
 
@@ -32,7 +36,7 @@ class MctsResult(Result[Move_co]):
     """Every legal move: the best, and then the others by their visits."""
 
     def _verdict(self) -> str:
-        if self.winner is not None:
+        if winning_side(self) is not None:
             return super()._verdict()
         if self.solved:
             return f"proven value {self.value:.10g}"
@@ -47,24 +51,26 @@ class _Step(NamedTuple):
     move: Any
 
 
-def read_result(
-    game: Game[State, Move], state: State, tree: UctTree, stats: Stats
-) -> MctsResult[Move]:
+def read_result(job: Job[State, Move], tree: UctTree) -> MctsResult[Move]:
+    game, state, stats = job.game, job.state, job.stats()
     if not tree.children(ROOT):
         return _unsearched(game, state, tree, stats)
 
-    steps, end = _best_line(game, state, tree)
+    steps, end = _best_line(job, tree)
     solved = tree.is_settled(ROOT)
     # A proof that comes back to the root's state holds a quicker one, which starts there.
     loop = _last_return(steps) if solved and is_forced(tree.settled_value(ROOT)) else 0
     line = tuple(step.move for step in steps[loop:])
     start = steps[loop].node if loop else ROOT
-    children = zip(tree.children(ROOT), legal_moves(game, state), strict=False)
+    children = zip(tree.children(ROOT), _moves_of(job, tree, ROOT, state), strict=True)
     others = [_stats(tree, child, move) for child, move in children]
     first, mean = [], _mean(tree, ROOT)
     if steps:
         best = best_child(tree, start)
-        first, mean = [others.pop(best - tree.first_child[start])], _mean(tree, best)
+        first, mean = (
+            [others.pop(index_of(line[0], [each.move for each in others]) or 0)],
+            _mean(tree, best),
+        )
     value = tidy(delayed(tree.settled_value(start), -loop)) if solved else mean or 0
     if loop:
         first = [replace(first[0], mean=mean, proven=value)]
@@ -118,16 +124,22 @@ def best_child(tree: UctTree, node: int) -> int:
     return safest if side * at_worst[safest] > promise(favourite) else favourite
 
 
-def _best_line(game: Game[State, Move], state: State, tree: UctTree) -> tuple[list[_Step], int]:
+def _best_line(job: Job[State, Move], tree: UctTree) -> tuple[list[_Step], int]:
     """The best moves down to a leaf or to chance, and the node that they end at."""
     steps: list[_Step] = []
-    node = ROOT
+    node, state = ROOT, job.state
     while tree.children(node) and tree.chooser[node] != DICE and len(steps) < MAX_PLY:
         child = best_child(tree, node)
-        move = legal_moves(game, state)[child - tree.first_child[node]]
+        move = _moves_of(job, tree, node, state)[child - tree.first_child[node]]
         steps.append(_Step(node, state, move))
-        node, state = child, game.play(state, move)
+        node, state = child, job.game.play(state, move)
     return steps, node
+
+
+def _moves_of(job: Job[State, Move], tree: UctTree, node: int, state: State) -> list[Move]:
+    """The moves that lead to the node's children, in their order."""
+    hashes = [tree.move_hash[child] for child in tree.children(node)]
+    return in_former_order(hashes, partial(legal_moves, job.game), state, job.runner.hash_move)
 
 
 def _last_return(steps: list[_Step]) -> int:

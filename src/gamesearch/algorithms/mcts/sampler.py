@@ -1,12 +1,13 @@
 """The bookkeeping of a Monte Carlo search: random numbers, and the moves to draw from."""
 
 import random
+from functools import partial
 from typing import Any
 
 from gamesearch.algorithms.mcts.tree import DICE, MAXIMISER, MINIMISER, UctTree
 from gamesearch.bits import shift_right, wrap
-from gamesearch.errors import GameError
-from gamesearch.game import CHANCE, Move, State
+from gamesearch.game import CHANCE, Move, State, legal_moves
+from gamesearch.kernel.move_references import NO_HASH, moves_changed_error, require_fixed_order
 from gamesearch.kernel.primitives import as_float
 from gamesearch.kernel.record import Floats, Moves, floats, in_python
 from gamesearch.kernel.rules import Rules
@@ -33,6 +34,8 @@ class Sampler(ChanceChecks):
     count: int
     chooser: int
     capacity: int
+    trusts_order: bool
+    """Whether the moves have turned out to have a fixed order, but no fixed hashes."""
 
     def __init__(self, rules: Rules[Any, Any], limits: Limits, seed: int | None) -> None:
         super().__init__(rules, limits)
@@ -41,6 +44,7 @@ class Sampler(ChanceChecks):
         self.moves = self.move_buffer(self.capacity)
         self.probabilities = floats(self.capacity)
         self.count = self.chooser = 0
+        self.trusts_order = False
 
     def random_bits(self) -> int:
         """32 random bits."""
@@ -73,15 +77,28 @@ class Sampler(ChanceChecks):
         self.count = count
 
     def draw(self) -> int:
-        """The index of a random move, each as likely as another; or of an event, by its chance."""
+        """The index of a random listed move, or of an event by its probability."""
         if self.chooser != DICE:
             return self.random_below(self.count)
+        return self.draw_event(self.probabilities, 0)
+
+    def draw_event(self, probabilities: Floats, first: int) -> int:
         left, drawn = self.random_bits() / 2**32, 0
         for index in range(self.count):
-            if left >= 0 and self.probabilities[index] > 0:
-                left -= self.probabilities[index]
+            if left >= 0 and probabilities[first + index] > 0:
+                left -= probabilities[first + index]
                 drawn = index
         return drawn
+
+    def place_of(self, game: Rules[State, Move], state: State, index: int, wanted: int) -> int:
+        """Where the move is listed now that once had this index, and the hash `wanted`."""
+        if wanted == NO_HASH or self.trusts_order or game.hash_move(self.moves[index]) == wanted:
+            return index
+        for place in range(self.count):
+            if game.hash_move(self.moves[place]) == wanted:
+                return place
+        self.trust_order(state)
+        return index
 
     @in_python
     def grow(self) -> None:
@@ -91,7 +108,9 @@ class Sampler(ChanceChecks):
 
     @in_python
     def moves_changed(self, state: State) -> None:
-        raise GameError(
-            f"`moves` did not give the same moves twice for the state {state!r}. Rules must be "
-            "deterministic, and `play` must leave its state as it was. For dice, use `chances`."
-        )
+        raise moves_changed_error(state)
+
+    @in_python
+    def trust_order(self, state: State) -> None:
+        require_fixed_order(partial(legal_moves, self.rules.game), state)
+        self.trusts_order = True

@@ -12,12 +12,12 @@ ROOT = 0
 MAXIMISER, MINIMISER, DICE = range(3)
 
 _COLUMNS = {
-    **dict.fromkeys(("parent", "first_child", "child_count", "chooser"), "I"),
+    **dict.fromkeys(("parent", "first_child", "child_count", "chooser", "move_hash"), "I"),
     **dict.fromkeys(("visits", "net_wins"), "q"),
     **dict.fromkeys(("payoffs", "low", "high", "probability"), "d"),
 }
-# 64 for the node, and 8 for the one column that is held twice while the tree grows.
-_NODE_BYTES = 72
+# 68 for the node, and 8 for the one column that is held twice while the tree grows.
+_NODE_BYTES = 76
 _MOST_NODES = 1 << 31
 # Two small sizes keep an easy call cheap. Then the tree goes straight to its full size, so that no
 # large copy can make it miss a deadline.
@@ -36,6 +36,8 @@ class UctTree(Record):
     """0 until the node is expanded."""
     chooser: Tags
     """Who picks the child: `MAXIMISER`, `MINIMISER` or `DICE`."""
+    move_hash: Tags
+    """Of the move that leads here, in case the game's moves come in another order next time."""
     probability: Floats
     """How likely the event is that leads here; 1 after a player's move."""
 

@@ -6,7 +6,7 @@ from gamesearch.algorithms.mcts.sampler import Sampler
 from gamesearch.algorithms.mcts.tree import DICE, MAXIMISER, ROOT, UctTree
 from gamesearch.game import Move, State
 from gamesearch.kernel.rules import Rules
-from gamesearch.score import LOSS, WIN
+from gamesearch.score import BEST_ESTIMATE, LOSS, WIN
 
 
 def grow_tree(game: Rules[State, Move], search: Sampler, root: State, playouts: int) -> None:
@@ -19,13 +19,8 @@ def grow_tree(game: Rules[State, Move], search: Sampler, root: State, playouts: 
         game.release(mark)  # Frees the last playout's states.
         node, state, ply = ROOT, root, 0
         while tree.child_count[node] and not tree.is_settled(node):
-            search.count_node()
-            search.list_moves(game, state)
-            if search.count != tree.child_count[node]:
-                search.moves_changed(state)
-            index = search.draw() if search.chooser == DICE else select(search, node)
-            state = game.play(state, search.moves[index])
-            node, ply = tree.first_child[node] + index, ply + 1
+            node, state = descend(game, search, node, state)
+            ply += 1
             # Most nodes are never reached again, so children wait for the second visit.
             if tree.visits[node] and not tree.child_count[node] and not tree.is_settled(node):
                 expand(game, search, node, state, ply)
@@ -34,6 +29,21 @@ def grow_tree(game: Rules[State, Move], search: Sampler, root: State, playouts: 
             back_up(tree, node, tree.settled_value(node))
         else:
             back_up(tree, node, play_out(game, search, state))
+
+
+def descend(
+    game: Rules[State, Move], search: Sampler, node: int, state: State
+) -> tuple[int, State]:
+    """One step down the tree: the child that chance draws or the mover selects, and its state."""
+    tree, first = search.tree, search.tree.first_child[node]
+    search.count_node()
+    search.list_moves(game, state)
+    if search.count != tree.child_count[node]:
+        search.moves_changed(state)
+    is_chance = search.chooser == DICE
+    index = search.draw_event(tree.probability, first) if is_chance else select(search, node)
+    place = search.place_of(game, state, index, tree.move_hash[first + index])
+    return first + index, game.play(state, search.moves[place])
 
 
 def select(search: Sampler, node: int) -> int:
@@ -69,8 +79,9 @@ def expand(game: Rules[State, Move], search: Sampler, node: int, state: State, p
         return
     for index in range(search.count):
         search.count_node()
-        child, after = tree.size + index, game.play(state, search.moves[index])
-        tree.parent[child] = node
+        child, move = tree.size + index, search.moves[index]
+        tree.parent[child], tree.move_hash[child] = node, game.hash_move(move)
+        after = game.play(state, move)
         tree.probability[child] = search.probabilities[index] if search.chooser == DICE else 1.0
         outcome = game.outcome(after)
         if outcome is None:
@@ -94,7 +105,10 @@ def play_out(game: Rules[State, Move], search: Sampler, state: State) -> float:
         outcome = game.outcome(state)
         if outcome is not None:
             return search.final_value(state, outcome, 0)
-    return search.estimate(game, state)
+    estimate = search.estimate(game, state)
+    if abs(estimate) == BEST_ESTIMATE:  # As a number, it would drown every other in the means.
+        return WIN if estimate > 0 else LOSS
+    return estimate
 
 
 def back_up(tree: UctTree, node: int, result: float) -> None:

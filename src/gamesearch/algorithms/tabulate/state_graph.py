@@ -23,6 +23,7 @@ from gamesearch.kernel.shape import Shape
 from gamesearch.runtime.buffers import lengthened, zeros
 from gamesearch.runtime.counters import Counters
 from gamesearch.runtime.limits import Limits
+from gamesearch.score import as_outcome
 from gamesearch.storage.key_list import KeyList
 
 MAXIMISER, MINIMISER, NOBODY = range(3)
@@ -95,7 +96,7 @@ class StateGraph(Counters):
         outcome = game.outcome(state)
         is_over, value = False, 0.0
         if outcome is not None:
-            is_over, value = True, as_float(outcome) + 0.0  # Never -0.0.
+            is_over, value = True, as_outcome(as_float(outcome)) + 0.0  # Never -0.0.
         key = pack_key(self, game.key(state))
         hashed = hash_words(key)
         place = self.home(hashed)

@@ -15,8 +15,9 @@ from gamesearch.game import Game, Move, State, require_game
 from gamesearch.kernel.keys import hashable
 from gamesearch.kernel.rules import Rules
 from gamesearch.kernel.shape import Misfit
-from gamesearch.result import Result, Stats, make_result
-from gamesearch.score import MAX_PLY, PAYOFF_LIMIT, WIN, delayed, tidy
+from gamesearch.result import Result, Stats, lost_to_several, make_result
+from gamesearch.runtime.sides import has_several_opponents
+from gamesearch.score import MAX_PLY, PAYOFF_LIMIT, WIN, as_outcome, delayed, tidy
 from gamesearch.storage import file
 from gamesearch.storage.key_list import KeyList
 from gamesearch.storage.signature import recognise
@@ -183,7 +184,7 @@ class Tablebase(Generic[State, Move]):
 
     def __getitem__(self, state: State) -> Result[Move]:
         """Best play from `state`. A drawn line ends early where a state comes again."""
-        answer = self._answer(state)
+        answer, start = self._answer(state), state
         value = answer.value
         line: list[Move] = []
         seen = set()
@@ -193,14 +194,17 @@ class Tablebase(Generic[State, Move]):
             seen.add(answer.row)
             move, state, answer = self._best(state, answer)
             line.append(move)
+        result = make_result(tuple(line), value, Stats(nodes=1, table_hits=1), proven=True)
+        if result.winner == 1 and has_several_opponents(self._rules, start):
+            result = lost_to_several(result)
         self._owner.look_up_ended()
-        return make_result(tuple(line), value, Stats(nodes=1, table_hits=1), proven=True)
+        return result
 
     def _find(self, state: State) -> Answer | None:
         answer = self._answers.find(self._rules.key(state))
         # A finished state speaks for itself, as it may share its key with others.
         outcome = None if answer is None else self._rules.outcome(state)
-        return answer if outcome is None else Answer(-1, float(outcome), 0)
+        return answer if outcome is None else Answer(-1, as_outcome(float(outcome)), 0)
 
     def _answer(self, state: State) -> Answer:
         if changed := self._owner.changes_to_rules():

@@ -11,7 +11,7 @@ from contextlib import suppress
 from dataclasses import replace
 from typing import Generic, NamedTuple
 
-from gamesearch.engine.distributed.split_tree import Path, SplitNode, SplitTree
+from gamesearch.engine.distributed.split_tree import SplitNode, SplitTree
 from gamesearch.engine.distributed.worker import (
     Allowance,
     Report,
@@ -22,7 +22,7 @@ from gamesearch.engine.distributed.worker import (
 )
 from gamesearch.engine.solve.interval import Interval
 from gamesearch.engine.solve.solver import Solver
-from gamesearch.game import Game, Move, State, index_of
+from gamesearch.game import Game, Move, State
 from gamesearch.kernel.primitives import clock
 from gamesearch.result import Result, Stats
 from gamesearch.runtime.executors import Dispatcher, require_executor
@@ -99,7 +99,7 @@ class _Coordinator(Generic[State, Move]):
     def solve(self) -> Result[Move]:
         interval = self.interval
         line: tuple[Move, ...] = ()
-        self.limits.best_so_far = lambda: interval.result(self.stats())
+        self.limits.best_so_far = self.result
         try:
             with suppress(Stopped):
                 if easy := self.try_whole():
@@ -110,10 +110,13 @@ class _Coordinator(Generic[State, Move]):
                     self.limits.report()
                 if not interval.weak:
                     line = self.best_line()
-            return interval.result(self.stats(), line)
+            return self.result(line)
         finally:
             if self.table:
                 self.table.keep(self.tree)
+
+    def result(self, line: tuple[Move, ...] = ()) -> Result[Move]:
+        return self.solver.with_true_winner(self.interval.result(self.stats(), line))
 
     def try_whole(self) -> Result[Move] | None:
         """Most states need only one job. If this one needs more, its bounds are a start."""
@@ -123,7 +126,7 @@ class _Coordinator(Generic[State, Move]):
         line, _ = self.tree.follow(self.solver.state, report.line)
         (interval.low, interval.high), interval.move = report.bounds, line[0]
         self.limits.report()
-        return interval.result(self.stats(), tuple(line)) if interval.solved else None
+        return self.result(tuple(line)) if interval.solved else None
 
     def test(self, goal: float) -> tuple[float, Move]:
         """As `Solver.test`, for the root."""
@@ -134,8 +137,8 @@ class _Coordinator(Generic[State, Move]):
         self.call_off(goal, set())
         self.tree.favour_deciders(goal)
         value = root.low if root.low >= goal else root.high
-        index = self.tree.securing((), value) or 0
-        return value, self.tree.follow(root.state, (index,))[0][0]
+        step = self.tree.securing((), value) or 0
+        return value, self.tree.follow(root.state, (step,))[0][0]
 
     def hand_out(self, goal: float) -> None:
         """Give each idle worker the open leaf that is the most likely to be needed."""
@@ -202,9 +205,9 @@ class _Coordinator(Generic[State, Move]):
     def best_line(self) -> tuple[Move, ...]:
         """Best play through the top of the tree, then as far as half the solve's time can find."""
         state, value = self.solver.state, self.interval.low
-        path: Path = (index_of(self.interval.move, self.solver.rules.candidates(state)),)
-        while (index := self.tree.securing(path, delayed(value, -len(path)))) is not None:
-            path += (index,)
+        path = self.tree.path_of(state, [self.interval.move])
+        while (step := self.tree.securing(path, delayed(value, -len(path)))) is not None:
+            path += (step,)
         deadline = clock() + self.stats().seconds / 2
         with suppress(Stopped):
             while self.solver.game.outcome(self.tree.follow(state, path)[1]) is None:

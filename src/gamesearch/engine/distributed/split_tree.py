@@ -3,7 +3,7 @@
 As in `proof.py`, a node's bounds count their plies from its own state.
 """
 
-from collections.abc import Callable, Container, Hashable, Iterator
+from collections.abc import Callable, Container, Hashable, Iterable, Iterator
 from dataclasses import dataclass, field
 from heapq import heappop, heappush
 from math import inf
@@ -11,12 +11,13 @@ from typing import Generic
 
 from gamesearch.engine.hints import no_candidates_error
 from gamesearch.engine.solve.solver import Solver
-from gamesearch.game import Move, State
+from gamesearch.game import Move, State, index_of
 from gamesearch.kernel.keys import hashable
+from gamesearch.kernel.move_references import hash_move, reference, resolve
 from gamesearch.score import LOSS, MAX_PLY, WIN, delayed
 
 Path = tuple[int, ...]
-"""The way to a state, as indexes into the game's `candidates`. It means the same on any worker."""
+"""The way to a state, as references to the game's `candidates`. It means the same on any worker."""
 
 # How likely it is that testing a move is wasted, because an earlier move will decide its node. They
 # are for an expected all-node, a node of unknown type, and an expected cut-node.
@@ -63,10 +64,19 @@ class SplitTree(Generic[State, Move]):
 
     def follow(self, state: State, path: Path) -> tuple[list[Move], State]:
         line = []
-        for index in path:
-            line.append(list(self._rules.candidates(state))[index])
+        for step in path:
+            line.append(resolve(step, self._rules.candidates, state))
             state = self._rules.play(state, line[-1])
         return line, state
+
+    def path_of(self, state: State, line: Iterable[Move]) -> Path:
+        """The opposite of `follow`."""
+        path = []
+        for move in line:
+            steps, moves = zip(*self._steps(state), strict=True)
+            path.append(steps[index_of(move, moves) or 0])
+            state = self._rules.play(state, move)
+        return tuple(path)
 
     def node_at(self, path: Path) -> SplitNode[State]:
         return self._node(self.follow(self._solver.state, path)[1], path)
@@ -78,9 +88,7 @@ class SplitTree(Generic[State, Move]):
             self._main.line_too_long()
         rules, state = self._rules, node.state
         node.maximising = self._main.maximises(rules, state)
-        moves = sorted(
-            enumerate(rules.candidates(state)), key=lambda m: -rules.priority(state, m[1])
-        )
+        moves = sorted(self._steps(state), key=lambda m: -rules.priority(state, m[1]))
         if not moves:
             raise no_candidates_error(rules.game, state)
         children = (self._node(rules.play(state, move), (*node.path, i)) for i, move in moves)
@@ -135,16 +143,21 @@ class SplitTree(Generic[State, Move]):
             )
 
     def securing(self, path: Path, value: float) -> int | None:
-        """The index of a move after `path` that is known to give its mover `value` or better."""
+        """A move after `path` that is known to give its mover `value` or better."""
         _, state = self.follow(self._solver.state, path)
         if self._rules.outcome(state) is not None:
             return None
         maximising, value = self._rules.to_move(state) == 0, delayed(value, -1)
-        for index, move in enumerate(self._rules.candidates(state)):
-            child = self.nodes.get(self._identity(self._rules.play(state, move), (*path, index)))
+        for step, move in self._steps(state):
+            child = self.nodes.get(self._identity(self._rules.play(state, move), (*path, step)))
             if child and (child.low >= value if maximising else child.high <= value):
-                return index
+                return step
         return None
+
+    def _steps(self, state: State) -> list[tuple[int, Move]]:
+        """Each candidate, after the reference to it."""
+        candidates = enumerate(self._rules.candidates(state))
+        return [(reference(index, hash_move(move)), move) for index, move in candidates]
 
     def _node(self, state: State, path: Path) -> SplitNode[State]:
         identity = self._identity(state, path)

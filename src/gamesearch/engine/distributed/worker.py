@@ -15,7 +15,7 @@ from typing import Generic, NamedTuple
 from gamesearch.engine.distributed.split_tree import Path, SplitNode, SplitTree
 from gamesearch.engine.solve.solver import Solver
 from gamesearch.errors import GameError, LimitError
-from gamesearch.game import Game, Move, State, index_of
+from gamesearch.game import Game, Move, State
 from gamesearch.kernel.primitives import clock
 from gamesearch.kernel.runner import Handover
 from gamesearch.result import Stats, work_between
@@ -124,7 +124,7 @@ def run_solve(
         _allow(solver, allowance)
         interval = solver.interval(solver.state, weak=weak)
         solver.close_in(solver.state, interval)
-        line = _indexes(solver, solver.state, solver.line(solver.state, interval))
+        line = SplitTree(solver).path_of(solver.state, solver.line(solver.state, interval))
         return Report(_work_since(before, solver), line=line, bounds=(interval.low, interval.high))
 
 
@@ -135,10 +135,11 @@ def run_line(
     """Find best play from the state at `path`, which is worth `value`."""
     with _working(payload) as (solver, before):
         _allow(solver, allowance)
-        state = SplitTree(solver, path).root.state
+        tree = SplitTree(solver, path)
+        state = tree.root.state
         line: Path = ()
         with suppress(Stopped, LimitError):
-            line = _indexes(solver, state, solver.line_for_value(state, value))
+            line = tree.path_of(state, solver.line_for_value(state, value))
         return Report(_work_since(before, solver), line=line)
 
 
@@ -153,14 +154,6 @@ def _working(
     except Handover:
         payload.contents.dismiss_solver()
         raise
-
-
-def _indexes(solver: Solver[State, Move], state: State, line: tuple[Move, ...]) -> Path:
-    indexes = []
-    for move in line:
-        indexes.append(index_of(move, solver.rules.candidates(state)))
-        state = solver.game.play(state, move)
-    return tuple(indexes)
 
 
 def _test_or_split(

@@ -10,11 +10,12 @@ from gamesearch.engine.job import ENDLESS_PLAY_NODES, LINE_NODES, EngineJob, is_
 from gamesearch.engine.search.pvs import QUIESCENCE_PLIES, PvsThread, search_value
 from gamesearch.errors import LimitError
 from gamesearch.game import Move, State
+from gamesearch.kernel.move_references import index_in
 from gamesearch.kernel.primitives import as_float, just_above, just_below
 from gamesearch.kernel.record import Ints
 from gamesearch.result import Bound, Result, make_result
 from gamesearch.runtime.limits import Stopped
-from gamesearch.score import MAX_PLY, PAYOFF_LIMIT, UNLIMITED, is_forced, plies_to_end
+from gamesearch.score import MAX_PLY, UNLIMITED, is_forced, plies_to_end
 
 # A game that can be searched this deep hardly branches, so from here on the steps grow longer.
 _STEADY_DEPTH = 64
@@ -24,8 +25,8 @@ class PassValue(NamedTuple):
     """What one search of the root has found."""
 
     value: float
-    indexes: list[int]
-    """The principal variation, as indexes into `candidates`."""
+    references: list[int]
+    """The principal variation, as references to `candidates`."""
     proven: bool
     """Whether no estimate went into the value."""
 
@@ -38,7 +39,7 @@ class PassValue(NamedTuple):
 
 
 class FinishedPass(NamedTuple, Generic[State, Move]):
-    """A finished pass. Its line is `moves`, which lead to `state`, and then the pass's indexes."""
+    """A finished pass. Its line is `moves`, which lead to `state`, and then those of `found`."""
 
     found: PassValue
     depth: int
@@ -96,7 +97,7 @@ class Deepening(EngineJob[State, Move, PvsThread]):
             main = self.pool.main
             main.nodes += 1
             value = main.final_value(self.state, outcome, 0)
-            yield make_result((), value, self.stats(), depth=0, proven=True)
+            yield self.with_true_winner(make_result((), value, self.stats(), depth=0, proven=True))
             return
         best: Result[Move] | None = None
         self.limits.best_so_far = lambda: self.restated(best or self.unsearched())
@@ -135,9 +136,7 @@ class Deepening(EngineJob[State, Move, PvsThread]):
         main = self.pool.main
         main.maximises(self.rules, self.state)  # It refuses chance.
         # Not `main.estimate`, which would count: `progress` asks for this in the midst of a pass.
-        value = as_float(self.rules.evaluate(self.state))
-        if not abs(value) < PAYOFF_LIMIT:
-            main.bad_estimate(self.state, value)
+        value = main.as_estimate(self.state, as_float(self.rules.evaluate(self.state)))
         return make_result((self.any_move(self.state),), value, self.stats(), depth=0, proven=False)
 
     def restated(self, result: Result[Move]) -> Result[Move]:
@@ -166,24 +165,24 @@ class Deepening(EngineJob[State, Move, PvsThread]):
             beta = just_above(found.value) if failed_low else inf
         if not opening:
             for search in self.pool.threads:
-                search.root_move = found.indexes[0]
-        if ply + len(found.indexes) < depth or found.solves(depth):
+                search.root_move = index_in(found.references[0])
+        if ply + len(found.references) < depth or found.solves(depth):
             state = self._whole_line(line, state, found, depth)
-            found = found._replace(indexes=[])
+            found = found._replace(references=[])
         return FinishedPass(found, depth, line, state)
 
     def result_of(self, finished: FinishedPass[State, Move]) -> Result[Move]:
         found, depth, line, state = finished
-        value, indexes, proven = found
-        if indexes:  # The rules are slow in Python, so the last move is not played.
-            moves, state = self.follow(state, indexes[:-1], hinted=True)
-            line = [*line, *moves, self.move_at(state, indexes[-1], hinted=True)]
+        value, references, proven = found
+        if references:  # The rules are slow in Python, so the last move is not played.
+            moves, state = self.follow(state, references[:-1], hinted=True)
+            line = [*line, *moves, self.move_at(state, references[-1], hinted=True)]
         bound = Bound.EXACT
         if is_forced(value) and not found.solves(depth):
             bound = Bound.LOWER if value > 0 else Bound.UPPER
         shown = None if depth == UNLIMITED else depth
-        return make_result(
-            tuple(line), value, self.stats(), bound=bound, depth=shown, proven=proven
+        return self.with_true_winner(
+            make_result(tuple(line), value, self.stats(), bound=bound, depth=shown, proven=proven)
         )
 
     def _search(
@@ -214,7 +213,7 @@ class Deepening(EngineJob[State, Move, PvsThread]):
         With the value known, that is cheap. A solved line goes on past the depth too, for as long
         as its moves are cheap to prove. Return the state at the line's end.
         """
-        state = self._extend(line, state, found.indexes)
+        state = self._extend(line, state, found.references)
         solved, window = found.solves(depth), (just_below(found.value), just_above(found.value))
         last_node = 2 * self.stats().nodes + LINE_NODES
         with suppress(Stopped, LimitError):
@@ -222,15 +221,15 @@ class Deepening(EngineJob[State, Move, PvsThread]):
                 ply, depth = len(line), max(depth, len(line) + 1)
                 rest = self._search(state, depth - ply, ply, *window, root=ply)
                 if rest.value == found.value and (rest.solves(depth) or not solved):
-                    state = self._extend(line, state, rest.indexes)
+                    state = self._extend(line, state, rest.references)
                 elif solved and not rest.proven and self.stats().nodes < last_node:
                     depth += 1
                 else:
                     break
         return state
 
-    def _extend(self, line: list[Move], state: State, indexes: list[int]) -> State:
-        moves, state = self.follow(state, indexes, hinted=True)
+    def _extend(self, line: list[Move], state: State, references: list[int]) -> State:
+        moves, state = self.follow(state, references, hinted=True)
         line += moves
         return state
 

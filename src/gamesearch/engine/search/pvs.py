@@ -22,7 +22,7 @@ _MOST_KEPT_PLIES = 64
 
 
 class PvsThread(DepthFirstSearch, SearchThread):
-    """The record of one thread of `search`. Its lines are indexes into `candidates`."""
+    """The record of one thread of `search`. Its lines refer to `candidates`."""
 
     root_move: int
     """The root's best move in the last pass, which no table can lose."""
@@ -122,7 +122,7 @@ def search_value(
 
         if value > best if maximising else value < best:
             best = value
-            search.new_best(ply, stack.indexes[place])
+            search.new_best(game, ply, stack.indexes[place], move)
             alpha, beta = (max(alpha, best), beta) if maximising else (alpha, min(beta, best))
             unbeatable = best >= most if maximising else best <= least
             if alpha >= beta or (unbeatable and not at_root):

@@ -62,7 +62,7 @@ def solve(
         if result := job.finished(job.state):
             return result
         interval = job.interval(job.state, weak=weak)
-        limits.best_so_far = lambda: interval.result(job.stats())
+        limits.best_so_far = lambda: job.with_true_winner(interval.result(job.stats()))
         job.close_in(job.state, interval)
         line = job.line(job.state, interval)
-        return interval.result(job.stats(), line)
+        return job.with_true_winner(interval.result(job.stats(), line))

@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from gamesearch.engine.solve.thread import ProofThread
 from gamesearch.game import Move, State
+from gamesearch.kernel.move_references import index_in
 from gamesearch.kernel.primitives import Words, just_above
 from gamesearch.kernel.rules import Rules
 from gamesearch.score import LOSS, MAX_PLY, WIN, delayed
@@ -75,7 +76,7 @@ def proven_bound(
     # 3. Each child's entry in the table.
     is_forced_move = stack.top - test.first <= 1 and proof.uses_forced_moves
     if game.keyed and not is_forced_move:
-        best = probe_children(proof, test, best)
+        best = probe_children(game, proof, test, best)
 
     # 4. A search of the children that are still open.
     if not test.is_cutoff(best):
@@ -99,7 +100,7 @@ def make_children(game: Rules[State, Move], proof: ProofThread, state: State, te
                 proof.stack.priorities[proof.stack.top - 1] = inf
         elif test.is_better(value, best):
             best = value
-            proof.choose(test.ply, move, index)
+            proof.choose(game, test.ply, move, index)
             if test.is_cutoff(best):
                 break
     if proof.nodes == nodes_before:
@@ -126,7 +127,7 @@ def bound_by_rules(
     return UNKNOWN
 
 
-def probe_children(proof: ProofThread, test: Test, best: float) -> float:
+def probe_children(game: Rules[State, Move], proof: ProofThread, test: Test, best: float) -> float:
     """Enhanced transposition cutoffs: the table may know a child that decides the test."""
     stack = proof.stack
     if proof.uses_child_probes and proof.usual_work(test.ply) >= _PROBING_WORK:
@@ -134,7 +135,7 @@ def probe_children(proof: ProofThread, test: Test, best: float) -> float:
             stored, tag = proof.table_view.probe_deepest(proof.child_key(place, test.key))
             if _answers(stored, tag, test.goal) and test.is_cutoff(stored):
                 proof.table_hits += 1
-                proof.choose(test.ply, stack.moves[place], stack.indexes[place])
+                proof.choose(game, test.ply, stack.moves[place], stack.indexes[place])
                 return stored
     return best
 
@@ -147,7 +148,7 @@ def search_children(game: Rules[State, Move], proof: ProofThread, test: Test, be
         proof.abdada.finish(move_hash)
         if test.is_better(value, best):
             best = value
-            proof.choose(test.ply, stack.moves[place], stack.indexes[place])
+            proof.choose(game, test.ply, stack.moves[place], stack.indexes[place])
             if test.is_cutoff(best):
                 break
     return best
@@ -166,7 +167,7 @@ def store_result(
     move = test.table_move
     if test.is_cutoff(best):
         proof.cutoffs += 1
-        move = proof.line_indexes[test.ply]
+        move = index_in(proof.line_references[test.ply])
         if not game.has_priority:
             number = game.number_move(proof.history, proof.line[test.ply])
             proof.history.add(number, test.maximising, work)

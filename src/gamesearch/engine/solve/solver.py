@@ -41,7 +41,8 @@ class Solver(EngineJob[State, Move, ProofThread]):
             return None
         main = self.pool.main
         main.nodes += 1
-        return make_result((), main.final_value(state, outcome, 0), self.stats(), proven=True)
+        value = main.final_value(state, outcome, 0)
+        return self.with_true_winner(make_result((), value, self.stats(), proven=True))
 
     def interval(self, state: State, *, weak: bool = False) -> Interval[Move]:
         """An interval for the state's value, of which nothing is proved yet."""
@@ -62,7 +63,7 @@ class Solver(EngineJob[State, Move, ProofThread]):
         proof.root = proof.stack.top = 0
         bound = self.run(proven_bound, proof, state, 0, goal)
         if self.runner.route == "object":  # A move may refer to the very pieces of its state.
-            return bound, self.move_at(state, proof.line_indexes[0], hinted=True)
+            return bound, self.move_at(state, proof.line_references[0], hinted=True)
         return bound, proof.line[0]
 
     def close_in(self, state: State, interval: Interval[Move]) -> None:
@@ -95,7 +96,7 @@ class Solver(EngineJob[State, Move, ProofThread]):
         with suppress(LimitError):
             self.within_nodes(nodes, self.run, find_line, proof, child, value)
         if self.runner.route == "object":
-            rest, _ = self.follow(child, proof.line_indexes[1 : proof.root], hinted=True)
+            rest, _ = self.follow(child, proof.line_references[1 : proof.root], hinted=True)
             return interval.move, *rest
         return interval.move, *proof.line[1 : proof.root]
 

@@ -5,6 +5,7 @@ from typing import Any
 from gamesearch.bits import replace
 from gamesearch.engine.threads import SearchThread
 from gamesearch.game import Move, State
+from gamesearch.kernel.move_references import NO_HASH, reference
 from gamesearch.kernel.primitives import Words, pack_key, write_words
 from gamesearch.kernel.record import Ints, Moves, States, in_python, ints
 from gamesearch.kernel.rules import Rules
@@ -26,8 +27,8 @@ class ProofThread(SearchThread):
     """For each ply, `WORK_MEMORY` times a moving average of the nodes in its subtrees."""
     line: Moves
     """The best move so far at each ply of the path."""
-    line_indexes: Ints
-    """Where each of those stands in `candidates`."""
+    line_references: Ints
+    """The same moves as references to `candidates`. Only those up to `root` have their hashes."""
     root: int
     """The ply at which a move is wanted. The moves of `line` before it are final."""
 
@@ -41,7 +42,7 @@ class ProofThread(SearchThread):
         if self.is_new:
             self.capacity = self.key_width = 0
             self.line = self.move_buffer(MAX_PLY + 1)
-            self.line_indexes, self.work = ints(MAX_PLY + 1), ints(MAX_PLY + 1)
+            self.line_references, self.work = ints(MAX_PLY + 1), ints(MAX_PLY + 1)
         self.uses_prefetch = "prefetch" not in without
         self.uses_child_probes = "child_probes" not in without
         self.uses_forced_moves = "forced_moves" not in without
@@ -88,9 +89,10 @@ class ProofThread(SearchThread):
         self.children[place] = child
         write_words(self.child_keys, place * len(key), key)
 
-    def choose(self, ply: int, move: Move, index: int) -> None:
+    def choose(self, game: Rules[State, Move], ply: int, move: Move, index: int) -> None:
         """Note the best move so far."""
-        self.line[ply], self.line_indexes[ply] = move, index
+        move_hash = game.hash_move(move) if ply == self.root else NO_HASH
+        self.line[ply], self.line_references[ply] = move, reference(index, move_hash)
 
     def child_key(self, place: int, like: Words) -> Words:
         """`like` is any key, from which compiled code learns the width."""

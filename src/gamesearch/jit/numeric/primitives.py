@@ -24,7 +24,7 @@ from gamesearch.jit.numeric.exact.forms import (
 )
 from gamesearch.jit.numeric.exact.numbers import real
 from gamesearch.jit.numeric.records import BYTE, HALF_WORD, Buffer, converted
-from gamesearch.kernel import primitives
+from gamesearch.kernel import move_references, primitives
 from gamesearch.kernel.primitives import GOLDEN, multipliers
 from gamesearch.kernel.shape import Shape
 
@@ -105,6 +105,12 @@ def _pack_key(code: Code, record: Value, key: Value) -> Value:
 @_compiles(primitives.number_move)
 def _number_move(code: Code, record: Value, move: Value) -> Value:
     return _hash_words(code, move)
+
+
+@_compiles(move_references.hash_move)
+def _hash_move(code: Code, move: Value) -> Value:
+    builder = code.builder
+    return integer(builder.or_(builder.lshr(_hash_words(code, move).scalar, WORD(1)), WORD(1)))
 
 
 @_compiles(primitives.hash_words)

@@ -6,13 +6,14 @@ from collections import OrderedDict
 from types import GetSetDescriptorType, MemberDescriptorType, MethodType
 from typing import TYPE_CHECKING, Any
 
+from gamesearch.introspection.origin import is_written_in_c
 from gamesearch.jit.native import word_at
 from gamesearch.jit.objects import array_conversion, set_tables
 from gamesearch.jit.objects.encoding import originals
 from gamesearch.jit.objects.heap import fields_of, words_at
 from gamesearch.jit.objects.runtime import layout
 from gamesearch.jit.objects.runtime.primitives import METHODS
-from gamesearch.jit.objects.translation.classes import WRAPPED, ClassInfo, is_written_in_c
+from gamesearch.jit.objects.translation.classes import WRAPPED, ClassInfo
 
 if TYPE_CHECKING:
     from gamesearch.jit.objects.program import Program

@@ -96,6 +96,8 @@ class Fallback:
 
     def _redo(self, question: str, first: int, second: int, failure: Failure) -> int:
         """Answer in Python, on a decoded copy of the state, and encode the answer."""
+        if question == "hash_move":
+            return 2 * 1 + 1  # Every move that has no compiled hash gets the same one.
         thread, decoder = self.thread, Decoder(self.thread.program)
         arguments = list(map(decoder.decode, (first, second)[: 1 + (question in TAKE_A_MOVE)]))
         if question == "number_move":
@@ -127,6 +129,7 @@ class Fallback:
         if question == "key":
             return self._key(answer, encoder)
         if question in (*ROWS, "play", "chances"):
+            thread.context.may_reorder = True  # Python may have shuffled.
             word = self._encoded([*answer, None] if error else answer, encoder)
             if error:
                 words_at(words_at(word, 3)[2], len(answer) + 1)[-1] = 0

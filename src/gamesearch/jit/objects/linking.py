@@ -29,6 +29,7 @@ from gamesearch.jit.objects.runtime import (
 from gamesearch.jit.objects.translation.packages import ARRAYS, RUNTIME, Package
 from gamesearch.jit.objects.translation.routine_table import shared_symbol
 from gamesearch.jit.objects.translation.world import ClosedWorld
+from gamesearch.kernel import content_key
 
 # The runtime is compiled side by side in two halves, which take about the same time.
 _SECOND_HALF = (calls, copying, formatting, ints, promotion, sorting, stores, text, word_sort)
@@ -145,6 +146,6 @@ def _publish(package: Package, codes: list[ObjectCode]) -> None:
 def _digest_of_sources() -> str:
     here = Path(__file__).parent
     parts = (here / part for part in ("runtime", "arrays", "translation"))
-    paths = [Path(__file__), here / "optimiser.py"]
+    paths = [Path(__file__), here / "optimiser.py", Path(content_key.__file__)]
     paths += sorted(path for part in parts for path in part.glob("*.py"))
     return hashlib.sha256(b"".join(map(Path.read_bytes, paths))).hexdigest()

@@ -27,7 +27,14 @@ Entry = ctypes.CFUNCTYPE(ctypes.c_int64, ctypes.c_void_p, ctypes.c_int64, ctypes
 
 _CONSTANT_BYTES = 1 << 32
 _LEAST_BYTES = 4 << 20
-_SERVICES = (entries.number_move, entries.number_key, entries.undo, entries.lock, entries.rehash)
+_SERVICES = (
+    entries.number_move,
+    entries.hash_move,
+    entries.number_key,
+    entries.undo,
+    entries.lock,
+    entries.rehash,
+)
 
 
 class Translation:
@@ -186,6 +193,7 @@ class Program:
             "header": layout.CLASS << 8 | layout.CLASS,
             "instance_header": info.header,
             "slots": len(info.slots),
+            "attribute_slots": encoder.encode(info.attribute_slots),
             "slot_names": encoder.encode(info.names_in_dict),
             "ancestors": 0 if ancestors is None else encoder.encode(ancestors),
             "specials": specials,

@@ -5,7 +5,7 @@ from collections import deque
 from types import FunctionType
 from typing import Any
 
-from gamesearch.errors import CompileError
+from gamesearch.errors import ChangedStateError, CompileError
 from gamesearch.introspection.origin import is_foreign, package_of
 from gamesearch.jit.handover import Unsuitable
 from gamesearch.jit.objects.runtime import memory, values
@@ -96,7 +96,7 @@ def unconvertible(rules: Rules[Any, Any], question: str, failure: Failure, part:
 
 def changed_state(rules: Rules[Any, Any]) -> CompileError:
     title, place = _subject(rules, "play", None)
-    return CompileError(
+    return ChangedStateError(
         f"{title} changes the state that it is given.\n{place}"
         "Work on a copy, such as `copy.deepcopy(state)`."
     )

@@ -6,17 +6,18 @@ from typing import Any
 from gamesearch.jit.native import call_address, float_at, key_at, word_at
 from gamesearch.jit.objects.fallback import Fallback
 from gamesearch.jit.objects.runtime import layout
+from gamesearch.kernel.move_references import NO_HASH
 from gamesearch.kernel.primitives import Words
 from gamesearch.kernel.record import Floats, Ints, Record, in_python
 from gamesearch.kernel.rules import MEMBERS
 
-QUESTIONS = (*MEMBERS, "number_move")
+QUESTIONS = (*MEMBERS, "number_move", "hash_move")
 OUTCOME, TO_MOVE, MOVES, PLAY, KEY, EVALUATE = map(QUESTIONS.index, MEMBERS[:6])
-PRIORITY, CANDIDATES, BOUNDS, NOISY_MOVES, CHANCES, NUMBER_MOVE = range(6, 12)
+PRIORITY, CANDIDATES, BOUNDS, NOISY_MOVES, CHANCES, NUMBER_MOVE, HASH_MOVE = range(6, 13)
 
-_TOP, _PIN, _FIRST, _SECOND, _KEY_WORDS = (
+_TOP, _PIN, _FIRST, _SECOND, _KEY_WORDS, _MAY_REORDER = (
     layout.Context.FIELDS[name][0]
-    for name in ("top", "pin", "first_number", "second_number", "key_words")
+    for name in ("top", "pin", "first_number", "second_number", "key_words", "may_reorder")
 )
 _LENGTH, _AT = (8 * layout.Tuple.FIELDS[name][0] for name in ("length", "at"))
 _NONE = layout.NONE
@@ -114,6 +115,9 @@ class ObjectRules(Record):
 
     def number_move(self, history: Any, move: int) -> int:
         return self.ask(NUMBER_MOVE, move, 0) >> 1
+
+    def hash_move(self, move: int) -> int:
+        return self.ask(HASH_MOVE, move, 0) >> 1 if self.context[_MAY_REORDER] else NO_HASH
 
     def mark(self) -> int:
         """The top of the arena, for a later `release`."""

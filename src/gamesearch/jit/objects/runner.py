@@ -63,6 +63,11 @@ class ObjectRunner:
         self._threads: dict[int, Any] = {}
         self._seconds, self._has_warned = 0.0, False
 
+    def hash_move(self, move: Any) -> int:
+        fallback = next(iter(self._threads.values())).fallback
+        answer: int = fallback.ask("hash_move", fallback.thread.encode(move))
+        return answer >> 1
+
     def new(self, kind: type[AnyRecord], *arguments: Any) -> AnyRecord:
         record: AnyRecord = new_struct(kind, _WORDS, *arguments)
         return record

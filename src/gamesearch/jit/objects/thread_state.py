@@ -89,6 +89,7 @@ class ThreadState:
         self.reset()
         self.moves.clear()
         self.memos.clear()
+        self.context.may_reorder = False
         self.context.made_text = self.program.has_uninterned_text
         return self
 

@@ -4,6 +4,7 @@ from gamesearch.jit.objects.runtime import (
     dicts,
     iteration,
     memory,
+    move_hashes,
     sequences,
     sets,
     stores,
@@ -135,6 +136,13 @@ def number_move(move: Value, _: Value) -> Value:
     number = stores.number_move(move)
     memory.end_call_and_free()
     return number
+
+
+def hash_move(move: Value, _: Value) -> Value:
+    memory.begin_call()
+    code = move_hashes.hash_move(move)
+    memory.end_call_and_free()
+    return code
 
 
 def number_key(key: Value, _: Value) -> Value:

@@ -147,6 +147,7 @@ def identity_of(instance: Instance) -> int:
 
 def of_identity(instance: Instance) -> int:
     if instance.origin == 0:
+        context.may_reorder = 1  # In Python, a set of such objects has another order.
         return identity_of(instance)
     return _of_address(instance.origin)
 

@@ -219,6 +219,8 @@ class Class(Object):
     instance_header: int
     slots: int
     slot_names: Value
+    attribute_slots: Value
+    """The name and slot of each attribute, by name; or `None` if an object may hold more."""
     ancestors: Value
     specials: Values
     wraps: int
@@ -307,6 +309,8 @@ class Context(Struct):
     classes: Values
     empty_row: Value
     next_identity: int
+    may_reorder: int
+    """Whether the rules have done what might order their moves differently another time."""
     none_hash: int
     secret0: int
     secret1: int

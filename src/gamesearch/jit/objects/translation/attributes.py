@@ -22,7 +22,7 @@ from typing import Any
 
 import numpy as np
 
-from gamesearch.introspection.origin import is_foreign
+from gamesearch.introspection.origin import is_foreign, is_written_in_c
 from gamesearch.jit.objects.library import objects, own_attributes
 from gamesearch.jit.objects.runtime import calls, iteration, layout, memory, values
 from gamesearch.jit.objects.runtime.layout import Struct
@@ -194,7 +194,7 @@ class Attributes(Operators):
             return Known(self.world.once(synthetic.unbound_method, found.owner, value))
         if getter := self._own_method(value, "__get__"):
             return self.call(getter, Arguments((NOTHING, Known(kind))))
-        is_in_c = classes.is_written_in_c(type(value)) and type(value) is not classmethod
+        is_in_c = is_written_in_c(type(value)) and type(value) is not classmethod
         is_itself = is_in_c or type(value) is cached_property
         if hasattr(type(value), "__get__") and not is_itself:
             return self.give_up(f"there is no compiled `{kind.__name__}.{name}`")

@@ -14,7 +14,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from gamesearch.introspection.origin import is_foreign
+from gamesearch.introspection.attributes import is_transparent, slot_names
+from gamesearch.introspection.origin import is_foreign, is_written_in_c
 from gamesearch.jit.objects.library.catch_alls import Iterator, Opaque
 from gamesearch.jit.objects.runtime import layout
 from gamesearch.jit.objects.runtime.primitives import METHODS
@@ -42,7 +43,6 @@ _TRANSLATED = (
     *(contextlib.suppress, contextlib.nullcontext),
 )
 _CACHED_FUNCTION = type(functools.cache(len))
-_HEAP_TYPE, _IMMUTABLE_TYPE = 1 << 9, 1 << 8
 
 
 class Found(NamedTuple):
@@ -91,6 +91,14 @@ class ClassInfo:
         is_read = ORDER in self.slots
         return tuple(name if is_read and self.is_in_dict(name) else None for name in self.slots)
 
+    @functools.cached_property
+    def attribute_slots(self) -> tuple[tuple[str, int], ...] | None:
+        """What `sorted_attributes` reads. Read it only after translating."""
+        if not is_transparent(self.kind) or self.is_catch_all:
+            return None
+        names = {*filter(self.is_in_dict, self.slots), *slot_names(self.kind)}
+        return tuple(sorted((name, at) for at, name in enumerate(self.slots) if name in names))
+
     def note_order(self, attributes: dict[str, Any]) -> None:
         """Add the order of the attributes to them, as a number with a digit for each."""
         if ORDER in self.slots:
@@ -138,13 +146,6 @@ class ClassInfo:
 
 def is_cached_function(value: object) -> bool:
     return isinstance(value, _CACHED_FUNCTION)
-
-
-def is_written_in_c(kind: type) -> bool:
-    # Of a class that pybind11 or Cython makes, only its own `__new__` tells.
-    if getattr(vars(kind).get("__new__"), "__self__", None) is kind:
-        return True
-    return not kind.__flags__ & _HEAP_TYPE or bool(kind.__flags__ & _IMMUTABLE_TYPE)
 
 
 def describe(kind: type, number: int) -> ClassInfo | None:

@@ -9,12 +9,12 @@ from functools import partial
 from types import FunctionType
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from gamesearch.introspection.origin import is_foreign
+from gamesearch.introspection.origin import is_foreign, is_written_in_c
 from gamesearch.jit.objects.library import objects, records
 from gamesearch.jit.objects.library.numpy.packed import PackedArray
 from gamesearch.jit.objects.runtime import layout, values
 from gamesearch.jit.objects.runtime.primitives import MISSING
-from gamesearch.jit.objects.translation.classes import ClassInfo, is_written_in_c
+from gamesearch.jit.objects.translation.classes import ClassInfo
 from gamesearch.jit.objects.translation.operands import Arguments, Known, Operand, Register
 from gamesearch.jit.objects.translation.packages import own_package_of
 from gamesearch.jit.objects.translation.wrappers import Choice
