@@ -147,6 +147,12 @@ def new_function(entry: int, arity: int, signature: Value, defaults: Value, cell
     return made
 
 
+def refuse_change_to_code(owner: Value) -> None:
+    """Refuse to set an attribute of a class or a function that is a constant."""
+    if (values.is_a(owner, CLASS) or values.is_a(owner, FUNCTION)) and memory.is_constant(owner):
+        memory.refuse_change()
+
+
 def bound_method(function: Value, first: Value) -> Value:
     return new_function(0, -1, None, None, (function, first))
 

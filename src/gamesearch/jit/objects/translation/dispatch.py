@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from gamesearch.introspection.origin import is_foreign, is_written_in_c
 from gamesearch.jit.objects.library import objects, records
 from gamesearch.jit.objects.library.numpy.packed import PackedArray
-from gamesearch.jit.objects.runtime import layout, values
+from gamesearch.jit.objects.runtime import calls, layout, values
 from gamesearch.jit.objects.runtime.primitives import MISSING
 from gamesearch.jit.objects.translation.classes import ClassInfo
 from gamesearch.jit.objects.translation.operands import Arguments, Known, Operand, Register
@@ -27,6 +27,9 @@ SEQUENCES = object()
 """In place of a class to test for: what a sequence pattern matches."""
 _SEQUENCE_FLAG = 1 << 5
 _RECEIVER = Register("%a0")
+_CHANGES = ("set", "put", "delete")
+_IMMEDIATE = {layout.INT, layout.TEXT, layout.BOOL, layout.NONE_TYPE, layout.OPAQUE}
+"""The classes whose values may be words with no header."""
 _ASKED_BY_COPY = ("__deepcopy__", "__setstate__")
 _LACKED_BY_CATCH_ALLS = ("__bytes__", "keys", records.VALUES)
 
@@ -57,6 +60,7 @@ class DispatcherWriter:
     def __init__(self, out: "Translator", dispatcher: Dispatcher) -> None:
         self.out, self.world, self.code = out, out.world, out.code
         self.job, self.name, self.kind, self.shape = dispatcher
+        self._is_inquiry = self.job in ("test", "find")
 
     def write(self, symbol: str) -> None:
         inlining = "inlinehint"
@@ -88,71 +92,89 @@ class DispatcherWriter:
         self._return(Known(None))
 
     def _by_class(self) -> int:
-        """Switch on the receiver's class, and return the number of classes that have a case.
+        """Switch on the receiver's class, and return the number of classes that have an answer.
 
-        Those are tried first, by their whole headers. The classes that only give up come after.
+        Those are tried first, by their whole headers. This code is inlined at every use of the
+        attribute, so the slower switch on the class's number has only the cases that need it.
         """
         out, code, head = self.out, self.code, self.code.block
         likely: dict[int, str] = {}
+        answered: set[int] = set()
 
         def case(info: ClassInfo) -> Operand | None:
             label, result = code.block, self._case(info)
             if result and label and code.block:
                 likely[info.header] = label
+                answered.add(info.number)
             return result
 
+        cases = self._cases(case)
         others = code.block = code.label()
-        self._switch(
-            out.convert(out.run(values.class_number, _RECEIVER), int), case, self._otherwise
-        )
+        settled = () if self._is_inquiry else answered - _IMMEDIATE
+        rest = {number: label for number, label in cases.items() if number not in settled}
+        self._switch(self._class_number, rest, self._otherwise)
         code.block, is_object = head, code.label()
         tag = code.emit("and i64 %a0, 7")
         code.branch(code.emit(f"icmp eq i64 {tag}, 0"), is_object, others, odds=1)
         code.block = is_object
         header = out.field(Register("%a0", layout.Object), "header")
-        code.switch(header.name, others, likely, is_default_rare=self.job not in ("test", "find"))
+        code.switch(header.name, others, likely, is_default_rare=not self._is_inquiry)
         return len(likely)
 
-    def _switch(
-        self,
-        number: str,
-        case: Callable[[ClassInfo], Operand | None],
-        otherwise: Callable[[], Operand],
-    ) -> None:
-        head, cases = self.code.block, {}
+    def _cases(self, case: Callable[[ClassInfo], Operand | None]) -> dict[int, str]:
+        """Write each class's case aside. Give their labels, by the classes' numbers."""
+        head, cases, label = self.code.block, {}, self.code.label()
         for info in self.world.classes_in_use():
-            label = self.code.block = self.code.label()
+            self.code.block = label
             if result := case(info):
                 self._return(result)
                 cases[info.number] = label
-        default = self.code.block = self.code.label()
-        self._return(otherwise())
+            if self.code.has_instructions(label):
+                label = self.code.label()
         self.code.block = head
-        self.code.switch(number, default, cases)
+        return cases
+
+    def _switch(
+        self, number: Callable[[], str], cases: dict[int, str], otherwise: Callable[[], Operand]
+    ) -> None:
+        if cases:
+            default = self.code.label()
+            self.code.switch(number(), default, cases)
+            self.code.block = default
+        self._return(otherwise())
+
+    def _class_number(self) -> str:
+        return self.out.convert(self.out.run(values.class_number, _RECEIVER), int)
 
     def _otherwise(self) -> Operand:
         if self.job == "test":
             return Known(False)
         if self.job == "find":
             return Known(MISSING)
+        if self.job in _CHANGES:
+            self.out.run(calls.refuse_change_to_code, _RECEIVER)
         return self.out.give_up(f"there is no compiled `.{self.name}`", _RECEIVER)
+
+    def _unsure(self) -> Operand | None:
+        """The case of a class that only Python can answer for. Most jobs give up by default."""
+        return self.out.give_up(values.UNSUPPORTED, _RECEIVER) if self._is_inquiry else None
 
     def _case(self, info: ClassInfo) -> Operand | None:
         """The result for a receiver of one class, or `None` to leave it to the default case."""
         out, name = self.out, self.name
         is_packed = info.kind is PackedArray and self.job in ("get", "call") and not self.kind
         if info.layout == layout.OPAQUE and not (is_packed and name in vars(PackedArray)):
-            return out.give_up(values.UNSUPPORTED, _RECEIVER)
+            return self._unsure()
         if self.job == "test":
             return self._test(info)
-        if self.job in ("set", "put", "delete"):
+        if self.job in _CHANGES:
             return self._change(info)
         if info.number == layout.CLASS:
             return self._of_a_class()
         is_optional = self.job == "find"
         if self.kind:
             if not issubclass(info.kind, self.kind):
-                return out.give_up(values.UNSUPPORTED, _RECEIVER) if is_optional else None
+                return self._unsure()
             found = self.world.find(info.kind, name, self.kind)
             return self._used(out.inherited(info, _RECEIVER, name, found, is_optional, True))
         if info.number == layout.FUNCTION and not name.startswith("<"):
@@ -169,14 +191,10 @@ class DispatcherWriter:
         )
         if is_there or (out.can_raise_for(info, name) and not is_optional):
             return self._used(out.member(info, _RECEIVER, name, is_optional))
-        is_unsure = info.is_catch_all and is_optional and name not in _LACKED_BY_CATCH_ALLS
-        return out.give_up(values.UNSUPPORTED, _RECEIVER) if is_unsure else None
+        return self._unsure() if info.is_catch_all and name not in _LACKED_BY_CATCH_ALLS else None
 
     def _change(self, info: ClassInfo) -> Operand | None:
         out, name = self.out, self.name
-        if info.number in (layout.CLASS, layout.FUNCTION):
-            out.run(objects.about_to_change, _RECEIVER)
-            return out.give_up(values.UNSUPPORTED, _RECEIVER)
         if info.number < layout.FIRST_ERROR:
             return None
         if self.job == "delete":
@@ -186,10 +204,10 @@ class DispatcherWriter:
             return None
         return out.set_member(info, _RECEIVER, name, Register("%a1"), self.job == "put")
 
-    def _of_a_function(self) -> Operand:
+    def _of_a_function(self) -> Operand | None:
         """An attribute of a function, such as a mark that a decorator has left on it."""
         out, is_label = self.out, self.name in ("__name__", "__qualname__", "__doc__")
-        functions = list(self.world.functions.values())
+        functions, head = list(self.world.functions.values()), self.code.block
         for function, _ in functions:
             if isinstance(function, FunctionType) and not own_package_of(function):
                 is_there = is_label or self.name in vars(function)
@@ -200,6 +218,8 @@ class DispatcherWriter:
                     self.code.leave_if(self.code.emit(differs), other)
                     self._return(self._used(out.operand(read) if is_there else Known(MISSING)))
                     self.code.block = other
+        if self.code.block == head:
+            return self._unsure()
         return out.give_up(values.UNSUPPORTED, _RECEIVER)
 
     def _used(self, member: Operand) -> Operand:
@@ -211,7 +231,7 @@ class DispatcherWriter:
         named = tuple(zip(keywords, given[count:], strict=True))
         return self.out.call(member, Arguments(tuple(given[:count]), named))
 
-    def _of_a_class(self) -> Operand:
+    def _of_a_class(self) -> Operand | None:
         """The case of a receiver that is itself a class."""
 
         def case(info: ClassInfo) -> Operand | None:
@@ -230,9 +250,13 @@ class DispatcherWriter:
                 self.out.class_attribute(info.kind, self.name, self.kind, is_optional)
             )
 
-        header = self.out.field(Register("%a0", layout.Class), "instance_header")
-        number = self.code.emit(f"lshr i64 {header.name}, 8")
-        self._switch(number, case, lambda: self.out.give_up(values.UNSUPPORTED, _RECEIVER))
+        def number() -> str:
+            header = self.out.field(Register("%a0", layout.Class), "instance_header")
+            return self.code.emit(f"lshr i64 {header.name}, 8")
+
+        if not (cases := self._cases(case)):
+            return self._unsure()
+        self._switch(number, cases, lambda: self.out.give_up(values.UNSUPPORTED, _RECEIVER))
         return Known(None)
 
     def _test(self, info: ClassInfo) -> Operand | None:
@@ -298,8 +322,8 @@ class DispatcherWriter:
                 self.code.block = other
         if self.job == "named":
             known = Known(self.world.once(_set_of, " ".join(self._names(with_built_ins=True))))
-            number = out.convert(out.run(values.class_number, _RECEIVER), int)
-            self._switch(number, lambda info: self._of_unknown_name(info, known), self._no_name)
+            cases = self._cases(lambda info: self._of_unknown_name(info, known))
+            self._switch(self._class_number, cases, self._no_name)
         else:
             out.run(objects.about_to_change, _RECEIVER)
             self._no_name()

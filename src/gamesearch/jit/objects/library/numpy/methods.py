@@ -35,6 +35,7 @@ from gamesearch.jit.objects.runtime.layout import (
 )
 from gamesearch.jit.objects.runtime.primitives import (
     GiveUp,
+    inline,
     methods_of,
     raw,
     tagged,
@@ -123,6 +124,7 @@ class _Shared:
 
 
 def _sign(operation: int) -> Value:
+    @inline
     def method(self: Value, /) -> Value:
         return unary.apply(operation, self)
 
@@ -130,6 +132,7 @@ def _sign(operation: int) -> Value:
 
 
 def _operator(operation: int, is_reflected: bool = False) -> Value:
+    @inline
     def method(self: Value, other: Value, /) -> Value:
         if is_reflected:
             return elementwise.binary(operation, other, self)
@@ -139,6 +142,7 @@ def _operator(operation: int, is_reflected: bool = False) -> Value:
 
 
 def _in_place(operation: int) -> Value:
+    @inline
     def method(self: Value, other: Value, /) -> Value:
         return elementwise.in_place(operation, self, other)
 
