@@ -19,7 +19,9 @@ class Compiled:
     def __init__(self, functions, samples=(), folds_data=True):
         rules = {f"f{number}": (ask_function, each) for number, each in enumerate(functions)}
         self._names = dict(zip(functions, rules, strict=True))
-        self._thread = ThreadState(Program(Translation("a test", rules, samples, folds_data)))
+        translation = Translation("a test", rules, samples, folds_data)
+        translation.load()
+        self._thread = ThreadState(Program(translation))
 
     def __call__(self, function, *arguments):
         """Its value. An exception comes as its class."""

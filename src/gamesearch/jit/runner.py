@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any, cast
 
 from gamesearch.errors import GameSearchError, GameWarning
 from gamesearch.introspection.origin import warn
-from gamesearch.jit.handover import Unsuitable
+from gamesearch.jit.handover import OWN_FAULT, Unsuitable
 from gamesearch.jit.machine_code import Failed
 from gamesearch.jit.numeric.program import Program, program_for
 from gamesearch.jit.shapes import fits
@@ -21,11 +21,6 @@ from gamesearch.kernel.shape import Shape
 
 if TYPE_CHECKING:
     from gamesearch.jit.objects.game import CompiledGame
-
-_OWN_FAULT = (
-    "The compiler failed on these rules, which is a fault in gamesearch. "
-    "Please report what the `gamesearch` logger says at level DEBUG"
-)
 
 
 class _NumericRunner:
@@ -114,7 +109,7 @@ def compiled_runner(rules: Rules[Any, Any], state: object, *, any_keys: bool) ->
         raise
     except Exception:  # Python can still give the answer.
         logging.getLogger("gamesearch").debug("The compiler failed", exc_info=True)
-        return _in_python(rules, _OWN_FAULT)
+        return _in_python(rules, OWN_FAULT)
     if game.unsuitable:
         return _in_python(rules, game.unsuitable)
     return _GuardedObjectRunner(ObjectRunner(game, rules, state), game)

@@ -1,5 +1,6 @@
 """Machine code with no optimising, which takes most of the time of a compile."""
 
+import re
 from contextlib import contextmanager
 from unittest import mock
 
@@ -9,6 +10,8 @@ from gamesearch.jit import cache
 from gamesearch.jit.machine_code import ObjectCode, new_engine
 from gamesearch.jit.objects import optimiser
 
+_SHARED_DEFINITION = re.compile(r'^define [^@]*@"gamesearch\.', re.MULTILINE)
+
 
 @contextmanager
 def unoptimised():
@@ -16,7 +19,7 @@ def unoptimised():
     compiled, store, hurried = optimiser.compiled, cache.store, []
 
     def compile_rules(text, vectorise):
-        if '@"number_move"' not in text:
+        if _SHARED_DEFINITION.search(text):
             return compiled(text, vectorise)
         hurried.append(_compile(text))
         return hurried[-1]

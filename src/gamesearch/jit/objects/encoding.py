@@ -195,7 +195,11 @@ class Encoder:
         else:
             routine, defaults = self.program.functions[id(value)]
             parts = map(self.encode, (routine.signature, defaults, None))
-            fields = [self.program.translation.entry_of(routine), *parts, routine.arity]
+            fields = [0, *parts, routine.arity]
+            if self.is_for_constants and not self.program.translation.is_loaded:
+                self.program.unlinked.append((address, routine))
+            else:
+                fields[0] = self.program.translation.entry_of(routine)
         self.write(address, [_HEADERS[layout.FUNCTION], *fields])
         return address
 

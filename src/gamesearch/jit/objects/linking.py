@@ -2,9 +2,9 @@
 
 import hashlib
 import logging
-from collections.abc import Callable, Container, Sequence
+from collections.abc import Callable, Container, Iterable, Sequence
 from concurrent.futures import Executor, ThreadPoolExecutor
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 from types import FunctionType, ModuleType
 
@@ -58,37 +58,48 @@ _loaded: dict[Package, Linked] = {}
 
 
 class ProgramIR:
-    """A program's LLVM IR. Its digest is the cache's key, which thus covers every folded value."""
+    """A program's LLVM IR. Its digest is the cache's key, which thus covers every folded value.
 
-    def __init__(self, world: ClosedWorld, subject: str) -> None:
-        self._packages = [each for each in (RUNTIME, ARRAYS) if each in world.linked_with]
-        self._subject, self._text = subject, str(world.module)
-        self.name = disk.name_for(hashlib.sha256(self._text.encode()).hexdigest())
+    It is in two pieces, which are compiled side by side: the entries, and the functions that are
+    called as values, such as special methods. Each piece has its own copy of all that it calls.
+    """
+
+    def __init__(self, world: ClosedWorld, entries: Iterable[str], subject: str) -> None:
+        self._subject = subject
+        called = [f'@"{name}"' for name in entries]
+        values = [world.adapters[routine] for _, routine in world.functions.values()]
+        texts = map(world.module.text_for, filter(None, (called, values)))
+        self._texts = {disk.name_for(hashlib.sha256(t.encode()).hexdigest()): t for t in texts}
 
     def is_compiled(self) -> bool:
-        return disk.read(self.name) is not None
+        return all(disk.read(name) is not None for name in self._texts)
 
-    def link(self) -> Linked:
-        """Load the program and the shared packages that it calls, compiling them side by side."""
-        packages = [each for each in self._packages if each not in _loaded]
+    def link(self, meanwhile: Callable[[], object]) -> Linked:
+        """Load the program and the shared packages, compiling them side by side.
+
+        A game with no arrays loads theirs too, so that no later game has to wait for shared code.
+        """
+        packages = [each for each in (RUNTIME, ARRAYS) if each not in _loaded]
         with ThreadPoolExecutor(thread_name_prefix="gamesearch compiler") as pool:
             shared = [
                 [_start_piece(pool, package, each) for each in _pieces(package)]
                 for package in packages
             ]
-            own = _start(pool, self.name, f"the rules of {self._subject}.", lambda: self._text)
+            if not self.is_compiled():
+                logging.getLogger("gamesearch").info("Compiling the rules of %s.", self._subject)
+            own = [_start(pool, name, partial(str, text)) for name, text in self._texts.items()]
+            meanwhile()
             for package, pieces in zip(packages, shared, strict=True):
                 _publish(package, [wait() for wait in pieces])
-            return Linked([own()])
+            return Linked([wait() for wait in own])
 
 
 def _start(
-    pool: Executor, name: str, title: str, write: Callable[[], str], vectorise: bool = False
+    pool: Executor, name: str, write: Callable[[], str], vectorise: bool = False
 ) -> Callable[[], ObjectCode]:
     """Begin to compile what is not in the cache. The function that it returns waits for that."""
     if code := disk.load(name):
         return lambda: code
-    logging.getLogger("gamesearch").info("Compiling %s", title)
 
     def build(ir: str) -> ObjectCode:
         disk.store(name, made := optimiser.compiled(ir, vectorise))
@@ -121,16 +132,18 @@ def _start_piece(
     pool: Executor, package: Package, functions: list[FunctionType]
 ) -> Callable[[], ObjectCode]:
     def write() -> str:
+        logging.getLogger("gamesearch").info(
+            "Compiling code that all games share (%s). "
+            "This takes a few seconds, the first time only.",
+            "arrays" if package is ARRAYS else "runtime",
+        )
         world = ClosedWorld(package, own=functions)
-        for function in functions:
-            world.routine(function)
+        symbols = [world.routine(function).symbol for function in functions]
         world.close()
-        return str(world.module)
+        return world.module.text_for(symbols)
 
     name = disk.name_for(functions[0].__module__, _digest_of_sources())
-    part = "arrays" if package is ARRAYS else "runtime"
-    title = f"code that all games share ({part}). This takes a few seconds, the first time only."
-    return _start(pool, name, title, write, package is ARRAYS)
+    return _start(pool, name, write, package is ARRAYS)
 
 
 def _publish(package: Package, codes: list[ObjectCode]) -> None:

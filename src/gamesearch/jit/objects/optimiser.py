@@ -1,11 +1,14 @@
 """From LLVM IR to object code, on a thread of its own, so that several modules compile at once."""
 
 import ctypes
+import re
 from typing import Any
 
 import llvmlite.binding as llvm
 
 from gamesearch.jit.machine_code import ObjectCode, new_engine
+
+_IMPORT = re.compile(r'^declare [^@]*@"?(?!"|llvm\.)([^"(]+)', re.MULTILINE)
 
 
 def compiled(text: str, vectorise: bool = False) -> ObjectCode:
@@ -25,9 +28,8 @@ def compiled(text: str, vectorise: bool = False) -> ObjectCode:
     tuning.loop_unrolling, tuning.loop_vectorization = False, vectorise
     builder = llvm.create_pass_builder(machine, tuning)
     _unlocked("RunNewModulePassManager")(builder.getModulePassManager(), module, builder)
-    outside = [function.name for function in module.functions if function.is_declaration]
-    imports = tuple(name for name in outside if not name.startswith("llvm."))
-    return ObjectCode(_object_file(machine, module), imports)
+    # To ask LLVM would take many calls, each of which may have to wait for the GIL.
+    return ObjectCode(_object_file(machine, module), tuple(_IMPORT.findall(text)))
 
 
 def _object_file(machine: Any, module: Any) -> bytes:

@@ -9,6 +9,7 @@ from weakref import proxy
 
 import numpy as np
 
+from gamesearch.jit.lock import compiling
 from gamesearch.jit.objects import linking, packed_arrays
 from gamesearch.jit.objects.binding import Binding
 from gamesearch.jit.objects.encoding import Encoder
@@ -57,17 +58,25 @@ class Translation:
             world.blank_translator().export(service.__name__, service)
         world.close()
         self.rules = [rule for _, rule in rules.values()]
-        self.ir = linking.ProgramIR(world, subject)
         self._names = [*rules, *(service.__name__ for service in _SERVICES)]
+        self.ir = linking.ProgramIR(world, self._names, subject)
+        self._code: linking.Linked | None = None
         self._adapters: dict[Routine, int] = {}
 
-    @cached_property
-    def _code(self) -> linking.Linked:
-        return self.ir.link()
+    @property
+    def is_loaded(self) -> bool:
+        return self._code is not None
+
+    def load(self, meanwhile: Callable[[], object] = lambda: None) -> linking.Linked:
+        """The machine code. If it is not loaded yet, `meanwhile` is called while LLVM works."""
+        if self._code is None:
+            with compiling():
+                self._code = self._code or self.ir.link(meanwhile)
+        return self._code
 
     @cached_property
     def addresses(self) -> dict[str, int]:
-        return {name: self._code.address_of(name) for name in self._names}
+        return {name: self.load().address_of(name) for name in self._names}
 
     @cached_property
     def entries(self) -> dict[str, Any]:
@@ -77,7 +86,7 @@ class Translation:
         """The address by which the runtime calls a routine that is used as a value."""
         if routine not in self._adapters:
             symbol = self.world.adapters[routine].strip('@"')
-            self._adapters[routine] = self._code.address_of(symbol)
+            self._adapters[routine] = self.load().address_of(symbol)
         return self._adapters[routine]
 
     def bind(self, rules: list[object]) -> Binding:
@@ -94,7 +103,8 @@ class Program:
         binding = binding or translation.bind(translation.rules)
         world = self.world = translation.world
         self.translation, self._binding = translation, binding
-        self.addresses, self.entries = translation.addresses, translation.entries
+        self.unlinked: list[tuple[int, Routine]] = []
+        """The functions among the constants, by address, that still lack their code's address."""
         self.functions: dict[int, tuple[Routine, tuple[object, ...]]] = {}
         """For each constant that can be called: its code, and its defaults."""
         for function, routine in world.functions.values():
@@ -156,6 +166,22 @@ class Program:
         in_place = sum(each.nbytes for each in self.arrays_in_place.values())
         self.size = _LEAST_BYTES + 4 * (cursor.top - self.region.start) + in_place
         """Roughly the bytes that it keeps alive."""
+
+    @property
+    def addresses(self) -> dict[str, int]:
+        return self._linked().addresses
+
+    @property
+    def entries(self) -> dict[str, Any]:
+        return self._linked().entries
+
+    def _linked(self) -> Translation:
+        """Load the code only when it is to be run, so that a kernel can be compiled meanwhile."""
+        if unlinked := self.unlinked:
+            for address, routine in unlinked:
+                fields_of(layout.Function, address).entry = self.translation.entry_of(routine)
+            self.unlinked = []
+        return self.translation
 
     def is_current(self) -> bool:
         return self._binding.fits and self._binding.watchlist.is_current()

@@ -1,6 +1,7 @@
 """Running kernels on the object route."""
 
 import ctypes
+import logging
 from array import array
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
@@ -9,10 +10,10 @@ from itertools import compress
 from operator import not_
 from typing import Any
 
-from gamesearch.errors import GameWarning
+from gamesearch.errors import GameSearchError, GameWarning
 from gamesearch.introspection.crawler import Crawler
 from gamesearch.introspection.origin import is_foreign, warn
-from gamesearch.jit.handover import Unsuitable
+from gamesearch.jit.handover import OWN_FAULT, Unsuitable
 from gamesearch.jit.kernels import CompiledKernel, Kernels
 from gamesearch.jit.objects import refusals
 from gamesearch.jit.objects.decoding import NoPythonForm
@@ -60,6 +61,7 @@ class ObjectRunner:
     def __init__(self, game: CompiledGame, rules: Rules[Any, Any], state: object) -> None:
         self._game, self._rules, self._state = game, rules, state
         self._program = game.program
+        self._kind = KeyedObjectRules if rules.keyed else ObjectRules
         self._threads: dict[int, Any] = {}
         self._seconds, self._has_warned = 0.0, False
 
@@ -74,11 +76,23 @@ class ObjectRunner:
 
     def prepare(self, kernel: Kernel, record: Record) -> Callable[..., Any]:
         struct: Any = record
+        if not self._program.translation.is_loaded:
+            self._load(partial(self._kernel, kernel, struct))
         self._game.try_out(self._members(_members_in(kernel, struct._kind)), self._state)
         if id(struct) not in self._threads:
             self._threads[id(struct)] = self._rules_for(struct)
         self._kernel(kernel, struct)
         return partial(self._run, kernel, struct)
+
+    def _load(self, compile_kernel: Callable[[], object]) -> None:
+        """The kernel does not depend on the rules' code, so the two are compiled side by side."""
+        try:
+            self._program.translation.load(compile_kernel)
+        except (GameSearchError, Warning):
+            raise
+        except Exception:  # Python can still give the answer.
+            logging.getLogger("gamesearch").debug("The compiler failed", exc_info=True)
+            raise Unsuitable(OWN_FAULT) from None
 
     def _members(self, names: frozenset[str]) -> frozenset[str]:
         """The members among `names` that this search really calls."""
@@ -91,21 +105,20 @@ class ObjectRunner:
         thread = ThreadState.borrow(self._program, self)
         reference = _Reference("int", thread)
         record._shapes = GameShapes(reference, reference, INT)
-        game = new_struct(KeyedObjectRules if self._rules.keyed else ObjectRules, _WORDS)
+        game = new_struct(self._kind, _WORDS)
         context = thread.context.memory()
         game.context, game.numbers = context.cast("q"), context.cast("d")
         game.addresses = array("q", map(self._program.addresses.__getitem__, QUESTIONS))
         for flag in _FLAGS:
             setattr(game, flag, getattr(self._rules, flag))
         game.fallback = Fallback(thread, self._game.rules)
-        game.fallback.keys = getattr(record, "table_view", record)
+        game.fallback.keys = _keys_of(record)
         game.fallback.history = getattr(record, "history", None)
         return game
 
     def _kernel(self, kernel: Kernel, record: Any) -> CompiledKernel:
-        game = self._threads[id(record)]
-        width = width_of(game.fallback.keys.shape) if game.keyed else 1
-        return _kernels(game._kind, width).get(kernel, record._kind)
+        width = width_of(_keys_of(record).shape) if self._rules.keyed else 1
+        return _kernels(self._kind, width).get(kernel, record._kind)
 
     def _run(self, kernel: Kernel, record: Any, *arguments: Any) -> Any:
         game = self._threads[id(record)]
@@ -132,6 +145,11 @@ class ObjectRunner:
             self._has_warned = True
             (question, failure), calls = fallback.causes.most_common(1)[0]
             warn(refusals.often_python(self._game.rules, question, failure, calls), GameWarning)
+
+
+def _keys_of(record: Any) -> Any:
+    """The part of a kernel's record that knows the shape of keys, and numbers them."""
+    return getattr(record, "table_view", record)
 
 
 @cache

@@ -18,7 +18,7 @@ from gamesearch.jit.objects.translation.classes import ClassInfo
 from gamesearch.jit.objects.translation.counters import CounterVariable
 from gamesearch.jit.objects.translation.lookup import Lookup
 from gamesearch.jit.objects.translation.operands import immediate
-from gamesearch.jit.objects.translation.packages import ARRAYS, RUNTIME, Package
+from gamesearch.jit.objects.translation.packages import Package
 from gamesearch.jit.objects.translation.reads import Read
 from gamesearch.jit.objects.translation.tables import Fact, fact_about
 
@@ -37,8 +37,8 @@ class ConstantPool(Lookup):
         """The constants and all their parts, by `id`."""
         self.facts: dict[int, tuple[object, Fact]] = {}
         """The constant tables that the code assumes something of, by `id`."""
-        self.linked_with = {RUNTIME}
-        """The shared packages that the code calls."""
+        self.uses_arrays = False
+        """Whether the program has NumPy's classes, and so needs their special methods."""
         self.has_text_board = False
         self.has_array_board = False
         """Whether a state holds a long string, or an array. That changes only what is inlined."""
@@ -76,12 +76,12 @@ class ConstantPool(Lookup):
                     for member in self.once(synthetic.enum_members, kind):
                         self._meet(member, self.objects)
         if kind in _NUMPY:
-            self.linked_with.add(ARRAYS)
+            self.uses_arrays = True
         return self._infos[kind]
 
     def known_class(self, kind: type) -> ClassInfo | None:
         """Like `class_info`, but it never adds a class."""
-        if kind in _NUMPY and ARRAYS not in self.linked_with:
+        if kind in _NUMPY and not self.uses_arrays:
             return None
         return self._infos.get(kind)
 

@@ -232,7 +232,7 @@ class Translator(Contexts):
         }
         closure = [] if routine.captured is None else ["%a0"]
         self.code.succeed(self.convert(self.call_routine(routine, bound, *closure)))
-        self.close("", symbol, 2)
+        self.close("internal" if closure else "", symbol, 2)
 
     def export(self, name: str, function: Any, *leading: Operand) -> None:
         """Write the C function `word name(context, word, word)`, which gives 0 if it fails."""
@@ -240,8 +240,9 @@ class Translator(Contexts):
         self.code.end(f"ret i64 {self.convert(result)}")
         self.code.block = self.exit
         self.code.end("ret i64 0")
-        heading = f'define i64 @"{name}"(ptr noalias %context, i64 %a0, i64 %a1) nounwind'
-        self.world.module.definitions[name] = self.code.definition(heading).replace("%depth", "0")
+        symbol = f'@"{name}"'
+        heading = f"define i64 {symbol}(ptr noalias %context, i64 %a0, i64 %a1) nounwind"
+        self.world.module.definitions[symbol] = self.code.definition(heading).replace("%depth", "0")
 
 
 def _as_definition(node: ast.GeneratorExp) -> ast.FunctionDef:

@@ -1,10 +1,13 @@
 """Writing LLVM IR as text, which is many times quicker than llvmlite's builder."""
 
+import re
+from collections.abc import Iterable
 from itertools import count
 
 OUTCOME = "{i64, i1}"
 """What every function returns: a word, and whether it failed."""
 
+_SYMBOL = re.compile(r'@"[^"]+"')
 _RETURN = (
     f"%half = insertvalue {OUTCOME} poison, i64 %word, 0",
     f"%outcome = insertvalue {OUTCOME} %half, i1 %failed, 1",
@@ -149,5 +152,13 @@ class Module:
             self._strings[text] = name
         return self._strings[text]
 
-    def __str__(self) -> str:
-        return "\n".join([*self.declarations.values(), *self.definitions.values(), *_METADATA])
+    def text_for(self, roots: Iterable[str]) -> str:
+        """A module that has only these functions, and all that they reach."""
+        reached: dict[str, str] = {}
+        pending = list(roots)
+        while pending:
+            if (symbol := pending.pop()) in self.definitions and symbol not in reached:
+                reached[symbol] = self.definitions[symbol]
+                pending += _SYMBOL.findall(reached[symbol])
+        used = (text for symbol, text in self.definitions.items() if symbol in reached)
+        return "\n".join([*self.declarations.values(), *used, *_METADATA])

@@ -19,7 +19,7 @@ class Package:
     is_shared: bool = False
     """Whether it is compiled once for all games, and not into each program that uses it."""
     needs_arrays: bool = False
-    """Whether a program that calls it must be linked with `ARRAYS`."""
+    """Whether a program that calls it may meet NumPy's arrays and scalars."""
 
     @cached_property
     def modules(self) -> list[ModuleType]:

@@ -14,7 +14,7 @@ from gamesearch.jit.objects.runtime.primitives import SUBSTITUTES, Word
 from gamesearch.jit.objects.translation import ir, synthetic, wrappers
 from gamesearch.jit.objects.translation.constants import ConstantPool
 from gamesearch.jit.objects.translation.operands import Known, Operand
-from gamesearch.jit.objects.translation.packages import ARRAYS, Package, own_package_of
+from gamesearch.jit.objects.translation.packages import Package, own_package_of
 from gamesearch.jit.objects.translation.routines import Routine
 from gamesearch.jit.objects.translation.scopes import bound_names
 from gamesearch.jit.objects.translation.source import (
@@ -115,7 +115,7 @@ class RoutineTable(ConstantPool):
         routine = Routine(f'@"{title}"', outline.node, function, outline.class_name, known)
         self._routines[key] = routine
         if package and package.needs_arrays:
-            self.linked_with.add(ARRAYS)
+            self.uses_arrays = True
         if function.__dict__.get("makes_text"):
             self.makes_text()
         if is_shared and function not in self._own:

@@ -140,7 +140,7 @@ class ClosedWorld(RoutineTable):
         slots = sum(len(info.slots) for info in self.classes)
         flags = self._classes_escape, self._makes_text, self._reads_dicts
         code = len(self._routines), len(self._dispatchers), len(self._waiting)
-        data = len(self.classes), len(self.objects), len(self.reads), len(self.linked_with)
+        data = len(self.classes), len(self.objects), len(self.reads), self.uses_arrays
         return slots, flags, code, data
 
     def _is_only_a_method(self, name: str) -> bool:
