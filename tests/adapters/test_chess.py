@@ -240,3 +240,10 @@ def test_games_and_states_survive_pickling():
     twin, state = pickle.loads(pickle.dumps((game, drawn)))
     assert twin.initial() == game.initial()
     assert (twin.outcome(state), twin.key(state)) == (DRAW, game.key(drawn))
+
+
+def test_jit_is_refused_with_no_compile(caplog):
+    caplog.set_level("INFO", "gamesearch")
+    with pytest.raises(gs.CompileError, match=r"^Chess cannot be compiled: .* jit=False"):
+        gs.search(Chess(), depth=1, jit=True)
+    assert not caplog.records

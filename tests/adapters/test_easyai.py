@@ -185,3 +185,10 @@ def test_bad_arguments():
     old.nplayer = vars(old).pop("current_player")
     with pytest.raises(gs.GameError, match="current_player"):
         EasyAI(old)
+
+
+def test_jit_is_refused_with_no_compile(caplog):
+    caplog.set_level("INFO", "gamesearch")
+    with pytest.raises(gs.CompileError, match=r"^EasyAI cannot be compiled: .* jit=False"):
+        gs.search(EasyAI(bundled("Nim")), depth=1, jit=True)
+    assert not caplog.records

@@ -188,3 +188,10 @@ def test_a_state_of_an_extension_class_is_refused_by_name():
 
     with pytest.raises(gs.CompileError, match="state is of the type TicTacToeState"):
         gs.alphabeta(Wrapped(), depth=2, jit=True)
+
+
+def test_jit_is_refused_with_no_compile(caplog):
+    caplog.set_level("INFO", "gamesearch")
+    with pytest.raises(gs.CompileError, match=r"^OpenSpiel cannot be compiled: .* jit=False"):
+        gs.search(OpenSpiel("tic_tac_toe"), depth=1, jit=True)
+    assert not caplog.records

@@ -58,6 +58,8 @@ class EasyAI:
     The game is copied, and never changed.
     """
 
+    _needs_python = "it copies an easyAI game for each move, which only Python can do"
+
     def __init__(
         self,
         game: Any,

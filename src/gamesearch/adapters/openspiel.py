@@ -43,6 +43,8 @@ class OpenSpiel:
     can only win, lose or draw, and there is no chance, it is `WIN`, `LOSS` or `DRAW`.
     """
 
+    _needs_python = "its rules are in OpenSpiel, which only Python can call"
+
     def __init__(self, game: Any) -> None:
         pyspiel = require("pyspiel", adapter="OpenSpiel", package="open_spiel", extra="openspiel")
         if isinstance(game, str):

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from functools import partial
 from typing import TYPE_CHECKING, Any, cast
 
-from gamesearch.errors import GameSearchError, GameWarning
+from gamesearch.errors import CompileError, GameSearchError, GameWarning
 from gamesearch.introspection.origin import warn
 from gamesearch.jit.handover import OWN_FAULT, Unsuitable
 from gamesearch.jit.machine_code import Failed
@@ -92,6 +92,7 @@ def compiled_runner(rules: Rules[Any, Any], state: object, *, any_keys: bool) ->
 
     `any_keys` says that the table holds keys that only the object route can read.
     """
+    _refuse_if_declared(getattr(rules.game, "tabulated", rules.game))
     try:
         program = None if any_keys else program_for(rules, state)
         if program and program.unsuitable:
@@ -113,6 +114,15 @@ def compiled_runner(rules: Rules[Any, Any], state: object, *, any_keys: bool) ->
     if game.unsuitable:
         return _in_python(rules, game.unsuitable)
     return _GuardedObjectRunner(ObjectRunner(game, rules, state), game)
+
+
+def _refuse_if_declared(game: object) -> None:
+    """An adapter says that it needs Python. A trial would first compile the other library."""
+    if reason := getattr(type(game), "_needs_python", None):
+        raise CompileError(
+            f"{type(game).__name__} cannot be compiled: {reason}. "
+            "Write the rules as a game of your own, or pass jit=False."
+        )
 
 
 def _in_python(rules: Rules[Any, Any], reason: str) -> Runner:
