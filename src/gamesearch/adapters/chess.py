@@ -49,7 +49,7 @@ class Chess:
     # Keys hold all that matters, so one table serves games that start from different boards.
     # A table compares the settings of games, but skips the slots that are named like this one.
     __slots__ = ("__start", "draw_rules", "variant")
-    _needs_python = "its rules are in python-chess, which runs only in Python"
+    _needs_python = "this adapter needs Python to copy boards and to make their keys"
 
     def __init__(self, board: Board | str | None = None, *, draw_rules: bool = True) -> None:
         chess = require("chess", adapter="Chess", package="chess", extra="chess")
