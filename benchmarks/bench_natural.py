@@ -41,6 +41,13 @@ def gain(searcher, game):
     return slow / fast, compiled[0][0].stats.route
 
 
+def spread(by_game, decimals):
+    ends = {"lowest": min(by_game, key=by_game.get), "highest": max(by_game, key=by_game.get)}
+    return {"geometric mean": geometric_mean(by_game.values())} | {
+        end: f"{by_game[name]:.{decimals}f} ({name})" for end, name in ends.items()
+    }
+
+
 def test_natural(figures):
     def work():
         rows = []
@@ -64,13 +71,28 @@ def test_typical(figures):
             search = searchers(module)["alphabeta"]
             gains[name.partition(".")[2]], _ = gain(search, module.Game())
         print(gains)  # With `-s`, each game is shown.
-        lowest, highest = min(gains, key=gains.get), max(gains, key=gains.get)
-        yield {
-            "games": len(gains),
-            "geometric mean": geometric_mean(gains.values()),
-            "lowest": f"{gains[lowest]:.1f} ({lowest})",
-            "highest": f"{gains[highest]:.1f} ({highest})",
-        }
+        yield {"games": len(gains)} | spread(gains, 1)
+
+    figures(work)
+
+
+def test_python_search(figures):
+    def work():
+        shares = {"nodes, as a share of `alphabeta`'s": {}, "time, as a share of `alphabeta`'s": {}}
+        nodes, times = shares.values()
+        for name in natural.NAMES:
+            module = natural.load(name)
+            game, searchers = module.Game(), (gs.search, gs.alphabeta)
+            runs = [
+                [each(game, depth=module.DEPTH, jit=False) for each in searchers] for _ in range(5)
+            ]
+            ours, plain = zip(*runs, strict=True)
+            assert hasattr(game, "noisy_moves") or ours[0].value == plain[0].value
+            nodes[name] = ours[0].stats.nodes / plain[0].stats.nodes
+            best = [min(run.stats.seconds for run in each) for each in (ours, plain)]
+            times[name] = best[0] / best[1]
+        for measure, by_game in shares.items():
+            yield {"measure": measure} | spread(by_game, 2)
 
     figures(work)
 

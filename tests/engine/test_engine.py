@@ -134,9 +134,21 @@ def test_pinned_node_count_of_solve():
 
 def test_pinned_node_counts_of_search():
     shallow, deep = gs.search(FOUR, depth=5), gs.search(FOUR, depth=12)
-    assert (shallow.value, shallow.stats.nodes) == (hinted_value(FOUR, FOUR.initial(), 5), 481)
+    assert (shallow.value, shallow.stats.nodes) == (hinted_value(FOUR, FOUR.initial(), 5), 480)
     plain = gs.search(FOUR, depth=12, without=["table", "null_windows", "aspiration"])
-    assert (deep.value, deep.stats.nodes) == (plain.value, 65_614)
+    assert (deep.value, deep.stats.nodes) == (plain.value, 36_510)
+
+
+@pytest.mark.parametrize("moves", ["", "4453", "445344332"])
+@pytest.mark.parametrize("depth", [6, 7])
+def test_with_only_a_depth_some_passes_are_left_out(moves, depth, jit):
+    state = FOUR.parse(moves) if moves else FOUR.initial()
+    direct = gs.search(FOUR, state, depth=depth, jit=jit)
+    *passes, last = gs.deepen(FOUR, state, depth=depth, jit=jit)
+    assert [each.depth for each in passes] == list(range(1, depth))
+    assert direct.value == last.value == hinted_value(FOUR, state, depth)
+    assert direct.depth == len(direct.line) == depth and direct.stats != last.stats
+    assert gs.search(FOUR, state, depth=depth, seconds=60, jit=jit) == last
 
 
 @pytest.mark.parametrize("searcher", ENGINE)

@@ -3,14 +3,15 @@
 from typing import Any
 
 from gamesearch.game import Move
-from gamesearch.kernel.primitives import hash_words
-from gamesearch.kernel.record import Floats, Ints, Moves, Record, floats, in_python, ints
+from gamesearch.kernel.primitives import hash_words, sort_places
+from gamesearch.kernel.record import Floats, Ints, Moves, Record, in_python, ints
 from gamesearch.kernel.shape import Misfit, shape_of
 from gamesearch.score import MAX_PLY
 
 _FIRST_CAPACITY = 128
 _MOST_KEPT_CAPACITY = 512
 _HISTORY_SIZE = 2048
+_HISTORY_MASK = _HISTORY_SIZE - 1
 _NO_SCORES = ints(2 * _HISTORY_SIZE)
 _KILLER = 1 << 60
 _MOST_MOVE_NUMBERS = 1 << 16
@@ -33,20 +34,19 @@ class MoveStack(Record):
     def __init__(self) -> None:
         self.top, self.capacity = 0, _FIRST_CAPACITY
         self.moves = self.move_buffer(self.capacity)
-        self.priorities = floats(self.capacity)
-        self.indexes, self.merits, self.order = (
-            ints(self.capacity),
-            ints(self.capacity),
-            ints(self.capacity),
-        )
+        self.priorities = self.float_buffer(self.capacity)
+        self.indexes, self.merits, self.order = map(self.int_buffer, [self.capacity] * 3)
 
     def push(self, move: Move, index: int, priority: float, merit: int) -> int:
         place = self.top
-        self.enqueue(place)
+        if place == self.capacity:
+            self.grow()
+        self.top = place + 1
         self.moves[place] = move
         self.indexes[place] = index
         self.priorities[place] = priority
         self.merits[place] = merit
+        self.order[place] = place
         return place
 
     def enqueue(self, place: int) -> None:
@@ -62,33 +62,24 @@ class MoveStack(Record):
         The best move often ends the node, so the others are sorted only if they are needed.
         """
         if turn == first:
-            best = first
-            for place in range(first + 1, self.top):
-                best = place if self.precedes(place, best) else best
+            best = self.best_place(first)
             self.order[first], self.order[best] = best, first
         elif turn == first + 1:
-            self.sort(turn)
+            sort_places(self.order, turn, self.top, self.priorities, self.merits)
         chosen: int = self.order[turn]
         return chosen
 
-    def sort(self, first: int) -> None:
-        """Shell's sort: plain insertion for a few moves, and still quick for thousands."""
-        gap = self.top - first
-        while gap > 1:
-            gap = gap // 3 if gap > 12 else 1
-            for end in range(first + gap, self.top):
-                place, at = self.order[end], end
-                while at - gap >= first and self.precedes(place, self.order[at - gap]):
-                    self.order[at] = self.order[at - gap]
-                    at -= gap
-                self.order[at] = place
-
-    def precedes(self, one: int, other: int) -> bool:
-        if self.priorities[one] != self.priorities[other]:
-            return bool(self.priorities[one] > self.priorities[other])
-        if self.merits[one] != self.merits[other]:
-            return bool(self.merits[one] > self.merits[other])
-        return one < other
+    def best_place(self, first: int) -> int:
+        priorities, merits = self.priorities, self.merits
+        best, priority, merit = first, priorities[first], merits[first]
+        for place in range(first + 1, self.top):
+            if (
+                merits[place] > merit
+                if priorities[place] == priority
+                else priorities[place] > priority
+            ):
+                best, priority, merit = place, priorities[place], merits[place]
+        return best
 
     def is_large(self) -> bool:
         return self.capacity > _MOST_KEPT_CAPACITY
@@ -116,26 +107,28 @@ class History(Record):
     uses_scores: bool
 
     def __init__(self) -> None:
-        self.killers = ints(2 * (MAX_PLY + 1))
-        self.scores = ints(2 * _HISTORY_SIZE)
-        self._numbers: dict[Any, int] = {}
+        self.killers = self.int_buffer(2 * (MAX_PLY + 1))
+        self.scores = self.int_buffer(2 * _HISTORY_SIZE)
+        self.numbers: dict[Any, int] = {}
 
     def forget(self, cutoffs: int, plies: int) -> None:
         """Clear what a search has left. If it had no cutoffs, there is next to nothing."""
         if cutoffs:
             self.killers[: 2 * plies] = _NO_SCORES[: 2 * plies]
             self.scores[:] = _NO_SCORES
-        self._numbers.clear()
+        self.numbers.clear()
 
     def merit(self, number: int, ply: int, maximising: bool) -> int:
-        if self.killers[2 * ply] == number + 1:
+        killers, at, killer = self.killers, 2 * ply, number + 1
+        if killers[at] == killer:
             return 2 * _KILLER
-        if self.killers[2 * ply + 1] == number + 1:
+        if killers[at + 1] == killer:
             return _KILLER
-        return self.score(number, maximising)
+        score: int = self.scores[2 * (number & _HISTORY_MASK) + maximising]
+        return score
 
     def score(self, number: int, maximising: bool) -> int:
-        score: int = self.scores[_score_at(number, maximising)]
+        score: int = self.scores[2 * (number & _HISTORY_MASK) + maximising]
         return score
 
     def reward(self, number: int, ply: int, maximising: bool, weight: int) -> None:
@@ -146,25 +139,16 @@ class History(Record):
 
     def add(self, number: int, maximising: bool, weight: int) -> None:
         if self.uses_scores:
-            self.scores[_score_at(number, maximising)] += weight
+            self.scores[2 * (number & _HISTORY_MASK) + maximising] += weight
 
-    def number_move(self, move: Any) -> int:
-        """The hash that compiled code would give; or a serial, for a move not made of numbers."""
+    def number_new_move(self, move: Any) -> int:
+        """Number a new move: by compiled code's hash, or serially if it is not made of numbers."""
+        if len(self.numbers) == _MOST_MOVE_NUMBERS:
+            self.numbers.clear()
+        shape = shape_of(move)
         try:
-            number = self._numbers.get(move)
-        except TypeError:
-            return 0
-        if number is None:
-            if len(self._numbers) == _MOST_MOVE_NUMBERS:
-                self._numbers.clear()
-            shape = shape_of(move)
-            try:
-                number = hash_words(shape.pack(move)) if shape else len(self._numbers)
-            except Misfit:
-                number = len(self._numbers)
-            self._numbers[move] = number
+            number = hash_words(shape.pack(move)) if shape else len(self.numbers)
+        except Misfit:
+            number = len(self.numbers)
+        self.numbers[move] = number
         return number
-
-
-def _score_at(number: int, maximising: bool) -> int:
-    return (number & (_HISTORY_SIZE - 1)) + (_HISTORY_SIZE if maximising else 0)

@@ -46,7 +46,7 @@ def sorted_attributes(value: object) -> tuple[list[str], list[Any]]:
     if slots := slot_names(kind):
         own = own | {name: getattr(value, name) for name in slots if hasattr(value, name)}
     names = sorted(own)
-    return names, [own[name] for name in names]
+    return names, [*map(own.__getitem__, names)]
 
 
 @lru_cache(maxsize=256)

@@ -11,7 +11,7 @@ from typing import Any, NamedTuple, Self
 
 from gamesearch.jit.shapes import GameShapes
 from gamesearch.kernel.primitives import Words
-from gamesearch.kernel.record import Ints, Record, ints
+from gamesearch.kernel.record import Floats, Ints, Record, floats, ints
 from gamesearch.kernel.shape import BOOL, FLOAT, INT, Shape
 
 _POOL_SIZE = 16
@@ -114,6 +114,9 @@ class RecordStruct(ctypes.Structure):
 
     def int_buffer(self, length: int) -> Ints:
         return ints(length)
+
+    def float_buffer(self, length: int) -> Floats:
+        return floats(length)
 
     def move_buffer(self, length: int) -> PackedBuffer:
         return PackedBuffer(self._shapes.move, length)

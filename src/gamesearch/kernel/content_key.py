@@ -21,6 +21,7 @@ PLAIN = frozenset({int, str, bytes, type(None)})
 """No value of one of these classes equals a value of another, as `True`, `1` and `1.0` do."""
 DEEPEST = 30
 _COLLECTIONS: tuple[Any, ...] = (tuple, list, set, frozenset)
+_CONTAINERS = (*_COLLECTIONS, dict)
 
 # What a mark stands for.
 LIST_MARK, TUPLE_MARK, OBJECT_MARK, ITEMS_MARK, ITSELF_MARK, AGAIN_MARK = range(6)
@@ -100,31 +101,33 @@ class _Walk:
             self.mark(ITSELF_MARK, 0)
             atoms += kind, value
         elif treatment & SEQUENCE:
-            self.add_class(kind, ())
+            self.mark(OBJECT_MARK, 0)
+            atoms.append(kind)
             self.add_row(ITEMS_MARK, list(value), depth)
         elif is_transparent(kind):
             names, values = sorted_attributes(value)
-            self.add_class(kind, names)
-            self.add_row(ITEMS_MARK, values + _items_of(value, not treatment & UNORDERED), depth)
+            self.mark(OBJECT_MARK, len(names))
+            atoms += kind, *names
+            if isinstance(value, _CONTAINERS):
+                values += _items_of(value, not treatment & UNORDERED)
+            self.add_row(ITEMS_MARK, values, depth)
         else:
             raise _Unreadable
         return None
-
-    def add_class(self, kind: type, names: list[str] | tuple[()]) -> None:
-        self.mark(OBJECT_MARK, len(names))
-        self.atoms.append(kind)
-        self.atoms += names
 
     def add_row(self, mark: int, items: Any, depth: int) -> None:
         if depth == DEEPEST:
             raise _Unreadable
         atoms = self.atoms
         self.marks.append(len(atoms) << PLACE_SHIFT | len(items) << LENGTH_SHIFT | mark)
+        if len(items) > 3 and PLAIN.issuperset(map(type, items)):
+            return atoms.extend(items)
         for item in items:
             if type(item) in PLAIN:
                 atoms.append(item)
             else:
                 self.add(item, depth + 1)
+        return None
 
     def mark(self, mark: int, number: int) -> None:
         self.marks.append(len(self.atoms) << PLACE_SHIFT | number << LENGTH_SHIFT | mark)
@@ -136,11 +139,9 @@ def _items_of(value: Any, keeps_order: bool) -> list[object]:
         keys = [*(OrderedDict if isinstance(value, OrderedDict) else dict).keys(value)]
         keys = keys if keeps_order else _by_hash(keys)
         return keys + [dict.__getitem__(value, key) for key in keys]
-    for base in _COLLECTIONS:
-        if isinstance(value, base):
-            items = [*base.__iter__(value)]
-            return items if base in (tuple, list) else _by_hash(items)
-    return []
+    base = next(each for each in _COLLECTIONS if isinstance(value, each))
+    items = [*base.__iter__(value)]
+    return items if base in (tuple, list) else _by_hash(items)
 
 
 def _by_hash(keys: list[Any]) -> list[Any]:

@@ -2,11 +2,12 @@
 
 import math
 import time
+from array import array
 from functools import cache
 from operator import mul
 from typing import Any
 
-from gamesearch.kernel.record import Ints, Tags
+from gamesearch.kernel.record import Floats, Ints, Tags
 
 Words = tuple[int, ...]
 """A value laid out as signed 64-bit ints; see `shape.py`."""
@@ -52,9 +53,20 @@ def pack_key(keys: Any, key: Any) -> Words:
 
 
 def number_move(history: Any, move: Any) -> int:
-    """`hash_words` of a move's words. Python has `history.number_move` for moves of any kind."""
-    number: int = history.number_move(move)
-    return number
+    """`hash_words` of a move's words. In Python, `history` numbers moves of any kind."""
+    try:
+        number: int | None = history.numbers.get(move)
+    except TypeError:
+        return 0
+    return history.number_new_move(move) if number is None else number
+
+
+def sort_places(order: Ints, first: int, end: int, priorities: Floats, merits: Ints) -> None:
+    """Sort `order[first:end]` by falling priority, then falling merit, then rising place."""
+    places = sorted(order[first:end])
+    places.sort(key=merits.__getitem__, reverse=True)
+    places.sort(key=priorities.__getitem__, reverse=True)
+    order[first:end] = places
 
 
 @cache
@@ -65,17 +77,21 @@ def multipliers(count: int) -> Words:
 
 def hash_words(words: Words) -> int:
     """32 well-mixed bits. They choose a place in a table, and never stand in for the words."""
-    total: int = sum(map(mul, words, multipliers(len(words)))) & _ALL
+    count = len(words)
+    total: int = words[0] * GOLDEN if count == 1 else sum(map(mul, words, multipliers(count)))
+    total &= _ALL
     return ((total ^ total >> 32) * GOLDEN & _ALL) >> 32
 
 
 def holds_words(buffer: Ints, at: int, words: Words) -> bool:
-    return buffer[at] == words[0] and tuple(buffer[at : at + len(words)]) == words
+    return buffer[at] == words[0] and (len(words) == 1 or (*buffer[at : at + len(words)],) == words)
 
 
 def write_words(buffer: Ints, at: int, words: Words) -> None:
-    for offset, word in enumerate(words, at):
-        buffer[offset] = word
+    if len(words) == 1:
+        buffer[at] = words[0]
+    else:
+        buffer[at : at + len(words)] = array("q", words)
 
 
 def prefetch(buffer: Ints, at: int) -> None:

@@ -34,6 +34,9 @@ class Record:
         """Like `ints`, but a list in Python, which is quicker to index."""
         return [0] * length
 
+    def float_buffer(self, length: int) -> Floats:
+        return [0.0] * length
+
     def move_buffer(self, length: int) -> Moves:
         """Room for `length` moves. `buffer *= 2` doubles it."""
         return [None] * length

@@ -32,8 +32,10 @@ class Number:
         return 1
 
     def pack(self, value: Any) -> Words:
-        if type(value) is int and self.kind == "int" and -_WORD_LIMIT <= value < _WORD_LIMIT:
-            return (value,)
+        if type(value) is int and self.kind == "int":
+            if -_WORD_LIMIT <= value < _WORD_LIMIT:
+                return (value,)
+            raise Misfit
         if not isinstance(value, int | float | np.integer | np.floating | np.bool_):
             raise Misfit
         try:

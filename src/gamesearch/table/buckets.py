@@ -9,9 +9,9 @@ from gamesearch.errors import OptionError
 from gamesearch.kernel.keys import KeyNumbers, packed, width_of
 from gamesearch.kernel.primitives import Words
 from gamesearch.kernel.shape import Shape
+from gamesearch.kernel.threads import MEGABYTE
 from gamesearch.table.view import WAYS, TableView, allocate, bucket_words
 
-MEGABYTE = 1 << 20
 DEFAULT_MEGABYTES = 64
 MOST_BUCKETS = 1 << 31
 GROWING = (1 / 64, 1.0, DEFAULT_MEGABYTES)
@@ -65,7 +65,7 @@ class Buckets:
 
     def pack(self, view: TableView, key: object) -> Words:
         """The words that stand for `key` in a bucket."""
-        if words := packed(self.shape, key):
+        if self.shape and (words := packed(self.shape, key)):
             return words
         with self._lock:
             number = (self.numbers or self.numbering(view)).number(key)

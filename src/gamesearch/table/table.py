@@ -9,10 +9,11 @@ from typing import Any, Self
 from gamesearch.errors import FormatError, OptionError
 from gamesearch.game import Game, State
 from gamesearch.kernel.rules import Evaluator
+from gamesearch.kernel.threads import MEGABYTE
 from gamesearch.score import tidy
 from gamesearch.storage import file
 from gamesearch.storage.signature import recognise
-from gamesearch.table.buckets import DEFAULT_MEGABYTES, GROWING, MEGABYTE, MOST_BUCKETS, Buckets
+from gamesearch.table.buckets import DEFAULT_MEGABYTES, GROWING, MOST_BUCKETS, Buckets
 from gamesearch.table.contents import TableContents
 from gamesearch.table.entries import Entries
 from gamesearch.table.guard import Guard

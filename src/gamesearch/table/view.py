@@ -133,7 +133,9 @@ class TableView(Record):
     def store(self, key: Words, value: float, tag: int) -> None:
         primary = self.bucket(key, 0)
         depth = depth_of(tag)
-        has_deeper = depth < TO_THE_END and depth_of(self.read(primary, key)[1]) > depth
+        # No lock is needed here: at worst, a race puts the entry where it is not looked for.
+        way = self.way_of(primary, key) if depth < TO_THE_END else -1
+        has_deeper = way >= 0 and depth_of(self.tags[2 * primary + 1 + way]) > depth
         self.write(self.bucket(key, depth) if has_deeper else primary, key, value, tag)
         self.writes_until_growth -= 1
         if self.writes_until_growth == 0:
@@ -143,36 +145,51 @@ class TableView(Record):
         """The value and tag of the key's entry in this bucket. The tag is 0 if there is none."""
         header = 2 * bucket
         sequence = read_ordered(self.tags, header)
-        for way in range(WAYS):
-            at = bucket + HEADER + way * (len(key) + 1)
-            if holds_words(self.words, at, key):
-                value, tag = self.values[at + len(key)], self.tags[header + 1 + way]
-                if sequence & 1 == 0 and read_ordered(self.tags, header) == sequence:
-                    return value, tag
+        way = self.way_of(bucket, key)
+        if way >= 0:
+            value = self.values[bucket + HEADER + way * (len(key) + 1) + len(key)]
+            tag = self.tags[header + 1 + way]
+            if sequence & 1 == 0 and read_ordered(self.tags, header) == sequence:
+                return value, tag
         return 0.0, 0
 
     def write(self, bucket: int, key: Words, value: float, tag: int) -> None:
         """Replace the key's entry, or else the one that cost the least work."""
-        header = 2 * bucket
-        sequence = self.tags[header] & ~1
-        if not swap_if(self.tags, header, sequence, sequence + 1):
+        header, tags = 2 * bucket, self.tags
+        sequence = tags[header] & ~1
+        if not swap_if(tags, header, sequence, sequence + 1):
             return  # Another thread is writing here; one lost entry costs less than a wait.
+        own = self.way_of(bucket, key)
+        way = own if own >= 0 else self.victim(header)
+        at = bucket + HEADER + way * (len(key) + 1)
+        if own >= 0:
+            tag = merged(tag, tags[header + 1 + way], value == self.values[at + len(key)])
+        else:
+            write_words(self.words, at, key)
+        self.values[at + len(key)] = value
+        tags[header + 1 + way] = with_age(tag, self.age)
+        write_ordered(tags, header, (sequence + 2) & 0xFFFFFFFF)
+
+    def way_of(self, bucket: int, key: Words) -> int:
+        """Which of the bucket's entries has this key, or -1."""
+        words, at, stride = self.words, bucket + HEADER, len(key) + 1
+        for way in range(WAYS):
+            if words[at] == key[0] and holds_words(words, at, key):
+                return way
+            at += stride
+        return -1
+
+    def victim(self, header: int) -> int:
+        """The way to give to a new key: an empty one, or else the one that is worth the least."""
         victim, least = 0, 1 << 30
         for way in range(WAYS):
-            at = bucket + HEADER + way * (len(key) + 1)
             old = self.tags[header + 1 + way]
-            if holds_words(self.words, at, key):
-                victim = way
-                tag = merged(tag, old, value == self.values[at + len(key)])
-                break
-            worth = work_of(old) + (_AGE_BONUS if age_of(old) == self.age else 0) if old else -1
+            if old == 0:
+                return way
+            worth = work_of(old) + (_AGE_BONUS if age_of(old) == self.age else 0)
             if worth < least:
                 victim, least = way, worth
-        at = bucket + HEADER + victim * (len(key) + 1)
-        write_words(self.words, at, key)
-        self.values[at + len(key)] = value
-        self.tags[header + 1 + victim] = with_age(tag, self.age)
-        write_ordered(self.tags, header, (sequence + 2) & 0xFFFFFFFF)
+        return victim
 
     @in_python
     def grow(self) -> None:

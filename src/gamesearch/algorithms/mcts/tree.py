@@ -4,9 +4,9 @@ from math import inf
 
 from gamesearch.errors import OptionError
 from gamesearch.kernel.record import Floats, Ints, Record, Tags, in_python
+from gamesearch.kernel.threads import MEGABYTE
 from gamesearch.runtime.buffers import lengthened, zeros
 from gamesearch.score import LOSS, PAYOFF_LIMIT, WIN, is_forced
-from gamesearch.table.buckets import MEGABYTE
 
 ROOT = 0
 MAXIMISER, MINIMISER, DICE = range(3)

@@ -19,6 +19,8 @@ from gamesearch.score import MAX_PLY, UNLIMITED, is_forced, plies_to_end
 
 # A game that can be searched this deep hardly branches, so from here on the steps grow longer.
 _STEADY_DEPTH = 64
+# Until a search has taken this many nodes, a pass costs too little to be worth leaving out.
+_CHEAP_NODES = 100
 
 
 class PassValue(NamedTuple):
@@ -125,11 +127,19 @@ class Deepening(EngineJob[State, Move, PvsThread]):
     def _passes(self, watched: bool) -> Iterator[FinishedPass[State, Move]]:
         values: list[float] = []
         for depth in self.depths(watched=watched):
+            if self.pool.main.nodes > _CHEAP_NODES and not watched and self._can_skip(depth):
+                values.append(values[-1])  # `_aspiration` counts the passes to tell odd from even.
+                continue
             finished = self.pass_after((), depth, values)
             yield finished
             if finished.found.solves(depth):
                 return
             values.append(finished.found.value)
+
+    def _can_skip(self, depth: int) -> bool:
+        """If only the last pass can give the result, every other one is enough to order moves."""
+        is_odd_one = self.depth <= _STEADY_DEPTH and (self.depth - depth) % 2 == 1
+        return is_odd_one and not (self.limits.progress or is_limited(self.limits))
 
     def unsearched(self) -> Result[Move]:
         """All that can be said with no search: a legal move, and the estimate."""

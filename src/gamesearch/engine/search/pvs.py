@@ -19,6 +19,8 @@ from gamesearch.table.tags import HINTED, NO_MOVE
 QUIESCENCE_PLIES = 32
 _ABDADA_DEPTH = 3
 _MOST_KEPT_PLIES = 64
+_MOVES_TO_A_NODE = 8
+_SOONEST_WIN, _SOONEST_LOSS = WIN - 1.0, LOSS + 1.0
 
 
 class PvsThread(DepthFirstSearch, SearchThread):
@@ -48,14 +50,17 @@ class PvsThread(DepthFirstSearch, SearchThread):
 
     def range_of(self, game: Rules[State, Move], state: State, ply: int) -> tuple[float, float]:
         """The least and the most that an unfinished state can be worth (mate-distance pruning)."""
-        low, high = self.bounds(game, state) if game.has_bounds else (-inf, inf)
-        if self.uses_win_distance:
-            low, high = max(low, LOSS + 1.0), min(high, WIN - 1.0)
-        return delayed(low, ply), delayed(high, ply)
+        least, most = (
+            (ply + _SOONEST_LOSS, _SOONEST_WIN - ply) if self.uses_win_distance else (-inf, inf)
+        )
+        if not game.has_bounds:
+            return least, most
+        low, high = self.bounds(game, state)
+        return max(least, delayed(low, ply)), min(most, delayed(high, ply))
 
-    def push(self, move: Move, index: int, priority: float, merit: int) -> None:
-        self.stack.push(move, index, priority, merit)
-        self.check_at -= 1  # To order a move may take as long as to play it.
+    def count_move(self) -> None:
+        """To rate a move, or to list a few, may take as long as a node, so it brings on a check."""
+        self.check_at -= 1
         if self.nodes >= self.check_at:
             self.check_limits()
 
@@ -63,15 +68,17 @@ class PvsThread(DepthFirstSearch, SearchThread):
         self, game: Rules[State, Move], state: State, ply: int, maximising: bool, table_move: int
     ) -> None:
         """The move that was best last time comes first; then by priority, killers and history."""
-        first = self.stack.top
+        stack, history, first = self.stack, self.history, self.stack.top
         for index, move in enumerate(game.candidates(state)):
-            priority = inf
-            if index != table_move or not self.uses_table_move:
-                priority = self.priority(game, state, move)
-            merit = self.history.merit(game.number_move(self.history, move), ply, maximising)
-            self.push(move, index, priority, merit)
-        if self.stack.top == first:
+            priority = self.priority(game, state, move) if game.has_priority else 0.0
+            merit = history.merit(game.number_move(history, move), ply, maximising)
+            stack.push(move, index, priority, merit)
+            if game.has_priority or index % _MOVES_TO_A_NODE == _MOVES_TO_A_NODE - 1:
+                self.count_move()
+        if stack.top == first:
             self.no_candidates(state)
+        if self.uses_table_move and 0 <= table_move < stack.top - first:
+            stack.priorities[first + table_move] = inf
 
     def count_cutoff(
         self, game: Rules[State, Move], move: Move, depth: int, ply: int, maximising: bool
@@ -108,12 +115,13 @@ def search_value(
     maximising = search.maximises(game, state)
     stack, first = search.stack, search.stack.top
     search.push_candidates(game, state, ply, maximising, entry.move if ply else search.root_move)
+    scouts = search.uses_null_windows and (depth > 1 or game.has_noisy_moves)
     best = -inf if maximising else inf
     for place, move_hash in search.abdada.in_order(stack, first, entry.key, depth >= _ABDADA_DEPTH):
         move, is_first = stack.moves[place], abs(best) == inf
         child = game.play(state, move)
         low, high = alpha, beta
-        if search.uses_null_windows and not is_first:
+        if scouts and not is_first:
             low, high = (alpha, just_above(alpha)) if maximising else (just_below(beta), beta)
         value = search_value(game, search, child, depth - 1, ply + 1, low, high)
         if alpha < value < beta and not low < value < high:  # It is better: find by how much.
@@ -130,7 +138,7 @@ def search_value(
                 break
     stack.top = first
 
-    value = min(max(best, least), most)
+    value = min(max(best, least), most) if game.has_bounds else best
     if not at_root or value == best:
         search.store(game, entry, ply, value)
     if at_root:
@@ -167,7 +175,8 @@ def quiescence_value(
             stack = search.stack
             first = stack.top
             for index, move in enumerate(game.noisy_moves(state)):
-                search.push(move, index, search.priority(game, state, move), 0)
+                stack.push(move, index, search.priority(game, state, move), 0)
+                search.count_move()
             for turn in range(first, stack.top):
                 alpha, beta = (max(alpha, best), beta) if maximising else (alpha, min(beta, best))
                 if alpha >= beta:
@@ -177,4 +186,4 @@ def quiescence_value(
                 value = quiescence_value(game, search, child, plies_left - 1, ply + 1, alpha, beta)
                 best = max(best, value) if maximising else min(best, value)
             stack.top = first
-    return min(max(best, least), most)
+    return min(max(best, least), most) if game.has_bounds else best

@@ -26,6 +26,7 @@ from gamesearch.jit.numeric.exact.numbers import real
 from gamesearch.jit.numeric.records import BYTE, HALF_WORD, Buffer, converted
 from gamesearch.kernel import move_references, primitives
 from gamesearch.kernel.primitives import GOLDEN, multipliers
+from gamesearch.kernel.record import Floats, Ints
 from gamesearch.kernel.shape import Shape
 
 _Emit = TypeVar("_Emit", bound=Callable[..., Value])
@@ -105,6 +106,32 @@ def _pack_key(code: Code, record: Value, key: Value) -> Value:
 @_compiles(primitives.number_move)
 def _number_move(code: Code, record: Value, move: Value) -> Value:
     return _hash_words(code, move)
+
+
+@_compiles(primitives.sort_places)
+def _sort_places(code: Code, *arguments: Value) -> Value:
+    return code.functions.call(code, _shell_sort, arguments)
+
+
+def _shell_sort(order: Ints, first: int, end: int, priorities: Floats, merits: Ints) -> None:
+    """Plain insertion for a few moves, and still quick for thousands."""
+    gap = end - first
+    while gap > 1:
+        gap = gap // 3 if gap > 12 else 1
+        for last in range(first + gap, end):
+            place, at = order[last], last
+            while at - gap >= first and _precedes(place, order[at - gap], priorities, merits):
+                order[at] = order[at - gap]
+                at -= gap
+            order[at] = place
+
+
+def _precedes(one: int, other: int, priorities: Floats, merits: Ints) -> bool:
+    if priorities[one] != priorities[other]:
+        return bool(priorities[one] > priorities[other])
+    if merits[one] != merits[other]:
+        return bool(merits[one] > merits[other])
+    return one < other
 
 
 @_compiles(move_references.hash_move)

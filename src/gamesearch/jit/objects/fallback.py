@@ -18,7 +18,7 @@ from gamesearch.jit.objects.thread_state import Failure, ThreadState
 from gamesearch.jit.objects.translation.classes import own_attributes
 from gamesearch.jit.watchlist import contents, same_value
 from gamesearch.kernel.keys import KeyNumbers, packed
-from gamesearch.kernel.primitives import as_float, clock
+from gamesearch.kernel.primitives import as_float, clock, number_move
 from gamesearch.kernel.rules import Rules
 from gamesearch.kernel.shape import Shape
 
@@ -101,7 +101,7 @@ class Fallback:
         thread, decoder = self.thread, Decoder(self.thread.program)
         arguments = list(map(decoder.decode, (first, second)[: 1 + (question in TAKE_A_MOVE)]))
         if question == "number_move":
-            number: int = self.history.number_move(arguments[0])
+            number = number_move(self.history, arguments[0])
             return 2 * number + 1
         thread.report_counts()
         before = {address: _parts(each) for address, each in decoder.objects.items()}

@@ -1,7 +1,7 @@
 """Words for keys, and numbers for moves: the very ones that the Python path gives.
 
 That is why the two paths fill a table alike, and so visit the same nodes. The Python forms are
-`Shape.pack`, `KeyNumbers.number` and `History.number_move`.
+`Shape.pack`, `KeyNumbers.number` and `primitives.number_move`.
 """
 
 import sys
