@@ -28,6 +28,7 @@ from gamesearch.game import CHANCE, Game, replay
 from gamesearch.matches.match import GameRecord, MatchError, MatchResult, match
 from gamesearch.players.basic import Player, RandomPlayer, SearchPlayer
 from gamesearch.result import Bound, Result, Stats
+from gamesearch.runtime.time_control import Clock
 from gamesearch.score import DRAW, LOSS, WIN
 from gamesearch.table import Table
 from gamesearch.tracing.trace import Trace, trace
@@ -43,6 +44,7 @@ __all__ = [
     "LOSS",
     "WIN",
     "Bound",
+    "Clock",
     "CompileError",
     "Explanation",
     "FormatError",

@@ -75,6 +75,15 @@ def require_game(game: object) -> None:
     )
 
 
+def repetition_limit(game: object) -> int | None:
+    """How many times a key must occur for the game to be drawn, or `None` if it has no such rule.
+
+    Anything but a count is taken to be some other member that happens to have the name.
+    """
+    limit = getattr(game, "draw_by_repetition", None)
+    return int(limit) if isinstance(limit, int | np.integer) and limit > 1 else None
+
+
 def render(game: Game[State, Any], state: State) -> str:
     """The state as people read it: the game's `render`, or `str`."""
     method = getattr(game, "render", None)
