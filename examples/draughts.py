@@ -32,9 +32,7 @@ def diagonals(square, piece, steps):
     """The squares that many steps away, in the directions in which the piece moves."""
     row, column = PLACES[square]
     ways = {"b": [1], "w": [-1]}.get(piece, [-1, 1])
-    places = [
-        (row + down * distance, column + side * distance) for down in ways for side in (-1, 1)
-    ]
+    places = [(row + down * steps, column + side * steps) for down in ways for side in (-1, 1)]
     return [PLACES.index(place) for place in places if place in PLACES]
 
 
