@@ -1,3 +1,4 @@
+import itertools
 import pickle
 import threading
 
@@ -182,3 +183,57 @@ def test_progress_and_stop(jit):
 def test_a_state_with_no_moves():
     with pytest.raises(gs.GameError, match="no move"):
         gs.tabulate(Pile(most=0))
+
+
+def test_many_roots(jit):
+    roots = range(0, len(LOOPS.children), 5)
+    truth = {}
+    for root in roots:
+        truth |= endless_values(LOOPS, root)
+    tablebase = gs.tabulate(LOOPS, roots=(root for root in roots), jit=jit)
+    assert len(tablebase) == tablebase.stats.nodes == len(truth)
+    assert {state: tablebase.value(state) for state in truth} == truth
+
+
+def test_no_root_is_lost_when_a_late_one_needs_another_route():
+    class Countdown(Pile):
+        def outcome(self, state):
+            return None if state[0] % 10 else WIN if state[1] == 1 else LOSS
+
+        def moves(self, state):
+            return range(1, 2)
+
+    roots = [(5, 0), (3, 0), (15, 1), (10**30 + 2, 0), (21, 0)]
+    tablebase = gs.tabulate(Countdown(), roots=iter(roots), jit=True)
+    assert tablebase.stats.route == "object" and len(tablebase) == 6 + 6 + 3 + 2
+    values = [WIN - 5, WIN - 3, LOSS + 5, LOSS + 2, WIN - 1]
+    assert [tablebase.value(root) for root in roots] == values
+
+
+def test_bad_roots():
+    def one_board():
+        board = [0, 0]
+        for board[0] in range(1, 5):
+            yield board
+
+    for options, message in [
+        ({"roots": []}, "no states"),
+        ({"roots": 3}, "iterable of states"),
+        ({"roots": [(3, 0)], "state": (4, 0)}, "not both"),
+        ({"roots": one_board()}, "Yield a copy"),
+    ]:
+        with pytest.raises(gs.OptionError, match=message):
+            gs.tabulate(Disguised(Pile(), tuple), **options)
+
+
+def test_roots_that_add_nothing_can_be_stopped(jit):
+    stop = threading.Event()
+
+    def for_ever():
+        for count in itertools.count():
+            if count == 100:
+                stop.set()
+            yield 0
+
+    with pytest.raises(gs.LimitError, match="stopped"):
+        gs.tabulate(LOOPS, roots=for_ever(), stop=stop, jit=jit)

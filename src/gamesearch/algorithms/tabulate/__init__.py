@@ -1,16 +1,17 @@
 """`tabulate`: solve every state of a game. The algorithm is in `retrograde.py`."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from threading import Event
 from typing import Literal
 
 from gamesearch import options
 from gamesearch.algorithms.tabulate.retrograde import find_states, work_back
+from gamesearch.algorithms.tabulate.roots import Roots
 from gamesearch.algorithms.tabulate.state_graph import MAXIMISER, MINIMISER, StateGraph
 from gamesearch.algorithms.tabulate.tablebase import Tablebase, as_tabulated
-from gamesearch.errors import LimitError
-from gamesearch.game import Game, Move, State
+from gamesearch.errors import LimitError, OptionError
+from gamesearch.game import Game, Move, State, require_game
 from gamesearch.kernel.rules import Rules
 from gamesearch.kernel.shape import shape_of
 from gamesearch.runtime.job import Job
@@ -35,11 +36,11 @@ class TabulateProgress:
     seconds: float
 
 
-@restartable
 def tabulate(
     game: Game[State, Move],
     state: State | None = None,
     *,
+    roots: Iterable[State] | None = None,
     max_states: int = 10_000_000,
     stop: Event | None = None,
     progress: Callable[[TabulateProgress], object] | None = None,
@@ -47,14 +48,31 @@ def tabulate(
 ) -> Tablebase[State, Move]:
     """Solve every state that can be reached from `state`. Endless play is a draw, worth 0.
 
+    To start from many states, give `roots` instead: any iterable of them, which is read once.
     States with one `key` count as one; a game's `exact_key`, if it has one, is used instead.
     It raises `LimitError` on finding more than `max_states` states, or if `stop` is set.
     """
     # No distance can then be so long that a win would look like a payoff.
     most = min(options.whole_number("max_states", max_states, 1), PAYOFF_LIMIT)
+    require_game(game)
+    if roots is None:
+        roots = [game.initial() if state is None else state]
+    elif state is not None:
+        raise OptionError("Give `tabulate` a state or roots=, not both.")
+    return _tabulate(game, Roots(roots), most, stop, progress, wants_jit(game, jit))
+
+
+@restartable
+def _tabulate(
+    game: Game[State, Move],
+    roots: Roots[State],
+    most: int,
+    stop: Event | None,
+    progress: Callable[[TabulateProgress], object] | None,
+    jit: bool,
+) -> Tablebase[State, Move]:
     limits = Limits(stop=stop, progress=progress)
-    jit = wants_jit(game, jit)
-    with Job(as_tabulated(game), state, keyed=True, limits=limits, jit=jit) as job:
+    with Job(as_tabulated(game), roots.kept[0], keyed=True, limits=limits, jit=jit) as job:
         guard = Guard("game", game)
         shape = job.runner.key_shape or shape_of(job.rules.key(job.state))
         graph = job.new(StateGraph, shape, most)
@@ -62,8 +80,14 @@ def tabulate(
         limits.best_so_far = lambda: TabulateProgress(
             stage, graph.size, graph.done, job.stats().seconds
         )
+
+        def finds_more(root: State) -> bool:
+            size = graph.size
+            job.run(find_states, graph, root)
+            return graph.size > size
+
         try:
-            job.run(find_states, graph, job.state)
+            roots.explore(finds_more, job.rules.key)
             limits.report()
             stage = "solving"
             job.run(work_back, graph, graph.list_endings())

@@ -7,6 +7,7 @@ from gamesearch.kernel.rules import Rules
 
 def find_states(game: Rules[State, Move], graph: StateGraph, root: State) -> None:
     """Number every state that play can reach, and note each move at the state it leads to."""
+    graph.keep_polling()
     graph.number(game, root)
     while graph.pending_size:
         graph.keep_polling()

@@ -217,7 +217,7 @@ class Tablebase(Generic[State, Move]):
             has_key = hasattr(self._game, "key") and not hasattr(self._game, "exact_key")
             raise MissingStateError(
                 f"The tablebase does not hold the state {state!r}: play does not lead to it from "
-                f"the state that was tabulated.{_KEY_ADVICE if has_key else ''}"
+                f"the states that were tabulated.{_KEY_ADVICE if has_key else ''}"
             )
         return answer
 
