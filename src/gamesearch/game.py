@@ -96,17 +96,17 @@ def move_name(game: Game[State, Move], state: State, move: Move) -> str:
     if method:
         return str(method(state, move))
     name = str(move)
-    return _by_attributes(move, 3) if _ADDRESS in name else name
+    return described(move) if _ADDRESS in name else name
 
 
-def _by_attributes(value: Any, levels: int) -> str:
+def described(value: Any, levels: int = 3) -> str:
     """Like `repr`, for objects whose own shows only an address, which no one could type again."""
     if _ADDRESS not in (text := repr(value)):
         return text
     if isinstance(value, tuple | list):
-        return f"({', '.join(_by_attributes(each, levels) for each in value)})"
+        return f"({', '.join(described(each, levels) for each in value)})"
     attributes = attributes_of(value).items() if levels else ()
-    parts = (f"{name}={_by_attributes(each, levels - 1)}" for name, each in attributes)
+    parts = (f"{name}={described(each, levels - 1)}" for name, each in attributes)
     return f"{type(value).__name__}({', '.join(parts)})"
 
 

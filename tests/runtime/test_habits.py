@@ -4,9 +4,11 @@ import copy
 import math
 import random
 import warnings
+from collections import deque
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 
+import numpy as np
 import pytest
 
 import gamesearch as gs
@@ -327,6 +329,38 @@ def test_a_play_that_seldom_changes_its_state(name, jit):
 
     with pytest.raises(gs.GameError, match="play"):
         SEARCHERS[name](Seldom(), jit=jit)
+
+
+class Purse:
+    def __init__(self, stones, turn, bonus):
+        self.stones, self.turn, self.bonus = stones, turn, bonus
+
+
+@every_searcher
+@pytest.mark.parametrize("container", [list, np.array, deque])
+def test_a_play_that_changes_a_part_which_the_root_does_not_share(searcher, container):
+    class Bonus:
+        def initial(self):
+            return Purse(8, 0, container([0]))
+
+        def to_move(self, state):
+            return state.turn
+
+        def moves(self, state):
+            return range(1, min(state.stones, 2) + 1)
+
+        def play(self, state, taken):
+            bonus = state.bonus
+            if state.stones == 3 and taken == 2:
+                bonus[0] += 5
+            return Purse(state.stones - taken, 1 - state.turn, container(bonus))
+
+        def outcome(self, state):
+            return None if state.stones else int(state.bonus[0]) + state.turn
+
+    for _ in range(2):
+        with pytest.raises(gs.GameError, match=r"`play` changes .* Purse\(stones=3,"):
+            searcher(Bonus())
 
 
 class Counter:

@@ -1,28 +1,50 @@
 """Noticing a `play` that changes the state that it is given, as a shallow copy makes it do.
 
-A few calls are first tried on a copy, ever more seldom, and the root is looked at again when the
-search ends. A change that makes no difference to the game, such as a cache being filled, is let be.
+A few calls are first tried on a copy. During a search, the state is compared before and after each
+of the first calls, and then ever more seldom. The root is looked at again at the end. A
+change that makes no difference to the game, such as a cache being filled, is let be.
 """
 
 import marshal
+import math
 from collections.abc import Callable
+from dataclasses import dataclass
 from typing import Any
 from weakref import WeakKeyDictionary
 
 from gamesearch.errors import ChangedStateError
-from gamesearch.game import legal_moves
+from gamesearch.game import described, legal_moves
 from gamesearch.introspection.freezer import ATOMS, equal, marshalled
 from gamesearch.introspection.origin import Origin, origin_of
 from gamesearch.introspection.snapshot import snapshot
 from gamesearch.kernel.playouts import behaviour, constants_among, copy_of, crawl, playout
+from gamesearch.runtime.saved_calls import CallSaver
 
 _LARGEST_STATE = 5000
 _FIRST_TRIALS = 6
 _PLIES_TO_COMPARE = 100
 _LONGEST_GAP = 2048
+# Costs are rough microseconds. They are not measured, so that every run checks the same calls.
+_FREE_COST = 3000
+_COST_OF_JUDGING = 500
+_COST_OF_A_STEP, _MOST_STEPS = 200, 15
 
-_gaps: "WeakKeyDictionary[type, int]" = WeakKeyDictionary()
-"""For each class of game, the calls between one trial and the next."""
+
+@dataclass
+class _Schedule:
+    """How often one class's `play` is checked: always at first, and then at gaps that grow."""
+
+    spent: float = 0
+    calls_left: int = 0
+
+    def charge(self, cost: float) -> None:
+        """The dearer a check was, the more calls go by before the next."""
+        self.spent += cost
+        steps = min(max(0, self.spent - _FREE_COST) / _COST_OF_A_STEP, _MOST_STEPS)
+        self.calls_left = min(int(cost * steps), _LONGEST_GAP)
+
+
+_schedules: "WeakKeyDictionary[type, _Schedule]" = WeakKeyDictionary()
 
 
 def needs_watching(game: object, state: object) -> bool:
@@ -37,7 +59,7 @@ def _can_change(state: object) -> bool:
 
 def try_first_moves(game: Any, root: object) -> None:
     """Before the first search of a class of game, on any path."""
-    if type(game) in _gaps:
+    if type(game) in _schedules:
         return
     try:
         for state, _ in playout(game, copy_of(root, [game]), 0, _FIRST_TRIALS):
@@ -47,21 +69,32 @@ def try_first_moves(game: Any, root: object) -> None:
         raise
     except Exception:  # A search that goes that way will report it.
         pass
-    _gaps[type(game)] = 1
+    _schedules[type(game)] = _Schedule()
 
 
 def checked(game: Any) -> Callable[[Any, Any], Any]:
-    """`game.play`, which now and then makes sure that it leaves its state as it was."""
-    play, kind = game.play, type(game)
-    calls_left = _gaps[kind]
+    """`game.play`, which often makes sure that it leaves its state as it was."""
+    play, schedule, saver = game.play, _schedules[type(game)], CallSaver(game)
 
     def checked_play(state: Any, move: Any) -> Any:
-        nonlocal calls_left
-        calls_left -= 1
-        if calls_left < 0:
-            _try_on_a_copy(game, state, move)
-            calls_left = _gaps[kind] = min(_gaps[kind] * 5 // 4 + 1, _LONGEST_GAP)
-        return play(state, move)
+        if schedule.calls_left > 0:
+            schedule.calls_left -= 1
+            return play(state, move)
+        before = saver.save(state, move)
+        child = play(state, move)
+        schedule.charge(before.cost if before else _FREE_COST)
+        if before and saver.save(state, move) != before:
+            try:
+                _try_on_a_copy(game, *saver.restore(before, state, move))
+            except ChangedStateError:
+                schedule.spent, schedule.calls_left = -math.inf, 0  # No later search may miss it.
+                raise
+            except Exception:  # The state could not be put together again.
+                pass
+            # Perhaps the rules could not play from a state whose constants were copies.
+            saver.shared |= {id(each): each for each in constants_among(crawl(game).objects)}
+            schedule.charge(_COST_OF_JUDGING)
+        return child
 
     return checked_play
 
@@ -84,7 +117,7 @@ class RootWatch:
         else:
             has_changed = self._said != _first_answers(game, root) == _first_answers(game, root)
         if has_changed:
-            raise _changed_state(f"the search has changed its first state into {root!r}")
+            raise _changed_state(f"the search has changed its first state into {described(root)}")
 
 
 def _try_on_a_copy(game: Any, state: object, move: object) -> None:
@@ -92,7 +125,9 @@ def _try_on_a_copy(game: Any, state: object, move: object) -> None:
     if _changed_copy(game, state, move, [game]) is not None:
         changed = _changed_copy(game, state, move, constants_among(crawl(game).objects))
         if changed is not None and _play_differently(game, state, changed):
-            raise _changed_state(f"the move {move!r} changes {state!r} into {changed!r}")
+            raise _changed_state(
+                f"the move {described(move)} changes {described(state)} into {described(changed)}"
+            )
 
 
 def _changed_copy(game: Any, state: object, move: object, constants: list[object]) -> object:
