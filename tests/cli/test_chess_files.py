@@ -162,3 +162,15 @@ def test_a_bad_game_is_one_error(game, cause):
     first, error, last = fens(f'1. a3 *\n\n[Event "b"]\n{game}\n\n[Event "c"]\n1. h3 *')
     assert (first, last) == (after("a3"), after("h3"))
     assert cause in error
+
+
+def test_figurines_and_a_drawn_result_on_one_line():
+    assert fens("1. e4 e5 2. ♘f3 ♞c6 ½-½") == [after("e4 e5 Nf3 Nc6")]
+
+
+def test_the_solution_under_a_fen_is_not_played_from_the_usual_start():
+    fen = after("e4 e5")
+    position, solution = fens(f"{fen}\n1. Nf3 Nc6")
+    assert position == fen
+    assert "moves cannot follow a FEN" in solution
+    assert fens(f"{fen}\n\n1. Nf3 Nc6") == [fen, after("Nf3 Nc6")]

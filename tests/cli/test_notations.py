@@ -33,11 +33,81 @@ def solve(game, text, *options):
         "first,second,third,fourth\n3,3,4,4\n4",
         "Connect Four: test positions\n=====\n\n3344\n4",
         "position\n3344\n4",
+        "| position | score |\n|:--|---|\n| 3344 | 18 |\n| 4 | 1 |",
+        "m1,m2,m3,m4,winner\n3,3,4,4,1\n4,,,,2",
+        "Game,move_1,move_2,move_3,move_4,length\n1,3,3,4,4,4\n2,4,,,,1",
+        "first,second,third,fourth,winner\n3,3,4,4,1\n4,,,,2",
+        "[3, 3, 4, 4]\n[4]",
     ],
 )
 def test_headers_and_titles(text):
     game = ConnectFour()
     assert states(game, text) == [game.parse("3344"), game.parse("4")]
+
+
+@pytest.mark.parametrize("text", ["1 3344\n2 445", "1. 3344\n2) 445", "0,3344,18\n1,445,2"])
+def test_the_number_of_a_row_is_not_a_move(text):
+    game = ConnectFour()
+    assert states(game, text) == [game.parse("3344"), game.parse("445")]
+    assert "number of its row" in read_positions(game, text).notes[0]
+
+
+def test_first_moves_that_happen_to_count_the_rows_are_moves():
+    game = ConnectFour()
+    assert states(game, "1 4 4\n2 3") == [game.parse("144"), game.parse("23")]
+
+
+@pytest.mark.parametrize("line", ["010101012", "0 0 0 0 0 0 0", "[0, 0, 1]"])
+def test_a_line_shows_counting_from_zero_even_if_it_has_another_fault(line):
+    done = solve("connect-four", f"3322\n{line}\n")
+    assert (done.code, done.out) == (1, "")
+    assert "--zero-based" in done.err
+
+
+def test_a_board_of_counts_does_not_show_counting_from_zero():
+    done = solve("kalah", "0 0 0 1 2 1 0 / 1 0 0 2 0 1 0\n0 0 0 1 2 1 0 1 0 0 2 0 1 0\n")
+    assert "O wins by 2" in done.out
+    assert "line 2" in done.err
+    assert "--zero-based" not in done.err
+
+
+@pytest.mark.parametrize("layout", ["{}\nWhite to move", "White to play\n{}", "O to move\n{}"])
+def test_the_side_to_move_above_or_below_an_othello_board(layout):
+    game = Othello(4)
+    text = layout.format(".*..\n.**.\n.*O.\n....")
+    assert states(game, f"{text}\n{text}") == [game.parse("b1")] * 2
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        '{"A": {"B": {"D": 4, "E": 9}, "C": {"F": 2, "G": 11}}}',
+        "tree = {'A': {'B': [4, 9], 'C': [2, 11]}}",
+        '{"A": [{"B": [4, 9]}, {"C": [{"F": 2}, {"G": 11}]}]}',
+    ],
+)
+def test_the_one_outer_entry_of_a_tree_is_its_root(text):
+    done = run("tree", "-", typed=text)
+    assert "value 4, best line B" in done.out
+    assert "'A' is taken for the name of the root" in done.err
+
+
+def test_an_only_move_in_square_brackets_is_a_move():
+    assert "value 4, best line A" in run("tree", "-", typed="[A: [4, 9]]").out
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ('{"max": [{"min": [3, 5]}, {"min": [2, 9]}]}', "names a player"),
+        ('{"min": [[3, 5], [2, 9]]}', "--root"),
+        ('{"name": "A", "type": "min", "children": [3, 5]}', "no 'type'"),
+    ],
+)
+def test_a_tree_that_names_its_players_is_not_misread(text, cause):
+    done = run("tree", "-", typed=text)
+    assert (done.code, done.out) == (1, "")
+    assert cause in done.err
 
 
 def test_a_title_is_mentioned_and_a_plain_header_is_not():

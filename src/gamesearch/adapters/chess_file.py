@@ -50,8 +50,11 @@ class ChessNotation(Notation):
                 yield Record(range(index, index + 1), line.strip())
         for game in self._join_unnumbered(self._games(lines)):
             text = "\n".join(lines[game.start : game.end]).strip()
+            above = lines[game.start - 1].strip() if game.start else ""
+            if self._follows_on(above, text):
+                yield Record(range(game.start, game.end), f"{above}\n{text}")
             # A short game on one line may have a score after it, like any plain line.
-            if game.tags or (MOVE.search(game.movetext) and re.search(r"[\n{]", text)):
+            elif game.tags or (MOVE.search(game.movetext) and re.search(r"[\n{]", text)):
                 yield Record(range(game.start, game.end), text)
 
     def annotation(self, text: str) -> Annotation:
@@ -60,6 +63,16 @@ class ChessNotation(Notation):
         tags, _ = split_tags(text)
         players = [tags.get(side, "?") for side in ("white", "black")]
         return Annotation(None if set(players) <= {"?", ""} else " - ".join(players))
+
+    def _follows_on(self, above: str, text: str) -> bool:
+        """Whether numbered moves can be played from a FEN above them, as a puzzle's solution can.
+
+        They must not pass for a game from the usual start, so `parse` gets both, and refuses them.
+        """
+        if not is_fen(above) or EPD.fullmatch(above) or not _NUMBER.match(text):
+            return False
+        is_start = above.split()[:2] == self.game.initial().fen().split()[:2]
+        return not is_start and self._is_game(f'[FEN "{above}"]\n{text}')
 
     def _games(self, lines: Sequence[str]) -> Iterator[_Game]:
         game: _Game | None = None

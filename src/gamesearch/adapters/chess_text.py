@@ -32,7 +32,11 @@ EPD = re.compile(
 _TAG_OR_COMMENT = re.compile(f"{TAG.pattern}|{COMMENT.pattern}", re.MULTILINE)
 _NUMBER = re.compile(r"(?<![A-Za-z\d-])\d+\s?\.+")
 _MARKS = re.compile(r"\$\d+|[!?,]|\be\.p\.|(?<![^\s(])(?:\.+|[+=-]/?[+=]|[+=]/?-|[=±∓∞])(?![^\s)])")
-_TYPOGRAPHY = str.maketrans({"½": "1/2", "…": "...", "\N{EN DASH}": "-"})
+_TYPOGRAPHY = str.maketrans(
+    {"½": "1/2", "\N{FRACTION SLASH}": "/", "…": "...", "\N{EN DASH}": "-"}
+    | dict(zip("♔♕♖♗♘♚♛♜♝♞", "KQRBN" * 2, strict=True))
+)
+_MOVES_AFTER_FEN = "moves cannot follow a FEN: put the FEN in a PGN game's FEN tag"
 _OPERATION = re.compile(r'(?:^|(?<=[;"]))\s*([A-Za-z]\w*)\s*("(?:\\.|[^"\\])*"|(?:"[^"]*"|[^;])*)')
 # Composed problems often have too many pawns or the like, and can still be played.
 # The names are those of `chess.Status`, in versions 1 and 2.
@@ -63,6 +67,8 @@ def set_position(board: Board, text: str) -> Annotation:
     annotation = Annotation()
     if epd := EPD.fullmatch(text):
         annotation = _set_epd(board, epd)
+    elif re.search(rf"\s\d+\.+\s*{MOVE.pattern}", text):
+        raise FormatError(_MOVES_AFTER_FEN)
     else:
         try:
             board.set_fen(text)
@@ -167,7 +173,7 @@ def _set_epd(board: Board, epd: re.Match[str]) -> Annotation:
         opcode, operand = found[0]
         is_comment = re.fullmatch(r"c\d", opcode) and operand.startswith('"')
         if opcode == "moves" or (MOVE.fullmatch(opcode) and not is_comment):
-            raise FormatError("moves cannot follow a FEN: put the FEN in a PGN game's FEN tag")
+            raise FormatError(_MOVES_AFTER_FEN)
     operands = counters | {opcode.lower(): operand for opcode, operand in found}
     for opcode in ("bm", "am"):
         # Some suites write "bm #3" for a mate in three, which names no move.

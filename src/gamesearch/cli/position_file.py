@@ -10,7 +10,7 @@ from pathlib import Path
 
 from gamesearch.cli.arguments import AnyGame
 from gamesearch.cli.position_lines import InputPosition, read_lines, read_position, tidy
-from gamesearch.cli.position_table import leading_titles, read_table
+from gamesearch.cli.position_table import leading_titles, read_table, without_row_numbers
 from gamesearch.errors import FormatError
 from gamesearch.game import legal_moves, move_name, parse, render
 from gamesearch.games.notation import notation_of
@@ -60,7 +60,7 @@ def read_positions(game: AnyGame, text: str, *, zero_based: bool = False) -> Pos
         from_zero = file.positions if zero_based else _read(renamed, lines).positions
         if _is_grid_of_numbers(from_zero):
             return _refused(file, _unknown_format(game, failed[0]))
-        if line := _line_counted_from_zero(file.positions, from_zero):
+        if not zero_based and (line := _line_counted_from_zero(renamed, file.positions, from_zero)):
             return _refused(
                 file,
                 f"line {line.line_number} ({line.text}) counts columns, cells or pits from 0, and "
@@ -90,10 +90,13 @@ def _read(game: AnyGame, lines: Sequence[str]) -> PositionFile:
         first_record = min((record.lines.start for record in records), default=None)
         titles = leading_titles(game, plain[:first_record])
         plain = ["" if index in titles else line for index, line in enumerate(plain)]
+        notes = list(filter(None, titles.values()))
+        if unnumbered := without_row_numbers(game, plain):
+            plain = unnumbered
+            notes.append("the first number on each line is taken for the number of its row")
         positions = [read_position(game, each.lines.start + 1, each.text) for each in records]
         positions += read_lines(game, plain)
         positions.sort(key=lambda each: each.line_number or 0)
-        notes = list(filter(None, titles.values()))
     return PositionFile([annotated(game, each) for each in positions], notes)
 
 
@@ -103,7 +106,7 @@ def _refused(file: PositionFile, cause: str) -> PositionFile:
 
 
 def _line_counted_from_zero(
-    from_one: list[InputPosition], from_zero: list[InputPosition]
+    renamed: AnyGame, from_one: list[InputPosition], from_zero: list[InputPosition]
 ) -> InputPosition | None:
     """A line that only counting from 0 can read, unless more lines need counting from 1."""
     read_from_one = {each.line_number for each in from_one if not each.error}
@@ -113,13 +116,24 @@ def _line_counted_from_zero(
         for number, each in read_from_zero.items()
         if number not in read_from_one and "0" in each.text
     ]
+    if read_from_one:  # Otherwise the file may be in no notation at all.
+        with_zero += [each for each in from_zero if each.error and _plays_a_zero(renamed, each)]
     is_slip = len(read_from_one - read_from_zero.keys()) > len(with_zero)
     return with_zero[0] if with_zero and not is_slip else None
 
 
+def _plays_a_zero(renamed: AnyGame, line: InputPosition) -> bool:
+    """Whether a line of numbers has a legal move 0, and no fault until its second half."""
+    start = re.fullmatch(r"([1-9\s,]*0)[\d\s,]*", line.text)
+    if not start:
+        return False
+    half = line.text[: max(start.end(1), len(line.text) // 2)]
+    return read_position(renamed, None, half).error is None
+
+
 def _is_grid_of_numbers(positions: list[InputPosition]) -> bool:
     """Whether these are the rows of boards of 0, 1 and 2, of which some could pass for moves."""
-    rows = [re.findall(r"-?[^\s,;]", each.text) for each in positions]
+    rows = [re.findall(r"-?[^][\s,;]", each.text) for each in positions]
     return (
         any(each.error for each in positions)
         and len({len(row) for row in rows}) == 1

@@ -10,13 +10,16 @@ from typing import Any
 from gamesearch.cli.arguments import AnyGame
 from gamesearch.game import parse, render, replay
 from gamesearch.games.notation import Annotation
+from gamesearch.introspection.freezer import equal
 
 # A spreadsheet's #N/A or #VALUE! is a lost position, not a comment.
 _COMMENT = re.compile(r"(?:^|\s)(?:#(?!N/A|[A-Z/0]+[!?])|//).*|^\s*(?:;(?!-?\d)|%|```).*")
 _SCORED = re.compile(r"(?P<moves>.*?\S)(?P<gap>[\s,;:|=]+)(?P<score>[+-]?\d+(?:\.\d+)?)")
 _QUOTED_MOVES = re.compile(r'^\s*("[^"]*,[^"]*"),(?="?[+-]?[\d.]+"?[\s,]*$)')
+_LIST_OF_NUMBERS = re.compile(r"\[\s*(\d[\d,\s]*)\]")
 _GAP = re.compile(r"[\s,;]+")
 _CELL = re.compile(r"[XO*._-]", re.IGNORECASE)
+_WORD = re.compile(r"[a-np-wyz]{2}", re.IGNORECASE)
 _LINES_BESIDE_A_BOARD = 2
 
 
@@ -88,6 +91,8 @@ def read_position(game: AnyGame, number: int | None, text: str) -> InputPosition
 
 def _readings(game: AnyGame, line: str) -> list[str]:
     """What may be the position in a line that may end in a score, the likeliest first."""
+    if listed := _LIST_OF_NUMBERS.fullmatch(line):
+        return [line, listed[1]]
     found = _SCORED.fullmatch(line)
     if not found:
         return [line]
@@ -157,6 +162,8 @@ class _DiagramReader:
             counts.sort(key=lambda count: count > self._height)
         for count in counts:
             if (joined := self._joined(positions[:count])).error is None:
+                if self._ends_in_spare_row(positions[:count], joined):
+                    continue
                 return joined, count
         rows = [index for index, position in enumerate(positions[:most]) if self._is_row(position)]
         if len(rows) > 1 and (rows[0] == 0 or first.error is None):
@@ -164,6 +171,14 @@ class _DiagramReader:
             count = most if positions[most - 1].error is None else rows[-1] + 1
             return self._joined(positions[:count]), count
         return first, 1
+
+    def _ends_in_spare_row(self, positions: list[InputPosition], joined: InputPosition) -> bool:
+        """`parse` ignores what follows "O to move", which may be a row of the next board."""
+        *rest, last = positions
+        if len(rest) < self._height - 1 or not self._is_row(last) or _WORD.search(last.text):
+            return False
+        shorter = self._joined(rest)
+        return shorter.error is None and equal(shorter.state, joined.state)
 
     def _is_row(self, position: InputPosition) -> bool:
         cells = len(_CELL.findall(position.text))

@@ -16,6 +16,9 @@ _SEPARATOR_LINE = re.compile(r'\s*"?sep=(.)"?[,;\s]*', re.IGNORECASE)
 _BOARD_LIKE = re.compile(r"[xo*._/|-]", re.IGNORECASE)
 # A bracket or a digit first, a slash, several digits, or a short name such as Nff3.
 _NOT_A_WORD = re.compile(r"^[\[({<]|^\W*\d|/|\d.*\d|^\w{1,4}\d\W*$")
+_MOVE_COLUMN = re.compile(r"(?:m|move|ply|turn)_?\d+")
+_NUMBERED_ROW = re.compile(r"(\d+)(?:[.):]\s*|[\s,;|]+)((\d+).*)")
+_RULE = re.compile(r"\s*:?-+:?\s*|")
 _LINES_TO_SAMPLE = 60
 
 Rows = dict[int, list[str]]
@@ -35,7 +38,7 @@ def leading_titles(game: AnyGame, lines: Sequence[str]) -> dict[int, str]:
             titles[index] = ""
         elif next(read_lines(game, sample)).error is None:
             break
-        elif set(_words(text.lower())) <= {*_position_names(game), *_OTHER_NAMES, *"="}:
+        elif _only_names_columns(game, text):
             titles[index] = ""
         elif _is_prose(game, text):
             titles[index] = f"line {index + 1} is taken for a title or a header: {text}"
@@ -53,12 +56,16 @@ def read_table(game: AnyGame, lines: Sequence[str]) -> tuple[list[InputPosition]
             rows = _rows(lines, index, separator)
             header = rows.pop(index + 1, [])
             rows = {n: row for n, row in rows.items() if row != header and n - 1 not in titles}
+            if separator == "|" and all(map(_RULE.fullmatch, rows.get(index + 2, ["no row"]))):
+                del rows[index + 2]  # Markdown draws a line under the header.
             names = [name.strip().lower() for name in header]
             named = [column for column, name in enumerate(names) if name in _position_names(game)]
             column = _position_column(game, rows, len(header), named) if len(header) > 1 else None
-            if column is None:
-                continue
             notes = [note for at, note in titles.items() if note and at != index]
+            if column is None:
+                if positions := _read_move_columns(game, rows, names):
+                    return positions, notes
+                continue
             if named != [column]:
                 notes.append(f"the positions are taken from the column {header[column].strip()!r}")
             positions = [
@@ -67,6 +74,44 @@ def read_table(game: AnyGame, lines: Sequence[str]) -> tuple[list[InputPosition]
             ]
             return positions, notes
     return None
+
+
+def without_row_numbers(game: AnyGame, lines: Sequence[str]) -> list[str] | None:
+    """Lines such as "1 4455" and "2 3344" without their first numbers, which could pass for moves.
+
+    `None` unless the numbers count the rows, and most rows then have moves that run together.
+    """
+    rows = {at: _NUMBERED_ROW.fullmatch(text) for at, text in enumerate(map(tidy, lines)) if text}
+    found = {at: row for at, row in rows.items() if row}
+    if len(found) < max(2, len(rows)) or notation_of(game).zero_based() is None:
+        return None
+    numbers = [int(row[1]) for row in found.values()]
+    counts_rows = numbers == list(range(numbers[0], numbers[0] + len(numbers)))
+    if not counts_rows or 2 * sum(len(row[3]) > 2 for row in found.values()) <= len(found):
+        return None
+    return [found[at][2] if at in found else "" for at in range(len(lines))]
+
+
+def _only_names_columns(game: AnyGame, text: str) -> bool:
+    names = {word for word in _words(text.lower()) if not _MOVE_COLUMN.fullmatch(word)}
+    return bool(names) and names <= {*_position_names(game), *_OTHER_NAMES, *"="}
+
+
+def _read_move_columns(game: AnyGame, rows: Rows, names: list[str]) -> list[InputPosition]:
+    """The rows of a table with a column for each move, and others such as the winner; or none."""
+    columns = [at for at, name in enumerate(names) if _MOVE_COLUMN.fullmatch(name)]
+    columns = columns or [at for at, name in enumerate(names) if name and name not in _OTHER_NAMES]
+    if not 1 < len(columns) < len(names):
+        return []
+    positions = []
+    for number, row in rows.items():
+        moves = " ".join(row[at].strip() for at in columns if at < len(row)).strip()
+        if len(row) > len(names) or not moves:
+            cause = "the row's moves do not fit the columns that the header names"
+            positions.append(InputPosition(number, ",".join(row), error=cause))
+        else:
+            positions.append(read_position(game, number, moves))
+    return positions if any(each.error is None for each in positions) else []
 
 
 def _position_names(game: AnyGame) -> tuple[str, ...]:

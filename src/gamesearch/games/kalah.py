@@ -21,6 +21,10 @@ _ALL_FIELDS = (1 << 63) - 1
 _EXTRA_TURN = 10**6
 
 
+class _KalahNotation(CountedFromOne):
+    other_forms = "each side's pits and store, as in '0 0 0 1 2 1 9 / 1 0 0 2 0 1 7 O'"
+
+
 class Position(NamedTuple):
     """`mover` has the seeds of the player to move, and `waiter` has the opponent's."""
 
@@ -155,7 +159,7 @@ class Kalah:
         ]
         return "\n".join(lines)
 
-    @with_notation(CountedFromOne)
+    @with_notation(_KalahNotation)
     def parse(self, text: str) -> Position:
         """The state from pit numbers, a drawn board, or each `side`: "4 4 0 / 4 4 0 O"."""
         require_text(text)

@@ -12,6 +12,7 @@ _TAG = re.compile(r'\[(?!FEN|SetUp|Board|Position)\w+\s+"[^\n]*?"\]', re.IGNOREC
 _MOVE = r"(?:[a-z]\d|pass|pa\b|--(?!\S))"
 _NUMBER = re.compile(rf"(?<![^\s,])(\d+)(?:\s?[.):]+\s*|\s+)(?={_MOVE})", re.IGNORECASE)
 _RESULT = re.compile(r"(?<!\S)(?:\d+-\d+|1/2-1/2|\*)\s*$")
+_COLOUR_TO_MOVE = re.compile(r"\b(?:(black)|white)(?: to (?:move|play)|'s turn)\b", re.IGNORECASE)
 _COMMENT = re.compile(r"(?:^|\s)(?:#|//).*|\{[^}]*\}")
 
 
@@ -57,8 +58,10 @@ def without_numbers(text: str) -> str:
 
 def with_x_for_black(diagram: str) -> str:
     """Many programs draw black as `*`. Others mark the legal moves so, and draw black as X."""
+    diagram = _COLOUR_TO_MOVE.sub(lambda found: f"{'X' if found[1] else 'O'} to move", diagram)
     starred = diagram.replace("*", "X")
-    cells = diagram[: len(split_turn(starred)[0])]
+    cells = split_turn(starred)[0]
+    cells = diagram[starred.find(cells) :][: len(cells)]
     if "*" in cells and "X" in cells.upper():
         raise FormatError("the diagram has both X and *: use only one of them for black")
     return starred

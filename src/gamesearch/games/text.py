@@ -58,7 +58,9 @@ def split_turn(text: str) -> tuple[str, int]:
     """Split a diagram from the words or the letter that say whose turn it is; by default X's."""
     for pattern in _TURNS:
         if found := re.search(pattern, text, re.IGNORECASE):
-            return text[: found.start()], MARKS.index(found[1].upper())
+            # The words may also be a heading, on a line above the diagram.
+            above, below = text[: found.start()], text[found.end() :].partition("\n")[2]
+            return above if above.strip() else below, MARKS.index(found[1].upper())
     return text, 0
 
 

@@ -1,5 +1,6 @@
 """A game tree written out by hand, as in a textbook's exercises."""
 
+import re
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from decimal import Decimal
@@ -10,7 +11,7 @@ import numpy as np
 
 from gamesearch import WIN, FormatError, OptionError
 from gamesearch.games.checks import whole_number
-from gamesearch.games.tree_names import Named, from_adjacency, resolve_names
+from gamesearch.games.tree_names import Named, from_adjacency, from_outer_entry, resolve_names
 from gamesearch.games.tree_text import (
     LEAF_RULE,
     PAYOFF_LIMIT,
@@ -134,6 +135,25 @@ class Tree:
 def root_name(game: object, state: object) -> str:
     """The name of a tree's root, which no move is labelled with; otherwise nothing."""
     return game._root_name if isinstance(game, Tree) and state == 0 else ""
+
+
+def with_outer_entry_as_root(tree: Tree, text: str) -> Tree | None:
+    """`tree` read again, if `text` is like {"A": {"B": 3, "C": 5}}, where A is hardly a move."""
+    is_dict = re.match(r"(?:\s|#.*\n|\w+\s*=)*\{", text.lstrip("\ufeff"))
+    if not is_dict or tree._root_name or len(tree._children[0]) != 1 or not tree._children[1]:
+        return None
+    root: Literal["max", "min"] = "min" if tree._players[0] else "max"
+    try:
+        name, nested = from_outer_entry(read_nested(text))
+        if name is None:
+            return None
+        if name.lower() in {"max", "min"} - {root}:
+            raise OptionError(f"the root is called {name}, but {root} is to move; pass --root")
+        named = Tree(nested, root=root)
+    except (FormatError, OptionError) as error:
+        raise FormatError(f"{error}. {_FORMS}") from None
+    vars(named)["_root_name"] = name
+    return named
 
 
 @dataclass

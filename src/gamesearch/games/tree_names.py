@@ -15,14 +15,18 @@ Named: TypeAlias = tuple[str | None, Any]
 """A node's name, and the node: a leaf, or a dict from its children's names to them."""
 
 _NAME_KEYS = ("name", "id", "label")
+_OBJECT_KEYS = {*_NAME_KEYS, "children", "value"}
 
 
 def resolve_names(tree: Any) -> Named:
     """The name of the root, and the tree as nested dicts. A tree with no names is left as it is."""
     try:
         if isinstance(tree, Mapping):
-            if "children" in tree and set(tree) <= {*_NAME_KEYS, "children", "value"}:
+            if "children" in tree and set(tree) <= _OBJECT_KEYS:
                 return _from_object(tree)
+            if "children" in tree and any(_is_name(tree.get(key)) for key in _NAME_KEYS):
+                unknown = next(key for key in tree if key not in _OBJECT_KEYS)
+                raise OptionError(f"a node has a name, and children or a value, but no {unknown!r}")
             if _is_adjacency_table(tree):
                 return from_adjacency(tree)
         elif _is_list(tree) and _has_names_first(tree):
@@ -30,6 +34,14 @@ def resolve_names(tree: Any) -> Named:
     except RecursionError:
         raise OptionError("this tree is too deep to have names, or contains itself") from None
     return None, tree
+
+
+def from_outer_entry(tree: Any) -> Named:
+    """A node that is written as a dict of one entry: {"A": [{"B": [3, 5]}, {"C": {"d": 2}}]}."""
+    if not isinstance(tree, Mapping) or len(tree) != 1:
+        return None, tree
+    [(name, node)] = tree.items()
+    return name, _labelled(map(from_outer_entry, node)) if _is_list(node) else node
 
 
 def from_adjacency(table: Mapping[Any, Any]) -> Named:
