@@ -13,9 +13,9 @@ from gamesearch.engine.search import search
 from gamesearch.engine.solve import solve
 from gamesearch.game import Game, Move, State, legal_moves
 from gamesearch.kernel.rules import Rules
-from gamesearch.players.deepening import SharedLimits
 from gamesearch.players.searcher import Searcher
 from gamesearch.result import Bound, Move_co, Result, Stats, lost_to_several, make_result, total_of
+from gamesearch.runtime.deepening import SharedLimits
 from gamesearch.runtime.sides import has_several_opponents
 from gamesearch.score import delayed, is_forced
 from gamesearch.table import Table

@@ -22,8 +22,8 @@ from gamesearch.engine.solve import solve
 from gamesearch.errors import OptionError
 from gamesearch.game import Game, Move, State
 from gamesearch.introspection.versions import signature_of
-from gamesearch.players.deepening import SharedLimits
 from gamesearch.result import Result
+from gamesearch.runtime.deepening import SharedLimits
 from gamesearch.table import Table
 
 DEPTH_FIRST = (minimax, negamax, alphabeta, pvs, mtdf, expectiminimax)

@@ -15,7 +15,7 @@ _TOLERANCE = 1e-6
 
 
 class ChanceChecks(Counters):
-    """A counters for a search that may meet chance."""
+    """The counters of a search that may meet chance."""
 
     def check_chances(self, game: Rules[State, Move], state: State) -> None:
         total = 0.0

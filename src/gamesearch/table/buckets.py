@@ -26,6 +26,9 @@ class Buckets:
     Stored words never come to mean another key, so any number of searches can share the buckets.
     """
 
+    win: float | None = None
+    """If the values are averages over chance, what `WIN` counts as in them."""
+
     def __init__(
         self, shape: Shape | None, sizes: tuple[float, ...], *, numbered: bool = False
     ) -> None:

@@ -39,14 +39,27 @@ class TableContents:
     def has_numbered_keys(self) -> bool:
         return bool((buckets := self.buckets) and buckets.numbers)
 
-    def open(self, rules: Rules[Any, Any], state: object, compiled_shape: Shape | None) -> Buckets:
-        """Begin a search from `state`. Compiled code can use keys of its own shape only."""
+    def open(
+        self,
+        rules: Rules[Any, Any],
+        state: object,
+        compiled_shape: Shape | None,
+        win: float | None = None,
+    ) -> Buckets:
+        """Begin a search from `state`. Compiled code can use keys of its own shape only.
+
+        A search that averages over chance gives its `win`. Values that were found with another
+        `win`, or with none, mean something else, so the search then gets buckets of its own.
+        """
         with self._lock:
             buckets = self.buckets
             shape = compiled_shape or (buckets.shape if buckets else shape_of(rules.key(state)))
             self.require_same_rules(rules)
-            if not buckets or not _can_serve(buckets, shape):
+            if buckets and buckets.win != win:
+                buckets = Buckets(shape, self.sizes)
+            elif not buckets or not _can_serve(buckets, shape):
                 buckets = self.buckets = Buckets(shape, self.sizes)
+            buckets.win = win
             buckets.age = (buckets.age + 1) % AGES
             self.searches += 1
         return buckets

@@ -64,6 +64,8 @@ class Table:
         contents = self._contents
         state = {f"_{name}": getattr(contents, name) for name in _PICKLED_GUARDS}
         state |= {f"_{name}": getattr(contents.buckets, name, None) for name in _PICKLED_BUCKETS}
+        if contents.buckets and contents.buckets.win is not None:
+            state["_win"] = contents.buckets.win
         return {"_megabytes": self._megabytes, **state}
 
     def __setstate__(self, state: dict[str, Any]) -> None:
@@ -73,7 +75,7 @@ class Table:
             vars(contents).update({name: state[f"_{name}"] for name in _PICKLED_GUARDS})
             buckets = contents.buckets = Buckets(state["_shape"], contents.sizes)
             vars(buckets).update({name: state[f"_{name}"] for name in _PICKLED_BUCKETS})
-            contents.searches = 1
+            buckets.win, contents.searches = state.get("_win"), 1
 
     def clear(self) -> None:
         """Forget every entry, and the game and evaluator.
@@ -94,6 +96,8 @@ class Table:
             **_describe_rules(contents),
             **entries.keys.fields(),
         }
+        if buckets and buckets.win is not None:
+            fields["win"] = buckets.win
         file.write(path, "table", fields, entries.sections())
 
     @classmethod
@@ -121,12 +125,14 @@ class Table:
             sample = recognise(saved, game)
             evaluator = SavedEvaluator.read(saved, sample, evaluate)
             entries = Entries.read(saved)
+            with saved.parsing("worth of a win"):
+                win = float(saved.header["win"]) if "win" in saved.header else None
         same_hints = not evaluator or saved.header.get("hints") == sample.of_hints()
         buckets = Buckets(
             entries.keys.shape, (table.megabytes,), numbered=bool(entries.keys.objects)
         )
         entries.scatter(buckets.memory, buckets.numbers, same_hints)
-        contents = table._contents
+        buckets.win, contents = win, table._contents
         contents.game, contents.saved_evaluator = Guard("game", game), evaluator
         contents.buckets, contents.searches = buckets, 1
         return table
