@@ -12,6 +12,7 @@
 
 import re
 from dataclasses import dataclass
+from itertools import combinations, product
 from typing import NamedTuple
 
 import gamesearch as gs
@@ -236,3 +237,18 @@ def read_fen(text):
                     raise gs.FormatError(f"a man on {square + 1} is a king: write K{square + 1}")
                 board[square] = KINGS[player] if found[1] else MEN[player]
     return Position("".join(board), "BW".index(turn))
+
+
+def endings(most, pieces="bBwW"):
+    """Every position with up to `most` of these pieces, in which both sides still have some."""
+    for count in range(2, most + 1):
+        for kinds in product(pieces, repeat=count):
+            if {kind.lower() for kind in kinds} != set(MEN):
+                continue
+            for squares in combinations(SQUARES, count):
+                board = [EMPTY] * 32
+                for square, kind in zip(squares, kinds, strict=True):
+                    board[square] = kind
+                if "w" not in board[:4] and "b" not in board[28:]:  # They would be kings.
+                    yield Position("".join(board), BLACK)
+                    yield Position("".join(board), WHITE)

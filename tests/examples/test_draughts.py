@@ -2,6 +2,7 @@
 
 import random
 import runpy
+from math import comb
 
 import pytest
 
@@ -104,3 +105,11 @@ def test_compiled_search_equals_python():
         result = gs.search(GAME, GAME.parse(text), depth=5)
         assert result.stats.route == "object"
         assert result == gs.search(GAME, GAME.parse(text), depth=5, jit=False)
+
+
+def test_endings_lists_each_position_once():
+    kings = list(example["endings"](3, "BW"))
+    assert len(kings) == len(set(kings)) == 2 * (32 * 31 + 2 * 32 * comb(31, 2))
+    # A king has 32 squares and a man 28, of which 24 are open to the other side's men too.
+    pairs = list(example["endings"](2))
+    assert len(pairs) == len(set(pairs)) == 2 * (32 * 31 + 2 * 28 * 31 + 28 * 28 - 24)
