@@ -25,6 +25,10 @@ class LimitError(GameSearchError):
     """A search met one of the library's limits, such as the longest line."""
 
 
+class LineTooLongError(LimitError):
+    """A line of play is longer than any search follows, so the game may well have cycles."""
+
+
 class FormatError(GameSearchError, ValueError):
     """A file or the text of a position cannot be read."""
 

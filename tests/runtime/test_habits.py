@@ -402,3 +402,9 @@ def test_a_play_may_fill_a_cache_in_its_state(name, jit):
             return Counter(state.stones - taken, 1 - state.turn)
 
     assert_best_play(Caches(), SEARCHERS[name](Caches(), jit=jit))
+
+
+def test_a_numpy_number_may_say_whose_turn_it_is():
+    game = Take(players=np.arange(2))
+    assert gs.analyze(game)[0].move == gs.analyze(game, depth=9)[0].move == 2
+    assert gs.explain(game, game.initial(), 1).mistake

@@ -1,6 +1,6 @@
 """`analyze`: the value of every move."""
 
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from threading import Event
@@ -9,8 +9,9 @@ from gamesearch import options
 from gamesearch.engine.job import is_limited
 from gamesearch.engine.rating import rate_moves, with_stats
 from gamesearch.engine.search.deepening import Deepening
+from gamesearch.engine.search.repetition import new_deepening
 from gamesearch.engine.solve.solver import Solver
-from gamesearch.game import Game, Move, State, legal_moves
+from gamesearch.game import Game, Move, State, legal_moves, repetition_limit
 from gamesearch.kernel.rules import Evaluator
 from gamesearch.result import Result, Stats, make_result
 from gamesearch.runtime.limits import Limits, Stopped
@@ -29,6 +30,7 @@ def analyze(
     nodes: int | None = None,
     stop: Event | None = None,
     progress: Callable[[Result[Move]], object] | None = None,
+    history: Sequence[State] | None = None,
     evaluate: Evaluator[State] | None = None,
     table: Table | None = None,
     threads: int = 1,
@@ -42,17 +44,18 @@ def analyze(
     result has the stats of the whole call. The options are as in `search`.
     """
     limits = Limits(seconds, nodes, stop, progress)
-    if depth is None and not is_limited(limits):
+    if depth is None and not is_limited(limits) and not repetition_limit(game):
         options.function("evaluate", evaluate)
         with Solver(
             game, state, limits=limits, table=table, threads=threads, jit=jit, without=without
         ) as solver:
             return _solve_each(solver)
-    with Deepening(
+    with new_deepening(
         game,
         state,
         limits=limits,
         depth=depth,
+        history=history,
         evaluate=evaluate,
         table=table,
         threads=threads,

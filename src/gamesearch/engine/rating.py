@@ -26,7 +26,8 @@ def rate_moves(
         for move, earlier in zip(moves, histories, strict=True):
             earlier.append(rate(move, depth, earlier))
         results = [history[-1] for history in histories]
-        yield sorted(results, key=lambda result: result.value, reverse=game.to_move(state) == 0)
+        maximising = bool(game.to_move(state) == 0)  # NumPy has a bool of its own.
+        yield sorted(results, key=lambda result: result.value, reverse=maximising)
         if all(result.solved for result in results):
             return
 

@@ -3,7 +3,7 @@
 from math import inf
 from typing import Any
 
-from gamesearch.errors import GameError, LimitError
+from gamesearch.errors import GameError, LineTooLongError
 from gamesearch.game import CHANCE, Move, State, no_moves_error
 from gamesearch.kernel.primitives import as_float, clock, stack_address
 from gamesearch.kernel.record import Record, in_python, rarely
@@ -132,7 +132,7 @@ class Counters(Record):
 
     @in_python
     def line_too_long(self) -> None:
-        raise LimitError(
+        raise LineTooLongError(
             f"A line of play is longer than {MAX_PLY:,} plies. If the game can go on for ever, "
             "use `tabulate`, which counts endless play as a draw, or search to a depth."
         )

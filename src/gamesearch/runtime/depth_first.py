@@ -50,8 +50,8 @@ class DepthFirstSearch(Counters):
     root: int
     """The ply that must be searched whatever the table knows, because a move is wanted."""
     table_view: TableView
-    hinted: int
-    """`HINTED` if this search uses the game's hints, else 0."""
+    style: int
+    """The flags, of those in `tags.STYLE`, that this search's entries have."""
     fail_hard: bool
 
     def __init__(self, rules: Rules[Any, Any], limits: Limits) -> None:
@@ -60,7 +60,7 @@ class DepthFirstSearch(Counters):
             self.capacity = _FIRST_CAPACITY
             self.lines = self.int_buffer(self.capacity**2)
             self.lengths = self.int_buffer(self.capacity)
-        self.root = self.hinted = 0
+        self.root = self.style = 0
         self.fail_hard = False
 
     def visit(self, game: Rules[State, Move], state: State, depth: int, ply: int) -> float | None:
@@ -114,7 +114,7 @@ class DepthFirstSearch(Counters):
         value = delayed(stored, ply)
         is_hit = (
             ply != self.root
-            and answers(tag, depth, self.hinted)
+            and answers(tag, depth, self.style)
             and settles(tag, value, alpha, beta)
         )
         if is_hit:
@@ -126,7 +126,7 @@ class DepthFirstSearch(Counters):
         """Store a node's fail-soft value. A win is stored as its distance from the node itself."""
         if not game.keyed or entry.is_hit:
             return
-        flags = bound_flags(value, entry.alpha, entry.beta) | self.hinted
+        flags = bound_flags(value, entry.alpha, entry.beta) | self.style
         if self.estimates == entry.estimates_before:
             flags |= PROVEN
         move = index_in(self.lines[ply * self.capacity]) if self.lengths[ply] else NO_MOVE

@@ -250,7 +250,7 @@ class Job(Generic[State, Move]):
         if self.is_compiled:
             spent = clock() - started
             self.compile_seconds += spent
-            self.limits.started += spent
+            self.limits.leave_out(spent)
             _compiling.seconds += spent
 
 

@@ -9,6 +9,7 @@ from typing import Any
 from gamesearch import options
 from gamesearch.errors import OptionError
 from gamesearch.result import Stats
+from gamesearch.runtime.time_control import Budget, Clock
 
 NO_NODE_LIMIT = 1 << 62
 _POLL_SECONDS = 0.01
@@ -23,7 +24,11 @@ class Stopped(Exception):
 
 
 class Limits:
-    """The `seconds`, `nodes`, `stop` and `progress` of one call."""
+    """The `seconds`, `nodes`, `stop`, `progress` and `clock` of one call."""
+
+    budget: Budget | None = None
+    is_time_to_move: Callable[[], bool] | None = None
+    """Set by a searcher that keeps to a budget, and can end at any moment."""
 
     def __init__(
         self,
@@ -31,8 +36,12 @@ class Limits:
         nodes: int | None = None,
         stop: Event | None = None,
         progress: Callable[[Any], object] | None = None,
+        game_clock: Clock | None = None,
     ) -> None:
         self.seconds = math.inf if seconds is None else options.number("seconds", seconds, 0)
+        if game_clock is not None:
+            self.budget = Budget(game_clock)
+            self.seconds = min(self.seconds, self.budget.most)
         self.nodes = NO_NODE_LIMIT
         if nodes is not None:
             self.nodes = min(options.whole_number("nodes", nodes, 0), NO_NODE_LIMIT)
@@ -48,7 +57,7 @@ class Limits:
 
     def first_poll(self) -> float:
         """When a search that starts now should first call `poll`."""
-        if self.stop is not None:
+        if self.stop is not None or self.budget:
             return 0.0
         return self.started + (self.seconds if self.seconds < _POLL_SECONDS else _POLL_SECONDS)
 
@@ -59,7 +68,18 @@ class Limits:
         now, deadline = clock(), self.started + self.seconds
         if now >= deadline or (self.stop is not None and self.stop.is_set()):
             raise Stopped
+        if self.budget and self.is_time_to_move:
+            if self.is_time_to_move():
+                raise Stopped
+            return min(deadline, now + min(_POLL_SECONDS, self.budget.usual / 8))
         return min(deadline, now + _POLL_SECONDS)
+
+    def leave_out(self, seconds: float) -> None:
+        """Time that went on compiling is not the search's. It may still run down a real clock."""
+        self.started += seconds
+        if self.budget:
+            self.budget.spare -= seconds
+            self.seconds = min(self.seconds, self.budget.spare)
 
     def report(self) -> None:
         if self.progress:

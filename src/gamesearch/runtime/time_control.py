@@ -47,14 +47,19 @@ class Budget:
         ceiling = self.spare * max(_MOST_SHARE, 0.9 / moves)
         self.usual = min(self.spare / moves + 0.8 * clock.increment, ceiling)
         self.most = min(_MOST_STRETCH * self.usual, ceiling)
-        self._changes = 0.0
+        self._changes = self._progress = 0.0
         self._best: object = None
 
-    def note_best(self, best: object) -> None:
-        """Take in which move is the best now. A change counts for half as much each time after."""
-        self._changes = self._changes / 2 + (self._best is not None and best != self._best)
-        self._best = best
+    def note_best(self, best: object, progress: float) -> None:
+        """Take in which move is the best now. A change counts half for each unit of `progress`."""
+        has_changed = self._best is not None and best != self._best
+        self._changes = self._changes / 2 ** (progress - self._progress) + has_changed
+        self._best, self._progress = best, progress
 
     @property
     def wanted(self) -> float:
         return min(self.usual * (0.8 + 1.2 * self._changes), self.most)
+
+    def allows(self, spent: float, step: float) -> bool:
+        """Whether to begin a step that should take that long, and is of no use until it ends."""
+        return spent + step / 2 <= self.wanted and spent + step <= self.most

@@ -10,7 +10,7 @@ from gamesearch.kernel.keys import KeyNumbers, are_serials, width_of
 from gamesearch.kernel.shape import Shape
 from gamesearch.storage.file import Reader, Sections
 from gamesearch.storage.key_list import KeyList
-from gamesearch.table.tags import EXACT, HINTED, PROVEN, depth_of, work_of
+from gamesearch.table.tags import EXACT, HINTED, PROVEN, SELECTIVE, depth_of, work_of
 from gamesearch.table.view import HEADER, WAYS, TableView, bucket_words
 
 # The flags, the depth and the work. The move is an index, which a harmless edit can make wrong.
@@ -107,7 +107,8 @@ def _occupied(
         copy = live.copy()
         is_intact = (sequences % 2 == 0) & (sequences == live.view(np.uint32)[:, :1])
         ways = copy.view(np.uint32)[:, 1 : 1 + WAYS]
-        used = (ways != 0) & is_intact
+        # A file has no room for the flag that tells a selective search's entries from others.
+        used = (ways != 0) & (ways & SELECTIVE == 0) & is_intact
         cells.append(copy[:, HEADER:].reshape(-1, WAYS, width + 1)[used])
         tags.append(ways[used])
     return np.concatenate(cells), np.concatenate(tags)

@@ -6,7 +6,8 @@ bits  0-1   LOWER, UPPER, or both for an exact value
       4-14  the depth searched; TO_THE_END if there was no limit
      15-23  the index of the best move, plus one; 0 if unknown
      24-28  the work that the value cost: log2 of its nodes
-     29-31  the age: the number of the search that stored it, modulo 8
+     29-30  the age: the number of the search that stored it, modulo 4
+     31     SELECTIVE: it may differ from what a search of every move to that depth would find
 """
 
 from gamesearch.bits import highest_bit
@@ -17,7 +18,9 @@ EXACT = LOWER | UPPER
 PROVEN = 4
 HINTED = 8
 TO_THE_END = 2047
-AGES = 8
+SELECTIVE = 1 << 31
+STYLE = HINTED | SELECTIVE
+AGES = 4
 NO_MOVE = -1
 
 
@@ -40,23 +43,25 @@ def work_of(tag: int) -> int:
 
 
 def age_of(tag: int) -> int:
-    return tag >> 29
+    return tag >> 29 & AGES - 1
 
 
 def with_age(tag: int, age: int) -> int:
     return tag | age << 29
 
 
-def answers(tag: int, depth: int, hinted: int) -> bool:
-    """Whether the entry holds for a search to `depth`.
+def answers(tag: int, depth: int, style: int) -> bool:
+    """Whether the entry holds for a search to `depth`, with those of the flags in `STYLE`.
 
-    A deeper estimate does not: it would make the answer depend on what was searched before.
-    `hinted` is HINTED if the search uses the game's hints, and otherwise 0.
+    A deeper estimate does not, as it would make the answer depend on what was searched before. Only
+    a selective search may take one.
     """
     if depth >= TO_THE_END:
         return tag & PROVEN != 0
-    if tag & HINTED != hinted:
+    if tag & STYLE != style:
         return False
+    if style & SELECTIVE:
+        return depth_of(tag) >= depth or tag & PROVEN != 0
     return depth_of(tag) == depth or (tag & PROVEN != 0 and depth_of(tag) < depth)
 
 

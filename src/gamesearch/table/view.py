@@ -38,8 +38,8 @@ from gamesearch.kernel.record import Floats, Ints, Record, Tags, in_python
 from gamesearch.kernel.shape import Shape
 from gamesearch.table.tags import (
     EXACT,
-    HINTED,
     PROVEN,
+    STYLE,
     TO_THE_END,
     age_of,
     depth_of,
@@ -198,7 +198,7 @@ class TableView(Record):
 
 def merged(tag: int, old: int, same_value: bool) -> int:
     """The tag that replaces `old`. A lower and an upper bound that meet make an exact value."""
-    alike = depth_of(tag) == depth_of(old) and (tag ^ old) & (PROVEN | HINTED) == 0
+    alike = depth_of(tag) == depth_of(old) and (tag ^ old) & (PROVEN | STYLE) == 0
     if same_value and alike:
         return tag | old & EXACT
     return tag

@@ -2,8 +2,10 @@
 
 from collections.abc import Callable
 from contextlib import suppress
+from functools import partial
 from math import inf
 from threading import Event
+from time import perf_counter
 
 from gamesearch import options
 from gamesearch.algorithms.mcts.result import MctsResult, MoveStats, read_result
@@ -16,12 +18,15 @@ from gamesearch.kernel.rules import Evaluator
 from gamesearch.runtime.job import Job
 from gamesearch.runtime.limits import NO_NODE_LIMIT, Limits, Stopped
 from gamesearch.runtime.restart import restartable
+from gamesearch.runtime.time_control import Budget, Clock
 from gamesearch.table.table import check_megabytes
 
 __all__ = ["DICE", "LOSS", "MAXIMISER", "WIN", "MctsResult", "MoveStats", "Rules", "mcts"]
 
 _DEFAULT_PLAYOUTS = 10_000
 _DEFAULT_PLAYOUT_PLIES = 1000
+_STEPS_TO_A_MOVE = 4
+"""A change of the best move is half forgotten in one such step of the usual time."""
 
 
 @restartable
@@ -34,6 +39,7 @@ def mcts(
     nodes: int | None = None,
     stop: Event | None = None,
     progress: Callable[[MctsResult[Move]], object] | None = None,
+    clock: Clock | None = None,
     seed: int | None = 0,
     evaluate: Evaluator[State] | None = None,
     exploration: float = 1.0,
@@ -44,13 +50,14 @@ def mcts(
     """The move that random playouts favour. It needs no evaluator, and it handles chance.
 
     It ends at the first limit (10,000 playouts if there is none), or once the game is solved.
+    Given a `clock`, it chooses how much of that time to spend.
     A playout that lasts `playout_plies` is a draw. With `evaluate`, it is scored by that instead,
     and `playout_plies` is 0 unless given. Once the tree fills `megabytes` it stops growing, and
     the playouts go on. `exploration` is UCT's constant for results that range from -1 to 1.
     """
-    limits = Limits(seconds, nodes, stop, progress)
+    limits = Limits(seconds, nodes, stop, progress, clock)
     if playouts is None:
-        has_limit = seconds is not None or nodes is not None or stop is not None
+        has_limit = any(each is not None for each in (seconds, nodes, stop, clock))
         playouts = NO_NODE_LIMIT if has_limit else _DEFAULT_PLAYOUTS
     if playout_plies is None:
         playout_plies = _DEFAULT_PLAYOUT_PLIES if evaluate is None else 0
@@ -75,12 +82,26 @@ def mcts(
             search.tree.low[ROOT] = search.final_value(job.state, outcome, 0)
             return result()
         limits.best_so_far = result
+        if limits.budget:
+            limits.is_time_to_move = partial(_is_time_to_move, search.tree, limits, limits.budget)
         try:
             with suppress(Stopped):
                 job.run(grow_tree, search, job.state, playouts)
         finally:
-            limits.best_so_far = None  # A cycle would keep the tree until the next collection.
+            # A cycle would keep the tree until the next collection.
+            limits.best_so_far = limits.is_time_to_move = None
         final = result()
     if progress:
         progress(final)
     return final
+
+
+def _is_time_to_move(tree: UctTree, limits: Limits, budget: Budget) -> bool:
+    """Whether the time is spent, or no other move could catch up with the most visited in it."""
+    children = sorted(tree.children(ROOT), key=tree.visits.__getitem__, reverse=True)
+    if len(children) < 2 or not tree.visits[ROOT]:
+        return len(children) == 1
+    spent = perf_counter() - limits.started
+    budget.note_best(children[0], _STEPS_TO_A_MOVE * spent / budget.usual)
+    lead = tree.visits[children[0]] - tree.visits[children[1]]
+    return bool(lead * spent >= tree.visits[ROOT] * (budget.wanted - spent))

@@ -22,6 +22,7 @@ from gamesearch.engine.distributed.worker import (
 )
 from gamesearch.engine.solve.interval import Interval
 from gamesearch.engine.solve.solver import Solver
+from gamesearch.errors import LineTooLongError
 from gamesearch.game import Game, Move, State
 from gamesearch.kernel.primitives import clock
 from gamesearch.result import Result, Stats
@@ -53,7 +54,7 @@ def solve_on(
     jit: bool | None,
 ) -> Result[Move]:
     require_executor(executor)
-    # This solver searches nothing. It checks the options, and compiles once for a whole machine.
+    # This solver checks the options, and compiles once for a whole machine.
     with Solver(game, state, limits=limits, table=table, threads=threads, jit=jit) as solver:
         if result := solver.finished(solver.state):
             return result
@@ -111,6 +112,10 @@ class _Coordinator(Generic[State, Move]):
                 if not interval.weak:
                     line = self.best_line()
             return self.result(line)
+        except LineTooLongError as endless:
+            # Jobs that share no table would each go round the same cycles.
+            self.solver.close_in_by_distance(self.solver.state, interval, endless)
+            return self.result(self.solver.line(self.solver.state, interval))
         finally:
             if self.table:
                 self.table.keep(self.tree)

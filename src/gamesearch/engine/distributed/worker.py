@@ -123,7 +123,7 @@ def run_solve(
     with _working(payload) as (solver, before):
         _allow(solver, allowance)
         interval = solver.interval(solver.state, weak=weak)
-        solver.close_in(solver.state, interval)
+        solver.close_in_directly(solver.state, interval)
         line = SplitTree(solver).path_of(solver.state, solver.line(solver.state, interval))
         return Report(_work_since(before, solver), line=line, bounds=(interval.low, interval.high))
 

@@ -1,22 +1,25 @@
 """`search` and `deepen`: the best move within limits.
 
-deepening.py runs passes of growing depth, and pvs.py is the search that each pass makes.
+deepening.py runs passes of growing depth, and pvs.py is the search that each pass makes. pace.py
+decides when to stop on a clock, and repetition.py adds draws by repetition.
 """
 
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Callable, Collection, Iterator, Sequence
 from functools import partial
 from itertools import islice
 from threading import Event
+from time import perf_counter
 
 from gamesearch.engine.reuse import job_for
 from gamesearch.engine.search.deepening import Deepening
+from gamesearch.engine.search.repetition import new_deepening
 from gamesearch.game import Game, Move, State
-from gamesearch.kernel.primitives import clock
 from gamesearch.kernel.rules import Evaluator
 from gamesearch.kernel.runner import Handover
 from gamesearch.result import Result
 from gamesearch.runtime.limits import Limits
 from gamesearch.runtime.restart import restartable, unless_it_fails_too
+from gamesearch.runtime.time_control import Clock
 from gamesearch.table import Table
 
 
@@ -30,10 +33,13 @@ def search(
     nodes: int | None = None,
     stop: Event | None = None,
     progress: Callable[[Result[Move]], object] | None = None,
+    clock: Clock | None = None,
+    history: Sequence[State] | None = None,
     evaluate: Evaluator[State] | None = None,
     table: Table | None = None,
     threads: int = 1,
     jit: bool | None = None,
+    selective: bool = False,
     without: Collection[str] = (),
 ) -> Result[Move]:
     """The best move, from ever deeper searches until a limit is reached or the value is proven.
@@ -43,11 +49,30 @@ def search(
 
     `stop` ends the search when it is set. `progress` is called with the best result so far, after
     each depth and about ten times a second. `threads` needs a compiled game and no `nodes`.
+    Given a `clock`, the search chooses how much of that time to spend. `history` has the game's
+    earlier states, oldest first, for a game with `draw_by_repetition`. `selective` allows
+    techniques that see deeper in the same time, but may change an estimate.
     `without` names techniques to turn off, to see what they buy; none of them changes a value.
     """
-    limits = Limits(seconds, nodes, stop, progress)
+    limits = Limits(seconds, nodes, stop, progress, clock)
     job: Deepening[State, Move]
-    job = job_for(Deepening, game, state, limits, depth, evaluate, table, threads, jit, without)
+    has_rule = hasattr(game, "draw_by_repetition") or hasattr(game, "_repetition_rule")
+    if history is None and selective is False and not has_rule:
+        job = job_for(Deepening, game, state, limits, depth, evaluate, table, threads, jit, without)
+    else:
+        job = new_deepening(
+            game,
+            state,
+            limits=limits,
+            depth=depth,
+            history=history,
+            evaluate=evaluate,
+            table=table,
+            threads=threads,
+            jit=jit,
+            selective=selective,
+            without=without,
+        )
     with job:
         return job.last_result()
 
@@ -61,10 +86,13 @@ def deepen(
     nodes: int | None = None,
     stop: Event | None = None,
     progress: Callable[[Result[Move]], object] | None = None,
+    clock: Clock | None = None,
+    history: Sequence[State] | None = None,
     evaluate: Evaluator[State] | None = None,
     table: Table | None = None,
     threads: int = 1,
     jit: bool | None = None,
+    selective: bool = False,
     without: Collection[str] = (),
 ) -> Iterator[Result[Move]]:
     """The results of `search`, one for each depth as it is finished, and always at least one.
@@ -72,9 +100,9 @@ def deepen(
     The search waits while a result is in the caller's hands, and so does the clock of `seconds`.
     Beyond depth 64 the steps are longer than one ply.
     """
-    limits = Limits(seconds, nodes, stop, progress)
+    limits = Limits(seconds, nodes, stop, progress, clock)
     new_job = partial(
-        Deepening,
+        new_deepening,
         game,
         state,
         limits=limits,
@@ -83,12 +111,14 @@ def deepen(
         table=table,
         threads=threads,
         jit=jit,
+        history=history,
+        selective=selective,
         without=without,
     )
     job = new_job()
     if job.contents:  # The rules are read now, and may have changed by the first result.
         job.contents.require_same_rules(job.rules)
-    return _on_any_route(_with_pauses(job, clock()), new_job)
+    return _on_any_route(_with_pauses(job, perf_counter()), new_job)
 
 
 def _on_any_route(
@@ -104,19 +134,19 @@ def _on_any_route(
     else:
         return
     with unless_it_fails_too(withdraw):
-        yield from _on_any_route(_with_pauses(new_job(), clock()), new_job, given)
+        yield from _on_any_route(_with_pauses(new_job(), perf_counter()), new_job, given)
 
 
 def _with_pauses(job: Deepening[State, Move], paused: float) -> Iterator[Result[Move]]:
     """The job's results. While the caller has one, the clock stops and the table is let go."""
-    job.limits.started += clock() - paused
+    job.limits.started += perf_counter() - paused
     job.leave_cleared_table()
     with job:
         for result in job.results(watched=True):
             # The caller may never come back, or may use the table meanwhile, or clear it.
             job.close_table()
-            paused = clock()
+            paused = perf_counter()
             yield result
-            job.limits.started += clock() - paused
+            job.limits.started += perf_counter() - paused
             job.leave_cleared_table()
             job.reopen_table()

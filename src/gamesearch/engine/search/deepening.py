@@ -1,12 +1,14 @@
 """Iterative deepening: passes of growing depth, each ordered by what the last one learnt."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import replace
+from itertools import islice
 from math import inf
-from typing import Generic, NamedTuple
+from typing import ClassVar, Generic, NamedTuple
 
 from gamesearch.engine.job import ENDLESS_PLAY_NODES, LINE_NODES, EngineJob, is_limited
+from gamesearch.engine.search.pace import Pace
 from gamesearch.engine.search.pvs import QUIESCENCE_PLIES, PvsThread, search_value
 from gamesearch.errors import LimitError
 from gamesearch.game import Move, State
@@ -16,6 +18,7 @@ from gamesearch.kernel.record import Ints
 from gamesearch.result import Bound, Result, make_result
 from gamesearch.runtime.limits import Stopped
 from gamesearch.score import MAX_PLY, UNLIMITED, is_forced, plies_to_end
+from gamesearch.table.tags import SELECTIVE
 
 # A game that can be searched this deep hardly branches, so from here on the steps grow longer.
 _STEADY_DEPTH = 64
@@ -31,13 +34,18 @@ class PassValue(NamedTuple):
     """The principal variation, as references to `candidates`."""
     proven: bool
     """Whether no estimate went into the value."""
+    is_exhaustive: bool
+    """Whether every line was followed to the full depth, so that no win within it was missed."""
+
+    def ends_within(self, depth: int) -> bool:
+        return is_forced(self.value) and plies_to_end(self.value) <= depth + 1
 
     def solves(self, depth: int) -> bool:
         """Whether no deeper pass can change the value.
 
         A win beyond the depth is real, but a quicker one may have been out of sight.
         """
-        return self.proven or (is_forced(self.value) and plies_to_end(self.value) <= depth + 1)
+        return self.proven or (self.is_exhaustive and self.ends_within(depth))
 
 
 class FinishedPass(NamedTuple, Generic[State, Move]):
@@ -62,9 +70,19 @@ class Deepening(EngineJob[State, Move, PvsThread]):
         "win_distance",
     )
     ESTIMATES = True
+    RECORD: ClassVar[type[PvsThread]] = PvsThread
+
+    ends_endless_play: ClassVar[bool] = False
+    is_selective = False
+    """Set it before the job's `with` block."""
+
+    @property
+    def is_exhaustive(self) -> bool:
+        return not self.is_selective
 
     def new_thread(self, searching: Ints) -> PvsThread:
-        search = self.new_record(PvsThread, searching)
+        search = self.new_record(self.RECORD, searching)
+        search.style |= SELECTIVE if self.is_selective else 0
         search.history.uses_killers = "killers" not in self.without
         search.history.uses_scores = "history" not in self.without
         self.prepare(search_value, search)
@@ -80,14 +98,14 @@ class Deepening(EngineJob[State, Move, PvsThread]):
         last = MAX_PLY - QUIESCENCE_PLIES if self.depth == UNLIMITED else self.depth
         depth = 0
         while depth < last:
-            if to_the_end and depth == _STEADY_DEPTH:
+            if to_the_end and depth == _STEADY_DEPTH and not self.ends_endless_play:
                 yield UNLIMITED
                 return
             if to_the_end and self.stats().nodes > next_check:
                 # Deepening would never end if play can go on for ever. A short search with no depth
                 # limit is likely to find such a line, and to raise `LimitError`.
                 self.within_nodes(
-                    ENDLESS_PLAY_NODES, self._search, self.state, UNLIMITED, 0, -inf, inf, 0
+                    ENDLESS_PLAY_NODES, self.search_from, self.state, UNLIMITED, 0, -inf, inf, 0
                 )
                 next_check *= 10
             depth = min(depth + (1 if depth < _STEADY_DEPTH else depth // 8), last)
@@ -126,6 +144,7 @@ class Deepening(EngineJob[State, Move, PvsThread]):
 
     def _passes(self, watched: bool) -> Iterator[FinishedPass[State, Move]]:
         values: list[float] = []
+        pace = self.limits.budget and Pace(self.limits, self.limits.budget, self._has_one_move())
         for depth in self.depths(watched=watched):
             if self.pool.main.nodes > _CHEAP_NODES and not watched and self._can_skip(depth):
                 values.append(values[-1])  # `_aspiration` counts the passes to tell odd from even.
@@ -134,7 +153,12 @@ class Deepening(EngineJob[State, Move, PvsThread]):
             yield finished
             if finished.found.solves(depth):
                 return
+            if pace and not pace.allows_another(self.pool.main.root_move):
+                return
             values.append(finished.found.value)
+
+    def _has_one_move(self) -> bool:
+        return len([*islice(self.rules.candidates(self.state), 2)]) == 1
 
     def _can_skip(self, depth: int) -> bool:
         """If only the last pass can give the result, every other one is enough to order moves."""
@@ -160,19 +184,20 @@ class Deepening(EngineJob[State, Move, PvsThread]):
 
         `earlier` has the values of the passes before, which set the aspiration window.
         """
-        state, line = self.state, list(opening)
-        for move in opening:
-            state = self.game.play(state, move)
-        ply = len(opening)
+        line: list[Move] = []
+        state, ply = self.play_out(line, self.state, opening), len(opening)
         alpha, beta = (-inf, inf) if "aspiration" in self.without else _aspiration(earlier)
-        while True:
-            found = self._search(state, depth - ply, ply, alpha, beta, 0)
-            if alpha < found.value < beta:
-                break
+        found = self.search_from(state, depth - ply, ply, alpha, beta, 0)
+        if not alpha < found.value < beta:
             # The value is beyond the bound that came back, so the window moves there.
             failed_low = found.value <= alpha
             alpha = -inf if failed_low else just_below(found.value)
             beta = just_above(found.value) if failed_low else inf
+            found = self.search_from(state, depth - ply, ply, alpha, beta, 0)
+        if not alpha < found.value < beta:  # A search that is not exhaustive may contradict itself.
+            found = self.search_from(state, depth - ply, ply, -inf, inf, 0)
+        if found.ends_within(depth) and not found.solves(depth):
+            found = self._with_exact_distance(found, state, ply)
         if not opening:
             for search in self.pool.threads:
                 search.root_move = index_in(found.references[0])
@@ -181,9 +206,22 @@ class Deepening(EngineJob[State, Move, PvsThread]):
             found = found._replace(references=[])
         return FinishedPass(found, depth, line, state)
 
+    def _with_exact_distance(self, found: PassValue, state: State, ply: int) -> PassValue:
+        """Look for a quicker win than one that was found selectively, if that does not take long.
+
+        This search has no depth, and so trusts only what is proven. Its window keeps it finite.
+        """
+        value, exact = found.value, [found]
+        window = (just_below(value), inf) if value > 0 else (-inf, just_above(value))
+        self.within_nodes(
+            2 * self.stats().nodes + LINE_NODES,
+            lambda: exact.append(self.search_from(state, UNLIMITED, ply, *window, root=0)),
+        )
+        return exact[-1] if window[0] < exact[-1].value < window[1] else found
+
     def result_of(self, finished: FinishedPass[State, Move]) -> Result[Move]:
         found, depth, line, state = finished
-        value, references, proven = found
+        value, references, proven, _ = found
         if references:  # The rules are slow in Python, so the last move is not played.
             moves, state = self.follow(state, references[:-1], hinted=True)
             line = [*line, *moves, self.move_at(state, references[-1], hinted=True)]
@@ -195,7 +233,7 @@ class Deepening(EngineJob[State, Move, PvsThread]):
             make_result(tuple(line), value, self.stats(), bound=bound, depth=shown, proven=proven)
         )
 
-    def _search(
+    def search_from(
         self, state: State, depth: int, ply: int, alpha: float, beta: float, root: int
     ) -> PassValue:
         return self.pool.race(self._search_with, root, state, depth, ply, alpha, beta)
@@ -211,11 +249,13 @@ class Deepening(EngineJob[State, Move, PvsThread]):
         beta: float,
     ) -> PassValue:
         search.root, search.stack.top = root, 0
+        if not self.is_exhaustive:
+            search.uses_win_distance = depth == UNLIMITED or "win_distance" not in self.without
         while search.capacity <= ply:
             search.grow()
         estimates = search.estimates
         value = self.run(search_value, search, state, depth, ply, alpha, beta)
-        return PassValue(value, search.line(ply), search.estimates == estimates)
+        return PassValue(value, search.line(ply), search.estimates == estimates, self.is_exhaustive)
 
     def _whole_line(self, line: list[Move], state: State, found: PassValue, depth: int) -> State:
         """Add the pass's moves to `line`, and search on where a table hit or a bound has cut it.
@@ -225,11 +265,13 @@ class Deepening(EngineJob[State, Move, PvsThread]):
         """
         state = self._extend(line, state, found.references)
         solved, window = found.solves(depth), (just_below(found.value), just_above(found.value))
+        needs_proof = solved and is_forced(found.value) and not self.is_exhaustive
         last_node = 2 * self.stats().nodes + LINE_NODES
         with suppress(Stopped, LimitError):
-            while self.game.outcome(state) is None and (solved or len(line) < depth):
+            while self.goes_on(line, state) and (solved or len(line) < depth):
                 ply, depth = len(line), max(depth, len(line) + 1)
-                rest = self._search(state, depth - ply, ply, *window, root=ply)
+                left = UNLIMITED if needs_proof else depth - ply
+                rest = self.search_from(state, left, ply, *window, root=ply)
                 if rest.value == found.value and (rest.solves(depth) or not solved):
                     state = self._extend(line, state, rest.references)
                 elif solved and not rest.proven and self.stats().nodes < last_node:
@@ -239,9 +281,20 @@ class Deepening(EngineJob[State, Move, PvsThread]):
         return state
 
     def _extend(self, line: list[Move], state: State, references: list[int]) -> State:
-        moves, state = self.follow(state, references, hinted=True)
-        line += moves
+        for reference in references:
+            state = self.play_out(line, state, [self.move_at(state, reference, hinted=True)])
         return state
+
+    def play_out(self, line: list[Move], state: State, moves: Iterable[Move]) -> State:
+        """Add moves to a line from the root that ends in `state`, and return its new end."""
+        for move in moves:
+            line.append(move)
+            state = self.game.play(state, move)
+        return state
+
+    def goes_on(self, line: list[Move], state: State) -> bool:
+        """Whether there is more to search in `state`, at the end of `line`."""
+        return self.game.outcome(state) is None
 
 
 def _aspiration(earlier: list[float]) -> tuple[float, float]:

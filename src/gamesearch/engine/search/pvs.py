@@ -35,7 +35,7 @@ class PvsThread(DepthFirstSearch, SearchThread):
 
     def __init__(self, rules: Rules[Any, Any], limits: Limits, without: frozenset[str]) -> None:
         super().__init__(rules, limits)
-        self.hinted = HINTED
+        self.style = HINTED
         self.root_move = NO_MOVE
         self.uses_table_move = "table_move" not in without
         self.uses_null_windows = "null_windows" not in without

@@ -12,7 +12,7 @@ from gamesearch.result import Bound, Result, Stats, make_result
 from gamesearch.score import LOSS, PAYOFF_LIMIT, WIN, is_forced, tidy
 
 # Tests for a quick win stop at a shallow depth, and so cost little even in a vast game.
-_QUICK_GOALS = tuple(float(goal) for n in (4, 8, 12) for goal in (WIN - n, LOSS + n + 1))
+_QUICK_PLIES = (4, 8, 12)
 _SMALL_STEPS = 4
 
 
@@ -38,7 +38,7 @@ class Interval(Generic[Move]):
         self.maximising, self.weak = maximising, weak
         self._any_move = any_move
         self._moves: tuple[Move, ...] = ()
-        self._quick_goals = _QUICK_GOALS if quick_wins else ()
+        self._quick_plies = _QUICK_PLIES if quick_wins else ()
         self._steps = 0
 
     @property
@@ -68,7 +68,12 @@ class Interval(Generic[Move]):
 
     def quick_goals(self) -> Iterator[float]:
         """The tests for a quick win, each if it is still open when its turn comes."""
-        for goal in self._quick_goals:
+        for plies in self._quick_plies:
+            yield from self.goals_within(plies)
+
+    def goals_within(self, plies: int) -> Iterator[float]:
+        """The tests for a win within that many plies, for each side that may still have one."""
+        for goal in (float(WIN - plies), float(LOSS + plies + 1)):
             if self.low < goal <= self.high and not (self.weak and self.solved):
                 yield goal
 

@@ -8,13 +8,17 @@ from gamesearch.engine.job import ENDLESS_PLAY_NODES, LINE_NODES, EngineJob, is_
 from gamesearch.engine.solve.interval import Interval
 from gamesearch.engine.solve.proof import find_line, proven_bound
 from gamesearch.engine.solve.thread import ProofThread
-from gamesearch.errors import LimitError
+from gamesearch.errors import LimitError, LineTooLongError
 from gamesearch.game import Move, State
 from gamesearch.kernel.primitives import just_above
 from gamesearch.kernel.record import Ints
 from gamesearch.result import Result, make_result
 from gamesearch.runtime.limits import Stopped
-from gamesearch.score import delayed
+from gamesearch.score import MAX_PLY, PAYOFF_LIMIT, delayed
+
+_MOST_STATES = 500_000
+_PATIENCE = 5
+"""In a game with cycles, a win may be this many times as long as the way to the furthest state."""
 
 
 class Solver(EngineJob[State, Move, ProofThread]):
@@ -68,6 +72,13 @@ class Solver(EngineJob[State, Move, ProofThread]):
 
     def close_in(self, state: State, interval: Interval[Move]) -> None:
         """Test until the interval is solved, or a limit is reached."""
+        try:
+            self.close_in_directly(state, interval)
+        except LineTooLongError as endless:
+            self.close_in_by_distance(state, interval, endless)
+
+    def close_in_directly(self, state: State, interval: Interval[Move]) -> None:
+        """As `close_in`, but a line that goes round a cycle raises `LineTooLongError`."""
         if not is_limited(self.limits):
             # The tests for a quick win stop at a shallow depth, so they cannot find endless play,
             # which must end a call with no limit. If they take long, a deep test comes first.
@@ -79,6 +90,30 @@ class Solver(EngineJob[State, Move, ProofThread]):
         if not interval.solved:
             with suppress(Stopped):
                 self._narrow(state, interval, iter(interval.next_goal, None))
+
+    def close_in_by_distance(
+        self, state: State, interval: Interval[Move], endless: LimitError
+    ) -> None:
+        """In a game with cycles, look for a win of ever more plies; or else raise `endless`.
+
+        No line of such a test is longer than the win that it asks about. But none can prove a draw,
+        so the search gives up when the tests have long stopped meeting new states, or when the
+        states are too many and still multiplying.
+        """
+        plies, states, last_plies = 0, 0, MAX_PLY
+        with suppress(Stopped):
+            while interval.low < PAYOFF_LIMIT and interval.high > -PAYOFF_LIMIT:
+                if plies >= last_plies:
+                    raise endless
+                plies, nodes = min(plies + max(4, plies // 4), MAX_PLY), self.stats().nodes
+                self._narrow(state, interval, interval.goals_within(plies))
+                met = self.buckets.count_entries() if self.buckets else self.stats().nodes - nodes
+                if met > _MOST_STATES and met > 2 * states and not is_limited(self.limits):
+                    last_plies = plies
+                elif met > 1.05 * states:
+                    last_plies = min(_PATIENCE * plies, MAX_PLY)
+                states = max(states, met)  # A table that grows is emptied.
+            self._narrow(state, interval, iter(interval.next_goal, None))
 
     def _narrow(self, state: State, interval: Interval[Move], goals: Iterable[float]) -> None:
         for goal in goals:
