@@ -1,6 +1,9 @@
+import enum
 import itertools
 import pickle
 import threading
+from dataclasses import astuple, dataclass
+from typing import NamedTuple
 
 import numpy as np
 import pytest
@@ -237,3 +240,93 @@ def test_roots_that_add_nothing_can_be_stopped(jit):
 
     with pytest.raises(gs.LimitError, match="stopped"):
         gs.tabulate(LOOPS, roots=for_ever(), stop=stop, jit=jit)
+
+
+class Side(enum.IntEnum):
+    FIRST = 0
+    SECOND = 1
+
+
+class Turn(NamedTuple):
+    stones: int
+    player: int
+
+
+@dataclass
+class Heap:
+    stones: int
+    player: int
+
+
+class Dressed:
+    """`Pile`, with its states in another form."""
+
+    def __init__(self, dress, undress):
+        pile = Pile()
+        self.initial = lambda: dress(*pile.initial())
+        self.to_move = lambda state: pile.to_move(undress(state))
+        self.moves = lambda state: pile.moves(undress(state))
+        self.play = lambda state, move: dress(*pile.play(undress(state), move))
+        self.outcome = lambda state: pile.outcome(undress(state))
+
+
+FORMS = {
+    "named": (Turn, tuple),
+    "enum": (lambda n, p: (n, Side(p)), tuple),
+    "bool": (lambda n, p: (float(n), p == 1, "pile"), lambda s: (int(s[0]), int(s[1]))),
+    "array": (lambda *state: np.array(state, np.int8), lambda s: tuple(s.tolist())),
+    "array and text": (
+        lambda n, p: (np.array([n]), "ab"[p]),
+        lambda s: (int(s[0][0]), "ab".find(s[1])),
+    ),
+    "set": (lambda n, p: frozenset({Turn(n, p)}), lambda s: tuple(*s)),
+    "growing": (lambda n, p: (Turn(0, p),) * (n + 1), lambda s: (len(s) - 1, s[0].player)),
+    "two classes": (lambda n, p: Turn(n, p) if p else (n, p), tuple),
+    "list": (lambda *state: list(state), tuple),
+    "object": (Heap, astuple),
+}
+
+
+@pytest.mark.parametrize("form", FORMS)
+def test_iteration_gives_the_states_with_their_own_classes(form, tmp_path):
+    dress, _ = FORMS[form]
+    game, roots = Dressed(*FORMS[form]), [(10, 0), (12, 1)]
+    states = reachable(Pile(), roots[0]) | reachable(Pile(), roots[1])
+    wanted = sorted(repr(dress(*state)) for state in states)
+    tablebase = gs.tabulate(game, roots=itertools.starmap(dress, roots))
+    assert sorted(map(repr, tablebase)) == wanted
+    assert all(state in tablebase for state in tablebase)
+    if form not in ("list", "object"):
+        tablebase.save(tmp_path / "saved")
+        given = {"roots": itertools.starmap(dress, roots)} if form == "two classes" else {}
+        assert sorted(map(repr, gs.Tablebase.load(tmp_path / "saved", game, **given))) == wanted
+
+
+def test_iteration_with_a_key_of_the_games_own(jit, tmp_path):
+    game, path = TicTacToe(symmetry=True), tmp_path / "saved"
+    gs.tabulate(game, jit=jit).save(path)
+    keys = sorted({game.key(state) for state in reachable(game, game.initial())})
+    assert sorted(map(game.key, gs.Tablebase.load(path, game))) == keys
+
+    roots = [gs.replay(game, "1 2 3"), gs.replay(game, "5 1")]
+    keys = sorted({game.key(state) for root in roots for state in reachable(game, root)})
+    tablebase = gs.tabulate(game, roots=roots, jit=jit)
+    assert sorted(map(game.key, pickle.loads(pickle.dumps(tablebase)))) == keys
+    tablebase.save(path)
+    assert sorted(map(game.key, gs.Tablebase.load(path, game, roots=roots))) == keys
+    with pytest.raises(gs.GameSearchError, match=r"reaches 0 of the .*`roots=`"):
+        list(gs.Tablebase.load(path, game))
+
+
+def test_iteration_after_many_roots():
+    tablebase = gs.tabulate(Pile(), roots=((stones, 0) for stones in range(1500)))
+    assert set(tablebase) == {(n, p) for n in range(1500) for p in (0, 1)} - {(1499, 1)}
+
+
+@pytest.mark.parametrize("outcome", [0, WIN])
+def test_a_finished_state_does_not_answer_for_another_with_its_key(outcome, tmp_path):
+    graph = Graph(((1,), (), (3,), ()), (0, 0, 0, 0), (0, outcome, 0, LOSS))
+    game = Disguised(graph, lambda node: 1 if node == 2 else node)
+    gs.tabulate(game).save(tmp_path / "saved")
+    tablebase = gs.Tablebase.load(tmp_path / "saved", game)
+    assert tablebase.value(1) == outcome and 2 not in tablebase

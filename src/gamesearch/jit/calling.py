@@ -16,7 +16,7 @@ from typing import Any
 from gamesearch.errors import LimitError
 from gamesearch.jit.handover import Unsuitable
 from gamesearch.jit.machine_code import HEADER_WORDS, Failed, MachineCode
-from gamesearch.jit.shapes import GameShapes, fits
+from gamesearch.jit.shapes import MISFIT, GameShapes, fits
 from gamesearch.jit.structs import RecordStruct, annotated_shape, argument_shapes
 from gamesearch.kernel.primitives import Words
 from gamesearch.kernel.runner import Handover, Kernel, OutOfStack
@@ -30,7 +30,6 @@ _UNWATCHED_PLIES = 64
 _BYTES_FOR_CALLBACKS = MEGABYTE // 4
 _BYTES_FOR_OBJECT_RULES = MEGABYTE // 2
 _FAILED = "The compiled search failed"
-_MISFIT = "its states differ in type or length, or outgrow 64 bits"
 _FORMATS: dict[Shape, str] = {INT: "q", BOOL: "q", FLOAT: "d"}
 
 _Leave = Callable[[Unsuitable], Exception]
@@ -84,7 +83,7 @@ class CompiledKernel:
             try:
                 words = array("q", self._words_in.pack(game, STACK.end + self._reserve, *arguments))
             except struct.error:
-                raise Unsuitable(_MISFIT) from None
+                raise Unsuitable(MISFIT) from None
             if STACK.size <= self._too_small:
                 self._call_on_deep_stack(record, words)
             elif self._code.entry(addressof(record), words.buffer_info()[0]):
@@ -112,7 +111,7 @@ class CompiledKernel:
             else:
                 raise Misfit
         except Misfit:
-            raise Unsuitable(_MISFIT) from None
+            raise Unsuitable(MISFIT) from None
         # A numeric state cannot change, and most calls of a search start from one state.
         record._last_state = state, words
         return words

@@ -25,3 +25,8 @@ def float_at(address: int) -> float:
 def key_at(address: int) -> Words:
     """The words of the key at an address. Only the compiler knows how many there are."""
     raise TypeError("key_at has no Python form")
+
+
+def exact_key_at(address: int) -> Words:
+    """As `key_at`, for a key of the tablebase."""
+    raise TypeError("exact_key_at has no Python form")

@@ -97,6 +97,8 @@ def compiled_runner(rules: Rules[Any, Any], state: object, *, any_keys: bool) ->
         program = None if any_keys else program_for(rules, state)
         if program and program.unsuitable:
             raise Unsuitable(program.unsuitable)
+        if program and rules.has_tablebase and program.shapes.exact_key != rules.exact_shape:
+            raise Unsuitable("its keys are not of the shape that the tablebase has")
         if program:
             return _NumericRunner(program)
     except Unsuitable as reason:

@@ -15,6 +15,8 @@ from gamesearch.kernel.shape import BOOL, FLOAT, INT, Fields, Shape, shape_of
 MAX_WIDTH = 512
 """The most numbers in a state, a move or a key."""
 
+MISFIT = "its states differ in type or length, or outgrow 64 bits"
+
 _GAMES = 4
 _LONGEST_GAME = 400
 _NUMBERS = {INT: int, FLOAT: float, BOOL: bool}
@@ -38,6 +40,7 @@ class GameShapes(NamedTuple):
     state: Shape
     move: Shape
     key: Shape
+    exact_key: Shape = INT
 
 
 class PlayoutStep(NamedTuple):
@@ -104,7 +107,8 @@ def find_shapes(rules: Rules[Any, Any], state: object) -> GameShapes | None:
             raise Unsuitable(f"its {role}s are not small tuples of 64-bit ints, floats and bools")
 
     meet("state", state)
-    meet("key", _key_of(rules, state))
+    for role in ("key", "exact_key"):
+        meet(role, _key_of(rules, role, state))
     for position in seeded_games(rules, state, _GAMES):
         meet("state", position.state)
         for move in position.moves[:2] + position.moves[-1:]:
@@ -112,11 +116,11 @@ def find_shapes(rules: Rules[Any, Any], state: object) -> GameShapes | None:
     return GameShapes(**shapes) if "move" in shapes else None
 
 
-def _key_of(rules: Rules[Any, Any], state: object) -> object:
+def _key_of(rules: Rules[Any, Any], member: str, state: object) -> object:
     try:
-        return rules.key(state)
+        return getattr(rules, member)(state)
     except Exception:
-        raise Unsuitable("`key` raises an error") from None
+        raise Unsuitable(f"`{member}` raises an error") from None
 
 
 def fits(shape: Shape, value: Any) -> bool:

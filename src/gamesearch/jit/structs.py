@@ -9,10 +9,11 @@ from functools import cache, partial
 from types import new_class
 from typing import Any, NamedTuple, Self
 
-from gamesearch.jit.shapes import GameShapes
+from gamesearch.jit.handover import Unsuitable
+from gamesearch.jit.shapes import MISFIT, GameShapes, fits
 from gamesearch.kernel.primitives import Words
 from gamesearch.kernel.record import Floats, Ints, Record, floats, ints
-from gamesearch.kernel.shape import BOOL, FLOAT, INT, Shape
+from gamesearch.kernel.shape import BOOL, FLOAT, INT, Fields, Number, Shape
 
 _POOL_SIZE = 16
 _SCALARS = {int: ctypes.c_int64, float: ctypes.c_double, bool: ctypes.c_bool}
@@ -81,6 +82,9 @@ class PackedBuffer:
         return [self.shape.unpack(iter(self.words[at : at + width])) for at in places]
 
     def __setitem__(self, index: int, value: object) -> None:
+        # Packing alone would take 1.0 or True for 1. On the object route any value has a word.
+        if type(self.shape) in (Number, Fields) and not fits(self.shape, value):
+            raise Unsuitable(MISFIT)
         start = range(len(self))[index] * self.shape.width
         self.words[start : start + self.shape.width] = array("q", self.shape.pack(value))
 

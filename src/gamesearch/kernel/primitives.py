@@ -61,6 +61,12 @@ def number_move(history: Any, move: Any) -> int:
     return history.number_new_move(move) if number is None else number
 
 
+def row_in(tablebase: Any, key: Any) -> int:
+    """`tablebase.row_of` a key's words. In Python, its index finds keys of any kind."""
+    row: int = tablebase.index.row_of(key)
+    return row
+
+
 def sort_places(order: Ints, first: int, end: int, priorities: Floats, merits: Ints) -> None:
     """Sort `order[first:end]` by falling priority, then falling merit, then rising place."""
     places = sorted(order[first:end])

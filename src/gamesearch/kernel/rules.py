@@ -6,14 +6,15 @@ from typing import Any, Generic
 from gamesearch.game import Game, Move, State, require_game
 from gamesearch.kernel.default_key import content_key_for
 from gamesearch.kernel.move_references import hash_move
-from gamesearch.kernel.primitives import number_move
+from gamesearch.kernel.primitives import number_move, row_in
+from gamesearch.kernel.shape import Shape
 from gamesearch.score import LOSS, WIN
 
 Evaluator = Callable[[State], float]
 
 MEMBERS = (
     *("outcome", "to_move", "moves", "play", "key", "evaluate"),
-    *("priority", "candidates", "bounds", "noisy_moves", "chances"),
+    *("priority", "candidates", "bounds", "noisy_moves", "chances", "exact_key"),
 )
 """The methods of `Rules` that come from the game."""
 
@@ -31,10 +32,13 @@ class Rules(Generic[State, Move]):
         *,
         estimating: bool = False,
         keyed: bool = False,
+        has_tablebase: bool = False,
+        exact_shape: Shape | None = None,
     ) -> None:
         """`estimating` and `keyed` say whether the search needs `evaluate` and `key`.
 
-        A method that it does not need is left out, and so does not have to compile.
+        A method that it does not need is left out, and so does not have to compile. `exact_key`
+        is needed only with a tablebase, and `exact_shape` is the shape of the keys in that.
         """
         require_game(game)
 
@@ -47,6 +51,9 @@ class Rules(Generic[State, Move]):
             evaluate or getattr(game, "evaluate", None) or _even if estimating else _even
         )
         self.key: Callable[[State], Any] = key_function(game) if keyed else _even
+        self.exact_key: Callable[[State], Any] = (
+            getattr(game, "exact_key", None) or key_function(game) if has_tablebase else _even
+        )
         priority, bounds = getattr(game, "priority", None), getattr(game, "bounds", None)
         noisy_moves, chances = getattr(game, "noisy_moves", None), getattr(game, "chances", None)
         self.priority: Callable[[State, Move], float] = priority or _equal_priority
@@ -58,6 +65,7 @@ class Rules(Generic[State, Move]):
         self.chances: Callable[[State], Iterable[tuple[Move, float]]] = chances or _certain
 
         self.estimating, self.keyed = estimating, keyed
+        self.has_tablebase, self.exact_shape = has_tablebase, exact_shape
         self.has_chances = self.chances is not _certain
         self.has_priority = self.priority is not _equal_priority
         self.has_bounds = self.bounds is not _no_bounds
@@ -65,6 +73,7 @@ class Rules(Generic[State, Move]):
 
     number_move = staticmethod(number_move)
     hash_move = staticmethod(hash_move)
+    row_in = staticmethod(row_in)
 
     @staticmethod
     def mark() -> int:
@@ -82,6 +91,11 @@ class Rules(Generic[State, Move]):
 def key_function(game: Game[State, Any]) -> Callable[[State], Any]:
     """The game's `key`, or else the default."""
     return getattr(game, "key", None) or content_key_for(game) or _itself
+
+
+def is_own_key(rules: Rules[Any, Any]) -> bool:
+    """Whether the key of each state is that state."""
+    return rules.key is _itself
 
 
 def _even(state: object) -> int:

@@ -1,5 +1,6 @@
 """What a table holds from one `clear` to the next."""
 
+from collections.abc import Callable
 from threading import RLock
 from typing import Any
 
@@ -27,6 +28,8 @@ class TableContents:
     game: Guard | None = None
     evaluator: Guard | None = None
     saved_evaluator: SavedEvaluator | None = None
+    apart: tuple[Callable[[], object], Any] | None = None
+    """A weak reference to a tablebase, and a `Table` of what searches have found with it."""
     searches = 0
     """How many searches have used the entries."""
 

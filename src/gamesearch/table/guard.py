@@ -1,12 +1,14 @@
 """Telling whether a table is being used with the game and evaluator that filled it."""
 
 from collections.abc import Iterable
+from functools import cached_property
 from operator import is_
-from types import MethodType
+from types import FunctionType, MethodType
 from typing import Any
 
 from gamesearch.errors import OptionError
-from gamesearch.introspection.dependencies import Dependencies, written_fields
+from gamesearch.introspection.bytecode import names_in
+from gamesearch.introspection.dependencies import Dependencies, crawl_rules, written_fields
 from gamesearch.introspection.freezer import equal, is_mutable, marshalled
 from gamesearch.introspection.settings import Settings, SettingsFreezer, kind_of, settings_of
 
@@ -39,7 +41,17 @@ class Guard:
         self._code = list(freezer.code.values())
         self._dependencies = Dependencies(self._code, _RULES + _HINTS if role == "game" else ())
         self._ignored_places: set[int] = set()
-        self._unread = settings.keys() - self._dependencies.attributes
+
+    @cached_property
+    def _unread(self) -> set[str]:
+        """The settings that no rule reads. A dataclass's `__eq__` reads all, but is no rule."""
+        reached = crawl_rules(self._code, _RULES + _HINTS).objects
+        equality = type(self.subject).__eq__
+        read = {*_RULES, *_HINTS}
+        for each in (*self._code, *reached):
+            if isinstance(each, FunctionType) and each is not equality:
+                read |= names_in(each.__code__, each.__code__.co_qualname).attributes
+        return self._settings.keys() - (read & self._dependencies.attributes)
 
     def __getstate__(self) -> dict[str, Any]:
         """Dependencies belong to one process, so a copy finds its own."""
@@ -66,7 +78,7 @@ class Guard:
 
     def search_ended(self) -> None:
         """Ignore from now on whatever changed during the search."""
-        self._ignore_changes(self.ignored)
+        self._ignore_changes(self.subject, self.ignored)
 
     def require_unchanged(self) -> None:
         """Before saving: a file must not pass for the work of what the subject has become."""
@@ -79,21 +91,33 @@ class Guard:
     def is_same(self, subject: object) -> bool:
         return kind_of(subject) == self._kind and not self._changes(subject)
 
+    def require_same_rules(self, game: object) -> None:
+        """Before a search with a tablebase. Settings that no rule reads may differ."""
+        if kind_of(game) != self._kind:
+            difference = f"it was made for {_name(self.subject)}, and this is {_name(game)}"
+        elif changed := self._changes(game, self._unread):
+            difference = f"this {_name(game)} differs in {changed}"
+        else:
+            return
+        raise OptionError(
+            f"This tablebase belongs to another game: {difference}. Call `tabulate` for this game."
+        )
+
     def changes_to_rules(self) -> str:
         """Before a look-up: the names of what has changed, less settings that no rule reads."""
         return self._changes(self.subject, self._unread)
 
-    def look_up_ended(self) -> None:
-        """Ignore from now on whatever the rules changed during the look-up."""
-        self._ignore_changes(self.ignored | self._unread)
+    def look_up_ended(self, game: object = None) -> None:
+        """Ignore from now on whatever the rules, or those of an equal `game`, have just changed."""
+        self._ignore_changes(self.subject if game is None else game, self.ignored | self._unread)
 
     def _note_constants(self, constants: Settings) -> None:
         """A constant that is still the same object need not be frozen again to be compared."""
         self._constants = constants
         self._variables = self._settings.keys() - constants.keys()
 
-    def _ignore_changes(self, skipped: set[str]) -> None:
-        self.ignored |= self._changed_settings(self.subject, skipped)
+    def _ignore_changes(self, subject: object, skipped: set[str]) -> None:
+        self.ignored |= self._changed_settings(subject, skipped)
         self._ignored_places.update(self._dependencies.changes(self._ignored_places))
 
     def _changes(self, subject: object, skipped: Iterable[str] = ()) -> str:

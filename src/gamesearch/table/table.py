@@ -5,6 +5,7 @@ import os
 from contextlib import suppress
 from numbers import Real
 from typing import Any, Self
+from weakref import ref
 
 from gamesearch.errors import FormatError, OptionError
 from gamesearch.game import Game, State
@@ -45,13 +46,13 @@ class Table:
 
     @property
     def megabytes(self) -> float:
-        """The most memory that the table uses."""
+        """The most memory that the table uses. Searches with a tablebase get as much again."""
         return self._megabytes
 
     def __len__(self) -> int:
         """The number of entries."""
-        buckets = self._contents.buckets
-        return buckets.count_entries() if buckets else 0
+        buckets, apart = self._contents.buckets, self._contents.apart
+        return (buckets.count_entries() if buckets else 0) + (len(apart[1]) if apart else 0)
 
     def __bool__(self) -> bool:
         return True
@@ -141,6 +142,19 @@ class Table:
 def contents_of(table: Table) -> TableContents:
     """What a search works with. After `table.clear()` this is another object."""
     return table._contents
+
+
+def table_apart(table: Table, tablebase: object) -> Table:
+    """The part of a table that is for searches to a depth with this tablebase.
+
+    Their values differ from other searches' at the same depth. Only the latest such part is kept.
+    """
+    contents = table._contents
+    apart = contents.apart
+    if apart is None or apart[0]() is not tablebase:
+        apart = contents.apart = ref(tablebase), Table(table.megabytes)
+    part: Table = apart[1]
+    return part
 
 
 def growing_table() -> Table:

@@ -75,19 +75,13 @@ def _tabulate(
     with Job(as_tabulated(game), roots.kept[0], keyed=True, limits=limits, jit=jit) as job:
         guard = Guard("game", game)
         shape = job.runner.key_shape or shape_of(job.rules.key(job.state))
-        graph = job.new(StateGraph, shape, most)
+        graph = job.new(StateGraph, shape, most, roots)
         stage: Literal["finding", "solving"] = "finding"
         limits.best_so_far = lambda: TabulateProgress(
             stage, graph.size, graph.done, job.stats().seconds
         )
-
-        def finds_more(root: State) -> bool:
-            size = graph.size
-            job.run(find_states, graph, root)
-            return graph.size > size
-
         try:
-            roots.explore(finds_more, job.rules.key)
+            job.run(find_states, graph)
             limits.report()
             stage = "solving"
             job.run(work_back, graph, graph.list_endings())
@@ -99,4 +93,4 @@ def _tabulate(
         finally:
             limits.best_so_far = None  # A cycle would keep the graph until the next collection.
         guard.search_ended()
-        return Tablebase(guard, answers, job.stats())
+        return Tablebase(guard, answers, job.stats(), roots.kept)

@@ -5,10 +5,19 @@ from gamesearch.game import Move, State
 from gamesearch.kernel.rules import Rules
 
 
-def find_states(game: Rules[State, Move], graph: StateGraph, root: State) -> None:
+def find_states(game: Rules[State, Move], graph: StateGraph) -> None:
     """Number every state that play can reach, and note each move at the state it leads to."""
-    graph.keep_polling()
-    graph.number(game, root)
+    mark = game.mark()
+    graph.take_root()
+    while graph.has_root:
+        graph.keep_polling()
+        graph.number(game, graph.root[0])
+        expand_pending(game, graph)
+        game.release(mark)
+        graph.take_root()
+
+
+def expand_pending(game: Rules[State, Move], graph: StateGraph) -> None:
     while graph.pending_size:
         graph.keep_polling()
         graph.pending_size -= 1

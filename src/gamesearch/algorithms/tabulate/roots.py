@@ -30,10 +30,9 @@ class Roots(Generic[State]):
                 "roots has no states. If it is a generator, it may have been used up already."
             )
 
-    def explore(self, finds_more: Callable[[State], bool], key: Callable[[State], Any]) -> None:
-        """Call `finds_more` on each root. It says whether the root has added any state."""
-        for root in self.kept:
-            finds_more(root)
+    def each(self, found: Callable[[], int], key: Callable[[State], Any]) -> Iterator[State]:
+        """All the roots. `found` counts the states so far, which shows whether a root added any."""
+        yield from self.kept
         first = self.kept[0]
         first_key = hashable(key(first))
         is_watched = first_key == hashable(key(first))  # Some keys equal no other.
@@ -43,5 +42,7 @@ class Roots(Generic[State]):
                     "roots changes a state after it has yielded it. Yield a copy of the board."
                 )
             self.kept.append(root)
-            if not finds_more(root):
+            before = found()
+            yield root
+            if found() == before:
                 self.kept.pop()

@@ -1,11 +1,13 @@
 """The states that `tabulate` has found, numbered by key, and the moves that lead to each."""
 
+from itertools import islice
 from math import inf
 from typing import Any
 
 import numpy as np
 
-from gamesearch.algorithms.tabulate.tablebase import Answers
+from gamesearch.algorithms.tabulate.answers import Answers
+from gamesearch.algorithms.tabulate.roots import Roots
 from gamesearch.errors import LimitError
 from gamesearch.game import Move, State
 from gamesearch.kernel.keys import KeyNumbers, are_serials, packed, width_of
@@ -43,6 +45,10 @@ class StateGraph(Counters):
     index: Tags
     """A hash table with linear probing, at most half full: a state's number plus one, or 0."""
 
+    root: States
+    """Room for the one root in hand."""
+    has_root: bool
+
     pending: States
     """A stack of the states whose moves have not been tried yet."""
     pending_numbers: Tags
@@ -72,12 +78,18 @@ class StateGraph(Counters):
     """How many states the present stage has dealt with."""
 
     def __init__(
-        self, rules: Rules[Any, Any], limits: Limits, shape: Shape | None, most: int
+        self,
+        rules: Rules[Any, Any],
+        limits: Limits,
+        shape: Shape | None,
+        most: int,
+        roots: Roots[Any],
     ) -> None:
         super().__init__(rules, limits)
         self.shape, self.width, self.most = shape, width_of(shape), most
         self._numbers = KeyNumbers(budget=inf)
         self.size = self.pending_size = self.done = 0
+        self._roots = roots.each(lambda: self.size, rules.key)
         self.edges = 1
         self.capacity = self.pending_capacity = self.edge_capacity = capacity = _FIRST_CAPACITY
         self.keys, self.values = zeros("q", capacity * self.width), zeros("d", capacity)
@@ -203,7 +215,15 @@ class StateGraph(Counters):
             KeyList(self.shape, packed_keys, objects),
             np.asarray(self.values)[order],
             np.asarray(self.distances)[order],
+            np.asarray(self.mover)[order] == NOBODY,
         )
+
+    @in_python
+    def take_root(self) -> None:
+        self.has_root = False
+        for root in islice(self._roots, 1):
+            self.root = self.state_buffer(1)  # How states become words is known only during a run.
+            self.root[0], self.has_root = root, True
 
     @in_python
     def grow(self) -> None:

@@ -1,30 +1,30 @@
 """The `Tablebase` that `tabulate` makes: looking states up, and saving them."""
 
+import pickle
 import sys
-from bisect import bisect_left, bisect_right
-from contextlib import suppress
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any, Generic, NamedTuple, Self
+from typing import Any, Generic, Self
 
-import numpy as np
-from numpy.typing import NDArray
-
+from gamesearch.algorithms.tabulate.answers import Answer, Answers
+from gamesearch.algorithms.tabulate.best_play import best_line, find
+from gamesearch.algorithms.tabulate.index import TablebaseIndex
+from gamesearch.algorithms.tabulate.listing import restorer_for, sample_of, unpacked, walk
+from gamesearch.algorithms.tabulate.roots import iterate
 from gamesearch.errors import GameError, GameSearchError
 from gamesearch.game import Game, Move, State, require_game
-from gamesearch.kernel.keys import hashable
 from gamesearch.kernel.rules import Rules
-from gamesearch.kernel.shape import Misfit
 from gamesearch.result import Result, Stats, lost_to_several, make_result
 from gamesearch.runtime.sides import has_several_opponents
-from gamesearch.score import MAX_PLY, PAYOFF_LIMIT, WIN, as_outcome, delayed, tidy
+from gamesearch.score import MAX_PLY
 from gamesearch.storage import file
-from gamesearch.storage.key_list import KeyList
 from gamesearch.storage.signature import recognise
 from gamesearch.table.guard import Guard
 from gamesearch.table.saved_guards import describe
 
 _NO_WORK = Stats()
+_FEW_ROOTS = 1000
 _KEY_ADVICE = " If `key` folds more than symmetries, give the game an `exact_key`."
 
 
@@ -73,85 +73,16 @@ def as_tabulated(game: Game[State, Move]) -> Game[State, Move]:
     return _ExactlyKeyed(game) if getattr(game, "exact_key", None) else game
 
 
-class Answer(NamedTuple):
-    row: int
-    outcome: float
-    distance: int
-    """The plies to that outcome, with the side that it favours hurrying; 0 for a draw."""
-
-    @property
-    def value(self) -> float:
-        return tidy(delayed(self.outcome, self.distance))
-
-
-@dataclass(frozen=True)
-class Answers:
-    """What best play leads to from each key, in as few bytes as the numbers need."""
-
-    keys: KeyList
-    outcomes: NDArray[np.float64]
-    """The outcomes that occur."""
-    choices: NDArray[Any]
-    """For each key, an index into `outcomes`."""
-    distances: NDArray[Any]
-
-    @classmethod
-    def of(cls, keys: KeyList, values: NDArray[np.float64], distances: NDArray[Any]) -> Self:
-        outcomes = np.unique(values)
-        return cls(keys, outcomes, _narrow(np.searchsorted(outcomes, values)), _narrow(distances))
-
-    @cached_property
-    def object_rows(self) -> dict[object, int]:
-        return {key: row for row, key in enumerate(self.keys.objects, self.keys.words.shape[1])}
-
-    def find(self, key: object) -> Answer | None:
-        row = self._packed_row(key)
-        if row is None and self.keys.objects:
-            row = self.object_rows.get(hashable(key))
-        if row is None:
-            return None
-        return Answer(row, self.outcomes.item(self.choices.item(row)), self.distances.item(row))
-
-    def _packed_row(self, key: object) -> int | None:
-        if self.keys.shape:
-            with suppress(Misfit):
-                low, high = 0, self.keys.words.shape[1]
-                for word, words in zip(self.keys.shape.pack(key), self.keys.words, strict=True):
-                    low = bisect_left(words.data, word, low, high)
-                    high = bisect_right(words.data, word, low, high)
-                return low if low < high else None
-        return None
-
-    def fields(self) -> dict[str, Any]:
-        sizes = {"choice_bytes": self.choices.itemsize, "distance_bytes": self.distances.itemsize}
-        return self.keys.fields() | sizes
-
-    def sections(self) -> file.Sections:
-        numbers = {"outcomes": self.outcomes, "choices": self.choices, "distances": self.distances}
-        return self.keys.sections() | numbers
-
-    @classmethod
-    def read(cls, saved: file.Reader) -> Self:
-        keys = KeyList.read(saved)
-        with saved.parsing("header"):
-            choice, distance = (saved.header[f"{name}_bytes"] for name in ("choice", "distance"))
-        outcomes = saved.section("outcomes", "<f8")
-        choices = saved.section("choices", f"<u{choice}", len(keys))
-        distances = saved.section("distances", f"<u{distance}", len(keys))
-        is_outcome = (abs(outcomes) == WIN) | (abs(outcomes) < PAYOFF_LIMIT)
-        if not is_outcome.all() or choices.max(initial=0) >= len(outcomes):
-            raise saved.damaged("it has an outcome that no game can have")
-        if distances.max(initial=0) > len(keys):
-            raise saved.damaged("it has a distance that is longer than the game")
-        return cls(keys, outcomes, choices, distances)
-
-
 class Tablebase(Generic[State, Move]):
     """The exact value of every state that `tabulate` reached. `tablebase[state]` is a `Result`."""
 
-    __iter__ = None  # It keeps keys, not states.
+    __reversed__ = None
+    _roots: Sequence[State] = ()
+    """The states to list the others from. A file does not keep them."""
 
-    def __init__(self, guard: Guard, answers: Answers, stats: Stats = _NO_WORK) -> None:
+    def __init__(
+        self, guard: Guard, answers: Answers, stats: Stats = _NO_WORK, roots: Sequence[State] = ()
+    ) -> None:
         """Use `tabulate` or `Tablebase.load` to get one."""
         self._game = guard.subject
         self._owner = guard
@@ -159,20 +90,33 @@ class Tablebase(Generic[State, Move]):
         self._rules: Rules[State, Move] = Rules(as_tabulated(self._game), keyed=True)
         self.stats = stats
         """The work that `tabulate` did."""
+        self._roots = roots
+        if len(roots) > _FEW_ROOTS and restorer_for(self._rules, sample_of(roots)):
+            self._roots = sample_of(roots)  # They are needed only as examples.
+        guard.look_up_ended()
+
+    def __getstate__(self) -> dict[str, Any]:
+        state = dict(vars(self))
+        state.pop("_index", None)
+        try:
+            pickle.dumps(self._roots)
+        except Exception:  # The keys can do without them.
+            del state["_roots"]
+        return state
 
     def __len__(self) -> int:
         """The number of states, counting those with one key as one."""
         return len(self._answers.keys)
 
     def __contains__(self, state: State) -> bool:
-        return self._answers.find(self._rules.key(state)) is not None
+        return find(self._rules, self._answers, state) is not None
 
     def __repr__(self) -> str:
         return f"<Tablebase of {type(self._game).__name__}: {len(self):,} states>"
 
     @property
     def nbytes(self) -> int:
-        """The memory that it takes, less what keys that are Python objects refer to."""
+        """The memory that it takes, less its roots, its index, and what its keys refer to."""
         answers, objects = self._answers, self._answers.keys.objects
         arrays = answers.keys.words, answers.outcomes, answers.choices, answers.distances
         held = (objects, answers.object_rows, *objects) if objects else ()
@@ -184,35 +128,57 @@ class Tablebase(Generic[State, Move]):
 
     def __getitem__(self, state: State) -> Result[Move]:
         """Best play from `state`. A drawn line ends early where a state comes again."""
-        answer, start = self._answer(state), state
-        value = answer.value
-        line: list[Move] = []
-        seen = set()
-        while self._rules.outcome(state) is None and answer.row not in seen:
-            if value == 0 and len(line) == MAX_PLY:
-                break
-            seen.add(answer.row)
-            move, state, answer = self._best(state, answer)
-            line.append(move)
-        result = make_result(tuple(line), value, Stats(nodes=1, table_hits=1), proven=True)
-        if result.winner == 1 and has_several_opponents(self._rules, start):
+        answer = self._answer(state)
+        line, dead_end = best_line(self._rules, self._answers, state, answer, MAX_PLY)
+        if dead_end:
+            raise _disagreement(*dead_end)
+        result = make_result(tuple(line), answer.value, Stats(nodes=1, table_hits=1), proven=True)
+        if result.winner == 1 and has_several_opponents(self._rules, state):
             result = lost_to_several(result)
         self._owner.look_up_ended()
         return result
 
-    def _find(self, state: State) -> Answer | None:
-        answer = self._answers.find(self._rules.key(state))
-        # A finished state speaks for itself, as it may share its key with others.
-        outcome = None if answer is None else self._rules.outcome(state)
-        return answer if outcome is None else Answer(-1, as_outcome(float(outcome)), 0)
+    def __iter__(self) -> Iterator[State]:
+        """One state for each key, in no particular order.
 
-    def _answer(self, state: State) -> Answer:
+        Unless each state is its own key, this plays through the game again, in Python.
+        """
+        self._require_unchanged()
+        roots = self._roots or [self._game.initial()]
+        restore = restorer_for(self._rules, roots)
+        self._owner.look_up_ended()
+        return map(restore, unpacked(self._answers.keys)) if restore else self._walk(roots)
+
+    def _walk(self, roots: Sequence[State]) -> Iterator[State]:
+        count = 0
+        for state in walk(self._rules, self._answers, roots):
+            count += 1
+            self._owner.look_up_ended()
+            yield state
+            self._require_unchanged()
+        if count < len(self):
+            start, advice = "`initial()`", "Load it with the `roots=` that it was tabulated from."
+            if self._roots:
+                start, advice = "its roots", "Some are missing, or have been changed in place."
+            raise MissingStateError(
+                f"The tablebase cannot list its states: it keeps only their keys, and play from "
+                f"{start} reaches {count:,} of the {len(self):,}. {advice}"
+            )
+
+    @cached_property
+    def _index(self) -> TablebaseIndex:
+        return TablebaseIndex(self._answers)
+
+    def _require_unchanged(self) -> None:
         if changed := self._owner.changes_to_rules():
             raise MissingStateError(
                 f"The game has changed since it was tabulated, in {changed}. "
                 "Change it back, or call `tabulate` again."
             )
-        answer = self._find(state)
+
+    def _answer(self, state: State) -> Answer:
+        self._require_unchanged()
+        answer = find(self._rules, self._answers, state)
         if answer is None:
             has_key = hasattr(self._game, "key") and not hasattr(self._game, "exact_key")
             raise MissingStateError(
@@ -221,22 +187,6 @@ class Tablebase(Generic[State, Move]):
             )
         return answer
 
-    def _best(self, state: State, answer: Answer) -> tuple[Move, State, Answer]:
-        """The first move that keeps the outcome and brings it one ply nearer."""
-        nearer = None
-        for move in self._rules.moves(state):
-            after = self._rules.play(state, move)
-            found = self._find(after)
-            if found and found.outcome == answer.outcome:
-                if answer.outcome == 0 or found.distance == answer.distance - 1:
-                    return move, after, found
-                # A key may fold states that reach the same payoff in different times.
-                if nearer is None or found.distance < nearer[2].distance:
-                    nearer = move, after, found
-        if nearer is None:
-            raise _disagreement(state)
-        return nearer
-
     def save(self, path: file.Path) -> None:
         """Write it to a file. If that fails, an older file at `path` stays as it was."""
         game, _ = describe(self._owner, self._rules.game)
@@ -244,13 +194,20 @@ class Tablebase(Generic[State, Move]):
         file.write(path, "tablebase", fields, self._answers.sections())
 
     @classmethod
-    def load(cls, path: file.Path, game: Game[State, Move]) -> Self:
-        """The tablebase in a file. One that is damaged or not `game`'s raises `FormatError`."""
+    def load(
+        cls, path: file.Path, game: Game[State, Move], *, roots: Iterable[State] | None = None
+    ) -> Self:
+        """The tablebase in a file. One that is damaged or not `game`'s raises `FormatError`.
+
+        A file has only keys. To iterate over it when they are not the states themselves, give the
+        `roots` that it was tabulated from, unless that was `initial()`.
+        """
+        kept = () if roots is None else list(iterate(roots))
         guard = Guard("game", game)
         with file.read(path, "tablebase") as saved:
             recognise(saved, game, as_tabulated(game))
             guard.search_ended()
-            return cls(guard, Answers.read(saved))
+            return cls(guard, Answers.read(saved), roots=kept)
 
 
 def _disagreement(state: object) -> GameError:
@@ -260,5 +217,6 @@ def _disagreement(state: object) -> GameError:
     )
 
 
-def _narrow(numbers: NDArray[Any]) -> NDArray[Any]:
-    return numbers.astype(np.min_scalar_type(int(numbers.max())))
+def parts_of(tablebase: Tablebase[Any, Any]) -> tuple[Guard, Answers, TablebaseIndex]:
+    """What a search works with."""
+    return tablebase._owner, tablebase._answers, tablebase._index

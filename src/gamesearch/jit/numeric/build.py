@@ -93,6 +93,8 @@ class KernelFunctions(Functions):
     ) -> Value:
         if function is native.key_at:
             return load_key(code, self.shapes.key, *given)
+        if function is native.exact_key_at:
+            return load_key(code, self.shapes.exact_key, *given)
         if function in PRIMITIVES:
             return PRIMITIVES[function](code, *given)
         names, hints = function.__code__.co_varnames, function.__annotations__

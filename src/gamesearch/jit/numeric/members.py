@@ -37,7 +37,7 @@ from gamesearch.jit.numeric.exact.forms import (
 from gamesearch.jit.numeric.exact.functions import Compiled, Functions, give_back
 from gamesearch.jit.numeric.reads import UNSTEADY, Read, ReadLog
 from gamesearch.jit.numeric.screen import located, refuse_opcodes
-from gamesearch.jit.numeric.units import MOVE_LISTS, REQUIRED, SCALARS, Unit, answer_of
+from gamesearch.jit.numeric.units import KEYS, MOVE_LISTS, REQUIRED, SCALARS, Unit, answer_of
 from gamesearch.jit.readers import ABSENT
 from gamesearch.jit.shapes import MAX_WIDTH, GameShapes, is_tuple_class
 from gamesearch.kernel.shape import Fields, Shape
@@ -207,8 +207,8 @@ class UnitCompiler:
         value = objects.call(code, self._functions.root(code, place), arguments, {})
         if name in MOVE_LISTS:
             return sequences.start(code, value)
-        if name in ("play", "key"):
-            role = "state" if name == "play" else "key"
+        if name in ("play", *KEYS):
+            role = "state" if name == "play" else name
             return _exactly(code, value, getattr(self._shapes, role), role)
         if name == "to_move":
             return code.by_option(value, lambda player: integer(numbers.whole(code, player)))
@@ -249,7 +249,7 @@ def _exactly(code: Code, value: Value, shape: Shape, role: str) -> Value:
     value, wanted = numbers.checked(code, code.at_run_time(value)), form_of(shape)
     form = value.form
     if isinstance(shape, Fields) and isinstance(form, Tuple):
-        if len(form.items) == len(shape.items) and (form.kind is shape.kind or role == "key"):
+        if len(form.items) == len(shape.items) and (form.kind is shape.kind or role in KEYS):
             pairs = zip(value.items, shape.items, strict=True)
             return bundle([_exactly(code, *pair, role) for pair in pairs], shape.kind)
     elif form == wanted:

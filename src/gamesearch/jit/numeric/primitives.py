@@ -28,6 +28,7 @@ from gamesearch.kernel import move_references, primitives
 from gamesearch.kernel.primitives import GOLDEN, multipliers
 from gamesearch.kernel.record import Floats, Ints
 from gamesearch.kernel.shape import Shape
+from gamesearch.kernel.tablebase_view import TablebaseView
 
 _Emit = TypeVar("_Emit", bound=Callable[..., Value])
 
@@ -106,6 +107,11 @@ def _pack_key(code: Code, record: Value, key: Value) -> Value:
 @_compiles(primitives.number_move)
 def _number_move(code: Code, record: Value, move: Value) -> Value:
     return _hash_words(code, move)
+
+
+@_compiles(primitives.row_in)
+def _row_in(code: Code, view: Value, key: Value) -> Value:
+    return code.functions.call(code, TablebaseView.row_of, [view, _pack_key(code, view, key)])
 
 
 @_compiles(primitives.sort_places)
@@ -212,6 +218,6 @@ def _float_at(code: Code, address: Value) -> Value:
 
 
 def load_key(code: Code, shape: Shape, address: Value) -> Value:
-    """`native.key_at`, which alone needs to know a shape."""
+    """`native.key_at` and `native.exact_key_at`, which alone need to know a shape."""
     place = code.builder.inttoptr(_word(code, address), ADDRESS)
     return code.load(form_of(shape), place)

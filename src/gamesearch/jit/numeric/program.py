@@ -32,7 +32,8 @@ def program_for(rules: Rules[Any, Any], state: object) -> "Program | None":
     shape = shape_of(state)
     if shape is None or not fits(shape, state):
         return None
-    key = id(rules.game), identity(rules.evaluate), rules.estimating, rules.keyed, shape
+    needs = rules.estimating, rules.keyed, rules.has_tablebase
+    key = id(rules.game), identity(rules.evaluate), needs, shape
     former = _programs.get(key)
     if former and former.serves(rules) and fits(former.shapes.state, state):
         return former

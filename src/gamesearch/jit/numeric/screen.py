@@ -33,7 +33,7 @@ class Located(Unsuitable):
 def screen(rules: Rules[Any, Any]) -> None:
     """Look at the members that every search with these rules calls."""
     members: tuple[Any, ...] = (rules.to_move, rules.moves, rules.play, rules.outcome)
-    for member in (*members, rules.evaluate, rules.key):
+    for member in (*members, rules.evaluate, rules.key, rules.exact_key):
         function = getattr(member, "__func__", member)
         if isinstance(function, FunctionType):
             refuse_opcodes(function)

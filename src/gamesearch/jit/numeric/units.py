@@ -2,7 +2,7 @@
 
 Numbers are folded until one is seen to change. The members that read it are then compiled once
 more, to load their numbers at run time. There are three compilation units: the rules proper,
-`evaluate` and `key`. So new weights in an evaluator leave the board's size folded, and all
+`evaluate` and the keys. So new weights in an evaluator leave the board's size folded, and all
 searchers share the rules proper.
 """
 
@@ -37,12 +37,9 @@ from gamesearch.jit.shapes import GameShapes, classes_in
 from gamesearch.kernel.rules import MEMBERS, Rules
 from gamesearch.kernel.threads import MEGABYTE
 
-UNITS = (
-    tuple(name for name in MEMBERS if name not in ("evaluate", "key")),
-    ("evaluate",),
-    ("key",),
-)
-REQUIRED = {"to_move", "moves", "play", "outcome", "evaluate", "key"}
+KEYS = ("key", "exact_key")
+UNITS = (tuple(name for name in MEMBERS if name not in ("evaluate", *KEYS)), ("evaluate",), KEYS)
+REQUIRED = {"to_move", "moves", "play", "outcome", "evaluate", *KEYS}
 """If one of these is refused, no search with these rules can take the route."""
 MOVE_LISTS = ("moves", "candidates", "noisy_moves", "chances")
 SCALARS = (WORD, DOUBLE, BIT, ADDRESS)
@@ -86,6 +83,7 @@ def answer_of(name: str, shapes: GameShapes) -> Form:
         "to_move": INT,
         "play": form_of(shapes.state),
         "key": form_of(shapes.key),
+        "exact_key": form_of(shapes.exact_key),
         "bounds": Tuple((FLOAT, FLOAT)),
         "outcome": Tuple((BOOL, FLOAT)),
         "chances": Tuple((move, FLOAT)),
@@ -127,7 +125,7 @@ class Versions:
         used = [
             shapes.state,
             *[shapes.move] * ("play" in names),
-            *[shapes.key] * ("key" in names),
+            *[shapes.key, shapes.exact_key] * ("key" in names),
         ]
         classes = classes_in(*used)
         self._roots = (*members, *classes)

@@ -21,6 +21,7 @@ from gamesearch.kernel.keys import KeyNumbers, packed
 from gamesearch.kernel.primitives import as_float, clock, number_move
 from gamesearch.kernel.rules import Rules
 from gamesearch.kernel.shape import Shape
+from gamesearch.kernel.tablebase_view import NO_ROW, IndexedKeys
 
 # The members that give a list of moves.
 ROWS = ("moves", "candidates", "noisy_moves")
@@ -44,6 +45,7 @@ class Fallback:
         self.thread, self.rules = thread, rules
         self.keys: Keys
         self.history: Any = None
+        self.tablebase: IndexedKeys | None = None
         self.deferred: dict[int, BaseException] = {}
         """By the address of a row of moves, the error that its generator ended with."""
         self.seconds = 0.0
@@ -128,6 +130,8 @@ class Fallback:
         self._write_back(encoder, changed, question, failure)
         if question == "key":
             return self._key(answer, encoder)
+        if question == "exact_key":
+            return 2 * (self.tablebase.row_of(answer) if self.tablebase else NO_ROW) + 1
         if question in (*ROWS, "play", "chances"):
             thread.context.may_reorder = True  # Python may have shuffled.
             word = self._encoded([*answer, None] if error else answer, encoder)

@@ -71,7 +71,9 @@ _games: LruCache[object, CompiledGame] = LruCache(64 * MEGABYTE)
 def game_for(rules: Rules[Any, Any], state: object) -> CompiledGame:
     """The compiled game for these rules: from the cache, or else a new one."""
     evaluate = rules.evaluate if rules.estimating else None
-    whole = Rules(rules.game, evaluate, estimating=True, keyed=True)
+    whole = Rules(
+        rules.game, evaluate, estimating=True, keyed=True, has_tablebase=rules.has_tablebase
+    )
     key = tuple(identity(getattr(whole, name)) for name in MEMBERS)
     with RECURSION.room():  # A state may keep a long chain of the states before it.
         game = _games.get(key)

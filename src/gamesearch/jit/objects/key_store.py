@@ -1,5 +1,6 @@
-"""A table's serial numbers while compiled code gives them out. See `runtime/stores.py`."""
+"""Keys that are objects, in compiled form: a table's and a tablebase's. See `runtime/stores.py`."""
 
+import threading
 from collections.abc import Callable, Hashable
 from typing import Any, TypeVar
 
@@ -11,10 +12,40 @@ from gamesearch.jit.objects.runtime import layout, stores
 from gamesearch.jit.objects.thread_state import Store
 from gamesearch.kernel.keys import ArrayKey, KeyNumbers
 from gamesearch.kernel.shape import Block, Fields, Number, Shape
+from gamesearch.kernel.tablebase_view import IndexedKeys
 
 _Answer = TypeVar("_Answer")
 
 _ADOPTED_BYTES = 1 << 34
+_MOST_COPIES = 4
+_encoding = threading.Lock()
+
+
+class NumberedKeys:
+    """A compiled dict from keys to bare numbers. It keeps alive all that it refers to."""
+
+    def __init__(self, program: Program, numbered: dict[Hashable, int]) -> None:
+        self._program, self._region = program, Region(_ADOPTED_BYTES)
+        self._kept: dict[int, Any] = {}
+        cursor = fields_of(layout.Store)
+        cursor.top = self._region.start
+        encoder = Encoder(program, self._region, cursor, self._kept)
+        table = fields_of(layout.Dict, encoder.encode(dict.fromkeys(map(_compiled_form, numbered))))
+        words_at(table.entries, 3 * table.used)[2::3] = list(numbered.values())
+        self.address, self.has_uninterned_text = table.address, encoder.has_uninterned_text
+
+
+def compiled_rows(program: Program, index: IndexedKeys) -> NumberedKeys | None:
+    """A tablebase's keys that do not pack. One copy serves all programs of a translation."""
+    if not index.object_rows:
+        return None
+    forms = index.compiled_forms
+    with _encoding:
+        rows = forms.pop(program.translation, None) or NumberedKeys(program, index.object_rows)
+        forms[program.translation] = rows
+        if len(forms) > _MOST_COPIES:
+            del forms[next(iter(forms))]
+    return rows
 
 
 class KeyStore(Store):
@@ -27,7 +58,6 @@ class KeyStore(Store):
         self._older_chunks: list[Region] = []
         self._context = fields_of(layout.Context)
         self._lock = self.fields.word("lock")
-        self._kept: dict[int, Any] = {}
         numbers.reclaim()
         self.fields.older = self._adopted(numbers.older, self._older_chunks)
         self.fields.recent = self._adopted(numbers.recent, self.chunks)
@@ -35,16 +65,11 @@ class KeyStore(Store):
         Store.add_room(self)
         numbers.hand_over(self)
 
-    def _adopted(self, numbered: dict[Hashable, int], chunks: list[Region]) -> int:
+    def _adopted(self, numbered: dict[Hashable, int], chunks: list[Any]) -> int:
         if not numbered:
             return 0
-        chunks.append(region := Region(_ADOPTED_BYTES))
-        cursor = fields_of(layout.Store)
-        cursor.top = region.start
-        encoder = Encoder(self.program, region, cursor, self._kept)
-        table = fields_of(layout.Dict, encoder.encode(dict.fromkeys(map(_compiled_form, numbered))))
-        words_at(table.entries, 3 * table.used)[2::3] = list(numbered.values())
-        return table.address
+        chunks.append(adopted := NumberedKeys(self.program, numbered))
+        return adopted.address
 
     def _locked(self, work: Callable[..., _Answer], *arguments: Any) -> _Answer:
         """Ctrl-C must not leave the lock held, so no Python code runs before it is released."""

@@ -29,6 +29,7 @@ _ENTRIES = {
     "outcome": entries.ask_outcome,
     "play": entries.ask_play,
     "key": entries.ask_key,
+    "exact_key": entries.ask_exact_key,
     "priority": entries.ask_priority,
     "bounds": entries.ask_bounds,
     "chances": entries.ask_chances,

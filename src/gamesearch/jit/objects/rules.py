@@ -3,22 +3,25 @@
 from collections.abc import Iterator
 from typing import Any
 
-from gamesearch.jit.native import call_address, float_at, key_at, word_at
+from gamesearch.jit.native import call_address, exact_key_at, float_at, key_at, word_at
 from gamesearch.jit.objects.fallback import Fallback
 from gamesearch.jit.objects.runtime import layout
+from gamesearch.jit.objects.runtime.stores import PACKED
 from gamesearch.kernel.move_references import NO_HASH
 from gamesearch.kernel.primitives import Words
 from gamesearch.kernel.record import Floats, Ints, Record, in_python
 from gamesearch.kernel.rules import MEMBERS
+from gamesearch.kernel.tablebase_view import TablebaseView
 
 QUESTIONS = (*MEMBERS, "number_move", "hash_move")
 OUTCOME, TO_MOVE, MOVES, PLAY, KEY, EVALUATE = map(QUESTIONS.index, MEMBERS[:6])
-PRIORITY, CANDIDATES, BOUNDS, NOISY_MOVES, CHANCES, NUMBER_MOVE, HASH_MOVE = range(6, 13)
+PRIORITY, CANDIDATES, BOUNDS, NOISY_MOVES, CHANCES, EXACT_KEY, NUMBER_MOVE, HASH_MOVE = range(6, 14)
 
 _TOP, _PIN, _FIRST, _SECOND, _KEY_WORDS, _MAY_REORDER = (
     layout.Context.FIELDS[name][0]
     for name in ("top", "pin", "first_number", "second_number", "key_words", "may_reorder")
 )
+_EXACT_WORDS = layout.Context.FIELDS["exact_words"][0]
 _LENGTH, _AT = (8 * layout.Tuple.FIELDS[name][0] for name in ("length", "at"))
 _NONE = layout.NONE
 
@@ -38,7 +41,7 @@ class ObjectRules(Record):
     has_bounds: bool
     has_noisy_moves: bool
 
-    keyed = False
+    keyed = has_tablebase = False
     fallback: Fallback
 
     def ask(self, question: int, first: int, second: int) -> int:
@@ -93,6 +96,15 @@ class ObjectRules(Record):
         self.ask(KEY, state, 0)
         return key_at(self.context[_KEY_WORDS])
 
+    def exact_key(self, state: int) -> int:
+        """What `stores.find_exact_key` says of the key, for `row_in` to finish with."""
+        return self.ask(EXACT_KEY, state, 0) >> 1
+
+    def row_in(self, tablebase: TablebaseView, found: int) -> int:
+        if found == PACKED:
+            return tablebase.row_of(exact_key_at(self.context[_EXACT_WORDS]))
+        return found
+
     def evaluate(self, state: int) -> float:
         return self.number(EVALUATE, state, 0) if self.estimating else 0.0
 
@@ -138,3 +150,18 @@ class ObjectRules(Record):
 
 class KeyedObjectRules(ObjectRules):
     keyed = True
+
+
+class TablebaseObjectRules(ObjectRules):
+    has_tablebase = True
+
+
+class KeyedTablebaseObjectRules(KeyedObjectRules):
+    has_tablebase = True
+
+
+KINDS = {
+    (kind.keyed, kind.has_tablebase): kind
+    for kind in (ObjectRules, KeyedObjectRules, TablebaseObjectRules, KeyedTablebaseObjectRules)
+}
+"""These two flags are constants in a kernel, so that a search does not pay for what it lacks."""

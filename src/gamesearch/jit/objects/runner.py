@@ -19,8 +19,8 @@ from gamesearch.jit.objects import refusals
 from gamesearch.jit.objects.decoding import NoPythonForm
 from gamesearch.jit.objects.fallback import Fallback
 from gamesearch.jit.objects.game import CompiledGame
-from gamesearch.jit.objects.key_store import compiled_shape
-from gamesearch.jit.objects.rules import QUESTIONS, KeyedObjectRules, ObjectRules
+from gamesearch.jit.objects.key_store import NumberedKeys, compiled_rows, compiled_shape
+from gamesearch.jit.objects.rules import KINDS, QUESTIONS, ObjectRules
 from gamesearch.jit.objects.thread_state import ThreadState
 from gamesearch.jit.shapes import GameShapes
 from gamesearch.jit.structs import new_struct
@@ -61,8 +61,9 @@ class ObjectRunner:
     def __init__(self, game: CompiledGame, rules: Rules[Any, Any], state: object) -> None:
         self._game, self._rules, self._state = game, rules, state
         self._program = game.program
-        self._kind = KeyedObjectRules if rules.keyed else ObjectRules
+        self._kind = KINDS[rules.keyed, rules.has_tablebase]
         self._threads: dict[int, Any] = {}
+        self._exact_rows: NumberedKeys | None = None
         self._seconds, self._has_warned = 0.0, False
 
     def hash_move(self, move: Any) -> int:
@@ -97,8 +98,9 @@ class ObjectRunner:
     def _members(self, names: frozenset[str]) -> frozenset[str]:
         """The members among `names` that this search really calls."""
         rules = self._rules
-        is_used = rules.estimating, rules.keyed, rules.has_noisy_moves
-        return names.difference(compress(("evaluate", "key", "noisy_moves"), map(not_, is_used)))
+        is_used = rules.estimating, rules.keyed, rules.has_noisy_moves, rules.has_tablebase
+        optional = "evaluate", "key", "noisy_moves", "exact_key"
+        return names.difference(compress(optional, map(not_, is_used)))
 
     def _rules_for(self, record: Any) -> Any:
         """The `ObjectRules` for the thread that searches with this record."""
@@ -114,11 +116,16 @@ class ObjectRunner:
         game.fallback = Fallback(thread, self._game.rules)
         game.fallback.keys = _keys_of(record)
         game.fallback.history = getattr(record, "history", None)
+        if self._rules.has_tablebase:
+            game.fallback.tablebase = record.tablebase.index
+            self._exact_rows = compiled_rows(self._program, record.tablebase.index)
         return game
 
     def _kernel(self, kernel: Kernel, record: Any) -> CompiledKernel:
         width = width_of(_keys_of(record).shape) if self._rules.keyed else 1
-        return _kernels(self._kind, width).get(kernel, record._kind)
+        return _kernels(self._kind, width, width_of(self._rules.exact_shape)).get(
+            kernel, record._kind
+        )
 
     def _run(self, kernel: Kernel, record: Any, *arguments: Any) -> Any:
         game = self._threads[id(record)]
@@ -128,6 +135,12 @@ class ObjectRunner:
         if game.keyed:  # A table may have been cleared or reshaped since the last call.
             shape = fallback.keys.shape
             thread.use_keys(compiled_shape(shape), width_of(shape))
+        if game.has_tablebase:
+            shape, rows = self._rules.exact_shape, self._exact_rows
+            thread.use_exact_keys(
+                compiled_shape(shape), width_of(shape), rows.address if rows else 0
+            )
+            thread.context.made_text |= bool(rows and rows.has_uninterned_text)
         started = clock()
         try:
             with RECURSION.room():
@@ -153,8 +166,9 @@ def _keys_of(record: Any) -> Any:
 
 
 @cache
-def _kernels(kind: type[ObjectRules], key_width: int) -> Kernels:
-    return Kernels(kind, GameShapes(INT, INT, Fields((INT,) * key_width)))
+def _kernels(kind: type[ObjectRules], key_width: int, exact_width: int) -> Kernels:
+    keys = Fields((INT,) * key_width), Fields((INT,) * exact_width)
+    return Kernels(kind, GameShapes(INT, INT, *keys))
 
 
 @cache

@@ -63,6 +63,7 @@ class ThreadState:
         context.none_hash, (context.secret0, context.secret1) = hash(None), _SECRETS
         context.text_hashes = ctypes.addressof(self._text_hashes)
         context.key_shape, context.empty_row = layout.NONE, program.empty_row
+        context.exact_shape = layout.NONE
         context.moves, context.memos = self.moves.fields.address, self.memos.fields.address
         numbers_at = context.address + 8 * layout.Context.FIELDS["first_number"][0]
         self.numbers = (ctypes.c_double * 2).from_address(numbers_at)
@@ -113,6 +114,12 @@ class ThreadState:
         context = self.context
         context.key_shape, context.key_width, context.keys = self.encode(shape), width, 0
         context.key_words = self.encoder().reserve(width)
+
+    def use_exact_keys(self, shape: object, width: int, rows: int) -> None:
+        """As `use_keys`, for a tablebase. `rows` is the dict of the keys that do not pack, or 0."""
+        context = self.context
+        context.exact_shape, context.exact_width = self.encode(shape), width
+        context.exact_words, context.exact_rows = self.encoder().reserve(width), rows
 
     def encoder(self) -> Encoder:
         return Encoder(self.program, self.arena, self.context, self.kept)

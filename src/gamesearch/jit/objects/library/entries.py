@@ -87,6 +87,13 @@ def ask_key(rule: Value, state: Value, _: Value) -> Value:
     return ANSWERED
 
 
+def ask_exact_key(rule: Value, state: Value, _: Value) -> Value:
+    memory.begin_call()
+    row = stores.find_exact_key(rule(state))
+    memory.end_call_and_free()
+    return row
+
+
 def ask_function(rule: Value, arguments: Value, _: Value) -> Value:
     """Call any function. The compiler's tests use this."""
     memory.begin_call()

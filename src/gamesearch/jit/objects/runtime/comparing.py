@@ -20,6 +20,7 @@ from gamesearch.jit.objects.runtime import (
 )
 from gamesearch.jit.objects.runtime.layout import (
     BYTES,
+    CLASS,
     DICT,
     EQ,
     FALSE,
@@ -309,8 +310,10 @@ def built_in(relation: int, first: Value, second: Value) -> Value:
             raise GiveUp(UNSUPPORTED, first)
     if not is_equality:
         raise GiveUp(UNSUPPORTED, first)
-    is_same = first is second or (
-        kind == other_kind == INSTANCE and sameness.have_one_identity(first, second)
+    is_same = (
+        first is second
+        or (kind == other_kind == INSTANCE and sameness.have_one_identity(first, second))
+        or (kind == other_kind == CLASS and sameness.have_one_origin(first, second))
     )
     return is_same == (relation == EQ)
 

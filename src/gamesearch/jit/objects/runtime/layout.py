@@ -324,3 +324,9 @@ class Context(Struct):
     keys: Store
     moves: Store
     memos: Store
+
+    exact_shape: Value
+    """This and the next fields are for the keys of a tablebase."""
+    exact_width: int
+    exact_words: Words
+    exact_rows: Dict

@@ -14,6 +14,7 @@ from gamesearch.jit.objects.runtime.layout import (
     SCALAR,
     TEXT,
     TUPLE,
+    Class,
     Instance,
     Object,
     Tuple,
@@ -42,6 +43,12 @@ _DEEPEST = 200
 def have_one_identity(first: Instance, second: Instance) -> bool:
     """Whether two instances are copies of one object, as a key in a table may be."""
     return first.identity == second.identity != 0
+
+
+@inline
+def have_one_origin(first: Class, second: Class) -> bool:
+    """Whether two records are of one class. A tablebase's keys may have another program's."""
+    return first.origin == second.origin
 
 
 @inline

@@ -59,9 +59,11 @@ from gamesearch.jit.objects.runtime.values import (
     special,
 )
 from gamesearch.kernel.primitives import GOLDEN
+from gamesearch.kernel.tablebase_view import NO_ROW
 
 SERIALS_START, SERIALS_STOP = 0x6B3D_A91C << 32, 0x6B3D_AA1C << 32
 ARRAY_MARK = sys.intern("<array>")
+PACKED = -2
 MOST_MOVE_NUMBERS = 1 << 16
 MEMO_BYTES = 1 << 28
 INT_SHAPE, FLOAT_SHAPE, BOOL_SHAPE = range(3)
@@ -207,6 +209,20 @@ def write_key(key: Value) -> None:
                 return
     machine("clear", context.key_words, 8 * context.key_width)
     context.key_words[0] = _serial_of(key)
+
+
+def find_exact_key(key: Value) -> int:
+    """The key's row in the tablebase, or `NO_ROW`; or `PACKED`, with its words in the context."""
+    if context.exact_shape is not None:
+        words = sequences.new_list(0, context.exact_width)
+        if _pack(context.exact_shape, key, words):
+            memory.copy_words(context.exact_words, words.at, words.length)
+            return PACKED
+    if context.exact_rows is MISSING:
+        return NO_ROW
+    key = _hashable(key)
+    entry = dicts.entry_of(context.exact_rows, key, hashing.hash_of(key))
+    return NO_ROW if entry is MISSING else raw(entry[2])
 
 
 def recall(key: Value) -> Value:
