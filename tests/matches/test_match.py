@@ -180,7 +180,7 @@ def test_a_match_with_no_seed_can_be_repeated_even_with_the_random_module():
 
 def test_it_reports_nodes_and_leaves_compiling_out_of_the_time(monkeypatch):
     compiles = []
-    monkeypatch.setattr("gamesearch.matches.referee.compile_clock", lambda: sum(compiles))
+    monkeypatch.setattr("gamesearch.matches.clocks.compile_clock", lambda: sum(compiles))
 
     def searcher(game, state):
         result = gs.minimax(game, state, depth=1, jit=False)

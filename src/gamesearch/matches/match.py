@@ -4,7 +4,7 @@ import os
 import secrets
 import warnings
 from bisect import insort
-from collections.abc import Callable, Generator, Iterator
+from collections.abc import Callable, Generator, Iterable, Iterator
 from concurrent.futures import Executor
 from contextlib import ExitStack, closing
 from itertools import islice
@@ -15,15 +15,17 @@ from typing import Any, TextIO
 from gamesearch import options
 from gamesearch.errors import OptionError
 from gamesearch.game import Game, Move, State, require_game
-from gamesearch.kernel.primitives import clock
+from gamesearch.kernel.primitives import clock as wall_clock
 from gamesearch.matches.openings import Opening, openings
 from gamesearch.matches.records import GameRecord, MatchResult
 from gamesearch.matches.referee import MatchError, Referee, shared_generators_restored
-from gamesearch.players.basic import Player, SearchPlayer
+from gamesearch.players.basic import Player, SearchPlayer, own_clock
+from gamesearch.players.history import History
 from gamesearch.players.searcher import is_library_searcher
 from gamesearch.runtime.executors import Dispatcher, require_executor
 from gamesearch.runtime.limits import Limits
 from gamesearch.runtime.shipping import Failure, Payload
+from gamesearch.runtime.time_control import Clock
 
 __all__ = ["GameRecord", "MatchError", "MatchResult", "match"]
 
@@ -43,6 +45,8 @@ def match(
     games: int = 100,
     seed: int | None = None,
     state: State | None = None,
+    history: Iterable[State] | None = None,
+    clock: Clock | None = None,
     opening: int | None = None,
     max_plies: int = 1000,
     names: tuple[str, str] | None = None,
@@ -57,9 +61,12 @@ def match(
     that reaches `max_plies` is a draw. Each finished game is added to the file `record` as a line
     of JSON, and then `progress` is called with the result so far.
 
+    `clock` is each player's time for a game, unless it is a `SearchPlayer` that was made with its
+    own. A player who oversteps it loses. `history` has the states before `state`, oldest first.
+
     Any exception that ends the match, even `KeyboardInterrupt`, has the finished games as `result`.
     """
-    referee = _referee(game, (a, b), state, names, seed, max_plies)
+    referee = _referee(game, (a, b), state, history, clock, names, seed, max_plies)
     games = options.whole_number("games", games, 1)
     opening = None if opening is None else options.whole_number("opening", opening, 0)
     Limits(stop=stop, progress=progress)  # This checks the two arguments.
@@ -106,13 +113,16 @@ def _referee(
     game: Game[State, Move],
     players: tuple[Any, Any],
     state: State | None,
+    history: Iterable[State] | None,
+    clock: Clock | None,
     names: tuple[str, str] | None,
     seed: int | None,
     max_plies: int,
 ) -> Referee[State, Move]:
     require_game(game)
     start = game.initial() if state is None else state
-    if game.outcome(start) is not None:
+    past = History(game, start, () if history is None else history)
+    if past.is_over:
         raise OptionError(f"A match cannot start in the state {start!r}: the game is over.")
     a, b = (_checked_player(*each) for each in zip("ab", players, strict=True))
     if names is None:
@@ -121,7 +131,11 @@ def _referee(
         raise OptionError(f"names must be a pair of strings, not {names!r}")
     seed = secrets.randbits(32) if seed is None else options.whole_number("seed", seed, 0)
     max_plies = options.whole_number("max_plies", max_plies, 1)
-    return Referee(game, start, (a, b), (names[0], names[1]), seed, max_plies)
+    if not isinstance(clock, Clock | None):
+        raise OptionError(f"clock must be a gamesearch.Clock, not {clock!r}")
+    controls = own_clock(a) or clock, own_clock(b) or clock
+    names = names[0], names[1]
+    return Referee(game, start, (a, b), names, seed, max_plies, past.earlier, controls)
 
 
 def _checked_player(role: str, player: Any) -> Any:
@@ -152,7 +166,8 @@ def _opened(record: Any, stack: ExitStack) -> TextIO | None:
 
 def _fixtures(referee: Referee[Any, Any], games: int, plies: int | None) -> Iterator[Fixture]:
     random = Random(f"{referee.seed} openings")
-    source = openings(referee.game, referee.start, plies, (games + 1) // 2, random)
+    start = History(referee.game, referee.start, referee.earlier)
+    source = openings(start, plies, (games + 1) // 2, random)
     for first in range(1, games + 1, 2):
         try:
             opening = next(source)
@@ -204,11 +219,11 @@ def _play_batch(
     payload: Payload[Referee[Any, Any]], fixtures: list[Fixture]
 ) -> tuple[list[GameRecord], float, tuple[Failure, Failure] | None]:
     """A worker's job: the games that it finished, its time, and any error with its cause."""
-    records, failure, started = [], None, clock()
+    records, failure, started = [], None, wall_clock()
     try:
         with shared_generators_restored():
             for record in _play_here(payload.contents, iter(fixtures), payload.called_off.is_set):
                 records.append(record)
     except MatchError as error:
         failure = Failure(type(error)(*error.args)), Failure(error.__cause__ or error)
-    return records, max(clock() - started, 1e-6), failure
+    return records, max(wall_clock() - started, 1e-6), failure

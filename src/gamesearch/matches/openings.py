@@ -11,6 +11,7 @@ from gamesearch.algorithms.alphabeta import alphabeta
 from gamesearch.errors import GameError, LimitError
 from gamesearch.game import CHANCE, Game, Move, State, index_of, legal_moves
 from gamesearch.kernel.move_references import hash_move, reference
+from gamesearch.players.history import History
 from gamesearch.result import Result, winning_side
 from gamesearch.runtime.job import supervised
 from gamesearch.runtime.limits import Limits, Stopped
@@ -29,9 +30,10 @@ _TINY_NODES = 20_000
 
 
 def openings(
-    game: Game[State, Move], start: State, plies: int | None, wanted: int, random: Random
+    history: History[State, Move], plies: int | None, wanted: int, random: Random
 ) -> Iterator[Opening]:
     """Openings without end. With no `plies`, they are long enough for `wanted` to differ."""
+    game, start = history.game, history.state
     if plies == 0:
         yield from cycle([()])
     samples = [_branching(game, start, random) for _ in range(_SAMPLE_GAMES)]
@@ -42,7 +44,7 @@ def openings(
     for length in range(shortest, longest + 1):
         tries = 0
         while tries < _TRIES:
-            opening, state = _random_opening(game, start, length, fairness, random)
+            opening, state = _random_opening(history, length, fairness, random)
             identity = _identity(state, opening)
             tries += 1
             if identity not in used:
@@ -79,9 +81,10 @@ class _FairnessCheck(Generic[State, Move]):
         self.table = Table(4)
         self.solution = self._search(start, table=self.table) if may_be_tiny else None
 
-    def allows(self, state: State) -> bool:
-        if self.game.outcome(state) is not None:
+    def allows(self, history: History[State, Move]) -> bool:
+        if history.is_over:
             return False
+        state = history.state
         if self.solution:
             result = self._search(state, table=self.table)
             return result is not None and winning_side(result) == winning_side(self.solution)
@@ -106,25 +109,26 @@ def _lengths(samples: list[list[int]], wanted: int) -> tuple[int, int]:
 
 
 def _random_opening(
-    game: Game[State, Move],
-    state: State,
+    history: History[State, Move],
     plies: int,
     fairness: _FairnessCheck[State, Move],
     random: Random,
 ) -> tuple[Opening, State]:
     """A fair random opening and its last state. It stops early if no move is fair."""
     opening: list[int] = []
+    game, state = history.game, history.state
     while len(opening) < plies:
         moves = legal_moves(game, state)
         if game.to_move(state) == CHANCE:
             order = [index_of(random_move(game, state, moves, random), moves) or 0]
         else:
             order = random.sample(range(len(moves)), len(moves))
-        index = next((i for i in order if fairness.allows(game.play(state, moves[i]))), None)
+        index = next((i for i in order if fairness.allows(history.after(moves[i]))), None)
         if index is None:
             break
         opening.append(reference(index, hash_move(moves[index])))
-        state = game.play(state, moves[index])
+        history = history.after(moves[index])
+        state = history.state
     return tuple(opening), state
 
 

@@ -4,10 +4,12 @@ import json
 from dataclasses import dataclass, field
 from functools import cached_property
 from statistics import fmean
-from typing import Any
+from typing import Any, Literal
 
 from gamesearch.matches import elo
 from gamesearch.score import is_forced
+
+Ending = Literal["repetition", "time"]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -23,13 +25,15 @@ class GameRecord:
     opening: int
     """How many of the moves were the opening."""
     outcome: float | None
-    """From player 0's side; `None` if the game was cut off."""
+    """From player 0's side; `None` if the game was cut off. A loss on time is `WIN` or `LOSS`."""
     movers: tuple[str | None, ...]
     """For each move, "a" or "b"; `None` for the opening and for chance."""
     nodes: tuple[int | None, ...]
     """For each move, the nodes searched, if its player reports them."""
     seconds: tuple[float, ...] = field(compare=False)
     """For each move, the time taken, apart from compiling."""
+    ended_by: Ending | None = None
+    """It is "repetition" for a draw by that rule, and "time" if the loser's flag fell."""
 
     @property
     def winner(self) -> str | None:
@@ -43,9 +47,9 @@ class GameRecord:
         fields = {"game": self.number, "a": names[0], "b": names[1], "winner": self.winner}
         times = [round(seconds, 6) for seconds in self.seconds]
         rest = ("outcome", "a_side", "opening", "moves", "movers", "nodes")
-        return json.dumps(
-            fields | {name: getattr(self, name) for name in rest} | {"seconds": times}
-        )
+        fields |= {name: getattr(self, name) for name in rest}
+        ending = {"ended_by": self.ended_by} if self.ended_by else {}
+        return json.dumps(fields | {"seconds": times} | ending)
 
 
 @dataclass(frozen=True, kw_only=True, repr=False)
@@ -80,6 +84,16 @@ class MatchResult:
         return sum(record.outcome is None for record in self.records)
 
     @property
+    def drawn_by_repetition(self) -> int:
+        return sum(record.ended_by == "repetition" for record in self.records)
+
+    @property
+    def lost_on_time(self) -> tuple[int, int]:
+        """How many games `a` lost on time, and how many `b` did."""
+        winners = [record.winner for record in self.records if record.ended_by == "time"]
+        return winners.count("b"), winners.count("a")
+
+    @property
     def repeats(self) -> int:
         """The games that were, move for move and side for side, an earlier one."""
         return self.games - len({(record.a_side, record.moves) for record in self.records})
@@ -101,11 +115,14 @@ class MatchResult:
 
     @property
     def margin(self) -> float | None:
-        """The mean payoff, if the games end with margins; `None` for plain wins and losses."""
+        """The mean payoff, if the games end with margins; `None` for plain wins and losses.
+
+        A game that was cut off or lost on time has no payoff, and is left out.
+        """
         margins = [
             -record.outcome if record.a_side else record.outcome
             for record in self.records
-            if record.outcome is not None
+            if record.outcome is not None and record.ended_by != "time"
         ]
         plain = set(margins) <= {-1, 0, 1} or any(map(is_forced, margins))
         return None if plain else fmean(margins)
@@ -133,7 +150,13 @@ class MatchResult:
             f"Elo difference {self.elo:+.0f}, 95% interval {low:+.0f} to {high:+.0f}",
         ]
         if self.margin is not None:
-            lines.append(f"Mean margin {self.margin:+.2f}")
+            apart = ", apart from the games lost on time" if any(self.lost_on_time) else ""
+            lines.append(f"Mean margin {self.margin:+.2f}{apart}")
+        if self.drawn_by_repetition:
+            lines.append(f"{_counted(self.drawn_by_repetition, 'game')} drawn by repetition")
+        for name, count in zip(self.names, self.lost_on_time, strict=True):
+            if count:
+                lines.append(f"{name} lost {_counted(count, 'game')} on time")
         if self.cut_off:
             lines.append(f"{_counted(self.cut_off, 'game')} cut off, and counted as drawn")
         costs = zip(self.names, self.seconds_per_move, self.nodes_per_move, strict=True)

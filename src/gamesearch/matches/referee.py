@@ -15,13 +15,14 @@ import numpy as np
 from gamesearch.errors import GameError, GameSearchError, IllegalMoveError
 from gamesearch.game import CHANCE, Game, Move, State, index_of, legal_moves, move_name
 from gamesearch.kernel.move_references import resolve
-from gamesearch.kernel.primitives import clock
+from gamesearch.matches.clocks import started, timed_move
 from gamesearch.matches.openings import Opening, random_move
-from gamesearch.matches.records import GameRecord, MatchResult
+from gamesearch.matches.records import Ending, GameRecord, MatchResult
 from gamesearch.players.basic import Player
+from gamesearch.players.history import History
 from gamesearch.result import Result
-from gamesearch.runtime.job import compile_clock
-from gamesearch.score import as_outcome, tidy
+from gamesearch.runtime.time_control import Clock
+from gamesearch.score import DRAW, LOSS, WIN, as_outcome, tidy
 
 
 class MatchError(GameSearchError):
@@ -54,6 +55,9 @@ class Referee(Generic[State, Move]):
     names: tuple[str, str]
     seed: int
     max_plies: int
+    earlier: tuple[State, ...] = ()
+    """The states before `start`."""
+    controls: tuple[Clock | None, Clock | None] = (None, None)
 
     def play(self, number: int, opening: Opening, stopped: Callable[[], bool]) -> GameRecord | None:
         """The game with that number, from 1; or `None` if it is stopped."""
@@ -62,11 +66,14 @@ class Referee(Generic[State, Move]):
         seeds = Random(f"{self.seed} game {number}")
         dice = Random(f"{self.seed} dice {pair}")  # Both games of a pair get the same luck.
         game, state = self.game, self.start
+        clocks = list(map(started, self.controls))
+        ended_by: Ending | None = None
         culprit = "the match"
         try:
             players = [_fresh(player, seeds.getrandbits(64)) for player in self.players]
             _seed_shared_generators(seeds.getrandbits(32))
             culprit = "the rules"
+            history = History(game, state, self.earlier)
             while (moves := legal_moves(game, state)) and len(plies) < self.max_plies:
                 if stopped():
                     return None
@@ -78,15 +85,22 @@ class Referee(Generic[State, Move]):
                 else:
                     who = int((game.to_move(state) == 0) != (a_side == 0))
                     culprit = f"player {'ab'[who]} ({self.names[who]})"
-                    choice, nodes, seconds = _timed(players[who], game, state)
-                    move, cost = (
-                        self._legal(choice, moves, state),
-                        _Ply("", "ab"[who], nodes, seconds),
-                    )
+                    choice, seconds = timed_move(players[who], history, clocks[who])
+                    move = self._legal(choice, moves, state)
+                    cost = _Ply("", "ab"[who], _nodes_of(players[who]), seconds)
                     culprit = "the rules"
+                    if clock := clocks[who]:
+                        clocks[who] = clock.after_move(seconds)
+                        if clocks[who] is None:
+                            ended_by = "time"
+                            break
                 plies.append(cost._replace(name=move_name(game, state, move)))
-                state = game.play(state, move)
-            outcome = _checked(game.outcome(state), state)
+                history = history.after(move)
+                state = history.state
+                if history.is_repetition:
+                    ended_by = "repetition"
+                    break
+            outcome = _outcome(game, state, ended_by)
         except Exception as error:
             raise _blame(error, culprit, number, plies) from error
         return GameRecord(
@@ -98,6 +112,7 @@ class Referee(Generic[State, Move]):
             movers=tuple(ply.mover for ply in plies),
             nodes=tuple(ply.nodes for ply in plies),
             seconds=tuple(ply.seconds for ply in plies),
+            ended_by=ended_by,
         )
 
     def _legal(self, choice: object, moves: list[Move], state: State) -> Move:
@@ -120,7 +135,10 @@ def _blame(error: Exception, culprit: str, number: int, plies: list[_Ply]) -> Ma
     )
 
 
-def _checked(outcome: object, state: object) -> float | None:
+def _outcome(game: Game[State, Any], state: State, ended_by: Ending | None) -> float | None:
+    if ended_by == "time":  # It is worse than any payoff, so it never pays to let the flag fall.
+        return LOSS if game.to_move(state) == 0 else WIN
+    outcome: object = DRAW if ended_by == "repetition" else game.outcome(state)
     if outcome is None:
         return None
     if not isinstance(outcome, Real) or not np.isfinite(as_outcome(float(outcome))):
@@ -128,15 +146,9 @@ def _checked(outcome: object, state: object) -> float | None:
     return tidy(as_outcome(float(outcome)))
 
 
-def _timed(
-    player: Player[State, Move], game: Game[State, Move], state: State
-) -> tuple[Move, int | None, float]:
-    """The player's move, its nodes, and its seconds apart from compiling."""
-    started = clock() - compile_clock()
-    move = player(game, state)
-    seconds = max(0.0, clock() - compile_clock() - started)
+def _nodes_of(player: object) -> int | None:
     result = getattr(player, "last_result", None)
-    return move, result.stats.nodes if isinstance(result, Result) else None, seconds
+    return result.stats.nodes if isinstance(result, Result) else None
 
 
 def _fresh(player: Any, seed: int) -> Any:

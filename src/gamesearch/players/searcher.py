@@ -22,16 +22,18 @@ from gamesearch.engine.solve import solve
 from gamesearch.errors import OptionError
 from gamesearch.game import Game, Move, State
 from gamesearch.introspection.versions import signature_of
+from gamesearch.players.history import History
 from gamesearch.result import Result
 from gamesearch.runtime.deepening import SharedLimits
+from gamesearch.runtime.time_control import Budget, Clock
 from gamesearch.table import Table
 
 DEPTH_FIRST = (minimax, negamax, alphabeta, pvs, mtdf, expectiminimax)
-"""The textbook searchers whose only limit is a depth."""
+"""The textbook searchers that look to a fixed depth."""
 _ENGINE = (search, deepen, solve, analyze)
 
 # A trial search would call or claim these, or compile because of them.
-_NOT_FOR_A_TRIAL = ("table", "executor", "progress", "jit", "threads")
+_NOT_FOR_A_TRIAL = ("table", "executor", "progress", "jit", "threads", "clock", "tablebase")
 
 
 def is_library_searcher(function: object) -> bool:
@@ -68,6 +70,16 @@ class Searcher:
         self._keywords = ["depth"] if self.deepens else self._checked_keywords()
         self._tablebase = _TablebaseCache()
 
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update(state)
+        if is_library_searcher(self.function):  # It may have gained options since it was pickled.
+            self._keywords = ["depth"] if self.deepens else self._checked_keywords()
+
+    def __copy__(self) -> "Searcher":
+        searcher = object.__new__(type(self))
+        vars(searcher).update(vars(self))
+        return searcher
+
     @property
     def deepens(self) -> bool:
         """Whether this class, and not the function, keeps to `seconds` and `nodes`."""
@@ -80,8 +92,7 @@ class Searcher:
 
     def __call__(self, game: Game[State, Move], state: State, **changes: Any) -> Result[Move]:
         if self.deepens:
-            limits = SharedLimits(self.function, self.options | changes)
-            return limits.deepest([limits.search(game, state, each)] for each in limits.depths)[0]
+            return SharedLimits(self.function, self.options | changes).deepest_result(game, state)
         answer: Any = self._tablebase.look_up(game, state)
         if answer is None:
             answer = self.function(game, state, **self.options | changes)
@@ -106,6 +117,26 @@ class Searcher:
 
     def takes(self, option: str) -> bool:
         return option in self._keywords or option in self.options
+
+    def history_option(self, history: History[Any, Any]) -> dict[str, Any]:
+        """The `history` for a call, if the game has the rule and the function can heed it."""
+        is_wanted = history.limit and "history" in self._keywords and "history" not in self.options
+        return {"history": history.earlier} if is_wanted else {}
+
+    def on_clock(self, clock: Clock) -> "Searcher":
+        """A copy for one move, which keeps within `clock` if the function has any way to."""
+        share = Budget(clock).usual
+        searcher = copy(self)
+        searcher.options = dict(self.options)
+        searcher.extended = self.extended or _is_among(self.function, DEPTH_FIRST)
+        if "clock" in self._keywords:
+            searcher.options["clock"] = clock
+            return searcher
+        searcher.options.pop("clock", None)
+        if searcher.deepens or self.takes("seconds"):
+            seconds = self.options.get("seconds")
+            searcher.options["seconds"] = share if seconds is None else min(share, seconds)
+        return searcher
 
     def fresh(self) -> "Searcher":
         """A copy with an empty table. The tablebase is shared, as it never changes an answer."""
@@ -134,8 +165,11 @@ class Searcher:
             for each in after_state
             if each.kind in (each.KEYWORD_ONLY, each.POSITIONAL_OR_KEYWORD)
         ]
+        options = dict(self.options)
+        if isinstance(options.get("clock"), Clock) and "clock" not in keywords:
+            del options["clock"]  # `on_clock` turns it into what the function does take.
         try:
-            signature.bind("game", "state", **self.options)
+            signature.bind("game", "state", **options)
         except TypeError as error:
             raise OptionError(
                 f"{self.name}(game, state, ...) cannot be called so: {error}. "
@@ -154,6 +188,8 @@ class Searcher:
         checks.function("progress", given.get("progress"))
         if "table" in given and not isinstance(given["table"], Table):
             raise OptionError(f"table must be a gamesearch.Table, not {given['table']!r}")
+        if "clock" in given:
+            Budget(given["clock"])
         trial = {name: self.options[name] for name in self.options.keys() - _NOT_FOR_A_TRIAL}
         self.function(_FinishedGame(), 0, **trial)
 

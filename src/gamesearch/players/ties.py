@@ -5,6 +5,7 @@ are taken in a random order and searched one by one, until one proves to have th
 """
 
 from dataclasses import replace
+from functools import partial
 from random import Random
 from typing import Any, Generic
 
@@ -12,18 +13,22 @@ from gamesearch.algorithms.tabulate import tabulate
 from gamesearch.engine.job import can_be_keyed
 from gamesearch.engine.reuse import job_for
 from gamesearch.engine.search.deepening import Deepening
+from gamesearch.engine.search.repetition import new_deepening
 from gamesearch.engine.solve import solve
 from gamesearch.engine.solve.solver import Solver
 from gamesearch.errors import LimitError
-from gamesearch.game import Game, Move, State, index_of, legal_moves
-from gamesearch.kernel.primitives import clock, just_above, just_below
+from gamesearch.game import Move, State, index_of, legal_moves
+from gamesearch.kernel.primitives import clock as wall_clock
+from gamesearch.kernel.primitives import just_above, just_below
 from gamesearch.kernel.rules import Rules
+from gamesearch.players.history import History
 from gamesearch.players.searcher import Searcher
 from gamesearch.result import Bound, Result, Stats, make_stats, total_of
 from gamesearch.runtime.job import compile_clock
 from gamesearch.runtime.limits import Limits, Stopped
 from gamesearch.runtime.restart import restartable
-from gamesearch.score import as_outcome, delayed
+from gamesearch.runtime.time_control import Budget, Clock
+from gamesearch.score import DRAW, as_outcome, delayed
 from gamesearch.table.table import growing_table
 
 # A deepening search uses all that it is given, so part of its limits is held back.
@@ -31,11 +36,14 @@ _SHARE_TO_DEEPEN = 0.75
 
 
 def search_with_random_ties(
-    searcher: Searcher, game: Game[State, Move], state: State, random: Random
+    searcher: Searcher, history: History[State, Move], clock: Clock | None, random: Random
 ) -> Result[Move]:
     """The searcher's result, for a random one of the best moves that its limits let it confirm."""
-    choice = _TieBreak(searcher, game, state)
-    best = choice.search(state, _SHARE_TO_DEEPEN if searcher.takes("depth") else 1)
+    game, state = history.game, history.state
+    choice = _TieBreak(searcher, history)
+    best = choice.search(history, _SHARE_TO_DEEPEN if searcher.takes("depth") else 1)
+    if clock:
+        choice.keep_within(Budget(clock))
     line = best.line
     if best.bound is Bound.EXACT and best.depth != 0:
         # The engine counts a move outside `candidates` as worse, whatever its estimate.
@@ -55,11 +63,14 @@ def search_with_random_ties(
 class _TieBreak(Generic[State, Move]):
     """The searches for one move, which share the player's `seconds` and `nodes`."""
 
-    def __init__(self, searcher: Searcher, game: Game[State, Move], state: State) -> None:
-        self.searcher = searcher
+    def __init__(self, searcher: Searcher, history: History[State, Move]) -> None:
+        game, state = history.game, history.state
+        self.searcher, self.history = searcher, history
         self.game, self.state = game, state
         self.maximising = game.to_move(state) == 0
-        self.started, self.compiled_before = clock(), compile_clock()
+        self.started, self.compiled_before = wall_clock(), compile_clock()
+        self.seconds: float | None = searcher.options.get("seconds")
+        self.has_time = True
         self.work: list[Stats] = []
         self.options = dict(searcher.options)
         lacks_table = self.options.get("table") is None and not self.options.get("without")
@@ -69,26 +80,41 @@ class _TieBreak(Generic[State, Move]):
 
     def stats(self) -> Stats:
         compiling = compile_clock() - self.compiled_before
-        seconds = clock() - self.started - compiling
+        seconds = wall_clock() - self.started - compiling
         work = total_of(self.work)
         counts = work.nodes, work.leaves, work.cutoffs, work.table_hits
         return make_stats((*counts, seconds, compiling), work.route)
 
+    def keep_within(self, budget: Budget) -> None:
+        """After the first search, which has budgeted its own time, set the time for the rest."""
+        if "clock" in self.options:
+            self.options["clock"] = None
+        most = min(self.stats().seconds + (1 - _SHARE_TO_DEEPEN) * budget.usual, budget.most)
+        if self.searcher.takes("seconds"):
+            self.seconds = most if self.seconds is None else min(self.seconds, most)
+        else:  # Nothing could stop a further search, but a tablebase needs none.
+            self.has_time = self.searcher.function is tabulate and self.stats().seconds < most
+
     def left(self, share: float = 1) -> dict[str, float]:
         """What is left of `seconds` and `nodes`, multiplied by `share`."""
         left = {}
-        if (seconds := self.searcher.options.get("seconds")) is not None:
-            left["seconds"] = max(0, seconds - self.stats().seconds) * share
+        if self.seconds is not None:
+            left["seconds"] = max(0, self.seconds - self.stats().seconds) * share
         if (nodes := self.searcher.options.get("nodes")) is not None:
             left["nodes"] = int(max(0, nodes - self.stats().nodes) * share)
         return left
 
     def exhausted(self) -> bool:
         stop = self.searcher.options.get("stop")
-        return 0 in self.left().values() or (stop is not None and stop.is_set())
+        is_stopped = stop is not None and stop.is_set()
+        return not self.has_time or 0 in self.left().values() or is_stopped
 
-    def search(self, state: State, share: float = 1, **changes: Any) -> Result[Move]:
-        result = self.searcher(self.game, state, **self.options | self.left(share) | changes)
+    def search(
+        self, history: History[State, Move], share: float = 1, **changes: Any
+    ) -> Result[Move]:
+        changes |= self.searcher.history_option(history)
+        options = self.options | self.left(share) | changes
+        result = self.searcher(self.game, history.state, **options)
         self.count(result.stats)
         return result
 
@@ -97,8 +123,8 @@ class _TieBreak(Generic[State, Move]):
 
     def line_if_equal(self, move: Move, best: Result[Move]) -> tuple[Move, ...] | None:
         """Best play after `move`, if it is as good as `best`."""
-        child, wanted = self.game.play(self.state, move), delayed(best.value, -1)
-        outcome = self.game.outcome(child)
+        after, wanted = self.history.after(move), delayed(best.value, -1)
+        outcome = DRAW if after.is_repetition else self.game.outcome(after.state)
         if outcome is not None:
             return () if as_outcome(outcome) == wanted else None
 
@@ -106,8 +132,8 @@ class _TieBreak(Generic[State, Move]):
             if self.searcher.is_engine and not best.solved:
                 return self.line_by_pass(move, best)
             if self.searcher.function is solve:
-                return self.line_by_test(child, wanted)
-            line = self.line_by_search(child, wanted, best)
+                return self.line_by_test(after.state, wanted)
+            line = self.line_by_search(after, wanted, best)
         except (LimitError, Stopped):  # The first search pruned what this one could not finish.
             return None
         # A payoff holds no distance, and in a game with cycles a longer way to it may never end.
@@ -121,8 +147,12 @@ class _TieBreak(Generic[State, Move]):
         """One more pass of the engine, which starts at the root and plays only `move`."""
         if best.depth is None:
             return None
-        options = self.engine_options("evaluate")
-        with job_for(Deepening, self.game, self.state, **options) as job:
+        options = self.engine_options("evaluate", "selective")
+        options |= self.searcher.history_option(self.history)
+        # Only the plain job is kept from call to call.
+        is_plain = not options.keys() & {"history", "selective", "tablebase"}
+        new_job = partial(job_for, Deepening) if is_plain else new_deepening
+        with new_job(self.game, self.state, **options) as job:
             try:
                 reply = job.pass_after((move,), best.depth, [])
             finally:
@@ -131,12 +161,12 @@ class _TieBreak(Generic[State, Move]):
 
     def engine_options(self, *more: str) -> dict[str, Any]:
         left: dict[str, Any] = self.left()
-        shared = self.options.keys() & {"table", "threads", "jit", "without", *more}
+        shared = self.options.keys() & {"table", "threads", "jit", "without", "tablebase", *more}
         options = {name: self.options[name] for name in shared}
         return options | {"limits": Limits(stop=self.options.get("stop"), **left)}
 
     def line_by_search(
-        self, child: State, wanted: float, best: Result[Move]
+        self, after: History[State, Move], wanted: float, best: Result[Move]
     ) -> tuple[Move, ...] | None:
         changes: dict[str, Any] = {}
         if best.depth is not None and self.searcher.takes("depth"):
@@ -149,7 +179,7 @@ class _TieBreak(Generic[State, Move]):
             changes["window"] = just_below(wanted), just_above(wanted)
         if self.searcher.takes("progress"):
             changes["progress"] = None
-        reply = self.search(child, **changes)
+        reply = self.search(after, **changes)
         as_sure = reply.solved or (not best.solved and reply.depth == changes["depth"])
         equal = reply.bound is Bound.EXACT and reply.value == wanted
         return reply.line if equal and as_sure else None
