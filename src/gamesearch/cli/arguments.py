@@ -2,6 +2,7 @@
 
 import argparse
 import math
+import re
 from contextlib import suppress
 from numbers import Integral
 from typing import Any, TypeAlias
@@ -11,10 +12,13 @@ import numpy as np
 from gamesearch import adapters, games
 from gamesearch.checking.members import require_methods
 from gamesearch.cli import user_files
+from gamesearch.cli.history import history_of
 from gamesearch.cli.specs import call_with_options, known_name
 from gamesearch.errors import GameError, OptionError
 from gamesearch.game import REQUIRED_METHODS, Game, parse
 from gamesearch.games.notation import notation_of
+from gamesearch.players.history import History
+from gamesearch.runtime.time_control import Clock
 
 Subparsers: TypeAlias = "argparse._SubParsersAction[argparse.ArgumentParser]"
 AnyGame = Game[Any, Any]
@@ -78,6 +82,28 @@ def add_seed(parser: argparse.ArgumentParser, purpose: str) -> None:
     parser.add_argument("--seed", type=whole, metavar="N", help=purpose)
 
 
+def add_clock(parser: argparse.ArgumentParser, purpose: str) -> None:
+    parser.add_argument(
+        "--clock",
+        type=time_control,
+        metavar="TIME",
+        help=f"{purpose}, in seconds: 60, or 60+0.5 with an increment, or 40/300 for each 40 moves",
+    )
+
+
+def time_control(text: str) -> Clock:
+    """An argument type: MOVES/SECONDS+INCREMENT as in PGN, of which only the seconds are needed."""
+    number = r"(\d+\.?\d*|\.\d+)"
+    found = re.fullmatch(rf"(?:(\d+)/)?{number}(?:\+{number})?", text.strip())
+    with suppress(OptionError):
+        if found and float(found[2]) > 0:
+            return Clock(float(found[2]), float(found[3] or 0), int(found[1]) if found[1] else None)
+    raise argparse.ArgumentTypeError(
+        f"must be seconds above 0, as in 60, 60+0.5 (an increment) or 40/300 (for each 40 moves), "
+        f"not {text!r}"
+    )
+
+
 def whole(text: str, least: int = 0) -> int:
     """An argument type: a whole number, 0 or more."""
     with suppress(ValueError):
@@ -133,6 +159,11 @@ def load_position(game: AnyGame, text: str | None) -> Any:
     if not isinstance(player, Integral | np.bool_):
         raise GameError(f"`to_move` returns {player!r}. Number the players 0, 1, and so on.")
     return state
+
+
+def load_history(game: AnyGame, text: str | None) -> History[Any, Any]:
+    """The state that a POSITION argument describes, with those that its moves went through."""
+    return history_of(game, text, load_position(game, text))
 
 
 def _users_game(path: str, name: str, options: str) -> Any:

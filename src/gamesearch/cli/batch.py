@@ -12,12 +12,15 @@ import cloudpickle
 from gamesearch.cli import output
 from gamesearch.cli.arguments import AnyGame, as_written, load_position
 from gamesearch.cli.failures import FAILED, INTERRUPTED
+from gamesearch.cli.history import history_of
 from gamesearch.cli.position_file import annotated, read_positions, read_text
 from gamesearch.cli.position_lines import InputPosition
 from gamesearch.cli.search_progress import SearchProgress
 from gamesearch.cli.suite import SuiteScore
 from gamesearch.errors import FormatError, GameError, LimitError, OptionError
 from gamesearch.game import parse
+from gamesearch.players.history import History
+from gamesearch.players.searcher import Searcher
 from gamesearch.runtime.executors import Dispatcher
 from gamesearch.runtime.shipping import Payload
 
@@ -40,41 +43,64 @@ def load_batch(args: argparse.Namespace, game: AnyGame) -> list[InputPosition]:
         output.note("Type the positions, one to a line, and then Ctrl-D.")
     file = read_positions(game, read_text(args.file), zero_based=args.zero_based)
     if file.refusal:
-        for position in file.positions if args.json else ():
+        for position in file.positions if vars(args).get("json") else ():
             output.say_json(_json_head(position) | {"error": position.error})
-        raise FormatError(f"{_source(args)}: {file.refusal}")
+        raise FormatError(f"{source(args)}: {file.refusal}")
     for note in file.notes:
-        output.note(f"{_source(args)}: {note}")
+        output.note(f"{source(args)}: {note}")
     if not file.positions:
-        raise FormatError(f"there is no position in {_source(args)}")
+        raise FormatError(f"there is no position in {source(args)}")
     return file.positions
 
 
+def note_unheeded_history(
+    positions: Sequence[InputPosition], game: AnyGame, searcher: Searcher
+) -> None:
+    """Warn if a draw by repetition is one visit away, and the searcher cannot be told so."""
+    if searcher.takes("history"):
+        return
+    for position in (each for each in positions if not each.error):
+        history = history_of(game, position.text, position.state)
+        if history.is_near_repetition and not history.is_over:
+            place = f"line {position.line_number}: " if position.line_number else ""
+            output.note(
+                f"warning: {place}one more repetition would draw, but {searcher.name} answers as "
+                "if no move had been played before this position. --algorithm search counts them."
+            )
+
+
 def answer_in_turn(
-    positions: Sequence[InputPosition], answer: Callable[..., Answer], progress: SearchProgress
+    positions: Sequence[InputPosition],
+    game: AnyGame,
+    answer: Callable[..., Answer],
+    progress: SearchProgress,
 ) -> Iterator[Answered[Answer]]:
-    """Call `answer(state, stop=, progress=)` for each position, until Ctrl-C."""
+    """Call `answer(history, stop=, progress=)` for each position, until Ctrl-C."""
     for number, position in enumerate(positions, start=1):
         if progress.interrupted:
             return
         hooks = progress.hooks(
             position.state, f"{number} of {len(positions)}: " * (len(positions) > 1)
         )
+        if position.error:
+            yield position, position.error
+            continue
+        history = history_of(game, position.text, position.state)
         if position.line_number is None:
-            yield position, answer(position.state, **hooks)
+            yield position, answer(history, **hooks)
         else:
-            yield position, position.error or _answer_or_error(answer, position.state, **hooks)
+            yield position, _answer_or_error(answer, history, **hooks)
 
 
 def answer_on_workers(
     positions: Sequence[InputPosition],
     game: AnyGame,
     zero_based: bool,
-    answer: Callable[[Any], Answer],
+    answer: Callable[[History[Any, Any]], Answer],
     executor: Executor,
     progress: SearchProgress,
 ) -> Iterator[Answered[Answer]]:
-    """Call `answer(state)` on the executor's workers, and give the answers in order."""
+    """Call `answer(history)` on the executor's workers, and give the answers in order."""
     done: dict[int, Any] = {index: each.error for index, each in enumerate(positions) if each.error}
     waiting = [index for index in reversed(range(len(positions))) if index not in done]
     delivered = 0
@@ -111,7 +137,7 @@ def report(
         head, marks = _json_head(position), score.count(position, answer)
         if isinstance(answer, str):
             code = FAILED
-            output.note(f"error: {_source(args)}, line {position.line_number}: {answer}")
+            output.note(f"error: {source(args)}, line {position.line_number}: {answer}")
             if args.json:
                 output.say_json(head | {"error": answer} | marks)
         elif args.json:
@@ -133,8 +159,9 @@ def _json_head(position: InputPosition) -> dict[str, Any]:
 def _answer_on_worker(payload: Payload[tuple[AnyGame, bool, Any]], text: str) -> bytes:
     # States and moves may be of the user's own classes, which plain pickle cannot find here.
     game, zero_based, answer = payload.contents
-    state = parse(as_written(game, zero_based), text)
-    pickled: bytes = cloudpickle.dumps(_answer_or_error(answer, state))
+    written = as_written(game, zero_based)
+    history = history_of(written, text, parse(written, text))
+    pickled: bytes = cloudpickle.dumps(_answer_or_error(answer, history))
     return pickled
 
 
@@ -148,5 +175,5 @@ def _answer_or_error(
         return str(error)
 
 
-def _source(args: argparse.Namespace) -> str:
+def source(args: argparse.Namespace) -> str:
     return "standard input" if args.file == "-" else str(args.file)

@@ -32,11 +32,17 @@ def player_name(game: AnyGame, player: int) -> str:
 def ending(game: AnyGame, state: Any) -> str:
     """How a finished game came out."""
     outcome = game.outcome(state)
+    if outcome is None:  # Nothing else ends a game that has no outcome.
+        return "It is a draw by repetition."
     if not outcome:
         return "It is a draw."
     wins = _wins(game, 0 if outcome > 0 else 1)
     is_margin = abs(outcome) != 1 and not is_forced(outcome)  # Many games score a win as 1.
     return f"{wins} by {rounded(abs(outcome))}." if is_margin else f"{wins}."
+
+
+def loss_on_time(game: AnyGame, player: int) -> str:
+    return f"{player_name(game, player)} has run out of time. {_wins(game, int(player == 0))}."
 
 
 def verdict(game: AnyGame, state: Any, result: Result[Any]) -> str:

@@ -17,7 +17,7 @@ BY_DEPTH = tuple(function.__name__ for function in DEPTH_FIRST)
 ALGORITHMS = ("search", "solve", *BY_DEPTH, "mcts", "tabulate")
 LIMITS = ("depth", "seconds", "nodes", "playouts")
 
-_FLAGS = (*LIMITS, "max_states", "threads", "megabytes", "table", "weak", "jit")
+_FLAGS = (*LIMITS, "max_states", "threads", "megabytes", "table", "weak", "selective", "jit")
 _DEFAULT_PLAYOUTS = 10_000
 
 
@@ -31,6 +31,7 @@ def add_search(parser: argparse.ArgumentParser, *, algorithm: str, seconds: str)
     add("--playouts", type=count, metavar="N", help="stop mcts after N playouts")
     add("--max-states", type=count, metavar="N", help="the most states that tabulate may hold")
     add("--threads", type=count, metavar="N", help="threads for search and solve")
+    add("--selective", action="store_true", default=None, help="let search prune unlikely moves")
     add("--megabytes", type=amount, metavar="MB", help="memory for the table, or for mcts's tree")
     add("--table", metavar="FILE", help="load the table from FILE if it exists, and save it after")
     add_seed(parser, "repeat the same random choices")
@@ -43,6 +44,8 @@ def read_search(args: argparse.Namespace, default: str) -> tuple[str, dict[str, 
     options = {flag: value for flag in _FLAGS if (value := vars(args).get(flag)) is not None}
     require_flags_apply(options, algorithm, ALGORITHMS, _accepts_flag)
     options.pop("table", None)
+    if vars(args).get("clock"):
+        require_flags_apply(["clock"], algorithm, ALGORITHMS, _accepts_flag)
     if algorithm == "mcts" and args.seed is not None:
         options["seed"] = args.seed
     return algorithm, options
@@ -53,7 +56,7 @@ def make_searcher(
 ) -> Searcher:
     """`default_seconds` applies if the options set no limit, and the algorithm can take one."""
     options = dict(options)
-    if not has_limit(options):
+    if not has_limit(options) and "clock" not in options:
         if default_seconds is not None and _accepts_flag(algorithm, "seconds"):
             options["seconds"] = default_seconds
         elif algorithm == "mcts":
@@ -104,6 +107,6 @@ def require_flags_apply(
 def _accepts_flag(algorithm: str, flag: str) -> bool:
     if algorithm == "tabulate":
         return flag in ("max_states", "table", "jit")
-    if flag in ("seconds", "nodes"):
+    if flag in ("seconds", "nodes", "clock"):
         return True
     return takes(algorithm, flag) or (flag == "megabytes" and takes(algorithm, "table"))

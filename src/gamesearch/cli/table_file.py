@@ -21,15 +21,20 @@ def kept_table(name: str | None, game: AnyGame, searcher: Searcher) -> AbstractC
     """
     if name is None:
         return nullcontext()
-    path = Path(name).expanduser()
-    # Better to find out now than after an hour's search.
-    if path.is_dir():
-        raise OptionError(f"--table needs a file, and {name!r} is a folder")
-    if not path.parent.is_dir():
-        raise OptionError(f"--table {name}: there is no folder {path.parent}")
-    if not path.exists() and not os.access(path.parent, os.W_OK):
-        raise OptionError(f"--table {name}: the folder {path.parent} is read-only")
+    path = writable_path("--table", name)
     return (_tablebase if searcher.name == "tabulate" else _table)(path, game, searcher)
+
+
+def writable_path(flag: str, name: str) -> Path:
+    """Better to find out now that a file cannot be saved than after an hour's search."""
+    path = Path(name).expanduser()
+    if path.is_dir():
+        raise OptionError(f"{flag} needs a file, and {name!r} is a folder")
+    if not path.parent.is_dir():
+        raise OptionError(f"{flag} {name}: there is no folder {path.parent}")
+    if not path.exists() and not os.access(path.parent, os.W_OK):
+        raise OptionError(f"{flag} {name}: the folder {path.parent} is read-only")
+    return path
 
 
 @contextmanager

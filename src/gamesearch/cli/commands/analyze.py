@@ -1,6 +1,7 @@
 """`gamesearch analyze`: what each move is worth."""
 
 import argparse
+import math
 from functools import partial
 from typing import Any
 
@@ -14,8 +15,10 @@ from gamesearch.cli.workers import add_workers, open_executor, require_no_shared
 from gamesearch.coach.rating import rate_each_move
 from gamesearch.errors import GameError, OptionError
 from gamesearch.game import CHANCE, render
+from gamesearch.players.history import History
 from gamesearch.players.searcher import Searcher
 from gamesearch.result import Result
+from gamesearch.runtime.time_control import Budget
 
 _DEFAULT_SECONDS = 3
 
@@ -34,6 +37,7 @@ def add_parser(subparsers: arguments.Subparsers) -> None:
         algorithm="search, or one that handles the game's dice",
         seconds=f"the time for each position (default, with no other limit: {_DEFAULT_SECONDS})",
     )
+    arguments.add_clock(parser, "take one move's share of the time that is left")
     add_workers(parser)
     arguments.add_json(parser)
 
@@ -42,12 +46,17 @@ def run(args: argparse.Namespace) -> int:
     game = arguments.load_game(args.game)
     written = arguments.as_written(game, args.zero_based)
     algorithm, options = read_search(args, usual_algorithm(game))
+    if args.selective:
+        raise OptionError("analyze searches every move in full; --selective is for play and solve")
+    if args.clock:
+        options["seconds"] = min(Budget(args.clock).usual, options.get("seconds", math.inf))
     searcher = make_searcher(algorithm, options, None if algorithm == "solve" else _DEFAULT_SECONDS)
     positions = batch.load_batch(args, written)
     if flag := workers_flag(args):
         if args.file is None:
             raise OptionError(f"{flag} shares out the positions of a --file, so it needs one")
         require_no_shared_table(args)
+    batch.note_unheeded_history(positions, written, searcher)
     score = SuiteScore[list[Result[Any]]](
         written, positions, lambda ratings: ratings[0].line if ratings else ()
     )
@@ -81,15 +90,16 @@ def run(args: argparse.Namespace) -> int:
                 positions, game, args.zero_based, rate, executor, progress
             )
         else:
-            answers = batch.answer_in_turn(positions, rate, progress)
+            answers = batch.answer_in_turn(positions, written, rate, progress)
         return batch.report(answers, args, progress, score, say, as_json)
 
 
 def _rate(
-    searcher: Searcher, game: arguments.AnyGame, state: Any, **hooks: Any
+    searcher: Searcher, game: arguments.AnyGame, history: History[Any, Any], **hooks: Any
 ) -> list[Result[Any]]:
-    if game.outcome(state) is not None:
+    state = history.state
+    if history.is_over:
         return []
     if game.to_move(state) == CHANCE:
         raise GameError("chance decides next, so there are no moves to rate; add its event")
-    return rate_each_move(searcher, game, state, **hooks)
+    return rate_each_move(searcher, game, state, **hooks, **searcher.history_option(history))

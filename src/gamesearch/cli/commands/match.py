@@ -31,7 +31,7 @@ def add_parser(subparsers: arguments.Subparsers) -> None:
             "A player is random, rules (for tic-tac-toe), your own file.py:function, or one of "
             f"{', '.join(ALGORITHMS)} with its options, as in search:seconds=0.1, "
             "mcts:playouts=1000 or alphabeta:depth=4,table=16,evaluate=mine.py:score. With no "
-            "limit, a search looks to the end of the game."
+            "limit or clock, a search looks to the end of the game."
         ),
     )
     arguments.add_game(parser)
@@ -54,6 +54,7 @@ def add_parser(subparsers: arguments.Subparsers) -> None:
         metavar="N",
         help="a game this long is a draw (default: 1000)",
     )
+    arguments.add_clock(parser, "each player's time for a game")
     add("--record", metavar="FILE", help="add each finished game to FILE, as a line of JSON")
     add_workers(parser)
     arguments.add_jit(parser)
@@ -62,7 +63,7 @@ def add_parser(subparsers: arguments.Subparsers) -> None:
 
 def run(args: argparse.Namespace) -> int:
     game = arguments.load_game(args.game)
-    state = arguments.load_position(game, args.start)
+    start = arguments.load_history(game, args.start)
     a, b = _player(args.a, args.jit), _player(args.b, args.jit)
     try:
         with open_executor(args) as executor, Progress(f"0 of {args.games} games") as progress:
@@ -72,7 +73,9 @@ def run(args: argparse.Namespace) -> int:
                 b,
                 games=args.games,
                 seed=args.seed,
-                state=state,
+                state=start.state,
+                history=start.earlier,
+                clock=args.clock,
                 opening=args.opening,
                 max_plies=args.max_plies,
                 names=(args.a, args.b),
@@ -107,6 +110,11 @@ def _player(spec: str, jit: bool | None) -> Any:
         if not found or not found[1]:
             raise OptionError(f"evaluate must be file.py:function, not {options['evaluate']!r}")
         options["evaluate"] = user_files.load_member(found[0], found[1])
+    if "clock" in options:
+        try:
+            options["clock"] = arguments.time_control(str(options["clock"]))
+        except argparse.ArgumentTypeError as error:
+            raise OptionError(f"clock {error}") from None
     if "table" in options:
         options["table"] = Table() if options["table"] is True else Table(options["table"])
     if jit is not None and takes(name, "jit"):
@@ -147,7 +155,7 @@ def _report(result: MatchResult, args: argparse.Namespace) -> None:
         output.say(f"{result}\nSeed {result.seed}")
         return
     counts = ("games", "wins", "draws", "losses", "cut_off", "repeats", "score", "margin", "elo")
-    rest = ("seconds_per_move", "nodes_per_move", "seed")
+    rest = ("seconds_per_move", "nodes_per_move", "seed", "drawn_by_repetition", "lost_on_time")
     output.say_json(
         {"a": args.a, "b": args.b}
         | {name: getattr(result, name) for name in counts}

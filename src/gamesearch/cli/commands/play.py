@@ -30,6 +30,7 @@ def add_parser(subparsers: arguments.Subparsers) -> None:
         help="1 to 10, the plies that the computer looks ahead; or easy, medium or hard",
     )
     parser.add_argument("--coach", action="store_true", help="point out mistakes as you make them")
+    arguments.add_clock(parser, "each player's time for the game")
     add_search(
         parser,
         algorithm="search, or one that handles the game's dice",
@@ -39,11 +40,16 @@ def add_parser(subparsers: arguments.Subparsers) -> None:
 
 def run(args: argparse.Namespace) -> int:
     game = arguments.load_game(args.game)
-    start = arguments.load_position(game, args.position)
+    start = arguments.load_history(game, args.position)
     opponent, adviser = _searchers(args, game)
     with kept_table(args.table, game, opponent):
         menu = Menu(
-            game, start, opponent=opponent, adviser=adviser, seed=args.seed, coach=args.coach
+            start,
+            opponent=opponent,
+            adviser=adviser,
+            seed=args.seed,
+            coach=args.coach,
+            clock=args.clock,
         )
         return menu.run()
 
@@ -54,6 +60,8 @@ def _searchers(args: argparse.Namespace, game: arguments.AnyGame) -> tuple[Searc
     algorithm, options = read_search(args, usual)
     if args.level is not None:
         options |= _limits_of_level(args.level, algorithm, options)
+    if args.clock:
+        options["clock"] = args.clock
     if type(game) is TicTacToe:
         opponent = make_searcher(algorithm, options)
         # With a depth, the adviser shares the opponent's compiled search.

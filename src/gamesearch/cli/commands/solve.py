@@ -13,7 +13,10 @@ from gamesearch.cli.table_file import kept_table
 from gamesearch.cli.workers import add_workers, open_executor, require_no_shared_table, workers_flag
 from gamesearch.errors import OptionError
 from gamesearch.game import render
-from gamesearch.result import Result
+from gamesearch.players.history import History
+from gamesearch.players.searcher import Searcher
+from gamesearch.result import Result, Stats, make_result
+from gamesearch.score import DRAW
 
 
 def add_parser(subparsers: arguments.Subparsers) -> None:
@@ -46,6 +49,7 @@ def run(args: argparse.Namespace) -> int:
                 f"only the algorithm solve can split one position; with {searcher.name}, {flag} "
                 "needs a --file of several"
             )
+    batch.note_unheeded_history(positions, written, searcher)
     score = SuiteScore[Result[Any]](written, positions, lambda result: result.line)
 
     def say(position: InputPosition, result: Result[Any]) -> None:
@@ -67,12 +71,20 @@ def run(args: argparse.Namespace) -> int:
         open_executor(args) as executor,
         SearchProgress(written) as progress,
     ):
-        solve = partial(searcher, game)
+        solve = partial(_solve, searcher, game)
         if executor and len(positions) > 1:
             answers = batch.answer_on_workers(
                 positions, game, args.zero_based, solve, executor, progress
             )
         else:
             split = {"executor": executor} if executor else {}
-            answers = batch.answer_in_turn(positions, partial(solve, **split), progress)
+            answers = batch.answer_in_turn(positions, written, partial(solve, **split), progress)
         return batch.report(answers, args, progress, score, say, as_json)
+
+
+def _solve(
+    searcher: Searcher, game: arguments.AnyGame, history: History[Any, Any], **options: Any
+) -> Result[Any]:
+    if history.is_repetition:
+        return make_result((), DRAW, Stats(), depth=0, proven=True)
+    return searcher(game, history.state, **options, **searcher.history_option(history))

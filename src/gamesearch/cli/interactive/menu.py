@@ -13,8 +13,10 @@ from gamesearch.cli.searchers import has_limit
 from gamesearch.coach.sampling import players_in_order
 from gamesearch.games.tictactoe import TicTacToe
 from gamesearch.players.basic import Player, RandomPlayer, SearchPlayer
+from gamesearch.players.history import History
 from gamesearch.players.rules import RulesPlayer
 from gamesearch.players.searcher import Searcher
+from gamesearch.runtime.time_control import Clock
 
 _TITLES = {"TicTacToe": "Tic-tac-toe", "ConnectFour": "Connect Four", "MNK": "m,n,k-game"}
 
@@ -24,15 +26,15 @@ class Menu:
 
     def __init__(
         self,
-        game: AnyGame,
-        start: Any,
+        start: History[Any, Any],
         *,
         opponent: Searcher,
         adviser: Searcher,
         seed: int | None,
         coach: bool,
+        clock: Clock | None,
     ) -> None:
-        self._game, self._start = game, start
+        self._game, self._start, self._clock = start.game, start, clock
         self._opponent, self._adviser, self._coach = opponent, adviser, coach
         self._random = Random(seed)
         self._seats: dict[int, Player[Any, Any] | None] = {}
@@ -69,20 +71,20 @@ class Menu:
         self._others = prompts.choose(
             "Your choice (1-4, or q to quit):", set_ups, "Type 1, 2, 3 or 4."
         )
-        players = players_in_order(game, self._start)
+        players = players_in_order(game, self._start.state)
         if self._others is None:
             for player in sorted(players):
                 self._seat(player)
         elif players:
             self._seats[players[0]] = None
         if None in self._seats.values():
-            output.say(f"\n{how_to_move(game, self._start)}\n{COMMANDS}")
+            output.say(f"\n{how_to_move(game, self._start.state)}\n{COMMANDS}")
 
     def _play_once(self) -> bool:
         """Play a game, and say whether the user wants another."""
         dice = Random(self._random.getrandbits(32))
         current = InteractiveGame(
-            self._game, self._start, self._seat, self._adviser, dice, self._coach
+            self._start, self._seat, self._adviser, dice, self._coach, self._clock
         )
         current.play()
         answers = {"1": "yes", "2": "no", "yes": "yes", "no": "no", "undo": "undo"}

@@ -10,16 +10,20 @@ from gamesearch.cli import output
 from gamesearch.cli.arguments import AnyGame
 from gamesearch.cli.interactive import prompts
 from gamesearch.cli.progress import Progress
-from gamesearch.cli.results import ending, player_name, say_ratings
+from gamesearch.cli.results import ending, loss_on_time, player_name, say_ratings
 from gamesearch.coach.explain import compare_with_best
 from gamesearch.coach.rating import rate_each_move
 from gamesearch.errors import GameError, IllegalMoveError
 from gamesearch.game import CHANCE, find_move, legal_moves, move_name, render
 from gamesearch.games.cells import CellsAndLines, read_cell
 from gamesearch.games.tictactoe import TicTacToe
+from gamesearch.matches.clocks import RunningClock, started, thinking_time, timed_move
 from gamesearch.players.basic import Player
+from gamesearch.players.history import History
 from gamesearch.players.searcher import Searcher
 from gamesearch.result import Result
+from gamesearch.runtime.time_control import Clock
+from gamesearch.tracing.wording import counted
 
 Seats = Callable[[int], Player[Any, Any] | None]
 """Who plays for a player's number: a computer, or `None` for a person."""
@@ -36,18 +40,35 @@ class InteractiveGame:
     """Takes moves from people, computers and dice in turn. `adviser` gives hints and coaches."""
 
     def __init__(
-        self, game: AnyGame, state: Any, seats: Seats, adviser: Searcher, dice: Random, coach: bool
+        self,
+        start: History[Any, Any],
+        seats: Seats,
+        adviser: Searcher,
+        dice: Random,
+        coach: bool,
+        control: Clock | None,
     ) -> None:
-        self._game, self._state, self._seats = game, state, seats
+        self._game, self._history, self._seats = start.game, start, seats
         self._adviser, self._dice, self._coach = adviser, dice, coach
-        self._turns: list[Any] = []
-        """The states in which a person has moved, for `undo`."""
-        self._ratings: tuple[Any, list[Result[Any]]] | None = None
+        self._control = control
+        self._clocks: dict[int, RunningClock | None] = {}
+        """For each player who has used any time; `None` once the flag has fallen."""
+        self._turns: list[tuple[History[Any, Any], dict[int, RunningClock | None]]] = []
+        """How things stood each time that a person was to move, for `undo`."""
+        self._ratings: tuple[History[Any, Any], list[Result[Any]]] | None = None
+
+    @property
+    def _state(self) -> Any:
+        return self._history.state
+
+    @property
+    def _flag_has_fallen(self) -> bool:
+        return None in self._clocks.values()
 
     def play(self) -> None:
         """Go on until the game is over."""
         game = self._game
-        while game.outcome(self._state) is None:
+        while not (self._history.is_over or self._flag_has_fallen):
             player = game.to_move(self._state)
             if player == CHANCE:
                 self._roll()
@@ -55,24 +76,44 @@ class InteractiveGame:
                 self._show_board()
                 self._take_turn(player)
             else:
-                if self._turns or self._computers_only():
-                    self._show_board()
-                else:
-                    output.say()
-                with Progress(f"{player_name(game, player)} is thinking"):
-                    move = computer(game, self._state)
-                self._announce(f"The computer ({player_name(game, player)}) plays", move)
-        self._show_board()
-        output.say(ending(game, self._state))
+                self._let_move(computer, player)
+        if self._flag_has_fallen:
+            output.say(loss_on_time(game, game.to_move(self._state)))
+        else:
+            self._show_board()
+            output.say(ending(game, self._state))
 
     def undo(self) -> bool:
         """Go back to the state in which a person last moved, and say whether there was one."""
         if not self._turns:
             output.say("There is nothing to take back.")
             return False
-        self._state = self._turns.pop()
+        self._history, self._clocks = self._turns.pop()
         output.say("Taken back.")
         return True
+
+    def _let_move(self, computer: Player[Any, Any], player: int) -> None:
+        if self._turns or self._computers_only():
+            self._show_board()
+        else:
+            output.say()
+        name = player_name(self._game, player)
+        with Progress(f"{name} is thinking"):
+            move, seconds = timed_move(computer, self._history, self._clock(player))
+        self._charge(player, seconds)
+        if not self._flag_has_fallen:
+            self._announce(f"The computer ({name}{self._time_left(player)}) plays", move)
+
+    def _clock(self, player: int) -> RunningClock | None:
+        return self._clocks.get(player, started(self._control))
+
+    def _charge(self, player: int, seconds: float) -> None:
+        if clock := self._clock(player):
+            self._clocks = self._clocks | {player: clock.after_move(seconds)}
+
+    def _time_left(self, player: int, spent: float = 0) -> str:
+        clock = self._clock(player)
+        return f", {_on_the_dial(clock.now, spent)}" if clock else ""
 
     def _computers_only(self) -> bool:
         return self._seats(0) is not None and self._seats(1) is not None
@@ -84,7 +125,7 @@ class InteractiveGame:
 
     def _announce(self, words: str, move: Any) -> None:
         output.say(f"{words} {move_name(self._game, self._state, move)}.")
-        self._state = self._game.play(self._state, move)
+        self._history = self._history.after(move)
 
     def _roll(self) -> None:
         chances = getattr(self._game, "chances", None)
@@ -99,8 +140,15 @@ class InteractiveGame:
         names = [move_name(game, state, move) for move in legal_moves(game, state)]
         short_list = len(", ".join(names)) <= 40 and not isinstance(game, TicTacToe)
         offer = f" ({', '.join(names)})" if short_list else ""
+        spent = 0.0  # The clock runs only at the prompt, and not while the adviser thinks.
         while True:
-            answer = prompts.ask(f"{player_name(game, player)}, your move{offer}:", names)
+            who, asked = player_name(game, player) + self._time_left(player, spent), thinking_time()
+            answer = prompts.ask(f"{who}, your move{offer}:", names)
+            spent += thinking_time() - asked
+            if (clock := self._clock(player)) and clock.after_move(spent) is None:
+                self._turns.append((self._history, self._clocks))
+                self._charge(player, spent)
+                return
             command = None if answer in names else answer.lower()
             if command == "undo":
                 if self.undo():
@@ -112,6 +160,7 @@ class InteractiveGame:
             elif command in ("moves", ""):
                 output.say(f"The legal moves are {', '.join(names)}.")
             elif self._try_move(answer):
+                self._charge(player, spent)
                 return
 
     def _try_move(self, answer: str) -> bool:
@@ -123,8 +172,8 @@ class InteractiveGame:
             return False
         if self._coach and len(legal_moves(game, state)) > 1:
             self._review(move)
-        self._turns.append(state)
-        self._state = game.play(state, move)
+        self._turns.append((self._history, self._clocks))
+        self._history = self._history.after(move)
         return True
 
     def _review(self, move: Any) -> None:
@@ -134,10 +183,19 @@ class InteractiveGame:
 
     def _rate(self) -> list[Result[Any]]:
         """A hint and the coach's verdict rest on the same search, so they never disagree."""
-        if self._ratings is None or self._ratings[0] is not self._state:
+        adviser, history = self._adviser, self._history
+        if self._ratings is None or self._ratings[0] is not history:
             with Progress("weighing the moves"):
-                self._ratings = self._state, rate_each_move(self._adviser, self._game, self._state)
+                told = adviser.history_option(history)
+                self._ratings = history, rate_each_move(adviser, self._game, self._state, **told)
         return self._ratings[1]
+
+
+def _on_the_dial(clock: Clock, spent: float) -> str:
+    """Such as "4:07.5 left"."""
+    minutes, tenths = divmod(int(10 * (clock.remaining - spent)), 600)
+    moves = f" for {counted(clock.moves_to_go, 'move')}" if clock.moves_to_go else ""
+    return f"{minutes}:{tenths / 10:04.1f} left{moves}"
 
 
 def _read_move(game: AnyGame, state: Any, answer: str) -> Any:
