@@ -16,15 +16,17 @@ from gamesearch import options
 from gamesearch.errors import OptionError
 from gamesearch.game import Game, Move, State, require_game
 from gamesearch.kernel.primitives import clock as wall_clock
+from gamesearch.kernel.rules import Rules
 from gamesearch.matches.openings import Opening, openings
 from gamesearch.matches.records import GameRecord, MatchResult
-from gamesearch.matches.referee import MatchError, Referee, shared_generators_restored
+from gamesearch.matches.referee import MatchError, Referee, shared_generators_restored, watch_over
 from gamesearch.players.basic import Player, SearchPlayer, own_clock
 from gamesearch.players.history import History
 from gamesearch.players.searcher import is_library_searcher
 from gamesearch.runtime.executors import Dispatcher, require_executor
 from gamesearch.runtime.limits import Limits
 from gamesearch.runtime.shipping import Failure, Payload
+from gamesearch.runtime.sides import check_numbering
 from gamesearch.runtime.time_control import Clock
 
 __all__ = ["GameRecord", "MatchError", "MatchResult", "match"]
@@ -124,6 +126,8 @@ def _referee(
     past = History(game, start, () if history is None else history)
     if past.is_over:
         raise OptionError(f"A match cannot start in the state {start!r}: the game is over.")
+    watch_over(game, start)
+    check_numbering(Rules(game), start)
     a, b = (_checked_player(*each) for each in zip("ab", players, strict=True))
     if names is None:
         names = _name(a), _name(b)
@@ -170,7 +174,10 @@ def _fixtures(referee: Referee[Any, Any], games: int, plies: int | None) -> Iter
     source = openings(start, plies, (games + 1) // 2, random)
     for first in range(1, games + 1, 2):
         try:
+            watch = watch_over(referee.game, referee.start)
             opening = next(source)
+            if watch:
+                watch.require_unchanged()
         except Exception as error:
             raise MatchError(
                 f"In the opening of game {first}, the rules raised {type(error).__name__}: {error}"

@@ -21,6 +21,8 @@ from gamesearch.matches.records import Ending, GameRecord, MatchResult
 from gamesearch.players.basic import Player
 from gamesearch.players.history import History
 from gamesearch.result import Result
+from gamesearch.runtime import purity
+from gamesearch.runtime.sides import NUMBERING
 from gamesearch.runtime.time_control import Clock
 from gamesearch.score import DRAW, LOSS, WIN, as_outcome, tidy
 
@@ -74,6 +76,7 @@ class Referee(Generic[State, Move]):
             _seed_shared_generators(seeds.getrandbits(32))
             culprit = "the rules"
             history = History(game, state, self.earlier)
+            play = purity.checked(game) if (watch := watch_over(game, state)) else game.play
             while (moves := legal_moves(game, state)) and len(plies) < self.max_plies:
                 if stopped():
                     return None
@@ -83,7 +86,7 @@ class Referee(Generic[State, Move]):
                 elif game.to_move(state) == CHANCE:
                     move, cost = random_move(game, state, moves, dice), _Ply("")
                 else:
-                    who = int((game.to_move(state) == 0) != (a_side == 0))
+                    who = int(_maximises(game, state) != (a_side == 0))
                     culprit = f"player {'ab'[who]} ({self.names[who]})"
                     choice, seconds = timed_move(players[who], history, clocks[who])
                     move = self._legal(choice, moves, state)
@@ -95,11 +98,13 @@ class Referee(Generic[State, Move]):
                             ended_by = "time"
                             break
                 plies.append(cost._replace(name=move_name(game, state, move)))
-                history = history.after(move)
+                history = history.then(play(state, move))
                 state = history.state
                 if history.is_repetition:
                     ended_by = "repetition"
                     break
+            if watch:
+                watch.require_unchanged()
             outcome = _outcome(game, state, ended_by)
         except Exception as error:
             raise _blame(error, culprit, number, plies) from error
@@ -126,6 +131,14 @@ class _NotLegal(IllegalMoveError):
     """Marks an illegal choice, as against an `IllegalMoveError` that a player raised."""
 
 
+def watch_over(game: object, start: object) -> purity.RootWatch | None:
+    """Check `play` as a search does. Every game starts from one object, which must not change."""
+    if not purity.needs_watching(game, start):
+        return None
+    purity.try_first_moves(game, start)
+    return purity.RootWatch(game, start)
+
+
 def _blame(error: Exception, culprit: str, number: int, plies: list[_Ply]) -> MatchError:
     place = f"after {' '.join(ply.name for ply in plies)}" if plies else "at the start"
     if isinstance(error, _NotLegal):
@@ -133,6 +146,13 @@ def _blame(error: Exception, culprit: str, number: int, plies: list[_Ply]) -> Ma
     return MatchError(
         f"In game {number}, {place}, {culprit} raised {type(error).__name__}: {error}"
     )
+
+
+def _maximises(game: Game[State, Any], state: State) -> bool:
+    player: object = game.to_move(state)
+    if not isinstance(player, Real | np.bool_):  # One contestant would move for both "X" and "O".
+        raise GameError(f"`to_move` returned {player!r} for the state {state!r}. {NUMBERING}.")
+    return bool(player == 0)
 
 
 def _outcome(game: Game[State, Any], state: State, ended_by: Ending | None) -> float | None:

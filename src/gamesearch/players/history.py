@@ -3,7 +3,7 @@
 from collections import Counter, deque
 from collections.abc import Callable, Hashable, Iterable, Iterator
 from contextlib import suppress
-from copy import copy, deepcopy
+from copy import deepcopy
 from typing import Any, Generic, Self
 
 from gamesearch.errors import OptionError
@@ -59,16 +59,19 @@ class History(Generic[State, Move]):
         return self.then(self.game.play(self.state, move))
 
     def then(self, state: State) -> Self:
-        longer = self.first(len(self.states) if self.limit else 0)
-        longer.states += (state,)
-        longer.keys += (self.key_of(state),)
-        return longer
+        if not self.limit:
+            return self._with((state,), self.keys)
+        return self._with((*self.states, state), (*self.keys, self.key_of(state)))
 
     def first(self, count: int) -> Self:
         """The history as it was when it had `count` states."""
-        shorter = copy(self)
-        shorter.states, shorter.keys = self.states[:count], self.keys[:count]
-        return shorter
+        return self._with(self.states[:count], self.keys[:count])
+
+    def _with(self, states: tuple[State, ...], keys: tuple[Hashable, ...]) -> Self:
+        other = object.__new__(type(self))  # `copy` would take longer than most games' `play`.
+        other.game, other.limit, other._key = self.game, self.limit, self._key
+        other.states, other.keys = states, keys
+        return other
 
 
 class Recollection:
