@@ -132,6 +132,15 @@ def test_looking_for_ties_never_oversteps_the_clock(time, control, takes):
     assert (result.cut_off, result.lost_on_time) == (1, (0, 0))
 
 
+def test_no_tie_is_looked_for_if_setting_up_a_search_would_lose(time):
+    def searcher(game, state, depth=5, seconds=None):
+        return answer(game, state, time.spend(6))
+
+    player = gs.SearchPlayer(searcher, seed=1)
+    result = one_game(player, clock=gs.Clock(10, 0, 1), games=20, max_plies=2)
+    assert result.lost_on_time == (0, 0)
+
+
 @pytest.mark.parametrize("seed", [None, 1])
 @pytest.mark.parametrize(
     "searcher",

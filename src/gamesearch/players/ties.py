@@ -89,11 +89,13 @@ class _TieBreak(Generic[State, Move]):
         """After the first search, which has budgeted its own time, set the time for the rest."""
         if "clock" in self.options:
             self.options["clock"] = None
-        most = min(self.stats().seconds + (1 - _SHARE_TO_DEEPEN) * budget.usual, budget.most)
+        spent = self.stats().seconds
+        # A search may overshoot by the time that it takes to set up, which is `spent` at most.
+        most = min(spent + (1 - _SHARE_TO_DEEPEN) * budget.usual, budget.most, budget.spare - spent)
         if self.searcher.takes("seconds"):
             self.seconds = most if self.seconds is None else min(self.seconds, most)
         else:  # Nothing could stop a further search, but a tablebase needs none.
-            self.has_time = self.searcher.function is tabulate and self.stats().seconds < most
+            self.has_time = self.searcher.function is tabulate and spent < most
 
     def left(self, share: float = 1) -> dict[str, float]:
         """What is left of `seconds` and `nodes`, multiplied by `share`."""
