@@ -40,7 +40,7 @@ class Game(Protocol[State, Move]):
     """The rules of a game. Any class with these five methods is one; nothing is inherited.
 
     The optional members are `jit`, `evaluate`, `key`, `exact_key`, `priority`, `candidates`,
-    `bounds`, `noisy_moves`, `chances`, `render`, `move_name` and `parse`.
+    `bounds`, `noisy_moves`, `chances`, `draw_by_repetition`, `render`, `move_name` and `parse`.
     """
 
     def initial(self) -> State:

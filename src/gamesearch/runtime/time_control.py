@@ -10,7 +10,7 @@ _MOVES_TO_PLAN_FOR = 25
 # What is kept back for the work around a search, and for the delays of a busy machine.
 _RESERVE_SECONDS = 0.05
 _RESERVE_SHARE = 0.1
-_MOST_SHARE = 0.4
+_LEAST_SHARE, _MOST_SHARE = 0.1, 0.4
 _MOST_STRETCH = 4
 
 
@@ -41,7 +41,8 @@ class Budget:
         if not isinstance(clock, Clock):
             raise OptionError(f"clock must be a gamesearch.Clock, not {clock!r}")
         moves = min(clock.moves_to_go or _MOVES_TO_PLAN_FOR, _MOVES_TO_PLAN_FOR)
-        self.spare = max(0.0, clock.remaining * (1 - _RESERVE_SHARE) - _RESERVE_SECONDS)
+        reserve = clock.remaining * _RESERVE_SHARE + _RESERVE_SECONDS
+        self.spare = max(clock.remaining - reserve, clock.remaining * _LEAST_SHARE)
         """All that could be spent with no risk of a loss on time."""
         # The increment comes only after the move, so it does not raise the ceiling.
         ceiling = self.spare * max(_MOST_SHARE, 0.9 / moves)
