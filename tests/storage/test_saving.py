@@ -369,6 +369,9 @@ def test_version_1_files_still_open(name):
     tablebase = gs.Tablebase.load(FILES / f"version-1-{name}.tablebase", game)
     truth = endless_values(game, (10, 0))
     assert {state: tablebase[state].value for state in truth} == truth
+    assert sorted(tablebase) == sorted(truth)
+    result = gs.search(game, (11, 1), depth=1, tablebase=tablebase)
+    assert result.value == oracle(game, (11, 1))[0]
 
     table = gs.Table.load(FILES / f"version-1-{name}.table", game, evaluate=stones)
     for depth in 3, None:

@@ -6,6 +6,7 @@ from dataclasses import replace
 from threading import Event
 
 from gamesearch import options
+from gamesearch.algorithms.tabulate import Tablebase
 from gamesearch.engine.job import is_limited
 from gamesearch.engine.rating import rate_moves, with_stats
 from gamesearch.engine.search.deepening import Deepening
@@ -33,6 +34,7 @@ def analyze(
     history: Sequence[State] | None = None,
     evaluate: Evaluator[State] | None = None,
     table: Table | None = None,
+    tablebase: Tablebase[State, Move] | None = None,
     threads: int = 1,
     jit: bool | None = None,
     without: Collection[str] = (),
@@ -47,7 +49,14 @@ def analyze(
     if depth is None and not is_limited(limits) and not repetition_limit(game):
         options.function("evaluate", evaluate)
         with Solver(
-            game, state, limits=limits, table=table, threads=threads, jit=jit, without=without
+            game,
+            state,
+            limits=limits,
+            table=table,
+            tablebase=tablebase,
+            threads=threads,
+            jit=jit,
+            without=without,
         ) as solver:
             return _solve_each(solver)
     with new_deepening(
@@ -58,6 +67,7 @@ def analyze(
         history=history,
         evaluate=evaluate,
         table=table,
+        tablebase=tablebase,
         threads=threads,
         jit=jit,
         without=without,

@@ -1,12 +1,14 @@
 """What `search` and `solve` share: their options, a table of their own, and their threads."""
 
-from collections.abc import Callable, Collection, Iterable
+from collections.abc import Callable, Collection, Iterable, Sequence
 from math import inf
 from typing import Any, ClassVar, Generic, Self
 
 from gamesearch import options
+from gamesearch.algorithms.tabulate import Tablebase
 from gamesearch.engine.abdada import Abdada
 from gamesearch.engine.hints import no_candidates_error
+from gamesearch.engine.look_ups import LookUps
 from gamesearch.engine.ordering import History, MoveStack
 from gamesearch.engine.threads import AnyThread, ThreadPool
 from gamesearch.errors import GameError, OptionError
@@ -14,16 +16,20 @@ from gamesearch.game import Game, Move, State, require_game
 from gamesearch.introspection.origin import warn
 from gamesearch.kernel.default_key import content_key_for
 from gamesearch.kernel.keys import hashable
+from gamesearch.kernel.primitives import clock
 from gamesearch.kernel.record import Ints
 from gamesearch.kernel.rules import Evaluator
 from gamesearch.kernel.shape import shape_of
+from gamesearch.kernel.tablebase_view import TablebaseView
 from gamesearch.kernel.threads import end_threads
+from gamesearch.result import Result, make_result
 from gamesearch.runtime.job import Job
 from gamesearch.runtime.limits import NO_NODE_LIMIT, Limits, Stopped
 from gamesearch.runtime.paths import wants_jit
+from gamesearch.runtime.sides import has_several_opponents
 from gamesearch.table.buckets import DEFAULT_MEGABYTES, GROWING, Buckets
 from gamesearch.table.contents import TableContents
-from gamesearch.table.table import Table, contents_of
+from gamesearch.table.table import Table, contents_of, table_apart
 from gamesearch.table.view import TableView
 
 LINE_NODES = 20_000
@@ -48,6 +54,9 @@ class EngineJob(Job[State, Move], Generic[State, Move, AnyThread]):
     """Set by `reuse.py`, to be called with the job when it has finished and can be used again."""
     game_members: tuple[object, ...] = ()
     """The game's methods as they were, for whoever keeps the job."""
+    look_ups: LookUps[State, Move] | None = None
+    certain_draws: Sequence[State] = ()
+    """The states that one more visit would make a draw by repetition."""
     _is_used = False
 
     def __init__(
@@ -59,6 +68,7 @@ class EngineJob(Job[State, Move], Generic[State, Move, AnyThread]):
         depth: int | None = None,
         evaluate: Evaluator[State] | None = None,
         table: Table | None = None,
+        tablebase: Tablebase[State, Move] | None = None,
         threads: int = 1,
         jit: bool | None = None,
         without: Collection[str] = (),
@@ -70,6 +80,12 @@ class EngineJob(Job[State, Move], Generic[State, Move, AnyThread]):
         self.thread_count = _useful_threads(threads, game, jit, limits)
         if "table" in self.without and table is not None:
             raise OptionError("without names 'table', and yet a table is given")
+        index = None
+        if tablebase is not None:
+            self.look_ups = LookUps(tablebase, game, self.certain_draws)
+            index = self.look_ups.index if self.look_ups.is_sound else None
+            if index and self.ESTIMATES and isinstance(table, Table):
+                table = table_apart(table, tablebase)
         self._owns_table = (
             table is None and "table" not in self.without and can_be_keyed(game, state)
         )
@@ -83,6 +99,7 @@ class EngineJob(Job[State, Move], Generic[State, Move, AnyThread]):
             limits=limits,
             estimating=self.ESTIMATES,
             keyed=self._owns_table,
+            tablebase=index,
         )
         if not self.is_compiled:
             self.thread_count = 1
@@ -104,9 +121,11 @@ class EngineJob(Job[State, Move], Generic[State, Move, AnyThread]):
     def __exit__(self, kind: object, error: BaseException | None, traceback: object) -> None:
         self.limits.best_so_far = None  # It refers to this job, and would keep the table alive.
         super().__exit__(kind, error, traceback)
+        if self.look_ups:
+            self.look_ups.pause()
         if self.thread_count > 1:
             end_threads(self.thread_count - 1)
-        elif error is None and self.is_compiled:
+        elif error is None and self.is_compiled and not self.look_ups:
             self._retire(self.pool.main)
 
     def _retire(self, thread: AnyThread) -> None:
@@ -155,7 +174,25 @@ class EngineJob(Job[State, Move], Generic[State, Move, AnyThread]):
         if thread.is_new or self.thread_count > 1:
             thread.abdada = self.runner.new(Abdada, searching, self.thread_count > 1)
         self._give_table(thread)
+        if self.look_ups:  # A value that is looked up does not say who has moved on the way to it.
+            thread.has_met_player_2 = has_several_opponents(self.rules, self.state)
+        if self.look_ups and self.look_ups.is_sound:
+            started = clock()
+            thread.tablebase = self.runner.new(TablebaseView)
+            self.look_ups.index.attach(thread.tablebase, is_compiled=self.is_compiled)
+            self._count_as_compiling(started)
         return thread
+
+    def looked_up(self, state: State) -> Result[Move] | None:
+        """The result for an unfinished state, if the tablebase gives it with no search."""
+        known = self.look_ups.best_play(state) if self.look_ups else None
+        if known is None:
+            return None
+        main, (value, line) = self.pool.main, known
+        main.nodes += 1
+        main.leaves += 1
+        main.table_hits += 1
+        return self.with_true_winner(make_result(line, value, self.stats(), proven=True))
 
     def _give_table(self, thread: AnyThread) -> None:
         """Attach the user's table, or else one that the job makes for itself."""

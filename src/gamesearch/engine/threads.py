@@ -6,13 +6,17 @@ what the others leave in the table, and `abdada.py` keeps them from searching th
 
 from collections.abc import Callable
 from functools import partial
+from math import isnan
 from typing import Generic, TypeVar
 
 from gamesearch.engine import abdada
 from gamesearch.engine.abdada import Abdada
 from gamesearch.engine.hints import Hints
 from gamesearch.engine.ordering import History, MoveStack
+from gamesearch.game import Move, State
 from gamesearch.kernel.record import Ints, ints
+from gamesearch.kernel.rules import Rules
+from gamesearch.kernel.tablebase_view import TablebaseView
 from gamesearch.kernel.threads import Task
 from gamesearch.runtime.limits import Stopped
 from gamesearch.table.buckets import Buckets
@@ -28,8 +32,18 @@ class SearchThread(Hints):
     stack: MoveStack
     history: History
     abdada: Abdada
+    tablebase: TablebaseView
+    """It is set only if `game.has_tablebase`."""
     small_table: Buckets | None = None
     """The last search's own table, emptied, if it was small enough to be worth keeping."""
+
+    def look_up(self, game: Rules[State, Move], state: State) -> float:
+        """An unfinished state's value in the tablebase, counted from that state; or else NaN."""
+        value = self.tablebase.value_of(game, state)
+        if not isnan(value):
+            self.leaves += 1
+            self.table_hits += 1
+        return value
 
     def reset(self) -> bool:
         """Forget all that a search has learnt, or return False if this is too large to keep."""

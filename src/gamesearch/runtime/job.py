@@ -15,6 +15,7 @@ from gamesearch.game import Game, Move, State
 from gamesearch.kernel.move_references import resolve
 from gamesearch.kernel.rules import Evaluator, Rules
 from gamesearch.kernel.runner import Handover, Kernel, Runner
+from gamesearch.kernel.tablebase_view import IndexedKeys
 from gamesearch.result import Result, Stats, lost_to_several, make_stats
 from gamesearch.runtime import purity
 from gamesearch.runtime.counters import Counters
@@ -88,6 +89,7 @@ class Job(Generic[State, Move]):
         limits: Limits | None = None,
         estimating: bool | None = None,
         keyed: bool = False,
+        tablebase: IndexedKeys | None = None,
     ) -> None:
         """`estimating` and `keyed` say whether the search needs the game's `evaluate` and `key`.
 
@@ -99,7 +101,12 @@ class Job(Generic[State, Move]):
         self.estimating = self.depth != UNLIMITED if estimating is None else estimating
         self.game = game
         self.rules = Rules(
-            game, evaluate, estimating=self.estimating, keyed=keyed or table is not None
+            game,
+            evaluate,
+            estimating=self.estimating,
+            keyed=keyed or table is not None,
+            has_tablebase=tablebase is not None,
+            exact_shape=tablebase.shape if tablebase else None,
         )
         self.state: State = game.initial() if state is None else state
         if may_be_changed := purity.needs_watching(game, self.state):

@@ -10,6 +10,7 @@ from itertools import islice
 from threading import Event
 from time import perf_counter
 
+from gamesearch.algorithms.tabulate import Tablebase
 from gamesearch.engine.reuse import job_for
 from gamesearch.engine.search.deepening import Deepening
 from gamesearch.engine.search.repetition import new_deepening
@@ -37,6 +38,7 @@ def search(
     history: Sequence[State] | None = None,
     evaluate: Evaluator[State] | None = None,
     table: Table | None = None,
+    tablebase: Tablebase[State, Move] | None = None,
     threads: int = 1,
     jit: bool | None = None,
     selective: bool = False,
@@ -52,12 +54,13 @@ def search(
     Given a `clock`, the search chooses how much of that time to spend. `history` has the game's
     earlier states, oldest first, for a game with `draw_by_repetition`. `selective` allows
     techniques that see deeper in the same time, but may change an estimate.
+    States that `tablebase` holds are not searched: their exact values are looked up.
     `without` names techniques to turn off, to see what they buy; none of them changes a value.
     """
     limits = Limits(seconds, nodes, stop, progress, clock)
     job: Deepening[State, Move]
     has_rule = hasattr(game, "draw_by_repetition") or hasattr(game, "_repetition_rule")
-    if history is None and selective is False and not has_rule:
+    if history is None and tablebase is None and selective is False and not has_rule:
         job = job_for(Deepening, game, state, limits, depth, evaluate, table, threads, jit, without)
     else:
         job = new_deepening(
@@ -68,6 +71,7 @@ def search(
             history=history,
             evaluate=evaluate,
             table=table,
+            tablebase=tablebase,
             threads=threads,
             jit=jit,
             selective=selective,
@@ -90,6 +94,7 @@ def deepen(
     history: Sequence[State] | None = None,
     evaluate: Evaluator[State] | None = None,
     table: Table | None = None,
+    tablebase: Tablebase[State, Move] | None = None,
     threads: int = 1,
     jit: bool | None = None,
     selective: bool = False,
@@ -109,6 +114,7 @@ def deepen(
         depth=depth,
         evaluate=evaluate,
         table=table,
+        tablebase=tablebase,
         threads=threads,
         jit=jit,
         history=history,
@@ -141,12 +147,18 @@ def _with_pauses(job: Deepening[State, Move], paused: float) -> Iterator[Result[
     """The job's results. While the caller has one, the clock stops and the table is let go."""
     job.limits.started += perf_counter() - paused
     job.leave_cleared_table()
+    if job.look_ups:
+        job.look_ups.resume()
     with job:
         for result in job.results(watched=True):
             # The caller may never come back, or may use the table meanwhile, or clear it.
             job.close_table()
+            if job.look_ups:
+                job.look_ups.pause()
             paused = perf_counter()
             yield result
             job.limits.started += perf_counter() - paused
             job.leave_cleared_table()
             job.reopen_table()
+            if job.look_ups:
+                job.look_ups.resume()

@@ -119,6 +119,12 @@ class Deepening(EngineJob[State, Move, PvsThread]):
             value = main.final_value(self.state, outcome, 0)
             yield self.with_true_winner(make_result((), value, self.stats(), depth=0, proven=True))
             return
+        if known := self.looked_up(self.state):
+            self.limits.best_so_far = lambda: known
+            with suppress(Stopped):
+                self.limits.report()
+            yield known
+            return
         best: Result[Move] | None = None
         self.limits.best_so_far = lambda: self.restated(best or self.unsearched())
         with suppress(Stopped):
@@ -134,6 +140,8 @@ class Deepening(EngineJob[State, Move, PvsThread]):
         if self.limits.progress or self.game.outcome(self.state) is not None:
             *_, result = self.results()
             return self.restated(result)
+        if self.look_ups and (known := self.looked_up(self.state)):
+            return known
         last = None
         try:
             for finished in self._passes(watched=False):
@@ -225,6 +233,8 @@ class Deepening(EngineJob[State, Move, PvsThread]):
         if references:  # The rules are slow in Python, so the last move is not played.
             moves, state = self.follow(state, references[:-1], hinted=True)
             line = [*line, *moves, self.move_at(state, references[-1], hinted=True)]
+        if self.look_ups:
+            line = [*self.look_ups.completed(self.state, line)]
         bound = Bound.EXACT
         if is_forced(value) and not found.solves(depth):
             bound = Bound.LOWER if value > 0 else Bound.UPPER
@@ -294,7 +304,8 @@ class Deepening(EngineJob[State, Move, PvsThread]):
 
     def goes_on(self, line: list[Move], state: State) -> bool:
         """Whether there is more to search in `state`, at the end of `line`."""
-        return self.game.outcome(state) is None
+        is_known = self.look_ups and self.look_ups.holds(state)
+        return not is_known and self.game.outcome(state) is None
 
 
 def _aspiration(earlier: list[float]) -> tuple[float, float]:

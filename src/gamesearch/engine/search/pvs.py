@@ -4,7 +4,7 @@ The value of a state is that of its best candidate, or at the depth limit its es
 way it is clamped to the game's `bounds`. No window, table or order of moves changes that value.
 """
 
-from math import inf
+from math import inf, isnan
 from typing import Any
 
 from gamesearch.engine.threads import SearchThread
@@ -105,6 +105,8 @@ def search_value(
     if final is not None:
         return final
     at_root = ply == search.root
+    if game.has_tablebase and not at_root and not isnan(known := search.look_up(game, state)):
+        return delayed(known, ply)
     least, most = search.range_of(game, state, ply)
     if not at_root and (least >= beta or most <= alpha or least == most):
         return least if least >= beta else most
@@ -164,6 +166,8 @@ def quiescence_value(
     final = search.visit(game, state, UNLIMITED, ply)
     if final is not None:
         return final
+    if game.has_tablebase and not isnan(known := search.look_up(game, state)):
+        return delayed(known, ply)
     least, most = search.range_of(game, state, ply)
     if least >= beta or most <= alpha or least == most:
         return least if least >= beta else most

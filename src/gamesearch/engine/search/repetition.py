@@ -14,7 +14,7 @@ rules keep it out of every proof.
 
 from collections import Counter
 from collections.abc import Collection, Hashable, Iterable, Sequence
-from math import copysign, inf
+from math import copysign, inf, isnan
 from typing import Any, Self
 
 from gamesearch.engine.job import can_be_keyed, techniques
@@ -71,6 +71,8 @@ class RepetitionThread(PvsThread):
         if first >= self.certain:
             if not self.scores_returns:
                 return None
+            if game.has_tablebase and not isnan(self.tablebase.value_of(game, state)):
+                return None  # Its value is known, and its best play repeats nothing.
             self.estimates += 1
         self.leaves += 1
         return 0.0
@@ -120,6 +122,8 @@ class RepetitionDeepening(Deepening[State, Move]):
             without -= {"table"}
         if self.certain_draws and self._uses_table and isinstance(table, Table):
             table = None
+        if self._is_drawn:
+            options["tablebase"] = None
         super().__init__(game, state, table=table, without=without, **options)
         self._has_lost_a_draw = False
         self._refreshed_at = 0

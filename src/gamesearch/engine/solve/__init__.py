@@ -8,6 +8,7 @@ from concurrent.futures import Executor
 from threading import Event
 
 from gamesearch import options
+from gamesearch.algorithms.tabulate import Tablebase
 from gamesearch.engine.job import techniques
 from gamesearch.engine.reuse import job_for
 from gamesearch.engine.solve.solver import Solver
@@ -30,6 +31,7 @@ def solve(
     stop: Event | None = None,
     progress: Callable[[Result[Move]], object] | None = None,
     table: Table | None = None,
+    tablebase: Tablebase[State, Move] | None = None,
     threads: int = 1,
     executor: Executor | None = None,
     jit: bool | None = None,
@@ -52,12 +54,26 @@ def solve(
 
         if techniques(without, Solver.TECHNIQUES):
             raise OptionError("without cannot be used with an executor")
+        if tablebase is not None:
+            raise OptionError("tablebase cannot be used with an executor. Use threads= instead.")
         return solve_on(
             executor, game, state, weak=weak, limits=limits, table=table, threads=threads, jit=jit
         )
 
     job: Solver[State, Move]
-    job = job_for(Solver, game, state, limits, None, None, table, threads, jit, without)
+    if tablebase is None:
+        job = job_for(Solver, game, state, limits, None, None, table, threads, jit, without)
+    else:
+        job = Solver(
+            game,
+            state,
+            limits=limits,
+            table=table,
+            tablebase=tablebase,
+            threads=threads,
+            jit=jit,
+            without=without,
+        )
     with job:
         if result := job.finished(job.state):
             return result

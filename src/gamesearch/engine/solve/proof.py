@@ -111,11 +111,13 @@ def make_children(game: Rules[State, Move], proof: ProofThread, state: State, te
 def bound_by_rules(
     game: Rules[State, Move], proof: ProofThread, state: State, goal: float
 ) -> float:
-    """Count a node, and answer the test from its outcome or its `bounds`; or else `UNKNOWN`."""
+    """Count a node, and answer the test by outcome, tablebase or `bounds`; or else `UNKNOWN`."""
     proof.count_node()
     outcome = game.outcome(state)
     if outcome is not None:
         return proof.final_value(state, outcome, 0)
+    if game.has_tablebase and not isnan(known := proof.look_up(game, state)):
+        return known
     low, high = proof.bounds(game, state)
     # A game that is not over cannot be won in less than one more move.
     if low >= goal or goal <= LOSS + 1:
@@ -184,6 +186,8 @@ def _answers(value: float, tag: int, goal: float) -> bool:
 def find_line(game: Rules[State, Move], proof: ProofThread, state: State, value: float) -> None:
     """Extend `proof.line` from ply `proof.root` on, with best play from a state worth `value`."""
     while game.outcome(state) is None:
+        if game.has_tablebase and not isnan(proof.look_up(game, state)):
+            return
         goal = value if game.to_move(state) == 0 else just_above(value)
         if proven_bound(game, proof, state, proof.root, goal) != value:
             return

@@ -39,10 +39,10 @@ class Solver(EngineJob[State, Move, ProofThread]):
         return proof
 
     def finished(self, state: State) -> Result[Move] | None:
-        """The result if the game is over in `state`. The other methods need one in play."""
+        """The result if the game is over in `state`, or the tablebase has it. Ask this first."""
         outcome = self.game.outcome(state)
         if outcome is None:
-            return None
+            return self.looked_up(state) if self.look_ups else None
         main = self.pool.main
         main.nodes += 1
         value = main.final_value(state, outcome, 0)
@@ -101,6 +101,7 @@ class Solver(EngineJob[State, Move, ProofThread]):
         states are too many and still multiplying.
         """
         plies, states, last_plies = 0, 0, MAX_PLY
+        known_plies = self.look_ups.index.longest if self.look_ups else 0
         with suppress(Stopped):
             while interval.low < PAYOFF_LIMIT and interval.high > -PAYOFF_LIMIT:
                 if plies >= last_plies:
@@ -111,7 +112,7 @@ class Solver(EngineJob[State, Move, ProofThread]):
                 if met > _MOST_STATES and met > 2 * states and not is_limited(self.limits):
                     last_plies = plies
                 elif met > 1.05 * states:
-                    last_plies = min(_PATIENCE * plies, MAX_PLY)
+                    last_plies = min(_PATIENCE * plies + known_plies, MAX_PLY)
                 states = max(states, met)  # A table that grows is emptied.
             self._narrow(state, interval, iter(interval.next_goal, None))
 
@@ -132,8 +133,10 @@ class Solver(EngineJob[State, Move, ProofThread]):
             self.within_nodes(nodes, self.run, find_line, proof, child, value)
         if self.runner.route == "object":
             rest, _ = self.follow(child, proof.line_references[1 : proof.root], hinted=True)
-            return interval.move, *rest
-        return interval.move, *proof.line[1 : proof.root]
+        else:
+            rest = proof.line[1 : proof.root]
+        line = interval.move, *rest
+        return self.look_ups.completed(state, line) if self.look_ups else line
 
     def line_for_value(self, state: State, value: float) -> tuple[Move, ...]:
         """As `line`, for a value that was proved elsewhere. It may raise `Stopped`."""
