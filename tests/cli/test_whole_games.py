@@ -11,7 +11,7 @@ from gamesearch.engine.search.deepening import Deepening
 from gamesearch.games import TicTacToe
 from tests.support import ROOT
 from tests.support.ring import Ring, states_of
-from tests.support.terminal import run
+from tests.support.terminal import run, score_of
 
 RING = f"{ROOT}/tests/support/ring.py:Ring"
 DRAUGHTS = f"{ROOT}/examples/draughts.py:Draughts"
@@ -208,6 +208,33 @@ def test_tabulate_saves_all_that_the_roots_reach(tmp_path):
         assert "the file exists" in run("tabulate", "tic-tac-toe", *options).err
 
 
+def test_a_saved_tablebase_gives_a_shallow_search_exact_values(tmp_path):
+    file, game = tmp_path / "endings.base", "tic-tac-toe"
+    run("tabulate", game, "1 2", "--output", file, "--no-jit")
+    shallow = "--depth=1", "--no-jit", "--tablebase", file
+    for more in ["1 2"], ["--file", "-", "--jobs", 1]:
+        answer = run("analyze", game, *more, *shallow, "--json", typed="1 2\n1 2").json[0]
+        plies = {each["move"]: each["plies"] for each in answer["moves"] if each["winner"] == 0}
+        wins = {cell: score_of("XO.......", cell) for cell in range(2, 9)}
+        assert plies == {str(cell + 1): 100 - win for cell, win in wins.items() if win > 0}
+    (solved,) = run("solve", game, "1 2", "--nodes=5", *shallow[1:], "--json").json
+    assert (solved["solved"], solved["plies"]) == (True, 5)
+    assert "wins in 5" in run("play", game, "1 2", *shallow, typed=typed("3|hint|q")).out
+
+    player = f"search:depth=1,seed=1,tablebase={file}"
+    options = "--from", "1 2", "--opening=0", "--games=1", "--no-jit", "--json"
+    for seed in range(5):
+        assert run("match", game, player, "solve", *options, "--seed", seed).json[0]["wins"] == 1
+    wrong = run("solve", "nim", "--tablebase", file)
+    assert wrong.code != 0
+    assert "TicTacToe" in wrong.err
+
+
+def test_solve_finds_a_win_in_a_game_with_cycles():
+    (answer,) = run("solve", f"{RING}:9,goal=3", "--json").json
+    assert (answer["solved"], answer["winner"], answer["plies"]) == (True, 0, 5)
+
+
 @pytest.mark.parametrize(
     ("argv", "code", "message"),
     [
@@ -216,6 +243,8 @@ def test_tabulate_saves_all_that_the_roots_reach(tmp_path):
         ("tabulate tic-tac-toe 1 --roots a.py:b --output OUT", 2, "only one of"),
         ("tabulate tic-tac-toe --roots a.txt --output OUT", 2, "file.py:function"),
         ("tabulate tic-tac-toe --output OUT/x", 2, "there is no folder"),
+        ("solve nim --tablebase OUT", 1, "No such file"),
+        ("solve nim --algorithm mcts --tablebase OUT", 2, "it is for --algorithm search, solve"),
         ("solve nim --selective", 2, "it is for --algorithm search"),
         ("analyze nim --selective", 2, "every move in full"),
         ("play nim --algorithm tabulate --clock 5", 2, "--clock does not apply"),

@@ -149,3 +149,22 @@ def test_a_tie_between_wins_is_not_broken_towards_a_draw():
     game, player = Ring(4, goal=2), gs.SearchPlayer(gs.search, depth=5, seed=1)
     assert {player(game, (0, 0, 0), history=[]) for _ in range(20)} == {1, -1}
     assert {player(game, (0, 0, 0), history=[(1, 0, 1)] * 2) for _ in range(20)} == {-1}
+
+
+def test_solve_breaks_ties_in_a_game_with_cycles():
+    game, player = Ring(8, goal=4), gs.SearchPlayer(gs.solve, seed=1)
+    assert {player(game, (0, 0, 0)) for _ in range(20)} == {1, -1}
+    assert {player(game, (1, 0, 0)) for _ in range(20)} == {1}
+
+
+@pytest.mark.parametrize("searcher", [gs.search, gs.solve])
+def test_with_a_tablebase_no_tie_puts_off_a_payoff(searcher):
+    class Paying(Ring):
+        draw_by_repetition = None
+
+        def outcome(self, state):
+            return 7 if state[0] == self.goal else None
+
+    game = Paying(9, goal=3)
+    player = gs.SearchPlayer(searcher, seed=1, nodes=10**4, tablebase=gs.tabulate(game))
+    assert {player(game, (1, 0, 0)) for _ in range(20)} == {1}

@@ -267,3 +267,13 @@ def test_moves_may_be_arrays(searcher):
         assert gs.solve(game, executor=pool).value == 1
     with pytest.raises(gs.MatchError, match="not a legal move"):
         gs.match(game, lambda game, state: np.array([]), gs.RandomPlayer(), games=2, opening=0)
+
+
+@pytest.mark.parametrize(("searcher", "options"), [(gs.search, {"depth": 1}), (gs.solve, {})])
+@pytest.mark.parametrize("roots", [["1 5 9"], [f"1 5 9 {cell}" for cell in "234678"]])
+def test_ties_are_found_with_a_tablebase(searcher, options, roots):
+    game = TicTacToe()
+    tablebase = gs.tabulate(game, roots=map(game.parse, roots), jit=False)
+    player = gs.SearchPlayer(searcher, seed=1, tablebase=tablebase, jit=False, **options)
+    state = game.parse("1 5 9")
+    assert {game.move_name(state, player(game, state)) for _ in range(40)} == set("2468")

@@ -8,6 +8,7 @@ from typing import Any
 import gamesearch
 from gamesearch.cli.arguments import AnyGame, add_jit, add_seed, amount, count
 from gamesearch.cli.specs import known_name
+from gamesearch.cli.table_file import load_tablebase
 from gamesearch.coach.sampling import has_chance, sample_states
 from gamesearch.errors import OptionError
 from gamesearch.players.searcher import DEPTH_FIRST, Searcher
@@ -17,7 +18,17 @@ BY_DEPTH = tuple(function.__name__ for function in DEPTH_FIRST)
 ALGORITHMS = ("search", "solve", *BY_DEPTH, "mcts", "tabulate")
 LIMITS = ("depth", "seconds", "nodes", "playouts")
 
-_FLAGS = (*LIMITS, "max_states", "threads", "megabytes", "table", "weak", "selective", "jit")
+_FLAGS = (
+    *LIMITS,
+    "max_states",
+    "threads",
+    "megabytes",
+    "table",
+    "weak",
+    "selective",
+    "tablebase",
+    "jit",
+)
 _DEFAULT_PLAYOUTS = 10_000
 
 
@@ -34,16 +45,21 @@ def add_search(parser: argparse.ArgumentParser, *, algorithm: str, seconds: str)
     add("--selective", action="store_true", default=None, help="let search prune unlikely moves")
     add("--megabytes", type=amount, metavar="MB", help="memory for the table, or for mcts's tree")
     add("--table", metavar="FILE", help="load the table from FILE if it exists, and save it after")
+    add("--tablebase", metavar="FILE", help="look exact values up in FILE, which tabulate made")
     add_seed(parser, "repeat the same random choices")
     add_jit(parser)
 
 
-def read_search(args: argparse.Namespace, default: str) -> tuple[str, dict[str, Any]]:
+def read_search(
+    args: argparse.Namespace, game: AnyGame, default: str
+) -> tuple[str, dict[str, Any]]:
     """The algorithm and options that the flags ask for. `kept_table` deals with `--table`."""
     algorithm = known_name("algorithm", args.algorithm or default, ALGORITHMS)
     options = {flag: value for flag in _FLAGS if (value := vars(args).get(flag)) is not None}
     require_flags_apply(options, algorithm, ALGORITHMS, _accepts_flag)
     options.pop("table", None)
+    if "tablebase" in options:
+        options["tablebase"] = load_tablebase(options["tablebase"], game)
     if vars(args).get("clock"):
         require_flags_apply(["clock"], algorithm, ALGORITHMS, _accepts_flag)
     if algorithm == "mcts" and args.seed is not None:

@@ -1,9 +1,10 @@
-"""`--table FILE`: what one run has learnt, kept for the next."""
+"""`--table FILE` and `--tablebase FILE`: what one run has learnt, kept for the next."""
 
 import os
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager, nullcontext
 from pathlib import Path
+from typing import Any
 
 from gamesearch.algorithms.tabulate import Tablebase
 from gamesearch.cli import output
@@ -23,6 +24,12 @@ def kept_table(name: str | None, game: AnyGame, searcher: Searcher) -> AbstractC
         return nullcontext()
     path = writable_path("--table", name)
     return (_tablebase if searcher.name == "tabulate" else _table)(path, game, searcher)
+
+
+def load_tablebase(name: str | Path, game: AnyGame) -> Tablebase[Any, Any]:
+    tablebase = Tablebase.load(Path(name).expanduser(), game)
+    output.note(f"Loaded {counted(len(tablebase), 'state')} from {name}.")
+    return tablebase
 
 
 def writable_path(flag: str, name: str) -> Path:
@@ -60,9 +67,8 @@ def _table(path: Path, game: AnyGame, searcher: Searcher) -> Iterator[None]:
 def _tablebase(path: Path, game: AnyGame, searcher: Searcher) -> Iterator[None]:
     loaded = None
     if path.exists():
-        loaded = Tablebase.load(path, game)
+        loaded = load_tablebase(path, game)
         searcher.keep_tablebase(game, loaded)
-        output.note(f"Loaded {counted(len(loaded), 'state')} from {path}.")
     try:
         yield
     finally:

@@ -188,6 +188,8 @@ class Searcher:
         checks.function("progress", given.get("progress"))
         if "table" in given and not isinstance(given["table"], Table):
             raise OptionError(f"table must be a gamesearch.Table, not {given['table']!r}")
+        if not isinstance(tablebase := given.get("tablebase"), Tablebase | None):
+            raise OptionError(f"tablebase must be a gamesearch.Tablebase, not {tablebase!r}")
         if "clock" in given:
             Budget(given["clock"])
         trial = {name: self.options[name] for name in self.options.keys() - _NOT_FOR_A_TRIAL}

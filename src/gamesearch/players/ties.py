@@ -28,7 +28,7 @@ from gamesearch.runtime.job import compile_clock
 from gamesearch.runtime.limits import Limits, Stopped
 from gamesearch.runtime.restart import restartable
 from gamesearch.runtime.time_control import Budget, Clock
-from gamesearch.score import DRAW, as_outcome, delayed
+from gamesearch.score import DRAW, as_outcome, delayed, is_forced
 from gamesearch.table.table import growing_table
 
 # A deepening search uses all that it is given, so part of its limits is held back.
@@ -134,14 +134,15 @@ class _TieBreak(Generic[State, Move]):
             if self.searcher.is_engine and not best.solved:
                 return self.line_by_pass(move, best)
             if self.searcher.function is solve:
-                return self.line_by_test(after.state, wanted)
-            line = self.line_by_search(after, wanted, best)
+                line = self.line_by_test(after.state, wanted)
+            else:
+                line = self.line_by_search(after, wanted, best)
         except (LimitError, Stopped):  # The first search pruned what this one could not finish.
             return None
         # A payoff holds no distance, and in a game with cycles a longer way to it may never end.
-        is_detour = (
-            self.searcher.function is tabulate and wanted and len(line or ()) >= len(best.line)
-        )
+        looks_up = self.searcher.function is tabulate or self.options.get("tablebase") is not None
+        is_payoff = wanted and not is_forced(wanted)
+        is_detour = looks_up and is_payoff and len(line or ()) >= len(best.line)
         return None if is_detour else line
 
     @restartable
@@ -189,7 +190,9 @@ class _TieBreak(Generic[State, Move]):
     @restartable
     def line_by_test(self, child: State, wanted: float) -> tuple[Move, ...] | None:
         """No move is better, so one null-window test decides. A full solve could take hours."""
-        with job_for(Solver, self.game, child, **self.engine_options()) as solver:
+        options = self.engine_options()
+        new_job = Solver if "tablebase" in options else partial(job_for, Solver)
+        with new_job(self.game, child, **options) as solver:
             try:
                 goal = wanted if self.maximising else just_above(wanted)
                 if (solver.test(child, goal)[0] >= goal) != self.maximising:

@@ -10,6 +10,7 @@ from gamesearch.cli.failures import INTERRUPTED
 from gamesearch.cli.progress import Progress
 from gamesearch.cli.searchers import ALGORITHMS, function_of, takes
 from gamesearch.cli.specs import call_with_options, known_name, parse_options
+from gamesearch.cli.table_file import load_tablebase
 from gamesearch.cli.workers import add_workers, open_executor
 from gamesearch.errors import OptionError
 from gamesearch.introspection.versions import signature_of
@@ -64,7 +65,7 @@ def add_parser(subparsers: arguments.Subparsers) -> None:
 def run(args: argparse.Namespace) -> int:
     game = arguments.load_game(args.game)
     start = arguments.load_history(game, args.start)
-    a, b = _player(args.a, args.jit), _player(args.b, args.jit)
+    a, b = _player(args.a, game, args.jit), _player(args.b, game, args.jit)
     try:
         with open_executor(args) as executor, Progress(f"0 of {args.games} games") as progress:
             result = match(
@@ -96,7 +97,7 @@ def run(args: argparse.Namespace) -> int:
     return 0
 
 
-def _player(spec: str, jit: bool | None) -> Any:
+def _player(spec: str, game: arguments.AnyGame, jit: bool | None) -> Any:
     if file_spec := user_files.split_file_spec(spec):
         return _users_player(*file_spec)
     name, _, text = spec.partition(":")
@@ -115,6 +116,8 @@ def _player(spec: str, jit: bool | None) -> Any:
             options["clock"] = arguments.time_control(str(options["clock"]))
         except argparse.ArgumentTypeError as error:
             raise OptionError(f"clock {error}") from None
+    if "tablebase" in options:
+        options["tablebase"] = load_tablebase(str(options["tablebase"]), game)
     if "table" in options:
         options["table"] = Table() if options["table"] is True else Table(options["table"])
     if jit is not None and takes(name, "jit"):

@@ -5,7 +5,14 @@ from typing import Any
 
 from gamesearch.cli import arguments
 from gamesearch.cli.interactive.menu import Menu
-from gamesearch.cli.searchers import LIMITS, add_search, make_searcher, read_search, usual_algorithm
+from gamesearch.cli.searchers import (
+    LIMITS,
+    add_search,
+    make_searcher,
+    read_search,
+    takes,
+    usual_algorithm,
+)
 from gamesearch.cli.table_file import kept_table
 from gamesearch.errors import OptionError
 from gamesearch.games.tictactoe import TicTacToe
@@ -57,18 +64,21 @@ def run(args: argparse.Namespace) -> int:
 def _searchers(args: argparse.Namespace, game: arguments.AnyGame) -> tuple[Searcher, Searcher]:
     """How the computer plays, and how it advises. A weak opponent still gives good hints."""
     usual = usual_algorithm(game)
-    algorithm, options = read_search(args, usual)
+    algorithm, options = read_search(args, game, usual)
     if args.level is not None:
         options |= _limits_of_level(args.level, algorithm, options)
     if args.clock:
         options["clock"] = args.clock
+    shared = {"jit": args.jit}
+    if "tablebase" in options and takes(usual, "tablebase"):
+        shared["tablebase"] = options["tablebase"]
     if type(game) is TicTacToe:
         opponent = make_searcher(algorithm, options)
         # With a depth, the adviser shares the opponent's compiled search.
-        adviser = make_searcher(usual, {"jit": args.jit, "depth": 9})
+        adviser = make_searcher(usual, shared | {"depth": 9})
     else:
         opponent = make_searcher(algorithm, options, _DEFAULT_SECONDS)
-        adviser = make_searcher(usual, {"jit": args.jit}, max(_DEFAULT_SECONDS, args.seconds or 0))
+        adviser = make_searcher(usual, shared, max(_DEFAULT_SECONDS, args.seconds or 0))
     return opponent, opponent if algorithm == "tabulate" else adviser
 
 

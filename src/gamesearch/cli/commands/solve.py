@@ -39,7 +39,7 @@ def add_parser(subparsers: arguments.Subparsers) -> None:
 def run(args: argparse.Namespace) -> int:
     game = arguments.load_game(args.game)
     written = arguments.as_written(game, args.zero_based)
-    searcher = make_searcher(*read_search(args, "solve"))
+    searcher = make_searcher(*read_search(args, game, "solve"))
     positions = batch.load_batch(args, written)
     if flag := workers_flag(args):
         if len(positions) > 1:
