@@ -1,7 +1,9 @@
 """What a route cannot finish, the next one does, and the answer is still Python's."""
 
 import copy
+import itertools
 import traceback
+from collections import defaultdict
 from fractions import Fraction
 from functools import cached_property
 
@@ -365,3 +367,35 @@ class Turned(Nim):
 def test_python_is_never_handed_an_array_in_another_order_than_numpys():
     with pytest.warns(gs.GameWarning, match="C order"):
         assert agreed(gs.minimax, Turned(), "python").value == 0
+
+
+class Ticks:
+    """Its `play` fills the old dict by reading it, and each first state has a new lambda."""
+
+    def __init__(self):
+        self.starts = itertools.count()
+
+    def initial(self):
+        assert next(self.starts) < 200, "the search starts again and again"
+        return [defaultdict(lambda: 0), 0]
+
+    def to_move(self, state):
+        return state[1]
+
+    def moves(self, state):
+        return [box for box in range(3) if not state[0].get(box)]
+
+    def play(self, state, box):
+        assert state[0][box] == 0
+        ticked = state[0].copy()
+        ticked[box] = 1
+        return [ticked, 1 - state[1]]
+
+    def outcome(self, state):
+        return 7 if sum(state[0].values()) == 3 else None
+
+
+def test_a_game_is_left_to_python_although_each_first_state_has_a_new_function():
+    with pytest.warns(gs.GameWarning, match="runs in Python"):
+        result = gs.solve(Ticks(), jit=True)
+    assert (result.value, result.stats.route) == (7, "python")

@@ -40,8 +40,13 @@ class CompiledGame:
         """Why its searches run in Python, or "" while they need not."""
 
     def suits(self, state: object) -> bool:
-        """Whether the program is still valid, and knows the classes and functions in `state`."""
-        return self.program.is_current() and self._code.has_met(self.program, state)
+        """Whether the program is still valid, and knows the classes and functions in `state`.
+
+        An unsuitable game stays so, as each `initial()` may bring a new lambda or class.
+        """
+        if not self.program.is_current():
+            return False
+        return bool(self.unsuitable) or self._code.has_met(self.program, state)
 
     def try_out(self, members: frozenset[str], state: object) -> None:
         """Play short games, and raise an error if one of these members always needed Python."""
