@@ -76,6 +76,11 @@ class Rules(Generic[State, Move]):
     row_in = staticmethod(row_in)
 
     @staticmethod
+    def item(row: Any, place: int) -> Any:
+        """An item of a tuple that was passed as a state. The numeric route has no such thing."""
+        return row[place]
+
+    @staticmethod
     def mark() -> int:
         """The top of the object route's arena, for `release`. The other routes have no arena."""
         return 0

@@ -56,6 +56,7 @@ class RepetitionThread(PvsThread):
         write_words(self.keys, place * len(key), key)
         if place < self.path:
             self.may_be_earlier[code % _FILTER_SIZE] = 1
+            return place
         for at in range(0 if self.may_be_earlier[code % _FILTER_SIZE] else self.path, place):
             if self.hashes[at] == code and holds_words(self.keys, at * len(key), key):
                 return at
@@ -87,8 +88,14 @@ class RepetitionThread(PvsThread):
             PvsThread.store(self, game, entry, ply, value)
 
 
-def note_state(game: Rules[State, Move], search: RepetitionThread, state: State, place: int) -> int:
-    return search.note(game, state, place)
+def note_states(
+    game: Rules[State, Move], search: RepetitionThread, states: State, first: int, count: int
+) -> bool:
+    """Note a tuple of states, from the place `first` on. Return whether the last one is new."""
+    is_new = True
+    for place in range(first, first + count):
+        is_new = search.note(game, game.item(states, place - first), place) == place
+    return is_new
 
 
 class RepetitionDeepening(Deepening[State, Move]):
@@ -171,12 +178,18 @@ class RepetitionDeepening(Deepening[State, Move]):
 
     def _note_history(self) -> None:
         self._refreshed_at = self.pool.main.nodes
-        for place, state in enumerate([*self.certain_draws, *self._others]):
-            self._note(state, place)
+        self._note([*self.certain_draws, *self._others], 0)
 
-    def _note(self, state: State, place: int) -> bool:
-        """Tell every thread of a state. Return whether it is new."""
-        return {self.run(note_state, each, state, place) for each in self._threads} == {place}
+    def _note(self, states: Sequence[State], first: int) -> bool:
+        """Run `note_states` for every thread."""
+        is_new = True
+        row: Any = tuple(states)
+        for thread in self._threads:
+            if self.runner.route == "numeric":  # Python makes the same words, with no compile.
+                is_new = note_states(self.rules, thread, row, first, len(row))
+            else:
+                is_new = self.run(note_states, thread, row, first, len(row))
+        return is_new
 
     def _refresh(self) -> None:
         """A table forgets the serial number of a key that it has not met for a long time."""
@@ -186,8 +199,8 @@ class RepetitionDeepening(Deepening[State, Move]):
         before = main.hashes[: main.certain]
         if main.nodes - self._refreshed_at > _NODES_BETWEEN_REFRESHES:
             self._note_history()
-        for place, state in enumerate(self.certain_draws):
-            self._note(state, place)
+        elif self.certain_draws:
+            self._note(self.certain_draws, 0)
         self._has_lost_a_draw |= main.hashes[: main.certain] != before
 
     def search_from(
@@ -209,14 +222,14 @@ class RepetitionDeepening(Deepening[State, Move]):
 
     def play_out(self, line: list[Move], state: State, moves: Iterable[Move]) -> State:
         for move in moves:
-            self._note(state, self._threads[0].path + len(line))
+            self._note([state], self._threads[0].path + len(line))
             state = super().play_out(line, state, [move])
         return state
 
     def goes_on(self, line: list[Move], state: State) -> bool:
         if self._is_drawn or not super().goes_on(line, state) or len(line) > MAX_PLY:
             return False
-        return self._note(state, self._threads[0].path + len(line)) or not line
+        return self._note([state], self._threads[0].path + len(line)) or not line
 
 
 def _check_history(game: Any, history: object) -> None:
