@@ -9,7 +9,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from gamesearch.cli import output
-from gamesearch.cli.commands import analyze, check, compare, match, play, solve, tabulate, tree
+from gamesearch.cli.commands import analyze, check, compare, match, play, solve, tabulate, tree, uci
 from gamesearch.cli.failures import (
     FAILED,
     INTERRUPTED,
@@ -20,7 +20,7 @@ from gamesearch.cli.failures import (
 )
 from gamesearch.errors import OptionError
 
-_COMMANDS = (play, solve, analyze, match, tabulate, check, tree, compare)
+_COMMANDS = (play, solve, analyze, match, tabulate, check, tree, compare, uci)
 # A board such as --XO-X--- is not a flag.
 _FLAG = re.compile(r"-(?![-XOxo._/]{3,}$)")
 
