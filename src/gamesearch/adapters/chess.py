@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 import struct
-from collections.abc import Hashable
+from collections.abc import Hashable, Iterator
 from typing import TYPE_CHECKING, NamedTuple
 
 from gamesearch import options
 from gamesearch.adapters.chess_file import ChessNotation
 from gamesearch.adapters.chess_text import faults_of, is_fen, read_pgn, set_position
 from gamesearch.adapters.optional import require
+from gamesearch.engine.search.repetition import RepetitionRule
 from gamesearch.errors import IllegalMoveError, OptionError
 from gamesearch.games.notation import with_notation
 from gamesearch.score import DRAW, LOSS, WIN
@@ -26,6 +27,7 @@ _FAR_HALF = (0x0000_0000_FFFF_FFFF, 0xFFFF_FFFF_0000_0000)
 _NEAR_PROMOTION = (0x0000_0000_00FF_FF00, 0x00FF_FF00_0000_0000)
 _ENDGAME_PIECES = 4
 
+_RULES = ("to_move", "moves", "play", "outcome", "key", "candidates", "bounds")
 _POSITION = struct.Struct("8Q2B")
 _NO_EN_PASSANT = 64
 
@@ -87,20 +89,20 @@ class Chess:
         return child
 
     def outcome(self, board: Board) -> int | None:
-        if not any(board.generate_legal_moves()):
-            ending = board.outcome()
-            if ending is None or ending.winner is None:
-                return DRAW
-            return WIN if ending.winner else LOSS
-        if board.is_insufficient_material() or (self.draw_rules and _drawn_by_rule(board)):
-            return DRAW
-        return None
+        ending = _ending(board)
+        return DRAW if ending is None and self.draw_rules and _drawn_by_rule(board) else ending
 
     def key(self, board: Board) -> Hashable:
         """The position, and under the draw rules all of the past that they can look at."""
         if not self.draw_rules:
             return _position(board)
         return _position(board), board.halfmove_clock, _earlier(board), _drawn_by_rule(board)
+
+    def _repetition_rule(self, board: Board) -> RepetitionRule | None:
+        """How `search` can find transpositions. A subclass's own rules may need all of `key`."""
+        if not self.draw_rules or any(_overrides(self, name) for name in _RULES):
+            return None
+        return RepetitionRule(_repeated(board), _position, _key_with_no_past, _ending_by_clock_too)
 
     def evaluate(self, board: Board) -> int:
         """White's lead in centipawns: material, central pieces and advanced pawns."""
@@ -189,13 +191,53 @@ def _earlier(board: Board) -> tuple[bytes, ...]:
     """The positions before this one that could still come again, oldest first."""
     if past := _kept_past(board):
         return past.positions
-    positions = []
+    return tuple(map(_position, _backwards(board)))[::-1]
+
+
+def _backwards(board: Board) -> Iterator[Board]:
+    """One copy of the board, as its moves are taken back as far as the last irreversible one."""
     board = _copy(board)
-    while board.move_stack:
-        if board.is_irreversible(board.pop()):
-            break
-        positions.append(_position(board))
-    return tuple(reversed(positions))
+    while board.move_stack and not board.is_irreversible(board.pop()):
+        yield board
+
+
+def _repeated(board: Board) -> list[Board]:
+    """A board for each position that has occurred twice or more, and could still come again."""
+    seen, repeated = {_position(board)}, {}
+    for earlier in _backwards(board):
+        if (position := _position(earlier)) in seen:
+            repeated[position] = _copy(earlier)
+        seen.add(position)
+    return list(repeated.values())
+
+
+def _key_with_no_past(board: Board) -> Hashable:
+    """The `key` of an unfinished board that has been set up from its FEN."""
+    return _position(board), board.halfmove_clock, (), False
+
+
+def _overrides(game: Chess, name: str) -> bool:
+    member = getattr(game, name, None)
+    return getattr(member, "__func__", member) is not getattr(Chess, name, None)
+
+
+def _ending(board: Board) -> int | None:
+    """The outcome that the position itself decides."""
+    if any(board.generate_legal_moves()):
+        return DRAW if board.is_insufficient_material() else None
+    ending = board.outcome()
+    if ending is None or ending.winner is None:
+        return DRAW
+    return WIN if ending.winner else LOSS
+
+
+def _ending_by_clock_too(board: Board) -> int | None:
+    ending = _ending(board)
+    return DRAW if ending is None and _is_clock_spent(board) else ending
+
+
+def _is_clock_spent(board: Board) -> bool:
+    return board.is_fifty_moves() if _kept_past(board) else board.is_seventyfive_moves()
 
 
 def _drawn_by_rule(board: Board) -> bool:
@@ -204,11 +246,11 @@ def _drawn_by_rule(board: Board) -> bool:
     Nobody has claimed a draw on a board that the caller hands in, so only the automatic limits
     end it. Thus there is a move for every board that python-chess does not call finished.
     """
+    if _is_clock_spent(board):
+        return True
     past = _kept_past(board)
     if past is None:
-        return board.is_seventyfive_moves() or _earlier(board).count(_position(board)) >= 4
-    if board.is_fifty_moves():
-        return True
+        return _earlier(board).count(_position(board)) >= 4
     return len(past.positions) >= 8 and past.positions.count(_position(board)) >= 2
 
 
