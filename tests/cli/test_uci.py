@@ -152,6 +152,16 @@ def test_all_is_compiled_before_readyok_and_nothing_before_uciok(monkeypatch):
     assert prepared_for("position startpos moves g1f3 g8f6", "go depth 3") == ready
 
 
+def test_a_repetition_does_not_start_another_compile(monkeypatch):
+    game, table = Chess88(), gs.Table(megabytes=1)
+    state = game.parse("r3k3/8/8/8/8/8/8/R3K2R w KQq - 0 1")
+    gs.search(game, depth=1, table=table, jit=True)
+    gs.search(game, state, depth=2, table=table, jit=True)
+    monkeypatch.setattr("gamesearch.jit.runner.program_for", lambda *_: pytest.fail("a new route"))
+    again = gs.search(game, state, depth=2, table=table, jit=True, history=[state])
+    assert again.stats.route == "object"
+
+
 def test_only_the_new_moves_of_a_game_are_played():
     game = Chess88()
     reader = PositionReader(game)

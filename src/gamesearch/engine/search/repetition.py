@@ -29,7 +29,7 @@ from gamesearch.kernel.rules import Rules, key_function
 from gamesearch.options import flag
 from gamesearch.runtime.depth_first import Probe
 from gamesearch.score import BEST_ESTIMATE, MAX_PLY, UNLIMITED, is_forced
-from gamesearch.table import Table
+from gamesearch.table.table import Table, contents_of
 
 _FILTER_SIZE = 4096
 _NODES_BETWEEN_REFRESHES = 50_000
@@ -103,6 +103,7 @@ class RepetitionDeepening(Deepening[State, Move]):
 
     RECORD = RepetitionThread
     ends_endless_play = True
+    _table_had_numbered_keys = False
 
     def __init__(
         self,
@@ -128,12 +129,18 @@ class RepetitionDeepening(Deepening[State, Move]):
         if self._uses_table or table is None:
             without -= {"table"}
         if self.certain_draws and self._uses_table and isinstance(table, Table):
+            self._table_had_numbered_keys = contents_of(table).has_numbered_keys
             table = None
         if self._is_drawn:
             options["tablebase"] = None
         super().__init__(game, state, table=table, without=without, **options)
         self._has_lost_a_draw = False
         self._refreshed_at = 0
+
+    def _take_options(self, depth: int | None, table: Table | None) -> None:
+        """Keep to the route of the table that was set aside: another would have to be compiled."""
+        super()._take_options(depth, table)
+        self._has_numbered_keys |= self._table_had_numbered_keys
 
     def _sort_history(
         self, game: Game[State, Move], state: State, history: Sequence[State]
