@@ -260,6 +260,7 @@ class Deepening(EngineJob[State, Move, PvsThread]):
     ) -> PassValue:
         search.root, search.stack.top = root, 0
         if not self.is_exhaustive:
+            search.horizon = min(2 * (ply + depth), MAX_PLY - QUIESCENCE_PLIES)
             search.uses_win_distance = depth == UNLIMITED or "win_distance" not in self.without
         while search.capacity <= ply:
             search.grow()

@@ -1,10 +1,11 @@
 """One pass of `search`: principal variation search to a depth, then quiescence.
 
 The value of a state is that of its best candidate, or at the depth limit its estimate, and either
-way it is clamped to the game's `bounds`. No window, table or order of moves changes that value.
+way it is clamped to the game's `bounds`. No window, table or order of moves changes that value,
+unless the search is selective.
 """
 
-from math import inf, isnan
+from math import inf, isnan, log
 from typing import Any
 
 from gamesearch.engine.threads import SearchThread
@@ -14,11 +15,12 @@ from gamesearch.kernel.rules import Rules
 from gamesearch.runtime.depth_first import DepthFirstSearch
 from gamesearch.runtime.limits import Limits
 from gamesearch.score import LOSS, UNLIMITED, WIN, delayed
-from gamesearch.table.tags import HINTED, NO_MOVE
+from gamesearch.table.tags import HINTED, NO_MOVE, SELECTIVE, TO_THE_END
 
 QUIESCENCE_PLIES = 32
 _ABDADA_DEPTH = 3
 _MOST_KEPT_PLIES = 64
+_UNREDUCED_MOVES = 2
 _MOVES_TO_A_NODE = 8
 _SOONEST_WIN, _SOONEST_LOSS = WIN - 1.0, LOSS + 1.0
 
@@ -28,6 +30,9 @@ class PvsThread(DepthFirstSearch, SearchThread):
 
     root_move: int
     """The root's best move in the last pass, which no table can lose."""
+
+    horizon: int
+    """The ply beyond which a selective search extends no line."""
 
     uses_table_move: bool
     uses_null_windows: bool
@@ -118,16 +123,24 @@ def search_value(
     stack, first = search.stack, search.stack.top
     search.push_candidates(game, state, ply, maximising, entry.move if ply else search.root_move)
     scouts = search.uses_null_windows and (depth > 1 or game.has_noisy_moves)
+    is_selective = search.style & SELECTIVE != 0 and depth < TO_THE_END
+    below = depth - 1
+    if is_selective and stack.top == first + 1 and ply + depth < search.horizon:
+        below = depth  # The single-reply extension: an only move costs no depth.
     best = -inf if maximising else inf
-    for place, move_hash in search.abdada.in_order(stack, first, entry.key, depth >= _ABDADA_DEPTH):
-        move, is_first = stack.moves[place], abs(best) == inf
+    turns = search.abdada.in_order(stack, first, entry.key, depth >= _ABDADA_DEPTH)
+    for tried, (place, move_hash) in enumerate(turns):
+        move = stack.moves[place]
         child = game.play(state, move)
         low, high = alpha, beta
-        if scouts and not is_first:
+        if scouts and tried:
             low, high = (alpha, just_above(alpha)) if maximising else (just_below(beta), beta)
-        value = search_value(game, search, child, depth - 1, ply + 1, low, high)
+        reduced = reduced_depth(below, tried, beta > just_above(alpha)) if is_selective else below
+        value = search_value(game, search, child, reduced, ply + 1, low, high)
+        if reduced < below and (value > alpha if maximising else value < beta):  # A surprise.
+            value = search_value(game, search, child, below, ply + 1, low, high)
         if alpha < value < beta and not low < value < high:  # It is better: find by how much.
-            value = search_value(game, search, child, depth - 1, ply + 1, alpha, beta)
+            value = search_value(game, search, child, below, ply + 1, alpha, beta)
         search.abdada.finish(move_hash)
 
         if value > best if maximising else value < best:
@@ -148,6 +161,17 @@ def search_value(
     if value != best:
         search.lengths[ply] = 0  # The value is the bound's, so the line does not lead to it.
     return value
+
+
+def reduced_depth(depth: int, tried: int, is_principal: bool) -> int:
+    """Late move reductions: the later a move comes in a good order, the less it is searched.
+
+    Every move is still tried, so a win that is found is real.
+    """
+    if tried < _UNREDUCED_MOVES or depth <= 1:
+        return depth
+    plies = int(0.5 + log(depth + 1) * log(tried + 1) / 1.7) - is_principal
+    return max(depth - max(plies, 0), 1)
 
 
 def quiescence_value(
