@@ -1,4 +1,4 @@
-"""Matches: `search` against a random player and a depth-2 search, and selective against plain.
+"""Matches: `search` against random play and a depth-2 search, and selective against plain.
 
 GAMESEARCH_GAMES sets the length of every match. The defaults take about twenty minutes on two cores.
 """

@@ -127,9 +127,10 @@ def search_value(
     below = depth - 1
     if is_selective and stack.top == first + 1 and ply + depth < search.horizon:
         below = depth  # The single-reply extension: an only move costs no depth.
-    best = -inf if maximising else inf
-    turns = search.abdada.in_order(stack, first, entry.key, depth >= _ABDADA_DEPTH)
-    for tried, (place, move_hash) in enumerate(turns):
+    best, is_large = -inf if maximising else inf, depth >= _ABDADA_DEPTH
+    for tried, (place, move_hash) in enumerate(
+        search.abdada.in_order(stack, first, entry.key, is_large)
+    ):
         move = stack.moves[place]
         child = game.play(state, move)
         low, high = alpha, beta
