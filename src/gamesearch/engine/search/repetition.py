@@ -173,7 +173,6 @@ class RepetitionDeepening(Deepening[State, Move]):
                 thread.uses_table, thread.may_be_earlier = self._uses_table, ints(_FILTER_SIZE)
                 thread.hashes = ints(thread.path + MAX_PLY + 2)
                 thread.keys = ints(len(thread.hashes) * thread.table_view.buckets.key_width)
-                self.prepare(note_state, thread)  # Or the first long line would stop to compile it.
             self._note_history()
         except BaseException as error:
             self.__exit__(type(error), error, None)
