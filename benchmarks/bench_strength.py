@@ -1,6 +1,6 @@
-"""Matches: `search` against random play and a depth-2 search, and selective against plain.
+"""Matches: `search` against weak players, and selective against plain.
 
-GAMESEARCH_GAMES sets the length of every match. The defaults take about twenty minutes on two cores.
+GAMESEARCH_GAMES sets the length of every match. The defaults take some 20 minutes on two cores.
 """
 
 import os

@@ -76,6 +76,8 @@ class Job(Generic[State, Move]):
 
     _root_watch: purity.RootWatch | None = None
     _has_several_opponents: bool | None = None
+    _has_same_rules = False
+    _passed_guards: object = None
 
     def __init__(
         self,
@@ -151,6 +153,7 @@ class Job(Generic[State, Move]):
         self._take_options(depth, table)
         self.state, self.limits = state, limits
         is_alone = _supervision.get() is _UNSUPERVISED and not self._is_supervised
+        self._has_same_rules = True  # Or the runner will not serve, and the job is not used.
         return is_alone and would_make_again(self.runner, state, self._has_numbered_keys)
 
     def __enter__(self) -> Self:
@@ -169,7 +172,11 @@ class Job(Generic[State, Move]):
 
     def open_table(self) -> None:
         if self.contents:
-            self.buckets = self.contents.open(self.rules, self.state, self.runner.key_shape)
+            passed = self._passed_guards if self._has_same_rules else None
+            self.buckets = self.contents.open(
+                self.rules, self.state, self.runner.key_shape, passed=passed
+            )
+            self._passed_guards = self.contents.guards
 
     def close_table(self) -> None:
         if self.contents:

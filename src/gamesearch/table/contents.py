@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from threading import RLock
 from typing import Any
+from weakref import ref
 
 from gamesearch.kernel.keys import SERIALS
 from gamesearch.kernel.rules import Evaluator, Rules
@@ -42,22 +43,30 @@ class TableContents:
     def has_numbered_keys(self) -> bool:
         return bool((buckets := self.buckets) and buckets.numbers)
 
+    @property
+    def guards(self) -> object:
+        """Equal only for the very same guards. It keeps nothing alive."""
+        return self.game and ref(self.game), self.evaluator and ref(self.evaluator)
+
     def open(
         self,
         rules: Rules[Any, Any],
         state: object,
         compiled_shape: Shape | None,
         win: float | None = None,
+        passed: object = None,
     ) -> Buckets:
         """Begin a search from `state`. Compiled code can use keys of its own shape only.
 
         A search that averages over chance gives its `win`. Values that were found with another
         `win`, or with none, mean something else, so the search then gets buckets of its own.
+        `passed` is `guards` as an earlier search left it, if the rules are sure to be unchanged.
         """
         with self._lock:
             buckets = self.buckets
             shape = compiled_shape or (buckets.shape if buckets else shape_of(rules.key(state)))
-            self.require_same_rules(rules)
+            if passed != self.guards:
+                self.require_same_rules(rules)
             if buckets and buckets.win != win:
                 buckets = Buckets(shape, self.sizes)
             elif not buckets or not _can_serve(buckets, shape):

@@ -1,6 +1,6 @@
 """What is proved of a value so far, which test to make next, and the result that follows."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from math import inf
 from typing import Generic
@@ -11,8 +11,13 @@ from gamesearch.kernel.primitives import just_above
 from gamesearch.result import Bound, Result, Stats, make_result
 from gamesearch.score import LOSS, PAYOFF_LIMIT, WIN, is_forced, tidy
 
+
+def _goals_within(plies: int) -> tuple[float, float]:
+    return float(WIN - plies), float(LOSS + plies + 1)
+
+
 # Tests for a quick win stop at a shallow depth, and so cost little even in a vast game.
-_QUICK_PLIES = (4, 8, 12)
+_QUICK_GOALS = (*_goals_within(4), *_goals_within(8), *_goals_within(12))
 _SMALL_STEPS = 4
 
 
@@ -38,7 +43,7 @@ class Interval(Generic[Move]):
         self.maximising, self.weak = maximising, weak
         self._any_move = any_move
         self._moves: tuple[Move, ...] = ()
-        self._quick_plies = _QUICK_PLIES if quick_wins else ()
+        self._quick_goals = _QUICK_GOALS if quick_wins else ()
         self._steps = 0
 
     @property
@@ -68,12 +73,14 @@ class Interval(Generic[Move]):
 
     def quick_goals(self) -> Iterator[float]:
         """The tests for a quick win, each if it is still open when its turn comes."""
-        for plies in self._quick_plies:
-            yield from self.goals_within(plies)
+        return self._open(self._quick_goals)
 
     def goals_within(self, plies: int) -> Iterator[float]:
         """The tests for a win within that many plies, for each side that may still have one."""
-        for goal in (float(WIN - plies), float(LOSS + plies + 1)):
+        return self._open(_goals_within(plies))
+
+    def _open(self, goals: Iterable[float]) -> Iterator[float]:
+        for goal in goals:
             if self.low < goal <= self.high and not (self.weak and self.solved):
                 yield goal
 
