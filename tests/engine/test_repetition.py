@@ -181,7 +181,7 @@ def test_another_member_of_that_name_changes_nothing(member):
     assert gs.search(kind(), history=[(8, 1)]) == gs.search(Pile())
 
 
-@pytest.mark.parametrize("history", [3, "12", iter([1]), ["e2e4"]], ids=str)
+@pytest.mark.parametrize("history", [3, "12", iter([1]), ["e2e4"]])
 def test_a_history_that_is_not_states_is_refused(history):
     with pytest.raises(gs.OptionError, match="history must be a list"):
         gs.search(DETOUR, history=history)
