@@ -252,3 +252,21 @@ def endings(most, pieces="bBwW"):
                 if "w" not in board[:4] and "b" not in board[28:]:  # They would be kings.
                     yield Position("".join(board), BLACK)
                     yield Position("".join(board), WHITE)
+
+
+def main():
+    game = Draughts()
+    position = game.parse("B:WK32:BK15,K19")
+    result = gs.solve(game, position)
+    print(f"{game.render(position)}\n\nTwo kings beat one in {result.plies} plies:")
+    for move in result.line:
+        print(game.move_name(position, move), end=" ")
+        position = game.play(position, move)
+
+    print("\n\nA bot with a second for each game, against one that looks two plies ahead:")
+    bot, novice = gs.SearchPlayer(gs.search, selective=True), gs.SearchPlayer(gs.search, depth=2)
+    print(gs.match(game, bot, novice, games=2, clock=gs.Clock(1, 0.02), names=("bot", "novice")))
+
+
+if __name__ == "__main__":
+    main()

@@ -113,3 +113,10 @@ def test_endings_lists_each_position_once():
     # A king has 32 squares and a man 28, of which 24 are open to the other side's men too.
     pairs = list(example["endings"](2))
     assert len(pairs) == len(set(pairs)) == 2 * (32 * 31 + 2 * 28 * 31 + 28 * 28 - 24)
+
+
+def test_the_example_runs(capsys):
+    example["main"]()
+    output = capsys.readouterr().out
+    assert "Two kings beat one in 15 plies" in output
+    assert "bot against novice" in output
