@@ -135,3 +135,10 @@ def test_a_tablebase_answers_for_boards_with_their_past():
     assert {each.move: each.value for each in rated} == {
         each.move: each.value for each in gs.analyze(ending)
     }
+
+
+@pytest.mark.parametrize("selective", [False, True])
+def test_players_that_break_ties_finish_a_match(selective):
+    player = gs.SearchPlayer(gs.search, depth=2, selective=selective, seed=1)
+    fortress = Chess("k7/8/8/p1p1p1p1/P1P1P1P1/8/8/K7 w - - 88 80")
+    assert gs.match(fortress, player, player, games=2, seed=1).draws == 2

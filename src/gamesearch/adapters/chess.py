@@ -10,7 +10,7 @@ from gamesearch import options
 from gamesearch.adapters.chess_file import ChessNotation
 from gamesearch.adapters.chess_text import faults_of, is_fen, read_pgn, set_position
 from gamesearch.adapters.optional import require
-from gamesearch.engine.search.repetition import RepetitionRule
+from gamesearch.engine.search.own_rule import RepetitionRule
 from gamesearch.errors import IllegalMoveError, OptionError
 from gamesearch.games.notation import with_notation
 from gamesearch.score import DRAW, LOSS, WIN

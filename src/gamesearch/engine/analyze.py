@@ -10,7 +10,7 @@ from gamesearch.algorithms.tabulate import Tablebase
 from gamesearch.engine.job import is_limited
 from gamesearch.engine.rating import rate_moves, with_stats
 from gamesearch.engine.search.deepening import Deepening
-from gamesearch.engine.search.repetition import new_deepening
+from gamesearch.engine.search.jobs import new_deepening
 from gamesearch.engine.solve.solver import Solver
 from gamesearch.game import Game, Move, State, legal_moves, repetition_limit
 from gamesearch.kernel.rules import Evaluator

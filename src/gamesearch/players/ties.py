@@ -13,7 +13,7 @@ from gamesearch.algorithms.tabulate import tabulate
 from gamesearch.engine.job import can_be_keyed
 from gamesearch.engine.reuse import job_for
 from gamesearch.engine.search.deepening import Deepening
-from gamesearch.engine.search.repetition import new_deepening
+from gamesearch.engine.search.jobs import new_deepening
 from gamesearch.engine.solve import solve
 from gamesearch.engine.solve.solver import Solver
 from gamesearch.errors import LimitError

@@ -12,7 +12,7 @@ from gamesearch.cli.uci.info import Info
 from gamesearch.cli.uci.positions import Position, playable_moves
 from gamesearch.engine.rating import with_stats
 from gamesearch.engine.search import search
-from gamesearch.engine.search.repetition import new_deepening
+from gamesearch.engine.search.jobs import new_deepening
 from gamesearch.result import Result
 from gamesearch.runtime.limits import Limits, Stopped
 from gamesearch.runtime.restart import restartable

@@ -1,7 +1,8 @@
 """`search` and `deepen`: the best move within limits.
 
 deepening.py runs passes of growing depth, and pvs.py is the search that each pass makes. pace.py
-decides when to stop on a clock, and repetition.py adds draws by repetition.
+decides when to stop on a clock, repetition.py and own_rule.py add draws by repetition, and jobs.py
+chooses among them.
 """
 
 from collections.abc import Callable, Collection, Iterator, Sequence
@@ -13,7 +14,7 @@ from time import perf_counter
 from gamesearch.algorithms.tabulate import Tablebase
 from gamesearch.engine.reuse import job_for
 from gamesearch.engine.search.deepening import Deepening
-from gamesearch.engine.search.repetition import new_deepening
+from gamesearch.engine.search.jobs import new_deepening
 from gamesearch.game import Game, Move, State
 from gamesearch.kernel.rules import Evaluator
 from gamesearch.kernel.runner import Handover

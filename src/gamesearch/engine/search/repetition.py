@@ -13,20 +13,19 @@ rules keep it out of every proof.
 """
 
 from collections import Counter
-from collections.abc import Callable, Collection, Hashable, Iterable, Sequence
+from collections.abc import Collection, Hashable, Iterable, Sequence
 from math import copysign, inf, isnan
-from typing import Any, NamedTuple, Self
+from typing import Any, Self
 
-from gamesearch.engine.job import can_be_keyed, is_limited, techniques
+from gamesearch.engine.job import can_be_keyed, techniques
 from gamesearch.engine.search.deepening import Deepening, PassValue
 from gamesearch.engine.search.pvs import PvsThread
-from gamesearch.errors import GameError, OptionError
+from gamesearch.errors import GameError
 from gamesearch.game import Game, Move, State, repetition_limit, require_game
 from gamesearch.kernel.keys import hashable
 from gamesearch.kernel.primitives import hash_words, holds_words, pack_key, write_words
 from gamesearch.kernel.record import Ints, ints
 from gamesearch.kernel.rules import Rules, key_function
-from gamesearch.options import flag
 from gamesearch.runtime.depth_first import Probe
 from gamesearch.score import BEST_ESTIMATE, MAX_PLY, UNLIMITED, is_forced
 from gamesearch.table.table import Table, contents_of
@@ -237,108 +236,3 @@ class RepetitionDeepening(Deepening[State, Move]):
         if self._is_drawn or not super().goes_on(line, state) or len(line) > MAX_PLY:
             return False
         return self._note([state], self._threads[0].path + len(line)) or not line
-
-
-class RepetitionRule(NamedTuple):
-    """What `_repetition_rule(state)` tells of a game whose own `outcome` draws by repetition.
-
-    Such a game's states carry their past, and so must its keys. This lets a search do without that.
-    """
-
-    certain_draws: Sequence[Any]
-    """The states, the present one among them, to which one more visit ends the game."""
-    position: Callable[[Any], Hashable]
-    """What is compared to find a repetition."""
-    key: Callable[[Any], Hashable]
-    """The key that a state would have with no past. A proof that is stored under it holds there."""
-    outcome: Callable[[Any], float | None]
-    """The outcome by all the other rules."""
-
-
-class _PositionThread(RepetitionThread):
-    """Its list has positions in place of keys. It runs in Python only."""
-
-    def keep_positions(self, position: Callable[[Any], Hashable]) -> None:
-        self._position = position
-        self._positions: list[Hashable] = [None] * (self.path + MAX_PLY + 2)
-
-    def note(self, game: Rules[State, Move], state: State, place: int) -> int:
-        self._positions[place] = self._position(state)
-        return self._positions.index(self._positions[place])
-
-
-class _OwnRuleDeepening(RepetitionDeepening[State, Move]):
-    """The job for a game with a `RepetitionRule`."""
-
-    RECORD = _PositionThread
-
-    def __init__(self, game: Any, state: State, rule: RepetitionRule, **options: Any) -> None:
-        self._rule = rule
-        super().__init__(game, state, history=(), **options)
-        self.rules.key, self.rules.outcome = rule.key, rule.outcome
-
-    def _sort_history(self, *_: object) -> None:
-        self.certain_draws, self._others, self._is_drawn = [*self._rule.certain_draws], [], False
-
-    def _note_history(self) -> None:
-        self._threads[0].keep_positions(self._rule.position)
-        super()._note_history()
-
-    def _refresh(self) -> None:
-        """Positions have no serial numbers to lose."""
-
-
-class _WaryDeepening(Deepening[State, Move]):
-    """A plain search whose table may hold estimates that hide a win, so it confirms a distance."""
-
-    @property
-    def is_exhaustive(self) -> bool:
-        return False
-
-
-def _with_own_rule(game: Any, state: Any, options: dict[str, Any]) -> Deepening[Any, Any]:
-    require_game(game)
-    state = game.initial() if state is None else state
-    rule = game._repetition_rule(state)
-    # A search with no limit ends only by a proof, which may need the game's own exact draws.
-    # A tablebase knows states by their whole keys, and its values depend on their past.
-    has_limit = options["depth"] is not None or is_limited(options["limits"])
-    if rule and has_limit and options.get("tablebase") is None:
-        return _OwnRuleDeepening(game, state, rule, **options)
-    kind = _WaryDeepening if rule and options["table"] else Deepening
-    return kind(game, state, **options)
-
-
-def _check_history(game: Any, history: object) -> None:
-    if not isinstance(history, Sequence) or isinstance(history, str | bytes):
-        raise OptionError(f"history must be a list of the game's earlier states, not {history!r}")
-    if len(history):
-        require_game(game)
-        try:
-            game.outcome(history[-1])
-        except Exception as error:
-            raise OptionError(
-                f"history must be a list of states, but the game cannot read {history[-1]!r}"
-            ) from error
-
-
-def new_deepening(
-    game: Game[State, Move],
-    state: State | None,
-    *,
-    history: Sequence[State] | None = None,
-    selective: bool = False,
-    **options: Any,
-) -> Deepening[State, Move]:
-    """The job that suits the game. With no rule about repetition, the history does not matter."""
-    history = () if history is None else history
-    _check_history(game, history)
-    job: Deepening[State, Move]
-    if repetition_limit(game):
-        job = RepetitionDeepening(game, state, history=history, **options)
-    elif hasattr(game, "_repetition_rule"):
-        job = _with_own_rule(game, state, options)
-    else:
-        job = Deepening(game, state, **options)
-    job.is_selective = flag("selective", selective)
-    return job
