@@ -15,8 +15,11 @@ from gamesearch.adapters import Chess
 from gamesearch.cli.uci.go import read_go
 from gamesearch.cli.uci.info import score
 from gamesearch.cli.uci.positions import PositionReader
+from gamesearch.engine.search.jobs import new_deepening
 from gamesearch.result import make_result
 from gamesearch.runtime.job import Job
+from gamesearch.runtime.limits import Limits
+from gamesearch.table.table import contents_of
 from tests.support import ROOT
 from tests.support.chess_0x88 import Chess88
 from tests.support.terminal import run
@@ -158,8 +161,9 @@ def test_a_repetition_does_not_start_another_compile(monkeypatch):
     gs.search(game, depth=1, table=table, jit=True)
     gs.search(game, state, depth=2, table=table, jit=True)
     monkeypatch.setattr("gamesearch.jit.runner.program_for", lambda *_: pytest.fail("a new route"))
-    again = gs.search(game, state, depth=2, table=table, jit=True, history=[state])
-    assert again.stats.route == "object"
+    with new_deepening(game, state, limits=Limits(), table=table, jit=True, history=[state]) as job:
+        assert (job.table, job.runner.route) == (None, "object")
+        assert job.buckets.shape == contents_of(table).buckets.shape
 
 
 def test_only_the_new_moves_of_a_game_are_played():

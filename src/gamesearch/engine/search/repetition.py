@@ -28,6 +28,7 @@ from gamesearch.kernel.record import Ints, ints
 from gamesearch.kernel.rules import Rules, key_function
 from gamesearch.runtime.depth_first import Probe
 from gamesearch.score import BEST_ESTIMATE, MAX_PLY, UNLIMITED, is_forced
+from gamesearch.table.buckets import DEFAULT_MEGABYTES, GROWING, Buckets
 from gamesearch.table.table import Table, contents_of
 
 _FILTER_SIZE = 4096
@@ -102,7 +103,8 @@ class RepetitionDeepening(Deepening[State, Move]):
 
     RECORD = RepetitionThread
     ends_endless_play = True
-    _table_had_numbered_keys = False
+    _set_aside: Buckets | None = None
+    """Those of the user's table. Another route, or keys of another width, would mean a compile."""
 
     def __init__(
         self,
@@ -128,7 +130,7 @@ class RepetitionDeepening(Deepening[State, Move]):
         if self._uses_table or table is None:
             without -= {"table"}
         if self.certain_draws and self._uses_table and isinstance(table, Table):
-            self._table_had_numbered_keys = contents_of(table).has_numbered_keys
+            self._set_aside = contents_of(table).buckets
             table = None
         if self._is_drawn:
             options["tablebase"] = None
@@ -137,9 +139,14 @@ class RepetitionDeepening(Deepening[State, Move]):
         self._refreshed_at = 0
 
     def _take_options(self, depth: int | None, table: Table | None) -> None:
-        """Keep to the route of the table that was set aside: another would have to be compiled."""
         super()._take_options(depth, table)
-        self._has_numbered_keys |= self._table_had_numbered_keys
+        self._has_numbered_keys |= bool(self._set_aside and self._set_aside.numbers)
+
+    def _give_table(self, thread: PvsThread) -> None:
+        if self._set_aside and not self.buckets and self.runner.route == "object":
+            sizes = GROWING if self.thread_count == 1 else (DEFAULT_MEGABYTES,)
+            self.buckets = Buckets(self._set_aside.shape, sizes)
+        super()._give_table(thread)
 
     def _sort_history(
         self, game: Game[State, Move], state: State, history: Sequence[State]
