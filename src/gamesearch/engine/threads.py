@@ -95,6 +95,7 @@ class ThreadPool(Generic[AnyThread]):
             self._cancel_all(True)
             for task in tasks:
                 task.withdraw()
+            self._cancel_all(False)  # The caller may go on, as `solve` does after an endless line.
             raise
         self._cancel_all(False)
         for task in tasks:
