@@ -9,7 +9,7 @@ from gamesearch.errors import GameError
 from gamesearch.game import Move
 from gamesearch.kernel.primitives import just_above
 from gamesearch.result import Bound, Result, Stats, make_result
-from gamesearch.score import LOSS, PAYOFF_LIMIT, WIN, is_forced, tidy
+from gamesearch.score import LOSS, PAYOFF_LIMIT, WIN, is_forced, plies_to_end, tidy
 
 
 def _goals_within(plies: int) -> tuple[float, float]:
@@ -57,6 +57,12 @@ class Interval(Generic[Move]):
     @property
     def solved(self) -> bool:
         return self.low >= self.high or (self.weak and (self.low > 0 or self.high < 0))
+
+    @property
+    def plies_ruled_out(self) -> int:
+        """The most plies that one side or the other is proved to need for a win."""
+        ends = max(self.low, LOSS), min(self.high, WIN)
+        return max((plies_to_end(end) for end in ends if is_forced(end)), default=0)
 
     def next_goal(self) -> float | None:
         """The next question is whether the value is at least this. `None` if none is left."""

@@ -15,6 +15,7 @@ from gamesearch.kernel.record import Ints
 from gamesearch.result import Result, make_result
 from gamesearch.runtime.limits import Stopped
 from gamesearch.score import MAX_PLY, PAYOFF_LIMIT, delayed
+from gamesearch.table.buckets import DEFAULT_MEGABYTES, GROWING, Buckets
 
 _MOST_STATES = 500_000
 _PATIENCE = 5
@@ -94,7 +95,23 @@ class Solver(EngineJob[State, Move, ProofThread]):
     def close_in_by_distance(
         self, state: State, interval: Interval[Move], endless: LimitError
     ) -> None:
-        """In a game with cycles, look for a win of ever more plies; or else raise `endless`.
+        """In a game with cycles, look for a win of ever more plies; or else raise `endless`."""
+        buckets = self.buckets
+        earlier = buckets.count_entries() if buckets else 0
+        with suppress(Stopped):
+            if self._plies_to_find_win(state, interval) is None:
+                # Entries count the states met only in a table that has room and began near empty.
+                if not (buckets and (self.table or 2 * earlier > buckets.count_entries())):
+                    raise endless
+                self._use_empty_table(buckets)
+                plies = self._plies_to_find_win(state, self.interval(state))
+                if plies is None:
+                    raise endless
+                self._narrow(state, interval, interval.goals_within(plies))
+            self._narrow(state, interval, iter(interval.next_goal, None))
+
+    def _plies_to_find_win(self, state: State, interval: Interval[Move]) -> int | None:
+        """Test for a win of ever more plies. Return the plies of the test that finds one, if any.
 
         No line of such a test is longer than the win that it asks about. But none can prove a draw,
         so the search gives up when the tests have long stopped meeting new states, or when the
@@ -102,19 +119,28 @@ class Solver(EngineJob[State, Move, ProofThread]):
         """
         plies, states, last_plies = 0, 0, MAX_PLY
         known_plies = self.look_ups.index.longest if self.look_ups else 0
-        with suppress(Stopped):
-            while interval.low < PAYOFF_LIMIT and interval.high > -PAYOFF_LIMIT:
-                if plies >= last_plies:
-                    raise endless
-                plies, nodes = min(plies + max(4, plies // 4), MAX_PLY), self.stats().nodes
-                self._narrow(state, interval, interval.goals_within(plies))
-                met = self.buckets.count_entries() if self.buckets else self.stats().nodes - nodes
-                if met > _MOST_STATES and met > 2 * states and not is_limited(self.limits):
-                    last_plies = plies
-                elif met > 1.05 * states:
-                    last_plies = min(_PATIENCE * plies + known_plies, MAX_PLY)
-                states = max(states, met)  # A table that grows is emptied.
-            self._narrow(state, interval, iter(interval.next_goal, None))
+        while interval.low < PAYOFF_LIMIT and interval.high > -PAYOFF_LIMIT:
+            if plies >= last_plies:
+                return None
+            plies, nodes = min(plies + max(4, plies // 4), MAX_PLY), self.stats().nodes
+            self._narrow(state, interval, interval.goals_within(plies))
+            met = self.buckets.count_entries() if self.buckets else self.stats().nodes - nodes
+            if met > _MOST_STATES and met > 2 * states and not is_limited(self.limits):
+                last_plies = plies
+            elif met > 1.05 * states:
+                # The game's `bounds` may rule out many plies, whose tests then meet no states.
+                reach = max(_PATIENCE * plies, 2 * interval.plies_ruled_out)
+                last_plies = min(reach + known_plies, MAX_PLY)
+            states = max(states, met)  # A table that grows is emptied.
+        return plies
+
+    def _use_empty_table(self, old: Buckets) -> None:
+        """Go on with a private table, for the rest of the job."""
+        size = max(self.table.megabytes if self.table else 0, DEFAULT_MEGABYTES)
+        grows = self.thread_count == 1 and size == DEFAULT_MEGABYTES
+        self.buckets = Buckets(old.shape, GROWING if grows else (size,), numbered=bool(old.numbers))
+        for thread in self.pool.threads:
+            self.buckets.attach(thread.table_view)
 
     def _narrow(self, state: State, interval: Interval[Move], goals: Iterable[float]) -> None:
         for goal in goals:
