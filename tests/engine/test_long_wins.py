@@ -1,5 +1,7 @@
 """`solve` with cycles finds a long win, whatever its table, hints and threads."""
 
+from concurrent.futures import ThreadPoolExecutor
+
 import pytest
 
 import gamesearch as gs
@@ -62,6 +64,12 @@ def test_bounds_that_rule_out_a_quick_win_hide_no_slow_one():
 def test_threads_go_on_after_an_endless_line():
     for _ in range(20):  # Any of the threads may be the one that meets the line.
         assert gs.solve(Corridor(), threads=2, jit=True).plies == PLIES
+
+
+def test_the_callers_own_work_is_counted_with_an_executor():
+    with ThreadPoolExecutor(1) as executor:
+        result = gs.solve(Corridor(), executor=executor)
+    assert result.plies == PLIES < result.stats.nodes
 
 
 def test_a_draw_is_still_given_up_with_a_used_table():

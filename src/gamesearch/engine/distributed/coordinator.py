@@ -25,7 +25,7 @@ from gamesearch.engine.solve.solver import Solver
 from gamesearch.errors import LineTooLongError
 from gamesearch.game import Game, Move, State
 from gamesearch.kernel.primitives import clock
-from gamesearch.result import Result, Stats
+from gamesearch.result import Result, Stats, work_between
 from gamesearch.runtime.executors import Dispatcher, require_executor
 from gamesearch.runtime.limits import NO_NODE_LIMIT, Limits, Stopped
 from gamesearch.score import UNLIMITED, delayed
@@ -114,8 +114,11 @@ class _Coordinator(Generic[State, Move]):
             return self.result(line)
         except LineTooLongError as endless:
             # Jobs that share no table would each go round the same cycles.
-            self.solver.close_in_by_distance(self.solver.state, interval, endless)
-            return self.result(self.solver.line(self.solver.state, interval))
+            solver, before = self.solver, self.solver.stats()
+            solver.close_in_by_distance(solver.state, interval, endless)
+            line = solver.line(solver.state, interval)
+            self.count(work_between(before, solver.stats()))
+            return self.result(line)
         finally:
             if self.table:
                 self.table.keep(self.tree)
