@@ -13,7 +13,7 @@ from gamesearch.algorithms.tabulate import tabulate
 from gamesearch.engine.job import can_be_keyed
 from gamesearch.engine.reuse import job_for
 from gamesearch.engine.search.deepening import Deepening
-from gamesearch.engine.search.jobs import new_deepening
+from gamesearch.engine.search.jobs import may_repeat, new_deepening
 from gamesearch.engine.solve import solve
 from gamesearch.engine.solve.solver import Solver
 from gamesearch.errors import LimitError
@@ -154,6 +154,7 @@ class _TieBreak(Generic[State, Move]):
         options |= self.searcher.history_option(self.history)
         # Only the plain job is kept from call to call.
         is_plain = not options.keys() & {"history", "selective", "tablebase"}
+        is_plain = is_plain and not may_repeat(self.game)
         new_job = partial(job_for, Deepening) if is_plain else new_deepening
         with new_job(self.game, self.state, **options) as job:
             try:

@@ -115,6 +115,8 @@ class _Coordinator(Generic[State, Move]):
         except LineTooLongError as endless:
             # Jobs that share no table would each go round the same cycles.
             solver, before = self.solver, self.solver.stats()
+            for thread in solver.pool.threads:
+                thread.node_limit = min(thread.node_limit, thread.nodes + self.nodes_left())
             solver.close_in_by_distance(solver.state, interval, endless)
             line = solver.line(solver.state, interval)
             self.count(work_between(before, solver.stats()))

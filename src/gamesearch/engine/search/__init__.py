@@ -14,7 +14,7 @@ from time import perf_counter
 from gamesearch.algorithms.tabulate import Tablebase
 from gamesearch.engine.reuse import job_for
 from gamesearch.engine.search.deepening import Deepening
-from gamesearch.engine.search.jobs import new_deepening
+from gamesearch.engine.search.jobs import may_repeat, new_deepening
 from gamesearch.game import Game, Move, State
 from gamesearch.kernel.rules import Evaluator
 from gamesearch.kernel.runner import Handover
@@ -60,8 +60,7 @@ def search(
     """
     limits = Limits(seconds, nodes, stop, progress, clock)
     job: Deepening[State, Move]
-    has_rule = hasattr(game, "draw_by_repetition") or hasattr(game, "_repetition_rule")
-    if history is None and tablebase is None and selective is False and not has_rule:
+    if history is None and tablebase is None and selective is False and not may_repeat(game):
         job = job_for(Deepening, game, state, limits, depth, evaluate, table, threads, jit, without)
     else:
         job = new_deepening(

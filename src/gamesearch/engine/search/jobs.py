@@ -24,6 +24,11 @@ def _check_history(game: Any, history: object) -> None:
             ) from error
 
 
+def may_repeat(game: object) -> bool:
+    """Whether the game may have a rule about repetition, and so needs `new_deepening`."""
+    return hasattr(game, "draw_by_repetition") or hasattr(game, "_repetition_rule")
+
+
 def new_deepening(
     game: Game[State, Move],
     state: State | None,
