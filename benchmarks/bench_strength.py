@@ -68,6 +68,7 @@ def test_against_depth_2(figures, play, game, searcher):
     [
         ("Breakthrough", Breakthrough, 0.02, 240),
         ("Othello", Othello, 0.02, 200),
+        ("Othello", Othello, 0.06, 200),
         ("draughts", Draughts, 0.02, 80),
         ("chess", Chess, 0.05, 30),
     ],
