@@ -47,12 +47,14 @@ def pvs_value(
     best = -inf if maximising else inf
     for index, move in enumerate(game.moves(state)):
         child = game.play(state, move)
-        if index > 0:
+        if index == 0:
+            value = pvs_value(game, search, child, depth - 1, ply + 1, alpha, beta)
+        else:
             # No value fits inside a null window, so it only asks: is this move any better?
             low, high = (alpha, just_above(alpha)) if maximising else (just_below(beta), beta)
             value = pvs_value(game, search, child, depth - 1, ply + 1, low, high)
-        if index == 0 or alpha < value < beta:
-            value = pvs_value(game, search, child, depth - 1, ply + 1, alpha, beta)
+            if alpha < value < beta:
+                value = pvs_value(game, search, child, depth - 1, ply + 1, alpha, beta)
         if value > best if maximising else value < best:
             best = value
             search.new_best(game, ply, index, move)
