@@ -1,7 +1,8 @@
 """The Game protocol, and games as text: boards, move names and positions."""
 
 import json
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from functools import cached_property
 from operator import attrgetter
 from typing import Any, Final, Protocol, TypeVar
 
@@ -11,6 +12,7 @@ from gamesearch.errors import FormatError, GameError, IllegalMoveError
 from gamesearch.introspection.attributes import attributes_of
 from gamesearch.introspection.freezer import equal
 from gamesearch.introspection.snapshot import snapshot
+from gamesearch.introspection.versions import signature_of
 
 State = TypeVar("State")
 Move = TypeVar("Move")
@@ -30,6 +32,10 @@ OPTIONAL_METHODS: Final = (
     "bounds",
     "noisy_moves",
     "chances",
+    "payoffs",
+    "playout_weight",
+    "banked_score",
+    "without_score",
 )
 """Those that a search may call."""
 _ADDRESS = " object at 0x"
@@ -40,7 +46,8 @@ class Game(Protocol[State, Move]):
     """The rules of a game. Any class with these five methods is one; nothing is inherited.
 
     The optional members are `jit`, `evaluate`, `key`, `exact_key`, `priority`, `candidates`,
-    `bounds`, `noisy_moves`, `chances`, `draw_by_repetition`, `render`, `move_name` and `parse`.
+    `bounds`, `noisy_moves`, `chances`, `draw_by_repetition`, `payoffs`, `playout_weight`,
+    `banked_score`, `without_score`, `render`, `move_name` and `parse`.
     """
 
     def initial(self) -> State:
@@ -82,6 +89,30 @@ def repetition_limit(game: object) -> int | None:
     """
     limit = getattr(game, "draw_by_repetition", None)
     return int(limit) if isinstance(limit, int | np.integer) and limit > 1 else None
+
+
+def method_of(game: object, name: str, arguments: int) -> Callable[..., Any] | None:
+    """The game's method of this name, if it can be called with so many arguments.
+
+    Anything else, such as a matrix of payoffs, is some other member that happens to have the name.
+    A property is not even read.
+    """
+    if isinstance(getattr(type(game), name, None), property | cached_property):
+        return None
+    member = getattr(game, name, None)
+    return member if callable(member) and accepts(member, arguments) else None
+
+
+def accepts(method: Callable[..., Any], arguments: int) -> bool:
+    try:
+        signature = signature_of(method, follow_wrapped=False)
+    except (TypeError, ValueError):  # Some built-in functions do not say.
+        return True
+    try:
+        signature.bind(*range(arguments))
+    except TypeError:
+        return False
+    return True
 
 
 def render(game: Game[State, Any], state: State) -> str:

@@ -62,6 +62,8 @@ class Result(Generic[Move_co]):
     plies: int | None
     """The plies to a forced `WIN` or `LOSS`."""
     stats: Stats
+    payoffs: tuple[float, ...] | None = None
+    """Each player's value, from a search that used the game's `payoffs`."""
     _lost_to_several: bool = field(default=False, repr=False)
     """Player 0 is proven to lose, but the search cannot say to which of its opponents."""
 

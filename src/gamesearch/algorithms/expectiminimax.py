@@ -12,7 +12,12 @@ from gamesearch.kernel.primitives import as_float
 from gamesearch.kernel.rules import Evaluator, Rules
 from gamesearch.result import Result
 from gamesearch.runtime.deepening import SharedLimits
-from gamesearch.runtime.expectation import ExpectationJob, ExpectationSearch, forced_or_average
+from gamesearch.runtime.expectation import (
+    ExpectationJob,
+    ExpectationSearch,
+    forced_or_average,
+    worth,
+)
 from gamesearch.runtime.restart import restartable
 from gamesearch.score import PAYOFF_LIMIT
 from gamesearch.table import Table
@@ -98,6 +103,6 @@ def chance_value(
     for event, probability in game.chances(state):
         if probability > 0:
             value = expectiminimax_value(game, search, game.play(state, event), depth - 1, ply + 1)
-            average += as_float(probability) * search.worth(value)
+            average += as_float(probability) * worth(value, search.win)
             lowest, highest = min(lowest, value), max(highest, value)
     return forced_or_average(average, lowest, highest)

@@ -3,6 +3,7 @@
 import math
 import time
 from array import array
+from collections.abc import Iterable
 from functools import cache
 from operator import mul
 from typing import Any
@@ -31,6 +32,17 @@ def as_float(value: Any) -> float:
         return float(value + 0)
     except (TypeError, OverflowError):
         return math.nan
+
+
+def numbers_in(answer: Any) -> Iterable[float]:
+    """A game's sequence of numbers, such as its payoffs, as floats. Anything else has none.
+
+    It goes by index, since a loop would take a dict's keys, and a set in any order.
+    """
+    try:
+        return [as_float(answer[place]) for place in range(len(answer))]
+    except (TypeError, LookupError):
+        return []
 
 
 def just_above(value: float) -> float:

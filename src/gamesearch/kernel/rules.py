@@ -1,9 +1,10 @@
 """A game as kernels see it."""
 
 from collections.abc import Callable, Iterable
-from typing import Any, Generic
+from typing import Any, Generic, NamedTuple
 
 from gamesearch.game import Game, Move, State, require_game
+from gamesearch.kernel.banked_score import gives_banked_score
 from gamesearch.kernel.default_key import content_key_for
 from gamesearch.kernel.move_references import hash_move
 from gamesearch.kernel.primitives import number_move, row_in
@@ -16,7 +17,28 @@ MEMBERS = (
     *("outcome", "to_move", "moves", "play", "key", "evaluate"),
     *("priority", "candidates", "bounds", "noisy_moves", "chances", "exact_key"),
 )
-"""The methods of `Rules` that come from the game."""
+"""The methods that every `Rules` has from the game."""
+
+
+class Extras(NamedTuple):
+    """The members that few searches use. No other search looks for them, or compiles them."""
+
+    payoffs: Callable[[Any], Any] | None = None
+    evaluate_all: Callable[[Any], Any] | None = None
+    """An evaluator that gives an estimate for each player."""
+    playout_weight: Callable[[Any, Any], float] | None = None
+    banked_score: Callable[[Any], float] | None = None
+    without_score: Callable[[Any], Any] | None = None
+    players: int = 0
+    """How many payoffs there are."""
+
+
+NO_EXTRAS = Extras()
+EXTRA_MEMBERS = Extras._fields[:-1]
+ALL_MEMBERS = (*MEMBERS, *EXTRA_MEMBERS)
+TAKE_A_MOVE = ("play", "priority", "playout_weight")
+BY_PLAYER = ("payoffs", "evaluate_all")
+"""These give a number for each player. Kernels read their answers with `numbers_in`."""
 
 
 class Rules(Generic[State, Move]):
@@ -24,6 +46,16 @@ class Rules(Generic[State, Move]):
 
     Compiled code drops the branch that `if game.keyed:` or `if game.has_...:` does not take.
     """
+
+    extras = NO_EXTRAS
+    extra_members: tuple[str, ...] = ()
+    """The names of those of the following methods that it has."""
+    payoffs: Callable[[State], Any]
+    evaluate_all: Callable[[State], Any]
+    playout_weight: Callable[[State, Move], float]
+    banked_score: Callable[[State], float]
+    without_score: Callable[[State], State]
+    has_payoffs = has_evaluate_all = has_playout_weight = has_banked_score = False
 
     def __init__(
         self,
@@ -34,6 +66,7 @@ class Rules(Generic[State, Move]):
         keyed: bool = False,
         has_tablebase: bool = False,
         exact_shape: Shape | None = None,
+        extras: Extras = NO_EXTRAS,
     ) -> None:
         """`estimating` and `keyed` say whether the search needs `evaluate` and `key`.
 
@@ -41,6 +74,14 @@ class Rules(Generic[State, Move]):
         is needed only with a tablebase, and `exact_shape` is the shape of the keys in that.
         """
         require_game(game)
+        if keyed and not estimating and not has_tablebase and gives_banked_score(game):
+            scored: Any = game
+            extras = extras._replace(
+                banked_score=scored.banked_score, without_score=scored.without_score
+            )
+        if extras is not NO_EXTRAS:
+            self._add(extras)
+            estimating = estimating and not self.has_payoffs  # One number would not do.
 
         self.game = game
         self.to_move: Callable[[State], int] = game.to_move
@@ -70,6 +111,17 @@ class Rules(Generic[State, Move]):
         self.has_priority = self.priority is not _equal_priority
         self.has_bounds = self.bounds is not _no_bounds
         self.has_noisy_moves = self.noisy_moves is noisy_moves
+
+    def _add(self, extras: Extras) -> None:
+        self.extras = extras
+        for name in EXTRA_MEMBERS:
+            if (member := getattr(extras, name)) is not None:
+                self.extra_members += (name,)
+                vars(self).update({name: member, f"has_{name}": True})
+
+    @property
+    def members(self) -> tuple[str, ...]:
+        return MEMBERS + self.extra_members
 
     number_move = staticmethod(number_move)
     hash_move = staticmethod(hash_move)

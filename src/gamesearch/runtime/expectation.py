@@ -60,14 +60,6 @@ class ExpectationSearch(DepthFirstSearch, ChanceChecks):
         self.risks_on_entry = self.int_buffer(2 * (MAX_PLY + 1))
         self.risks_of_best = self.int_buffer(2 * (MAX_PLY + 1))
 
-    def worth(self, value: float) -> float:
-        """What `value` counts as in an average."""
-        if is_forced(value):
-            return self.win if value > 0 else -self.win
-        if abs(value) == BEST_ESTIMATE:
-            return min(max(value, -self.win), self.win)
-        return value
-
     def visit(self, game: Rules[State, Move], state: State, depth: int, ply: int) -> float | None:
         leaf = DepthFirstSearch.visit(self, game, state, depth, ply)
         risks, on_entry = self.risks, self.risks_on_entry
@@ -163,6 +155,15 @@ class ExpectationJob(Job[State, Move]):
 
     def _mover(self, state: State) -> int | None:
         return self.game.to_move(state) if self.game.outcome(state) is None else None
+
+
+def worth(value: float, win: float) -> float:
+    """What `value` counts as in an average."""
+    if is_forced(value):
+        return win if value > 0 else -win
+    if abs(value) == BEST_ESTIMATE:
+        return min(max(value, -win), win)
+    return value
 
 
 def forced_or_average(average: float, lowest: float, highest: float) -> float:

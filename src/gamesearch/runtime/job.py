@@ -13,7 +13,7 @@ from gamesearch import options
 from gamesearch.errors import GameError, OptionError
 from gamesearch.game import Game, Move, State
 from gamesearch.kernel.move_references import resolve
-from gamesearch.kernel.rules import Evaluator, Rules
+from gamesearch.kernel.rules import NO_EXTRAS, Evaluator, Extras, Rules
 from gamesearch.kernel.runner import Handover, Kernel, Runner
 from gamesearch.kernel.tablebase_view import IndexedKeys
 from gamesearch.result import Result, Stats, lost_to_several, make_stats
@@ -92,6 +92,7 @@ class Job(Generic[State, Move]):
         estimating: bool | None = None,
         keyed: bool = False,
         tablebase: IndexedKeys | None = None,
+        extras: Extras = NO_EXTRAS,
     ) -> None:
         """`estimating` and `keyed` say whether the search needs the game's `evaluate` and `key`.
 
@@ -109,6 +110,7 @@ class Job(Generic[State, Move]):
             keyed=keyed or table is not None,
             has_tablebase=tablebase is not None,
             exact_shape=tablebase.shape if tablebase else None,
+            extras=extras,
         )
         self.state: State = game.initial() if state is None else state
         if may_be_changed := purity.needs_watching(game, self.state):

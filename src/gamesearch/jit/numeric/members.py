@@ -37,9 +37,18 @@ from gamesearch.jit.numeric.exact.forms import (
 from gamesearch.jit.numeric.exact.functions import Compiled, Functions, give_back
 from gamesearch.jit.numeric.reads import UNSTEADY, Read, ReadLog
 from gamesearch.jit.numeric.screen import located, refuse_opcodes
-from gamesearch.jit.numeric.units import KEYS, MOVE_LISTS, REQUIRED, SCALARS, Unit, answer_of
+from gamesearch.jit.numeric.units import (
+    ITERATORS,
+    KEYS,
+    MOVE_LISTS,
+    REQUIRED,
+    SCALARS,
+    Unit,
+    answer_of,
+)
 from gamesearch.jit.readers import ABSENT
 from gamesearch.jit.shapes import MAX_WIDTH, GameShapes, is_tuple_class
+from gamesearch.kernel.rules import BY_PLAYER, TAKE_A_MOVE
 from gamesearch.kernel.shape import Fields, Shape
 
 _PLAIN = (int, float, bool, str, type(None), range, slice)
@@ -182,10 +191,10 @@ class UnitCompiler:
         return Unit(reads, self._frames, self.refusals, bitcode, digest, is_general, rules_digest)
 
     def _add(self, name: str, place: int) -> None:
-        takes = [self._shapes.state, self._shapes.move][: 2 if name in ("play", "priority") else 1]
+        takes = [self._shapes.state, self._shapes.move][: 2 if name in TAKE_A_MOVE else 1]
         try:
             form = self._define(name, list(map(form_of, takes)), partial(self._answer, name, place))
-            if name in MOVE_LISTS:
+            if name in ITERATORS:
                 self._define(f"{name}.next", [form], partial(self._advance, name))
                 self._frames[name] = tuple(map(SCALARS.index, form.parts))
         except Fails:
@@ -207,8 +216,11 @@ class UnitCompiler:
         value = objects.call(code, self._functions.root(code, place), arguments, {})
         if name in MOVE_LISTS:
             return sequences.start(code, value)
-        if name in ("play", *KEYS):
-            role = "state" if name == "play" else name
+        if name in BY_PLAYER:
+            sequences.length(code, value)  # This refuses an iterator, as `numbers_in` does.
+            return sequences.start(code, value)
+        if name in ("play", "without_score", *KEYS):
+            role = name if name in KEYS else "state"
             return _exactly(code, value, getattr(self._shapes, role), role)
         if name == "to_move":
             return code.by_option(value, lambda player: integer(numbers.whole(code, player)))
@@ -224,6 +236,8 @@ class UnitCompiler:
         return bundle([item, Value(BOOL, (is_more,)), code.widen(rest, iterator.form)])
 
     def _item(self, name: str, code: Code, item: Value) -> Value:
+        if name in BY_PLAYER:
+            return _float(code, item)
         if name != "chances":
             return _exactly(code, item, self._shapes.move, "move")
         event, probability = sequences.unpacked(code, item, 2).items

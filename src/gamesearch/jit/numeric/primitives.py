@@ -81,6 +81,12 @@ def _as_float(code: Code, value: Value) -> Value:
     return converted(code, value, FLOAT)
 
 
+@_compiles(primitives.numbers_in)
+def _numbers_in(code: Code, answer: Value) -> Value:
+    """Compiled rules give an iterator of floats already."""
+    return answer
+
+
 @_compiles(primitives.just_above)
 def _just_above(code: Code, number: Value) -> Value:
     # Floats of one sign are ordered as their bits are. Adding 0 turns -0 into 0.

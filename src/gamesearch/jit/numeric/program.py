@@ -9,17 +9,24 @@ from typing import Any
 from gamesearch.jit.cache import LruCache
 from gamesearch.jit.kernels import CompiledRules, Kernels
 from gamesearch.jit.numeric.screen import screen
-from gamesearch.jit.numeric.units import REQUIRED, UNITS, BoundUnit, Versions, code_of, variant_of
+from gamesearch.jit.numeric.units import (
+    REQUIRED,
+    BoundUnit,
+    Versions,
+    code_of,
+    units_of,
+    variant_of,
+)
 from gamesearch.jit.readers import identity
 from gamesearch.jit.shapes import GameShapes, find_shapes, fits
-from gamesearch.kernel.rules import MEMBERS, Rules
+from gamesearch.kernel.rules import ALL_MEMBERS, MEMBERS, Rules
 from gamesearch.kernel.shape import shape_of
 from gamesearch.kernel.threads import MEGABYTE
 
 _MOST_ALIKE = 3
 """The programs kept of one family. Each keeps its game alive, and a tuning loop makes many."""
 
-_members_of = attrgetter(*MEMBERS)
+_usual_members_of = attrgetter(*MEMBERS)
 _programs: "LruCache[object, Program]" = LruCache(64 * MEGABYTE)
 
 
@@ -32,14 +39,15 @@ def program_for(rules: Rules[Any, Any], state: object) -> "Program | None":
     shape = shape_of(state)
     if shape is None or not fits(shape, state):
         return None
-    needs = rules.estimating, rules.keyed, rules.has_tablebase
-    key = id(rules.game), identity(rules.evaluate), needs, shape
+    needs = rules.estimating, rules.keyed, rules.has_tablebase, rules.extra_members
+    evaluator = rules.evaluate_all if rules.has_evaluate_all else rules.evaluate
+    key = id(rules.game), identity(evaluator), needs, shape
     former = _programs.get(key)
     if former and former.serves(rules) and fits(former.shapes.state, state):
         return former
 
     screen(rules)
-    family = shape, variant_of(rules.game), *map(code_of, _members_of(rules))
+    family = shape, variant_of(rules.game), rules.extra_members, *map(code_of, _members_of(rules))
     alike = [each for _, each in _programs.items() if each.family == family]
     adapted = (each.adapted(rules) for each in alike if fits(each.shapes.state, state))
     program = next(filter(None, adapted), None)
@@ -74,8 +82,8 @@ class Program:
         compiled = tuple(unit for unit, _ in units)
         title = type(rules.game).__name__
         self.kernels = Kernels(CompiledRules(title, rules.flags(), compiled), shapes)
-        # Where each unit's numbers are, and then room for the number of a member that has failed.
-        self._data = array("q", [*(log.words.buffer_info()[0] for _, log in units), 0])
+        # Room for the number of a member that has failed, and then where each unit's numbers are.
+        self._data = array("q", [0, *(log.words.buffer_info()[0] for _, log in units)])
         self.address = self._data.buffer_info()[0]
         """What a kernel takes for the game."""
 
@@ -86,7 +94,7 @@ class Program:
     @classmethod
     def build(cls, rules: Rules[Any, Any], shapes: GameShapes) -> "Program":
         units: list[BoundUnit] = []
-        for names in UNITS:
+        for names in units_of(rules):
             units.append(Versions(names, rules, shapes).find(units[0].unit.digest if units else ""))
             if _refusal(units[-1]):
                 break
@@ -95,7 +103,7 @@ class Program:
     def adapted(self, rules: Rules[Any, Any]) -> "Program | None":
         """A program for other rules with this one's shapes, if that takes no compile."""
         units: list[BoundUnit] = []
-        for place, names in enumerate(UNITS):
+        for place, names in enumerate(units_of(rules)):
             own = self.units[place] if place < len(self.units) else None
             is_same = all(
                 identity(getattr(rules, name)) == identity(getattr(self.rules, name))
@@ -127,8 +135,14 @@ class Program:
 
     def failure(self) -> str:
         """Why the last kernel failed."""
-        member = MEMBERS[self._data[-1]]
+        member = ALL_MEMBERS[self._data[0]]
         return f"`{member}` raised an error, or met a number that only Python can handle"
+
+
+def _members_of(rules: Rules[Any, Any]) -> tuple[Any, ...]:
+    getter = attrgetter(*rules.members) if rules.extra_members else _usual_members_of
+    members: tuple[Any, ...] = getter(rules)
+    return members
 
 
 def _refusal(bound: BoundUnit) -> str:

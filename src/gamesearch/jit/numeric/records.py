@@ -36,10 +36,10 @@ from gamesearch.jit.numeric.exact.forms import (
 )
 from gamesearch.jit.numeric.exact.functions import Compiled
 from gamesearch.jit.numeric.screen import Located
-from gamesearch.jit.numeric.units import MOVE_LISTS, SCALARS, UNITS, answer_of
+from gamesearch.jit.numeric.units import ITERATORS, SCALARS, UNITS, answer_of
 from gamesearch.jit.shapes import GameShapes
 from gamesearch.jit.structs import fields_of
-from gamesearch.kernel.rules import MEMBERS, Rules
+from gamesearch.kernel.rules import ALL_MEMBERS, Rules
 
 BYTE, HALF_WORD = ir.IntType(8), ir.IntType(32)
 NUMBERS: dict[Any, Form] = {int: INT, float: FLOAT, bool: BOOL}
@@ -151,7 +151,7 @@ class GameForm(Native):
     refusals: tuple[tuple[str, str], ...]
 
     def attribute(self, code: Code, this: Value, name: str) -> Value:
-        if name in MEMBERS:
+        if name in ALL_MEMBERS:
             return known(_member(self, name))
         flags = dict(self.flags)
         return known(flags[name] if name in flags else getattr(Rules, name))
@@ -163,7 +163,7 @@ class GameForm(Native):
         forms = form_of(self.shapes.state), form_of(self.shapes.move)
         given = bundle([converted(code, *pair) for pair in zip(arguments, forms, strict=False)])
         result = answer_of(name, self.shapes)
-        if name in MOVE_LISTS:
+        if name in ITERATORS:
             frame = Simple("frame", tuple(SCALARS[at] for at in dict(self.frames)[name]))
             result = _Moves(name, result, frame)
         answer = _call_member(code, name, name, given, result)
@@ -173,7 +173,7 @@ class GameForm(Native):
         return Value(Either((NONE, FLOAT)), (code.builder.zext(is_over, WORD), value))
 
 
-@lru_cache(maxsize=4 * len(MEMBERS))
+@lru_cache(maxsize=4 * len(ALL_MEMBERS))
 def _member(game: GameForm, name: str) -> Primitive:
     """Each pass over a block must get the same object, or type inference would never end."""
     return Primitive(partial(game.ask, name))
@@ -201,13 +201,13 @@ class _Moves(Native):
 
 
 def _call_member(code: Code, member: str, symbol: str, given: Value, result: Form) -> Value:
-    """The game's data has an address for each unit, and then a word for the member that failed."""
+    """The game's data has a word for the member that failed, and then an address for each unit."""
     builder, failure = code.builder, code.failure
-    unit = next(place for place, names in enumerate(UNITS) if member in names)
-    data = code.load(Simple("data", (ADDRESS,)), code.at(code.data, unit), is_fixed=True)
+    unit = next((place for place, names in enumerate(UNITS) if member in names), len(UNITS))
+    data = code.load(Simple("data", (ADDRESS,)), code.at(code.data, 1 + unit), is_fixed=True)
     code.failure = builder.append_basic_block()
     with builder.goto_block(code.failure):
-        builder.store(WORD(MEMBERS.index(member)), code.at(code.data, len(UNITS)))
+        builder.store(WORD(ALL_MEMBERS.index(member)), code.data)
         builder.branch(failure)
     answer = Compiled(f"rules.{symbol}", result).call(code, given.parts, data.scalar)
     code.failure = failure

@@ -3,7 +3,7 @@
 Numbers are folded until one is seen to change. The members that read it are then compiled once
 more, to load their numbers at run time. There are three compilation units: the rules proper,
 `evaluate` and the keys. So new weights in an evaluator leave the board's size folded, and all
-searchers share the rules proper.
+searchers share the rules proper. A search that uses `Extras` has a fourth unit for those.
 """
 
 import logging
@@ -34,7 +34,7 @@ from gamesearch.jit.numeric.exact.forms import (
 )
 from gamesearch.jit.numeric.reads import Read, ReadLog, paths_of
 from gamesearch.jit.shapes import GameShapes, classes_in
-from gamesearch.kernel.rules import MEMBERS, Rules
+from gamesearch.kernel.rules import BY_PLAYER, MEMBERS, TAKE_A_MOVE, Rules
 from gamesearch.kernel.threads import MEGABYTE
 
 KEYS = ("key", "exact_key")
@@ -42,6 +42,7 @@ UNITS = (tuple(name for name in MEMBERS if name not in ("evaluate", *KEYS)), ("e
 REQUIRED = {"to_move", "moves", "play", "outcome", "evaluate", *KEYS}
 """If one of these is refused, no search with these rules can take the route."""
 MOVE_LISTS = ("moves", "candidates", "noisy_moves", "chances")
+ITERATORS = (*MOVE_LISTS, *BY_PLAYER)
 SCALARS = (WORD, DOUBLE, BIT, ADDRESS)
 
 _MOST_VERSIONS = 12
@@ -52,7 +53,7 @@ class Unit(NamedTuple):
 
     reads: tuple[Read, ...]
     frames: dict[str, tuple[int, ...]]
-    """The scalars of each iterator of moves, by their places in `SCALARS`."""
+    """The scalars of each iterator, by their places in `SCALARS`."""
     refusals: dict[str, str]
     bitcode: bytes
     digest: str
@@ -76,12 +77,17 @@ class BoundUnit(NamedTuple):
 _used: LruCache[str, list[Unit]] = LruCache(32 * MEGABYTE)
 
 
+def units_of(rules: Rules[Any, Any]) -> tuple[tuple[str, ...], ...]:
+    return (*UNITS, rules.extra_members) if rules.extra_members else UNITS
+
+
 def answer_of(name: str, shapes: GameShapes) -> Form:
     """The form of a member's answer, or of each of its answers."""
     move = form_of(shapes.move)
     return {
         "to_move": INT,
         "play": form_of(shapes.state),
+        "without_score": form_of(shapes.state),
         "key": form_of(shapes.key),
         "exact_key": form_of(shapes.exact_key),
         "bounds": Tuple((FLOAT, FLOAT)),
@@ -124,7 +130,7 @@ class Versions:
         members = [getattr(rules, name) for name in names]
         used = [
             shapes.state,
-            *[shapes.move] * ("play" in names),
+            *[shapes.move] * any(name in TAKE_A_MOVE for name in names),
             *[shapes.key, shapes.exact_key] * ("key" in names),
         ]
         classes = classes_in(*used)

@@ -18,14 +18,14 @@ from gamesearch.jit.objects.thread_state import Failure, ThreadState
 from gamesearch.jit.objects.translation.classes import own_attributes
 from gamesearch.jit.watchlist import contents, same_value
 from gamesearch.kernel.keys import KeyNumbers, packed
-from gamesearch.kernel.primitives import as_float, clock, number_move
-from gamesearch.kernel.rules import Rules
+from gamesearch.kernel.primitives import as_float, clock, number_move, numbers_in
+from gamesearch.kernel.rules import BY_PLAYER, TAKE_A_MOVE, Rules
 from gamesearch.kernel.shape import Shape
 from gamesearch.kernel.tablebase_view import NO_ROW, IndexedKeys
 
 # The members that give a list of moves.
 ROWS = ("moves", "candidates", "noisy_moves")
-TAKE_A_MOVE = ("play", "priority")
+_GIVE_A_STATE = ("play", "without_score")
 _ANSWERED = layout.TRUE
 """The answer to a question whose real answer is left in the context."""
 _adopting = threading.Lock()
@@ -122,8 +122,8 @@ class Fallback:
         is_container = any(
             isinstance(each, list | dict | set | np.ndarray) for each in changed.values()
         )
-        if question == "play" and changed and (is_container or answer is arguments[0]):
-            raise refusals.changed_state(self.rules)
+        if question in _GIVE_A_STATE and changed and (is_container or answer is arguments[0]):
+            raise refusals.changed_state(self.rules, question)
         encoder = thread.encoder()
         encoder.words |= {id(each): address for address, each in decoder.objects.items()}
         encoder.buffers |= {id(items): address for address, items in decoder.buffers.items()}
@@ -132,7 +132,9 @@ class Fallback:
             return self._key(answer, encoder)
         if question == "exact_key":
             return 2 * (self.tablebase.row_of(answer) if self.tablebase else NO_ROW) + 1
-        if question in (*ROWS, "play", "chances"):
+        if question in BY_PLAYER:
+            return self._encoded(numbers_in(answer), encoder)
+        if question in (*ROWS, *_GIVE_A_STATE, "chances"):
             thread.context.may_reorder = True  # Python may have shuffled.
             word = self._encoded([*answer, None] if error else answer, encoder)
             if error:

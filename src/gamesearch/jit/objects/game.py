@@ -12,7 +12,7 @@ from gamesearch.jit.cache import LruCache
 from gamesearch.jit.handover import Unsuitable
 from gamesearch.jit.objects import refusals
 from gamesearch.jit.objects.decoding import Decoder, NoPythonForm
-from gamesearch.jit.objects.fallback import TAKE_A_MOVE, Fallback
+from gamesearch.jit.objects.fallback import Fallback
 from gamesearch.jit.objects.heap import fields_of, words_at
 from gamesearch.jit.objects.program import Program
 from gamesearch.jit.objects.reuse import code_for
@@ -20,7 +20,7 @@ from gamesearch.jit.objects.runtime import layout
 from gamesearch.jit.objects.thread_state import Failure, ThreadState
 from gamesearch.jit.readers import identity
 from gamesearch.kernel.keys import KeyNumbers
-from gamesearch.kernel.rules import MEMBERS, Rules
+from gamesearch.kernel.rules import ALL_MEMBERS, TAKE_A_MOVE, Rules
 from gamesearch.kernel.runner import RECURSION
 from gamesearch.kernel.threads import MEGABYTE
 
@@ -31,6 +31,7 @@ class CompiledGame:
     """A game on the object route.
 
     All its members are compiled together, so that every searcher shares one program and its keys.
+    Only a search that uses `Extras` has another.
     """
 
     def __init__(self, rules: Rules[Any, Any], state: object) -> None:
@@ -77,9 +78,14 @@ def game_for(rules: Rules[Any, Any], state: object) -> CompiledGame:
     """The compiled game for these rules: from the cache, or else a new one."""
     evaluate = rules.evaluate if rules.estimating else None
     whole = Rules(
-        rules.game, evaluate, estimating=True, keyed=True, has_tablebase=rules.has_tablebase
+        rules.game,
+        evaluate,
+        estimating=True,
+        keyed=True,
+        has_tablebase=rules.has_tablebase,
+        extras=rules.extras,
     )
-    key = tuple(identity(getattr(whole, name)) for name in MEMBERS)
+    key = whole.extra_members, *(identity(getattr(whole, name)) for name in whole.members)
     with RECURSION.room():  # A state may keep a long chain of the states before it.
         game = _games.get(key)
         if game is None or not game.suits(state):
@@ -122,6 +128,8 @@ class _Trial(Fallback):
         choose, state = random.Random(seed).choice, self.thread.encode(root)
         for _ in range(_TRIAL_PLIES):
             if self.ask("outcome", state) != layout.NONE:
+                if "payoffs" in members:
+                    self.ask("payoffs", state)
                 return
             self.ask("to_move", state)
             is_chance = self.thread.numbers[0] == CHANCE
@@ -130,8 +138,8 @@ class _Trial(Fallback):
             if not moves or 0 in moves:
                 return
             move = choose(moves)
-            others = members - {"outcome", "to_move", "moves", "play", "chances"}
-            for member in MEMBERS:
+            others = members - {"outcome", "to_move", "moves", "play", "chances", "payoffs"}
+            for member in ALL_MEMBERS:
                 if member in others and not is_chance:
                     self.ask(member, state, move if member in TAKE_A_MOVE else 0)
             state = self.ask("play", state, move)

@@ -26,6 +26,7 @@ def _subject(rules: Rules[Any, Any], question: str, site: Site | None) -> tuple[
     game = getattr(rules.game, "tabulated", rules.game)
     member = getattr(rules, question, None)
     function = getattr(member, "__func__", member)
+    question = "evaluate" if question == "evaluate_all" else question
     title = f"{type(game).__name__}.{question}"
     if question == "evaluate" and getattr(member, "__self__", None) is not game:
         title = f"The evaluator {getattr(member, '__name__', type(member).__name__)}"
@@ -94,8 +95,8 @@ def unconvertible(rules: Rules[Any, Any], question: str, failure: Failure, part:
     return Unsuitable(_message(rules, question, failure, verdict))
 
 
-def changed_state(rules: Rules[Any, Any]) -> CompileError:
-    title, place = _subject(rules, "play", None)
+def changed_state(rules: Rules[Any, Any], question: str) -> CompileError:
+    title, place = _subject(rules, question, None)
     return ChangedStateError(
         f"{title} changes the state that it is given.\n{place}"
         "Work on a copy, such as `copy.deepcopy(state)`."

@@ -20,17 +20,19 @@ from gamesearch.jit.objects.thread_state import ThreadState
 from gamesearch.jit.objects.translation.reads import is_data
 from gamesearch.jit.objects.translation.world import ClosedWorld
 from gamesearch.jit.shapes import seeded_games
-from gamesearch.kernel.rules import MEMBERS, Rules
+from gamesearch.kernel.rules import BY_PLAYER, Rules
 from gamesearch.kernel.threads import MEGABYTE
 
 _ENTRIES = {
     **dict.fromkeys(ROWS, entries.ask_moves),
-    **dict.fromkeys(("to_move", "evaluate"), entries.ask_number),
+    **dict.fromkeys(("to_move", "evaluate", "banked_score"), entries.ask_number),
+    **dict.fromkeys(("priority", "playout_weight"), entries.ask_number_for_move),
+    **dict.fromkeys(BY_PLAYER, entries.ask_numbers),
     "outcome": entries.ask_outcome,
     "play": entries.ask_play,
     "key": entries.ask_key,
     "exact_key": entries.ask_exact_key,
-    "priority": entries.ask_priority,
+    "without_score": entries.ask_state,
     "bounds": entries.ask_bounds,
     "chances": entries.ask_chances,
 }
@@ -81,7 +83,7 @@ class _Wanted:
 def _among_recent(rules: Rules[Any, Any], state: object) -> tuple[GameCode, Program] | _Wanted:
     family, wanted = _family_of(rules), _Wanted([state])
     for code in [each for _, each in _recent.items() if each.family == family]:
-        binding = code.translation.bind([getattr(rules, name) for name in MEMBERS])
+        binding = code.translation.bind([getattr(rules, name) for name in rules.members])
         if not binding.fits:
             wanted.has_new_data |= binding.has_other_data
             continue
@@ -100,7 +102,7 @@ def _translation(rules: Rules[Any, Any], roots: list[object], has_new_data: bool
     with suppress(Exception):  # The search will meet that error, if it matters.
         for position in islice(seeded_games(rules, roots[0], 1), _SAMPLES):
             samples += position.state, position.moves[:1]
-    asked = {name: (_ENTRIES[name], getattr(rules, name)) for name in MEMBERS}
+    asked = {name: (_ENTRIES[name], getattr(rules, name)) for name in rules.members}
     subject = type(rules.game).__name__
     if not has_new_data:
         folded = Translation(subject, asked, samples)
@@ -128,8 +130,9 @@ def _text_of(value: object) -> str:
 
 def _family_of(rules: Rules[Any, Any]) -> object:
     """A key that games must share before one's translation is tried on the other."""
-    members = (getattr(rules, name) for name in MEMBERS)
-    return type(rules.game), *(getattr(each, "__code__", type(each)) for each in members)
+    members = (getattr(rules, name) for name in rules.members)
+    codes = (getattr(each, "__code__", type(each)) for each in members)
+    return type(rules.game), rules.extra_members, *codes
 
 
 def _opaque_kinds_in(program: Program, state: object) -> set[object]:

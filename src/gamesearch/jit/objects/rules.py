@@ -10,12 +10,13 @@ from gamesearch.jit.objects.runtime.stores import PACKED
 from gamesearch.kernel.move_references import NO_HASH
 from gamesearch.kernel.primitives import Words
 from gamesearch.kernel.record import Floats, Ints, Record, in_python
-from gamesearch.kernel.rules import MEMBERS
+from gamesearch.kernel.rules import EXTRA_MEMBERS, MEMBERS
 from gamesearch.kernel.tablebase_view import TablebaseView
 
-QUESTIONS = (*MEMBERS, "number_move", "hash_move")
+QUESTIONS = (*MEMBERS, "number_move", "hash_move", *EXTRA_MEMBERS)
 OUTCOME, TO_MOVE, MOVES, PLAY, KEY, EVALUATE = map(QUESTIONS.index, MEMBERS[:6])
 PRIORITY, CANDIDATES, BOUNDS, NOISY_MOVES, CHANCES, EXACT_KEY, NUMBER_MOVE, HASH_MOVE = range(6, 14)
+PAYOFFS, EVALUATE_ALL, PLAYOUT_WEIGHT, BANKED_SCORE, WITHOUT_SCORE = range(14, 19)
 
 _TOP, _PIN, _FIRST, _SECOND, _KEY_WORDS, _MAY_REORDER = (
     layout.Context.FIELDS[name][0]
@@ -40,6 +41,10 @@ class ObjectRules(Record):
     has_priority: bool
     has_bounds: bool
     has_noisy_moves: bool
+    has_payoffs: bool
+    has_evaluate_all: bool
+    has_playout_weight: bool
+    has_banked_score: bool
 
     keyed = has_tablebase = False
     fallback: Fallback
@@ -124,6 +129,26 @@ class ObjectRules(Record):
         row = self.ask(CHANCES, state, 0)
         for place in range(0, word_at(row + _LENGTH), 2):
             yield self.item(row, place), float_at(self.item(row, place + 1) + 8)
+
+    def floats(self, question: int, state: int) -> Iterator[float]:
+        row = self.ask(question, state, 0)
+        for place in range(word_at(row + _LENGTH)):
+            yield float_at(self.item(row, place) + 8)
+
+    def payoffs(self, state: int) -> Iterator[float]:
+        return self.floats(PAYOFFS, state)
+
+    def evaluate_all(self, state: int) -> Iterator[float]:
+        return self.floats(EVALUATE_ALL, state)
+
+    def playout_weight(self, state: int, move: int) -> float:
+        return self.number(PLAYOUT_WEIGHT, state, move)
+
+    def banked_score(self, state: int) -> float:
+        return self.number(BANKED_SCORE, state, 0)
+
+    def without_score(self, state: int) -> int:
+        return self.ask(WITHOUT_SCORE, state, 0)
 
     def number_move(self, history: Any, move: int) -> int:
         return self.ask(NUMBER_MOVE, move, 0) >> 1

@@ -6,7 +6,7 @@ from array import array
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import cache, partial
-from itertools import compress
+from itertools import compress, repeat
 from operator import not_
 from typing import Any
 
@@ -27,11 +27,14 @@ from gamesearch.jit.structs import new_struct
 from gamesearch.kernel.keys import width_of
 from gamesearch.kernel.primitives import Words, clock
 from gamesearch.kernel.record import Record
-from gamesearch.kernel.rules import MEMBERS, Rules
+from gamesearch.kernel.rules import ALL_MEMBERS, Rules
 from gamesearch.kernel.runner import RECURSION, AnyRecord, Kernel
 from gamesearch.kernel.shape import INT, Fields, Number, Shape
 
-_FLAGS = ("estimating", "has_chances", "has_priority", "has_bounds", "has_noisy_moves")
+_FLAGS = (
+    *("estimating", "has_chances", "has_priority", "has_bounds", "has_noisy_moves"),
+    *("has_payoffs", "has_evaluate_all", "has_playout_weight", "has_banked_score"),
+)
 _WORDS = GameShapes(INT, INT, INT)
 _SHORT_SECONDS, _NOTICEABLE_SECONDS = 0.005, 0.2
 
@@ -100,7 +103,7 @@ class ObjectRunner:
         rules = self._rules
         is_used = rules.estimating, rules.keyed, rules.has_noisy_moves, rules.has_tablebase
         optional = "evaluate", "key", "noisy_moves", "exact_key"
-        return names.difference(compress(optional, map(not_, is_used)))
+        return names.intersection(rules.members).difference(compress(optional, map(not_, is_used)))
 
     def _rules_for(self, record: Any) -> Any:
         """The `ObjectRules` for the thread that searches with this record."""
@@ -110,7 +113,7 @@ class ObjectRunner:
         game = new_struct(self._kind, _WORDS)
         context = thread.context.memory()
         game.context, game.numbers = context.cast("q"), context.cast("d")
-        game.addresses = array("q", map(self._program.addresses.__getitem__, QUESTIONS))
+        game.addresses = array("q", map(self._program.addresses.get, QUESTIONS, repeat(0)))
         for flag in _FLAGS:
             setattr(game, flag, getattr(self._rules, flag))
         game.fallback = Fallback(thread, self._game.rules)
@@ -175,4 +178,4 @@ def _kernels(kind: type[ObjectRules], key_width: int, exact_width: int) -> Kerne
 def _members_in(kernel: Kernel, kind: type) -> frozenset[str]:
     """The members of a game that a kernel's code names."""
     crawler = Crawler([kernel, kind], (), lambda code: not is_foreign(code))
-    return frozenset(MEMBERS).intersection(crawler.attributes)
+    return frozenset(ALL_MEMBERS).intersection(crawler.attributes)

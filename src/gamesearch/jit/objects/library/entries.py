@@ -34,7 +34,7 @@ def ask_outcome(rule: Value, state: Value, _: Value) -> Value:
     return None if outcome is None else ANSWERED
 
 
-def ask_priority(rule: Value, state: Value, move: Value) -> Value:
+def ask_number_for_move(rule: Value, state: Value, move: Value) -> Value:
     memory.begin_call()
     context.first_number = answers.number(rule(state, move))
     memory.end_call_and_free()
@@ -48,9 +48,25 @@ def ask_bounds(rule: Value, state: Value, _: Value) -> Value:
     return ANSWERED
 
 
+def ask_numbers(rule: Value, state: Value, _: Value) -> Value:
+    memory.begin_call()
+    row = answers.row_of_numbers(rule(state))
+    memory.end_call()
+    return row
+
+
 def ask_play(rule: Value, state: Value, move: Value) -> Value:
     memory.begin_call()
-    after = rule(state, move)
+    return _new_state(state, rule(state, move))
+
+
+def ask_state(rule: Value, state: Value, _: Value) -> Value:
+    memory.begin_call()
+    return _new_state(state, rule(state))
+
+
+@inline
+def _new_state(state: Value, after: Value) -> Value:
     if context.trail is not MISSING and (after is state or trail.changed_a_container()):
         raise GiveUp("it changes the state that it is given")
     memory.end_call()

@@ -34,6 +34,14 @@ def note_bounds(bounds: Value) -> None:
     context.first_number, context.second_number = number(low), number(high)
 
 
+def row_of_numbers(answer: Value) -> Value:
+    """As `numbers_in` reads them."""
+    row = sequences.empty_list()
+    for place in range(len(answer)):
+        sequences.push(row, number(answer[place]))
+    return row
+
+
 def row_of_chances(chances: Value) -> Value:
     """A row that has each event followed by its probability."""
     row = sequences.empty_list()
