@@ -88,7 +88,8 @@ def tidy(module: Any, is_exported: Callable[[str], bool]) -> None:
 
 def _pass_builder() -> Any:
     tuning = llvm.create_pipeline_tuning_options(3)
-    tuning.loop_vectorization = tuning.slp_vectorization = False
+    # Rules have few long loops, but often do the same to a bitboard in each of four directions.
+    tuning.loop_vectorization, tuning.slp_vectorization = False, True
     return llvm.create_pass_builder(_machine(), tuning)
 
 
