@@ -77,6 +77,8 @@ def diagrams(*texts):
             diagrams("......../X......./" + "......../" * 4 + "......O./.......X"),
         ),
         (Othello(4), near_the_end(7, 4)),
+        (Othello(4), near_the_end(9, 2)),
+        (Othello(6), near_the_end(4, 10)),
         (Othello(8), near_the_end(6, 4)),
         (Nim((2, 3, 3)), start),
     ],
@@ -113,3 +115,22 @@ def test_threats_and_forks_narrow_the_candidates(moves, candidates):
 def test_bounds_see_a_draw_long_before_the_board_is_full():
     game = MNK(4, 4, 4)
     assert game.bounds(game.parse("X..O/.OX./..../....")) == (DRAW, DRAW)
+
+
+@pytest.mark.parametrize("size", [4, 6, 8])
+def test_othello_bounds_hold_for_the_rest_of_a_game_and_know_the_last_move(size):
+    """Stable discs are kept however the players go on, so any playout tests the bounds."""
+    game, narrowed, last_moves = Othello(size), 0, 0
+    for seed in range(30):
+        states = playout(game, seed)
+        margin = game.outcome(states[-1])
+        for state in states:
+            low, high = game.bounds(state)
+            assert low <= margin <= high, game.render(state)
+            if game.render(state).count(".") == 1:
+                assert low == high
+                last_moves += 1
+            else:
+                narrowed += high - low < 2 * size * size
+    assert narrowed > 10
+    assert last_moves > 10

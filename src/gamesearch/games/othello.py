@@ -11,6 +11,21 @@ from gamesearch.games.notation import with_notation
 from gamesearch.games.othello_text import OthelloNotation, with_x_for_black, without_numbers
 from gamesearch.games.text import Grid, is_diagram, require_text, split_moves, split_turn, turn_line
 
+_FEW_SQUARES = 8
+"""With fewer empty squares than this, a search is quicker than finding the stable discs."""
+
+
+def _quarters(size: int) -> tuple[int, ...]:
+    """For each move, the squares in its quarter of the board. A pass has none."""
+    half = size // 2
+    first = sum(((1 << half) - 1) << row * size for row in range(half))
+    lines = [0] * half + [half] * half
+    return (*(wrap(first << row * size + column) for row in lines for column in lines), 0)
+
+
+_QUARTERS = tuple(map(_quarters, range(9)))
+"""By the size of the board."""
+
 
 class Position(NamedTuple):
     """`mover` has the discs of the player to move, and `waiter` has the opponent's."""
@@ -79,12 +94,10 @@ class Othello:
             yield square
 
     def play(self, state: Position, square: int) -> Position:
-        if state.legal == 0:
-            return self._position(state.waiter, state.mover, 1 - state.player)
-        disc = bit(square)
+        disc = bit(square) if state.legal else 0  # A pass puts down no disc, and so flips none.
         flipped = self._flipped(state.mover, state.waiter, disc)
         return self._position(
-            state.waiter ^ flipped, state.mover | flipped | disc, 1 - state.player
+            state.waiter ^ flipped, state.mover | flipped | disc, state.player ^ 1
         )
 
     def outcome(self, state: Position) -> int | None:
@@ -95,7 +108,7 @@ class Othello:
 
     def key(self, state: Position) -> tuple[int, int]:
         """Two words, not three: the centre is never empty, so it has room for whose turn it is."""
-        return (state.mover, state.waiter ^ self._centre * state.player)
+        return (state.mover, state.waiter ^ (self._centre if state.player else 0))
 
     def evaluate(self, state: Position) -> float:
         """A guess at the final margin."""
@@ -106,17 +119,28 @@ class Othello:
         return (-lead if state.player else lead) / 4
 
     def priority(self, state: Position, square: int) -> int:
-        """Fewest replies first: such moves tend to be good, and are the quickest to prove."""
+        """Fewest replies first: such moves tend to be good, and are the quickest to prove.
+
+        It also goes by parity: to play first among an odd number of squares is to play last there.
+        """
         after = self.play(state, square)
+        corners = popcount(after.waiter & self._corners)
         replies = popcount(after.legal) + popcount(after.legal & self._corners)
         openings = popcount(self._openings(after.mover, after.waiter))
-        return 6 * popcount(after.waiter & self._corners) - 8 * replies - openings
+        parity = popcount(_QUARTERS[self.size][square] & ~(state.mover | state.waiter)) % 2
+        return 6 * corners + 4 * parity - 8 * replies - openings
 
     def bounds(self, state: Position) -> tuple[int, int]:
-        """Each player is sure of the discs that can never be flipped."""
+        """Each player is sure of the discs that can never be flipped. The last move is forced."""
         squares = self.size * self.size
-        low = 2 * popcount(self._stable(state.mover, state.waiter)) - squares
-        high = squares - 2 * popcount(self._stable(state.waiter, state.mover))
+        empty = self._squares & ~(state.mover | state.waiter)
+        if popcount(empty) == 1:
+            low = high = self._final_margin(state, empty)
+        elif popcount(empty) < _FEW_SQUARES:
+            low, high = -squares, squares
+        else:
+            low = 2 * popcount(self._stable(state.mover, state.waiter)) - squares
+            high = squares - 2 * popcount(self._stable(state.waiter, state.mover))
         return (-high, -low) if state.player else (low, high)
 
     def move_name(self, state: Position, move: int) -> str:
@@ -154,8 +178,8 @@ class Othello:
         flipped = 0
         for step, flankable in self._axes:
             up, down = self._runs(disc, waiter & flankable, step)
-            flipped |= up if up << step & mover else 0
-            flipped |= down if down >> step & mover else 0
+            flanked = up if wrap(up << step) & mover else 0
+            flipped |= flanked | (down if down >> step & mover else 0)
         return flipped
 
     def _runs(self, starts: int, discs: int, step: int) -> tuple[int, int]:
@@ -164,15 +188,24 @@ class Othello:
         `discs` has none at either end of the axis, so no run wraps round or meets the sign bit.
         """
         up, down = starts << step & discs, shift_right(starts, step) & discs
-        for _ in range(self.size - 3):
-            up |= up << step & discs
-            down |= down >> step & discs
+        up, down = up | up << step & discs, down | down >> step & discs
+        pairs = discs & discs >> step  # From here on, a run grows by two discs at a time.
+        for _ in range(self.size // 2 - 2):
+            up |= (up << step & pairs) << step
+            down |= down >> 2 * step & pairs
         return up, down
 
     def _margin(self, ours: int, theirs: int) -> int:
         lead = popcount(ours) - popcount(theirs)
         empty = popcount(self._squares & ~(ours | theirs))
         return lead + empty if lead > 0 else lead - empty if lead < 0 else 0
+
+    def _final_margin(self, state: Position, last: int) -> int:
+        """The mover's margin once the last empty square has gone to whoever can play there."""
+        ours, theirs = (state.mover, state.waiter) if state.legal else (state.waiter, state.mover)
+        flipped = self._flipped(ours, theirs, last)
+        margin = self._margin(ours | flipped | (last if flipped else 0), theirs ^ flipped)
+        return margin if state.legal else -margin
 
     def _openings(self, ours: int, theirs: int) -> int:
         """The empty squares next to a disc of theirs that could be flanked from there."""
