@@ -41,7 +41,7 @@ class Matchsticks:
 
 
 def ending(empty_cells):
-    """An open position, from seeded play in which nobody wins."""
+    """A position with no win in one, from seeded play in which nobody wins."""
     random = Random(1)
     while True:
         state = GAME.initial()
@@ -51,7 +51,8 @@ def ending(empty_cells):
                 break
             state = random.choice(children)
         else:
-            return state
+            if all(GAME.outcome(GAME.play(state, move)) is None for move in GAME.moves(state)):
+                return state
 
 
 def calls():

@@ -94,3 +94,43 @@ def test_nothing_keeps_a_finished_calls_table_or_callback(searcher):
         assert [each() for each in kept] == [None, None]
     finally:
         gc.enable()
+
+
+class Labelled:
+    """Take one to three of nine. Some moves are too large, or too small, to be their own hashes."""
+
+    LABELS = (-5, 1 << 30, 7)
+
+    def initial(self):
+        return 9, 0
+
+    def to_move(self, state):
+        return state[1]
+
+    def moves(self, state):
+        for taken in range(min(3, state[0])):
+            yield self.LABELS[taken]
+
+    def play(self, state, move):
+        return state[0] - (1 if move < 0 else 3 if move == 7 else 2), 1 - state[1]
+
+    def outcome(self, state):
+        return None if state[0] else (gs.WIN if state[1] else gs.LOSS)
+
+
+@pytest.mark.parametrize("pile", [5, 6, 7, 10])
+def test_moves_of_any_size_come_back_from_compiled_code(pile):
+    compiled = gs.search(Labelled(), (pile, 0), jit=True)
+    assert compiled.stats.route == "numeric"
+    assert compiled == gs.search(Labelled(), (pile, 0), jit=False)
+    assert compiled.move == Labelled.LABELS[pile % 4 - 1]
+
+
+@pytest.mark.parametrize("options", [{}, {"weak": True}, {"nodes": 60}, {"without": "quick_wins"}])
+def test_a_solve_that_is_watched_makes_the_same_tests(options):
+    random, game = Random(3), ConnectFour()
+    for _ in range(15):
+        state = position(game, 28, random)
+        watched = gs.solve(game, state, progress=lambda _: None, jit=False, **options)
+        assert watched == gs.solve(game, state, jit=False, **options)
+        assert watched == gs.solve(game, state, jit=True, **options)

@@ -50,10 +50,12 @@ class EngineJob(Job[State, Move], Generic[State, Move, AnyThread]):
     ESTIMATES: ClassVar[bool]
 
     pool: ThreadPool[AnyThread]
-    keep: Callable[[Any], None] | None = None
-    """Set by `reuse.py`, to be called with the job when it has finished and can be used again."""
+    keep: Callable[[Any, TableContents | None], None] | None = None
+    """Set by `reuse.py`, to be called with the job and its table when it can be used again."""
     game_members: tuple[object, ...] = ()
     """The game's methods as they were, for whoever keeps the job."""
+    table_watch: object = None
+    """For whoever keeps the job: a weak reference to the contents of its last table."""
     look_ups: LookUps[State, Move] | None = None
     certain_draws: Sequence[State] = ()
     """The states that one more visit would make a draw by repetition."""
@@ -134,18 +136,24 @@ class EngineJob(Job[State, Move], Generic[State, Move, AnyThread]):
             return
         if self._owns_table and self.buckets and self.buckets.empty_if_small():
             thread.small_table = self.buckets
-        else:
+        elif not self.contents:
             thread.table_view.detach()
         if self.keep:
+            contents, self._is_used = self.contents, True
             self.table = self.contents = self.buckets = None
             self.limits.progress = self.limits.stop = None
-            self._is_used = True
-            self.keep(self)
+            self.keep(self, contents)
         else:
             self.give_up_record()
 
+    def let_go_of_table(self) -> None:
+        """A kept job stays attached to the user's table, which its next call is likely to use."""
+        if not self.pool.main.small_table:
+            self.pool.main.table_view.detach()
+
     def give_up_record(self) -> None:
         """Let a job for other rules have the thread's record."""
+        self.let_go_of_table()
         self.pool.main.keep_as_spare()
         del self.pool
 
@@ -183,16 +191,21 @@ class EngineJob(Job[State, Move], Generic[State, Move, AnyThread]):
             self._count_as_compiling(started)
         return thread
 
-    def looked_up(self, state: State) -> Result[Move] | None:
-        """The result for an unfinished state, if the tablebase gives it with no search."""
-        known = self.look_ups.best_play(state) if self.look_ups else None
-        if known is None:
+    def finished(self, state: State, depth: int | None = None) -> Result[Move] | None:
+        """The result if the game is over in `state`, or the tablebase has it. Ask this first."""
+        outcome, main = self.game.outcome(state), self.pool.main
+        line: tuple[Move, ...]
+        if outcome is not None:
+            value, line = main.final_value(state, outcome, 0), ()
+        elif self.look_ups and (known := self.look_ups.best_play(state)):
+            (value, line), depth = known, None
+            main.leaves += 1
+            main.table_hits += 1
+        else:
             return None
-        main, (value, line) = self.pool.main, known
         main.nodes += 1
-        main.leaves += 1
-        main.table_hits += 1
-        return self.with_true_winner(make_result(line, value, self.stats(), proven=True))
+        result = make_result(line, value, self.stats(), depth=depth, proven=True)
+        return self.with_true_winner(result)
 
     def _give_table(self, thread: AnyThread) -> None:
         """Attach the user's table, or else one that the job makes for itself."""

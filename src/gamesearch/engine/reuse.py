@@ -7,12 +7,14 @@ from functools import partial
 from itertools import repeat
 from types import FunctionType, MethodType, NoneType
 from typing import Any, TypeVar
+from weakref import ref
 
 from gamesearch.engine.job import EngineJob
 from gamesearch.kernel.rules import MEMBERS, Evaluator
 from gamesearch.runtime.limits import Limits
 from gamesearch.runtime.paths import wants_jit
 from gamesearch.table import Table
+from gamesearch.table.contents import TableContents
 
 AnyJob = TypeVar("AnyJob", bound=EngineJob[Any, Any, Any])
 
@@ -66,8 +68,16 @@ def job_for(
     return job
 
 
-def _keep(key: object, job: EngineJob[Any, Any, Any]) -> None:
+def _keep(key: object, job: EngineJob[Any, Any, Any], contents: TableContents | None) -> None:
+    job.table_watch = contents and ref(contents, partial(_let_go_of_table, key))
     _kept[key] = job
     if len(_kept) > _MOST_KEPT:
         with suppress(KeyError):  # Other threads have taken them all.
             _kept.popitem(last=False)[1].give_up_record()
+
+
+def _let_go_of_table(key: object, _: object) -> None:
+    """The table was cleared or deleted, and a kept job must not keep its memory."""
+    if job := _kept.pop(key, None):
+        job.let_go_of_table()
+        _kept[key] = job

@@ -6,9 +6,8 @@ with a deep stack.
 """
 
 import struct
-from array import array
 from collections.abc import Callable
-from ctypes import addressof
+from ctypes import Array, addressof, c_int64
 from functools import partial
 from struct import Struct
 from typing import Any
@@ -67,13 +66,24 @@ class CompiledKernel:
 
     def bind(self, record: RecordStruct, game: int, leave: _Leave) -> Callable[..., Any]:
         """The kernel as a function of its other arguments. `leave` gives the error to raise."""
-        return partial(self._call, record, game, leave)
+        return partial(self._call, record, self._new_words(), game, leave)
 
     def __call__(self, record: RecordStruct, game: int, arguments: tuple[Any, ...]) -> Any:
         """`game` is the address of the game's record, or 0 if its rules are compiled in."""
-        return self._call(record, game, None, *arguments)
+        return self._call(record, self._new_words(), game, None, *arguments)
 
-    def _call(self, record: RecordStruct, game: int, leave: _Leave | None, *arguments: Any) -> Any:
+    def _new_words(self) -> "Array[c_int64]":
+        """Room for the arguments, and then for the result."""
+        return (c_int64 * (self._words_in.size // 8))()
+
+    def _call(
+        self,
+        record: RecordStruct,
+        words: "Array[c_int64]",
+        game: int,
+        leave: _Leave | None,
+        *arguments: Any,
+    ) -> Any:
         try:
             if self._first_number:
                 state, state_words = record._last_state
@@ -81,12 +91,12 @@ class CompiledKernel:
                     state_words = self._packed(record, arguments[0])
                 arguments = state_words + arguments[1:]
             try:
-                words = array("q", self._words_in.pack(game, STACK.end + self._reserve, *arguments))
+                self._words_in.pack_into(words, 0, game, STACK.end + self._reserve, *arguments)
             except struct.error:
                 raise Unsuitable(MISFIT) from None
             if STACK.size <= self._too_small:
                 self._call_on_deep_stack(record, words)
-            elif self._code.entry(addressof(record), words.buffer_info()[0]):
+            elif self._code.entry(addressof(record), addressof(words)):
                 raise Failed(_FAILED)
         except OutOfStack:
             self._too_small = max(self._too_small, STACK.size)
@@ -116,12 +126,12 @@ class CompiledKernel:
         record._last_state = state, words
         return words
 
-    def _call_on_deep_stack(self, record: RecordStruct, words: "array[int]") -> None:
+    def _call_on_deep_stack(self, record: RecordStruct, words: "Array[c_int64]") -> None:
         """The record's callbacks, and so `progress`, are still made on the caller's thread."""
 
         def work() -> None:
             words[1] = STACK.end + self._reserve
-            if self._code.entry(addressof(record), words.buffer_info()[0]):
+            if self._code.entry(addressof(record), addressof(words)):
                 raise Failed(_FAILED)
 
         task = Task(work)

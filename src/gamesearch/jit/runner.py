@@ -13,11 +13,12 @@ from gamesearch.jit.numeric.program import Program, program_for
 from gamesearch.jit.shapes import fits
 from gamesearch.jit.structs import RecordStruct, new_struct
 from gamesearch.jit.watchlist import checker_for
+from gamesearch.kernel.move_references import SMALL_MOVES
 from gamesearch.kernel.primitives import hash_words
 from gamesearch.kernel.record import Record
 from gamesearch.kernel.rules import Rules
 from gamesearch.kernel.runner import RECURSION, AnyRecord, Handover, Kernel, PythonRunner, Runner
-from gamesearch.kernel.shape import Shape
+from gamesearch.kernel.shape import INT, Shape
 
 if TYPE_CHECKING:
     from gamesearch.jit.objects.game import CompiledGame
@@ -34,7 +35,11 @@ class _NumericRunner:
         self._is_current: Callable[[], bool] | None = None
 
     def hash_move(self, move: Any) -> int:
-        return hash_words(self._program.shapes.move.pack(move)) >> 1 | 1
+        shape = self._program.shapes.move
+        words = shape.pack(move)
+        if shape == INT and 0 <= words[0] < SMALL_MOVES:
+            return 2 * words[0] + 1
+        return hash_words(words) >> 2 << 1 | 2
 
     def new(self, kind: type[AnyRecord], *arguments: Any) -> AnyRecord:
         record: AnyRecord = new_struct(kind, self._program.shapes, *arguments)

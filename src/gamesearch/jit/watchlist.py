@@ -1,15 +1,20 @@
 """Guards: checks that all that compiled code was built on is still as it was."""
 
 import ctypes
+import gc
 import sys
-from collections.abc import Callable, Iterable, Mapping, Sequence
-from functools import partial
+from collections.abc import Callable, Mapping, Sequence
+from functools import lru_cache, partial
 from itertools import chain, repeat
-from operator import call, eq, is_, mul
-from types import BuiltinMethodType, MappingProxyType, MethodType
+from keyword import iskeyword
+from operator import call, is_, mul
+from types import BuiltinMethodType, CodeType, MappingProxyType, MethodType
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
+
+from gamesearch.jit.readers import identity
 
 _LONGEST_SHORT_LIST = 32
 _POINTER_BYTES = ctypes.sizeof(ctypes.c_void_p)
@@ -79,48 +84,60 @@ class Watchlist:
 
 
 def checker_for(watchlists: Sequence[Watchlist]) -> Callable[[], bool]:
-    """A quicker `is_current` for all of these watchlists, which reads each place only once."""
-    calls: dict[tuple[Any, int, bool], dict[object, tuple[object, ...]]] = {}
+    """A quicker `is_current` for all of these watchlists, which reads each place only once.
+
+    It is one Python expression, since the interpreter caches where each attribute in that lies.
+    """
+    objects: list[object] = []
+    names: dict[object, str] = {}
+
+    def name(value: object) -> str:
+        key = identity(value)
+        if key not in names:
+            names[key] = f"_{len(objects)}"
+            objects.append(value)
+        return names[key]
+
+    def source(read: Any) -> str:
+        if type(read) is not partial or read.keywords:
+            return f"{name(read)}()"
+        function = read.func
+        arguments = [*map(_canonical, read.args)]
+        if function is getattr and len(arguments) == 2 and _is_plain_name(arguments[1]):
+            return f"{name(arguments[0])}.{arguments[1]}"
+        holder = _canonical(function.__self__) if type(function) is BuiltinMethodType else None
+        called = f"{name(holder)}.{function.__name__}" if type(holder) is dict else name(function)
+        return f"{called}({', '.join(map(name, arguments))})"
+
+    tests = ["True"]
     for each in watchlists:
-        readers, values = each._readers + each._method_readers, each._values + each._methods
-        for place, (read, value) in enumerate(zip(readers, values, strict=True)):
-            function, *arguments = _as_call(read)
-            is_method = place >= len(each._readers)
-            rows = calls.setdefault((function, len(arguments), is_method), {})
-            rows[*map(id, arguments), value if is_method else id(value)] = value, *arguments
-    # One `map` over columns of arguments takes half the time of calling each reader.
-    groups = [
-        (eq if is_method else is_, function, *_columns(rows.values()))
-        for (function, _, is_method), rows in calls.items()
-    ]
-    checks = [check for each in watchlists for check in each._checks]
-
-    def is_current() -> bool:
-        try:
-            for is_same, function, values, arguments in groups:
-                if not all(map(is_same, map(function, *arguments), values)):
-                    return False
-            return all(map(call, checks))
-        except Exception:
-            return False
-
-    return is_current
+        for read, value in zip(each._readers, each._values, strict=True):
+            tests.append(f"{source(read)} is {name(value)}")
+        for read, value in zip(each._method_readers, each._methods, strict=True):
+            tests.append(f"{source(read)} == {name(value)}")
+        tests += (f"{name(check)}()" for check in each._checks)
+    namespace: dict[str, Any] = {f"_{place}": each for place, each in enumerate(objects)}
+    exec(_compiled(" and ".join(dict.fromkeys(tests))), namespace)
+    check: Callable[[], bool] = namespace.pop("check")
+    return check
 
 
-def _as_call(read: Any) -> tuple[Any, ...]:
-    """A function that many readers have in common, and then its arguments."""
-    if type(read) is partial and read.args and not read.keywords:
-        holder: Any = getattr(read.func, "__self__", None)
-        if type(holder) in (dict, MappingProxyType) and read.func.__name__ == "get":
-            return type(holder).get, holder, *read.args
-        if type(read.func) is BuiltinMethodType:
-            return read.func, *read.args
-    return call, read
+def _canonical(value: Any) -> Any:
+    """One object for all copies of a name, and for all views of a class's `__dict__`."""
+    if type(value) is MappingProxyType:
+        (viewed,) = gc.get_referents(value)
+        return viewed if type(viewed) is dict else value
+    return sys.intern(value) if type(value) is str else value
 
 
-def _columns(rows: Iterable[tuple[object, ...]]) -> tuple[Any, Any]:
-    first, *others = zip(*rows, strict=True)
-    return first, others
+def _is_plain_name(name: object) -> bool:
+    return type(name) is str and name.isascii() and name.isidentifier() and not iskeyword(name)
+
+
+@lru_cache(maxsize=32)
+def _compiled(expression: str) -> CodeType:
+    source = f"def check():\n try: return {expression}\n except Exception: return False"
+    return compile(source, "<guards>", "exec")
 
 
 class _Lists:
@@ -132,7 +149,7 @@ class _Lists:
         self._short: list[list[object]] = []
         self._short_items: list[object] = []
         self._long: list[list[object]] = []
-        self._copies: list[list[object]] = []
+        self._copies: list[NDArray[np.object_]] = []
         self._places: tuple[list[ctypes.c_void_p], list[ctypes.c_void_p]] = [], []
 
     def add(self, items: list[object]) -> None:
@@ -144,9 +161,10 @@ class _Lists:
             self._short_items += copy
         else:
             self._long.append(items)
-            self._copies.append(copy)
-            for places, each in zip(self._places, (items, copy), strict=True):
-                places.append(_items_pointer(each))
+            # NumPy asks for huge pages, which are quicker to read through than a list's.
+            self._copies.append(np.fromiter(copy, object, len(copy)))
+            self._places[0].append(_items_pointer(items))
+            self._places[1].append(ctypes.c_void_p(self._copies[-1].ctypes.data))
 
     def are_unchanged(self) -> bool:
         # No Python code runs between taking a list's length and comparing that much of it.

@@ -25,6 +25,12 @@ NO_HASH = 0
 _PRIME = (1 << 31) - 19
 _ORDERS_TO_COMPARE = 20
 
+SMALL_MOVES = 1 << 30
+"""On the numeric route an int move below this is its own hash, as `2 * move + 1`. Others are even.
+
+So Python can read such a move from a reference, without asking the rules, which are slow there.
+"""
+
 
 def hash_move(move: Any) -> int:
     """A hash from 1 to 2**31, the same in every process. Each compiled route has its own form."""
@@ -48,6 +54,11 @@ def reference(index: int, move_hash: int) -> int:
 
 def index_in(reference: int) -> int:
     return reference & 0xFFFF_FFFF
+
+
+def small_move_in(reference: int) -> int | None:
+    """The move in a reference from the numeric route, if it is one of the `SMALL_MOVES`."""
+    return reference >> 33 if reference >> 32 & 1 else None
 
 
 def resolve(

@@ -1,7 +1,7 @@
 """One call of a searcher, from its arguments to its counts."""
 
 import threading
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass
@@ -12,7 +12,7 @@ from typing import Any, Generic, Self, TypeVar
 from gamesearch import options
 from gamesearch.errors import GameError, OptionError
 from gamesearch.game import Game, Move, State
-from gamesearch.kernel.move_references import resolve
+from gamesearch.kernel.move_references import resolve, small_move_in
 from gamesearch.kernel.rules import NO_EXTRAS, Evaluator, Extras, Rules
 from gamesearch.kernel.runner import Handover, Kernel, Runner
 from gamesearch.kernel.tablebase_view import IndexedKeys
@@ -256,8 +256,21 @@ class Job(Generic[State, Move]):
             state = self.game.play(state, move)
         return line, state
 
+    def moves_along(
+        self, state: State, references: Sequence[int], *, hinted: bool = False
+    ) -> list[Move]:
+        """The line of `follow`, with as few calls of the rules as can be."""
+        if self.runner.route == "numeric":
+            small_moves: list[Any] = [*map(small_move_in, references)]
+            if None not in small_moves:
+                return small_moves
+        line, state = self.follow(state, references[:-1], hinted=hinted)
+        return line + [self.move_at(state, last, hinted=hinted) for last in references[-1:]]
+
     def move_at(self, state: State, reference: int, *, hinted: bool = False) -> Move:
         """The reference is to one of the game's `moves`, or if `hinted` of its `candidates`."""
+        if self.runner.route == "numeric" and (move := small_move_in(reference)) is not None:
+            return move  # type: ignore[return-value]
         moves_of = self.rules.candidates if hinted else self.rules.moves
         return resolve(reference, moves_of, state, self.runner.hash_move)
 

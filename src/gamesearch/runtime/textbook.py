@@ -27,15 +27,14 @@ class TextbookJob(Job[State, Move]):
 
     def result(self, value: float) -> Result[Move]:
         """The result of a search that had no window, and so has an exact value."""
-        line, _ = self.follow(self.state, self.search.line(0))
-        return self._result(line, value, Bound.EXACT)
+        return self._result(self.moves_along(self.state, self.search.line(0)), value, Bound.EXACT)
 
     def result_within(self, kernel: Kernel, alpha: float = -inf, beta: float = inf) -> Result[Move]:
         """Search with a window. A value that is only a bound comes with a move, but no line."""
         value = self.value(kernel, alpha, beta)
         references = self.search.line(0)
         if not alpha < value < beta:
-            line, _ = self.follow(self.state, references[:1])
+            line = self.moves_along(self.state, references[:1])
             return self._result(line, value, Bound.UPPER if value <= alpha else Bound.LOWER)
 
         line, state = self.follow(self.state, references)

@@ -5,19 +5,20 @@ from contextlib import suppress
 from dataclasses import replace
 from itertools import islice
 from math import inf
-from typing import ClassVar, Generic, NamedTuple
+from typing import Any, ClassVar, Generic, NamedTuple
 
 from gamesearch.engine.job import ENDLESS_PLAY_NODES, LINE_NODES, EngineJob, is_limited
 from gamesearch.engine.search.pace import Pace
 from gamesearch.engine.search.pvs import QUIESCENCE_PLIES, PvsThread, search_value
 from gamesearch.errors import LimitError
-from gamesearch.game import Move, State
+from gamesearch.game import Game, Move, State
 from gamesearch.kernel.move_references import index_in
 from gamesearch.kernel.primitives import as_float, just_above, just_below
 from gamesearch.kernel.record import Ints
+from gamesearch.options import flag
 from gamesearch.result import Bound, Result, make_result
 from gamesearch.runtime.limits import Stopped
-from gamesearch.score import MAX_PLY, UNLIMITED, is_forced, plies_to_end
+from gamesearch.score import MAX_PLY, UNLIMITED, WIN, is_forced
 from gamesearch.table.tags import SELECTIVE
 
 # A game that can be searched this deep hardly branches, so from here on the steps grow longer.
@@ -38,7 +39,7 @@ class PassValue(NamedTuple):
     """Whether every line was followed to the full depth, so that no win within it was missed."""
 
     def ends_within(self, depth: int) -> bool:
-        return is_forced(self.value) and plies_to_end(self.value) <= depth + 1
+        return abs(self.value) >= WIN - depth - 1
 
     def solves(self, depth: int) -> bool:
         """Whether no deeper pass can change the value.
@@ -73,12 +74,20 @@ class Deepening(EngineJob[State, Move, PvsThread]):
     RECORD: ClassVar[type[PvsThread]] = PvsThread
 
     ends_endless_play: ClassVar[bool] = False
-    is_selective = False
-    """Set it before the job's `with` block."""
+    may_miss_wins: ClassVar[bool] = False
+    """Whether even a search that is not selective may overlook a win within its depth."""
 
-    @property
-    def is_exhaustive(self) -> bool:
-        return not self.is_selective
+    def __init__(
+        self,
+        game: Game[State, Move],
+        state: State | None,
+        *,
+        selective: bool = False,
+        **options: Any,
+    ) -> None:
+        self.is_selective = flag("selective", selective)
+        self.is_exhaustive = not (self.is_selective or self.may_miss_wins)
+        super().__init__(game, state, **options)
 
     def new_thread(self, searching: Ints) -> PvsThread:
         search = self.new_record(self.RECORD, searching)
@@ -113,16 +122,11 @@ class Deepening(EngineJob[State, Move, PvsThread]):
 
     def results(self, *, watched: bool = False) -> Iterator[Result[Move]]:
         """The result of each pass, until one is solved or a limit is reached; at least one."""
-        if (outcome := self.game.outcome(self.state)) is not None:
-            main = self.pool.main
-            main.nodes += 1
-            value = main.final_value(self.state, outcome, 0)
-            yield self.with_true_winner(make_result((), value, self.stats(), depth=0, proven=True))
-            return
-        if known := self.looked_up(self.state):
-            self.limits.best_so_far = lambda: known
-            with suppress(Stopped):
-                self.limits.report()
+        if known := self.finished(self.state, depth=0):
+            if known.line:
+                self.limits.best_so_far = lambda: known
+                with suppress(Stopped):
+                    self.limits.report()
             yield known
             return
         best: Result[Move] | None = None
@@ -137,10 +141,10 @@ class Deepening(EngineJob[State, Move, PvsThread]):
 
     def last_result(self) -> Result[Move]:
         """The last of `results`. Those that nobody would see are not made."""
-        if self.limits.progress or self.game.outcome(self.state) is not None:
+        if self.limits.progress:
             *_, result = self.results()
             return self.restated(result)
-        if self.look_ups and (known := self.looked_up(self.state)):
+        if known := self.finished(self.state, depth=0):
             return known
         last = None
         try:
@@ -193,26 +197,33 @@ class Deepening(EngineJob[State, Move, PvsThread]):
         `earlier` has the values of the passes before, which set the aspiration window.
         """
         line: list[Move] = []
-        state, ply = self.play_out(line, self.state, opening), len(opening)
+        state = self.play_out(line, self.state, opening) if opening else self.state
+        ply = len(opening)
         alpha, beta = (-inf, inf) if "aspiration" in self.without else _aspiration(earlier)
         found = self.search_from(state, depth - ply, ply, alpha, beta, 0)
         if not alpha < found.value < beta:
-            # The value is beyond the bound that came back, so the window moves there.
-            failed_low = found.value <= alpha
-            alpha = -inf if failed_low else just_below(found.value)
-            beta = just_above(found.value) if failed_low else inf
-            found = self.search_from(state, depth - ply, ply, alpha, beta, 0)
-        if not alpha < found.value < beta:  # A search that is not exhaustive may contradict itself.
-            found = self.search_from(state, depth - ply, ply, -inf, inf, 0)
-        if found.ends_within(depth) and not found.solves(depth):
+            found = self._search_again(state, depth, ply, found.value, found.value <= alpha)
+        is_solved = found.solves(depth)
+        if not (is_solved or found.is_exhaustive) and found.ends_within(depth):
             found = self._with_exact_distance(found, state, ply)
+            is_solved = found.solves(depth)
         if not opening:
             for search in self.pool.threads:
                 search.root_move = index_in(found.references[0])
-        if ply + len(found.references) < depth or found.solves(depth):
-            state = self._whole_line(line, state, found, depth)
-            found = found._replace(references=[])
-        return FinishedPass(found, depth, line, state)
+        finished = FinishedPass(found, depth, line, state)
+        is_whole = ply + len(found.references) >= depth and not is_solved
+        return finished if is_whole else self._with_whole_line(finished)
+
+    def _search_again(
+        self, state: State, depth: int, ply: int, bound: float, failed_low: bool
+    ) -> PassValue:
+        """The value is beyond the bound that came back, so the window moves there."""
+        alpha, beta = (-inf, just_above(bound)) if failed_low else (just_below(bound), inf)
+        found = self.search_from(state, depth - ply, ply, alpha, beta, 0)
+        if alpha < found.value < beta:
+            return found
+        # A search that is not exhaustive may contradict itself.
+        return self.search_from(state, depth - ply, ply, -inf, inf, 0)
 
     def _with_exact_distance(self, found: PassValue, state: State, ply: int) -> PassValue:
         """Look for a quicker win than one that was found selectively, if that does not take long.
@@ -230,9 +241,7 @@ class Deepening(EngineJob[State, Move, PvsThread]):
     def result_of(self, finished: FinishedPass[State, Move]) -> Result[Move]:
         found, depth, line, state = finished
         value, references, proven, _ = found
-        if references:  # The rules are slow in Python, so the last move is not played.
-            moves, state = self.follow(state, references[:-1], hinted=True)
-            line = [*line, *moves, self.move_at(state, references[-1], hinted=True)]
+        line = line + self.moves_along(state, references, hinted=True)
         if self.look_ups:
             line = [*self.look_ups.completed(self.state, line)]
         bound = Bound.EXACT
@@ -258,43 +267,46 @@ class Deepening(EngineJob[State, Move, PvsThread]):
         alpha: float,
         beta: float,
     ) -> PassValue:
-        search.root, search.stack.top = root, 0
+        search.root, search.stack.top, estimates = root, 0, search.estimates
         if not self.is_exhaustive:
             search.horizon = min(2 * (ply + depth), MAX_PLY - QUIESCENCE_PLIES)
             search.uses_win_distance = depth == UNLIMITED or "win_distance" not in self.without
         while search.capacity <= ply:
             search.grow()
-        estimates = search.estimates
         value = self.run(search_value, search, state, depth, ply, alpha, beta)
         return PassValue(value, search.line(ply), search.estimates == estimates, self.is_exhaustive)
 
-    def _whole_line(self, line: list[Move], state: State, found: PassValue, depth: int) -> State:
-        """Add the pass's moves to `line`, and search on where a table hit or a bound has cut it.
+    def _with_whole_line(self, finished: FinishedPass[State, Move]) -> FinishedPass[State, Move]:
+        """Search on where a table hit or a bound has cut the pass's line.
 
         With the value known, that is cheap. A solved line goes on past the depth too, for as long
-        as its moves are cheap to prove. Return the state at the line's end.
+        as its moves are cheap to prove.
         """
-        state = self._extend(line, state, found.references)
-        solved, window = found.solves(depth), (just_below(found.value), just_above(found.value))
-        needs_proof = solved and is_forced(found.value) and not self.is_exhaustive
-        last_node = 2 * self.stats().nodes + LINE_NODES
-        with suppress(Stopped, LimitError):
-            while self.goes_on(line, state) and (solved or len(line) < depth):
-                ply, depth = len(line), max(depth, len(line) + 1)
-                left = UNLIMITED if needs_proof else depth - ply
+        found, depth, line, state = finished
+        value, references, proven, is_exhaustive = found
+        solved, window = found.solves(depth), (just_below(value), just_above(value))
+        needs_proof = solved and is_forced(value) and not self.is_exhaustive
+        last_node = 2 * self.stats().nodes + LINE_NODES if solved else 0
+        while solved or len(line) + len(references) < depth:
+            for reference in references:
+                state = self.play_out(line, state, [self.move_at(state, reference, hinted=True)])
+            references = []
+            if not self.goes_on(line, state):
+                break
+            ply, depth = len(line), max(depth, len(line) + 1)
+            left = UNLIMITED if needs_proof else depth - ply
+            try:
                 rest = self.search_from(state, left, ply, *window, root=ply)
-                if rest.value == found.value and (rest.solves(depth) or not solved):
-                    state = self._extend(line, state, rest.references)
-                elif solved and not rest.proven and self.stats().nodes < last_node:
-                    depth += 1
-                else:
-                    break
-        return state
-
-    def _extend(self, line: list[Move], state: State, references: list[int]) -> State:
-        for reference in references:
-            state = self.play_out(line, state, [self.move_at(state, reference, hinted=True)])
-        return state
+            except (Stopped, LimitError):
+                break
+            if rest.value == value and (not solved or rest.solves(depth)):
+                references = rest.references
+            elif solved and not rest.proven and self.stats().nodes < last_node:
+                depth += 1
+            else:
+                break
+        found = PassValue(value, references, proven, is_exhaustive)
+        return FinishedPass(found, finished.depth, line, state)
 
     def play_out(self, line: list[Move], state: State, moves: Iterable[Move]) -> State:
         """Add moves to a line from the root that ends in `state`, and return its new end."""

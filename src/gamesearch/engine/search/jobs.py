@@ -8,7 +8,6 @@ from gamesearch.engine.search.own_rule import with_own_rule
 from gamesearch.engine.search.repetition import RepetitionDeepening
 from gamesearch.errors import OptionError
 from gamesearch.game import Game, Move, State, repetition_limit, require_game
-from gamesearch.options import flag
 
 
 def _check_history(game: Any, history: object) -> None:
@@ -34,18 +33,13 @@ def new_deepening(
     state: State | None,
     *,
     history: Sequence[State] | None = None,
-    selective: bool = False,
     **options: Any,
 ) -> Deepening[State, Move]:
     """The job that suits the game. With no rule about repetition, the history does not matter."""
     history = () if history is None else history
     _check_history(game, history)
-    job: Deepening[State, Move]
     if repetition_limit(game):
-        job = RepetitionDeepening(game, state, history=history, **options)
-    elif hasattr(game, "_repetition_rule"):
-        job = with_own_rule(game, state, options)
-    else:
-        job = Deepening(game, state, **options)
-    job.is_selective = flag("selective", selective)
-    return job
+        return RepetitionDeepening(game, state, history=history, **options)
+    if hasattr(game, "_repetition_rule"):
+        return with_own_rule(game, state, options)
+    return Deepening(game, state, **options)

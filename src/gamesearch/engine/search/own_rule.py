@@ -63,9 +63,7 @@ class _OwnRuleDeepening(RepetitionDeepening[State, Move]):
 class _WaryDeepening(Deepening[State, Move]):
     """A plain search whose table may hold estimates that hide a win, so it confirms a distance."""
 
-    @property
-    def is_exhaustive(self) -> bool:
-        return False
+    may_miss_wins = True
 
 
 def with_own_rule(game: Any, state: Any, options: dict[str, Any]) -> Deepening[Any, Any]:

@@ -102,7 +102,7 @@ class RepetitionDeepening(Deepening[State, Move]):
     """One call of `search`, `deepen` or `analyze`, for a game with `draw_by_repetition`."""
 
     RECORD = RepetitionThread
-    ends_endless_play = True
+    ends_endless_play = may_miss_wins = True
     _set_aside: Buckets | None = None
     """Those of the user's table. Another route, or keys of another width, would mean a compile."""
 
@@ -161,10 +161,6 @@ class RepetitionDeepening(Deepening[State, Move]):
             by_key[key] for key in by_key if counts[key] < limit - 1 and key != keys[-1]
         ]
         self._is_drawn = counts[keys[-1]] >= limit
-
-    @property
-    def is_exhaustive(self) -> bool:
-        return False
 
     @property
     def _threads(self) -> list[Any]:

@@ -1,6 +1,6 @@
 """What is proved of a value so far, which test to make next, and the result that follows."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 from math import inf
 from typing import Generic
@@ -8,6 +8,7 @@ from typing import Generic
 from gamesearch.errors import GameError
 from gamesearch.game import Move
 from gamesearch.kernel.primitives import just_above
+from gamesearch.kernel.record import Record, in_python
 from gamesearch.result import Bound, Result, Stats, make_result
 from gamesearch.score import LOSS, PAYOFF_LIMIT, WIN, is_forced, plies_to_end, tidy
 
@@ -21,14 +22,92 @@ _QUICK_GOALS = (*_goals_within(4), *_goals_within(8), *_goals_within(12))
 _SMALL_STEPS = 4
 
 
-class Interval(Generic[Move]):
-    """A state's value is proved to lie from `low` to `high`.
+class ValueRange(Record):
+    """A state's value is proved to lie from `low` to `high`."""
 
-    `move` gets the mover at least the end of that interval that is the worse for the mover.
+    low: float
+    high: float
+    weak: bool
+    """Whether it is enough to know the value's sign."""
+    uses_quick_wins: bool
+    steps: int
+    """The tests so far since the sign became known."""
+
+    def __init__(self, weak: bool = False, quick_wins: bool = True) -> None:
+        self.low, self.high, self.steps = -inf, inf, 0
+        self.weak, self.uses_quick_wins = weak, quick_wins
+
+    @property
+    def solved(self) -> bool:
+        return self.low >= self.high or (self.weak and (self.low > 0 or self.high < 0))
+
+    def is_open(self, goal: float) -> bool:
+        return self.low < goal <= self.high and not self.solved
+
+    def next_goal(self) -> float | None:
+        """The next question is whether the value is at least this. `None` if none is left."""
+        if self.solved:
+            return None
+        if (quick_goal := self.next_quick_goal()) is not None:
+            return quick_goal
+        for goal in (just_above(0.0), 0.0):  # Who wins?
+            if self.is_open(goal):
+                return goal
+        if self.low > 0:
+            return self._between(self.low, self.high)
+        return just_above(-self._between(-self.high, -self.low))
+
+    def next_quick_goal(self) -> float | None:
+        """The first test for a quick win that is still open."""
+        for goal in _QUICK_GOALS:
+            if self.uses_quick_wins and self.is_open(goal):
+                return goal
+        return None
+
+    def _between(self, near: float, far: float) -> float:
+        """A goal above `near` and at most `far`, both of which are positive."""
+        # A test may move a bound only as far as the next leaf's value. So after a few such small
+        # steps, every other test halves the interval.
+        if self.steps < _SMALL_STEPS or self.steps % 2:
+            return just_above(near)
+        middle = PAYOFF_LIMIT if near < PAYOFF_LIMIT <= far else (near + min(far, WIN)) / 2
+        return max(middle, just_above(near))
+
+    def take_in(self, goal: float, value: float) -> None:
+        """A test's answer: a lower bound that reaches `goal`, or an upper bound below it."""
+        if self.low > 0 or self.high < 0:
+            self.steps += 1
+        if value >= goal:
+            self.low = max(self.low, value)
+        else:
+            self.high = min(self.high, value)
+        # No win is quicker than one in a single move.
+        if self.low == WIN - 1:
+            self.high = min(self.high, self.low)
+        if self.high == LOSS + 1:
+            self.low = max(self.low, self.high)
+        if self.low > self.high:
+            self.contradiction()
+
+    @in_python
+    def contradiction(self) -> None:
+        raise GameError(
+            f"The value was proved to be at least {tidy(self.low)} and at most "
+            f"{tidy(self.high)}, so the game's `bounds`, `candidates` or `key` must be wrong, "
+            "or its rules are not deterministic. `check_game` can find where."
+        )
+
+
+class Interval(ValueRange, Generic[Move]):
+    """A range, with a move that gets the mover at least the end of it that is the worse for them.
 
     while (goal := interval.next_goal()) is not None:
         interval.narrow(goal, *solver.test(state, goal))
     """
+
+    line: tuple[Move, ...] = ()
+    """Best play, if it was found together with the value."""
+    _moves: tuple[Move, ...] = ()
 
     def __init__(
         self,
@@ -38,13 +117,9 @@ class Interval(Generic[Move]):
         weak: bool = False,
         quick_wins: bool = True,
     ) -> None:
-        """`any_move` gives a legal move. With `weak`, it is enough to know the value's sign."""
-        self.low, self.high = -inf, inf
-        self.maximising, self.weak = maximising, weak
-        self._any_move = any_move
-        self._moves: tuple[Move, ...] = ()
-        self._quick_goals = _QUICK_GOALS if quick_wins else ()
-        self._steps = 0
+        """`any_move` gives a legal move."""
+        ValueRange.__init__(self, weak, quick_wins)
+        self.maximising, self._any_move = maximising, any_move
 
     @property
     def move(self) -> Move:
@@ -55,66 +130,21 @@ class Interval(Generic[Move]):
         self._moves = (move,)
 
     @property
-    def solved(self) -> bool:
-        return self.low >= self.high or (self.weak and (self.low > 0 or self.high < 0))
-
-    @property
     def plies_ruled_out(self) -> int:
         """The most plies that one side or the other is proved to need for a win."""
         ends = max(self.low, LOSS), min(self.high, WIN)
         return max((plies_to_end(end) for end in ends if is_forced(end)), default=0)
 
-    def next_goal(self) -> float | None:
-        """The next question is whether the value is at least this. `None` if none is left."""
-        if self.solved:
-            return None
-        for goal in self.quick_goals():
-            return goal
-        for goal in (just_above(0.0), 0.0):  # Who wins?
-            if self.low < goal <= self.high:
-                return goal
-        if self.low > 0:
-            return self._between(self.low, self.high)
-        return just_above(-self._between(-self.high, -self.low))
-
-    def quick_goals(self) -> Iterator[float]:
-        """The tests for a quick win, each if it is still open when its turn comes."""
-        return self._open(self._quick_goals)
-
     def goals_within(self, plies: int) -> Iterator[float]:
         """The tests for a win within that many plies, for each side that may still have one."""
-        return self._open(_goals_within(plies))
-
-    def _open(self, goals: Iterable[float]) -> Iterator[float]:
-        for goal in goals:
-            if self.low < goal <= self.high and not (self.weak and self.solved):
-                yield goal
-
-    def _between(self, near: float, far: float) -> float:
-        """A goal above `near` and at most `far`, both of which are positive."""
-        # A test may move a bound only as far as the next leaf's value. So after a few such small
-        # steps, every other test halves the interval.
-        if self._steps < _SMALL_STEPS or self._steps % 2:
-            return just_above(near)
-        middle = PAYOFF_LIMIT if near < PAYOFF_LIMIT <= far else (near + min(far, WIN)) / 2
-        return max(middle, just_above(near))
+        return filter(self.is_open, _goals_within(plies))
 
     def narrow(self, goal: float, value: float, move: Move) -> None:
-        """Take in a test's answer: a bound on one side of `goal`, and the move that gave it."""
-        if self.low > 0 or self.high < 0:
-            self._steps += 1
-        if (value >= goal) == self.maximising:
-            self.secure(value, move)
-        elif self.maximising:
-            self.high = value
-        else:
-            self.low = value
-        if self.low > self.high:
-            raise GameError(
-                f"The value was proved to be at least {tidy(self.low)} and at most "
-                f"{tidy(self.high)}, so the game's `bounds`, `candidates` or `key` must be wrong, "
-                "or its rules are not deterministic. `check_game` can find where."
-            )
+        """Take in a test's answer, and the move that gave it."""
+        is_gain = value > self.low if self.maximising else value < self.high
+        if is_gain and (value >= goal) == self.maximising:
+            self.move = move
+        self.take_in(goal, value)
 
     def secure(self, value: float, move: Move) -> None:
         """Take in that `move` is worth `value` or better to the mover."""

@@ -5,14 +5,13 @@ from contextlib import suppress
 from functools import partial
 
 from gamesearch.engine.job import ENDLESS_PLAY_NODES, LINE_NODES, EngineJob, is_limited
-from gamesearch.engine.solve.interval import Interval
-from gamesearch.engine.solve.proof import find_line, proven_bound
-from gamesearch.engine.solve.thread import ProofThread
+from gamesearch.engine.solve.interval import Interval, ValueRange
+from gamesearch.engine.solve.mtd import MtdThread, close_in
+from gamesearch.engine.solve.proof import find_line
 from gamesearch.errors import LimitError, LineTooLongError
 from gamesearch.game import Move, State
 from gamesearch.kernel.primitives import just_above
 from gamesearch.kernel.record import Ints
-from gamesearch.result import Result, make_result
 from gamesearch.runtime.limits import Stopped
 from gamesearch.score import MAX_PLY, PAYOFF_LIMIT, delayed
 from gamesearch.table.buckets import DEFAULT_MEGABYTES, GROWING, Buckets
@@ -22,7 +21,7 @@ _PATIENCE = 5
 """In a game with cycles, a win may be this many times as long as the way to the furthest state."""
 
 
-class Solver(EngineJob[State, Move, ProofThread]):
+class Solver(EngineJob[State, Move, MtdThread]):
     """One call of `solve`. Use it in a `with` block.
 
     Its methods take any state of the game, and count wins in plies from that state. The limits
@@ -32,22 +31,14 @@ class Solver(EngineJob[State, Move, ProofThread]):
     TECHNIQUES = ("table", "prefetch", "child_probes", "forced_moves", "history", "quick_wins")
     ESTIMATES = False
 
-    def new_thread(self, searching: Ints) -> ProofThread:
-        proof = self.new_record(ProofThread, searching)
+    def new_thread(self, searching: Ints) -> MtdThread:
+        proof = self.new_record(MtdThread, searching)
         proof.history.uses_scores = "history" not in self.without
         proof.fit_keys(self.buckets.key_width if self.buckets else 1)
-        self.prepare(proven_bound, proof)
+        if proof.is_new:
+            proof.proved, proof.best = self.runner.new(ValueRange), proof.move_buffer(1)
+        self.prepare(close_in, proof)
         return proof
-
-    def finished(self, state: State) -> Result[Move] | None:
-        """The result if the game is over in `state`, or the tablebase has it. Ask this first."""
-        outcome = self.game.outcome(state)
-        if outcome is None:
-            return self.looked_up(state) if self.look_ups else None
-        main = self.pool.main
-        main.nodes += 1
-        value = main.final_value(state, outcome, 0)
-        return self.with_true_winner(make_result((), value, self.stats(), proven=True))
 
     def interval(self, state: State, *, weak: bool = False) -> Interval[Move]:
         """An interval for the state's value, of which nothing is proved yet."""
@@ -64,9 +55,8 @@ class Solver(EngineJob[State, Move, ProofThread]):
         """
         return self.pool.race(self._test_with, state, goal)
 
-    def _test_with(self, proof: ProofThread, state: State, goal: float) -> tuple[float, Move]:
-        proof.root = proof.stack.top = 0
-        bound = self.run(proven_bound, proof, state, 0, goal)
+    def _test_with(self, proof: MtdThread, state: State, goal: float) -> tuple[float, Move]:
+        bound = self.run(close_in, proof, state, goal, False)
         if self.runner.route == "object":  # A move may refer to the very pieces of its state.
             return bound, self.move_at(state, proof.line_references[0], hinted=True)
         return bound, proof.line[0]
@@ -80,17 +70,48 @@ class Solver(EngineJob[State, Move, ProofThread]):
 
     def close_in_directly(self, state: State, interval: Interval[Move]) -> None:
         """As `close_in`, but a line that goes round a cycle raises `LineTooLongError`."""
-        if not is_limited(self.limits):
-            # The tests for a quick win stop at a shallow depth, so they cannot find endless play,
-            # which must end a call with no limit. If they take long, a deep test comes first.
-            self.within_nodes(
-                ENDLESS_PLAY_NODES, self._narrow, state, interval, interval.quick_goals()
-            )
-            if interval.low < 0 < interval.high and any(interval.quick_goals()):
-                self.within_nodes(ENDLESS_PLAY_NODES, self._narrow, state, interval, [0.0])
-        if not interval.solved:
-            with suppress(Stopped):
-                self._narrow(state, interval, iter(interval.next_goal, None))
+        # The tests for a quick win stop at a shallow depth, so they cannot find endless play,
+        # which must end a call with no limit. If they take long, a deep test comes first.
+        may_be_endless = not is_limited(self.limits)
+        quick_nodes = ENDLESS_PLAY_NODES if may_be_endless else self.limits.nodes
+        if self.thread_count == 1 and not self.limits.progress:
+            self._close_in_unwatched(state, interval, quick_nodes)
+        else:
+            goals = iter(interval.next_quick_goal, None)
+            self.within_nodes(quick_nodes, self._narrow, state, interval, goals)
+        if interval.solved:
+            return
+        if may_be_endless and interval.low < 0 < interval.high and interval.next_quick_goal():
+            self.within_nodes(ENDLESS_PLAY_NODES, self._narrow, state, interval, [0.0])
+        with suppress(Stopped):
+            self._narrow(state, interval, iter(interval.next_goal, None))
+
+    def _close_in_unwatched(self, state: State, interval: Interval[Move], quick_nodes: int) -> None:
+        """Let the kernel make the tests for a new interval, and find the line, all in one call."""
+        proof = self.pool.main
+        proved, last_node = proof.proved, self.limits.nodes
+        ValueRange.__init__(proved, interval.weak, interval.uses_quick_wins)
+        proof.has_best, proof.last_node = False, last_node
+        if interval.uses_quick_wins:
+            proof.node_limit = min(last_node, proof.nodes + quick_nodes)
+        too_long = None
+        try:
+            self.run(close_in, proof, state, interval.next_goal(), True)
+        except Stopped:
+            pass
+        except LimitError as error:
+            too_long = None if proved.solved else error  # It may only have cut the line short.
+        proof.node_limit = last_node
+        interval.low, interval.high, interval.steps = proved.low, proved.high, proved.steps
+        if proof.has_best:
+            if self.runner.route == "object":
+                references = [proof.best_reference, *proof.line_references[1 : proof.root]]
+                line = tuple(self.moves_along(state, references, hinted=True))
+            else:
+                line = proof.best[0], *proof.line[1 : proof.root]
+            interval.move, interval.line = line[0], line if proof.root else ()
+        if too_long:
+            raise too_long
 
     def close_in_by_distance(
         self, state: State, interval: Interval[Move], endless: LimitError
@@ -151,6 +172,10 @@ class Solver(EngineJob[State, Move, ProofThread]):
         """Best play, for as long as it is cheap to find. An unsolved interval has one move."""
         if interval.low < interval.high or interval.weak:
             return (interval.move,)
+        line = interval.line or (interval.move, *self._line_after(state, interval))
+        return self.look_ups.completed(state, line) if self.look_ups else line
+
+    def _line_after(self, state: State, interval: Interval[Move]) -> list[Move]:
         proof = self.pool.main
         proof.root, proof.stack.top = 1, 0
         child = self.game.play(state, interval.move)
@@ -158,11 +183,9 @@ class Solver(EngineJob[State, Move, ProofThread]):
         with suppress(LimitError):
             self.within_nodes(nodes, self.run, find_line, proof, child, value)
         if self.runner.route == "object":
-            rest, _ = self.follow(child, proof.line_references[1 : proof.root], hinted=True)
-        else:
-            rest = proof.line[1 : proof.root]
-        line = interval.move, *rest
-        return self.look_ups.completed(state, line) if self.look_ups else line
+            return self.moves_along(child, proof.line_references[1 : proof.root], hinted=True)
+        rest: list[Move] = proof.line[1 : proof.root]
+        return rest
 
     def line_for_value(self, state: State, value: float) -> tuple[Move, ...]:
         """As `line`, for a value that was proved elsewhere. It may raise `Stopped`."""

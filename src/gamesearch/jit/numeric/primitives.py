@@ -149,7 +149,13 @@ def _precedes(one: int, other: int, priorities: Floats, merits: Ints) -> bool:
 @_compiles(move_references.hash_move)
 def _hash_move(code: Code, move: Value) -> Value:
     builder = code.builder
-    return integer(builder.or_(builder.lshr(_hash_words(code, move).scalar, WORD(1)), WORD(1)))
+    high_bits = builder.lshr(_hash_words(code, move).scalar, WORD(2))
+    even = builder.or_(builder.shl(high_bits, WORD(1)), WORD(2))
+    if move.form != INT:
+        return integer(even)
+    is_small = builder.icmp_unsigned("<", move.scalar, WORD(move_references.SMALL_MOVES))
+    odd = builder.or_(builder.shl(move.scalar, WORD(1)), WORD(1))
+    return integer(builder.select(is_small, odd, even))
 
 
 @_compiles(primitives.hash_words)
