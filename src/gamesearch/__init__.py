@@ -3,7 +3,7 @@
 from gamesearch import bits, old_modules
 from gamesearch.algorithms.alphabeta import alphabeta
 from gamesearch.algorithms.expectiminimax import expectiminimax
-from gamesearch.algorithms.mcts import MctsResult, MoveStats, mcts
+from gamesearch.algorithms.mcts import MctsResult, MctsTree, MoveStats, mcts
 from gamesearch.algorithms.minimax import minimax
 from gamesearch.algorithms.mtdf import mtdf
 from gamesearch.algorithms.negamax import negamax
@@ -58,6 +58,7 @@ __all__ = [
     "MatchError",
     "MatchResult",
     "MctsResult",
+    "MctsTree",
     "MoveStats",
     "OptionError",
     "Player",

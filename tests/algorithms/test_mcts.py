@@ -203,6 +203,28 @@ def test_a_long_forced_game():
     assert (result.winner, result.plies, len(result.line)) == (1, 200, 200)
 
 
+class Tightrope(Pile):
+    """As `Pile(most=1)`, but each player may also give up."""
+
+    def moves(self, state):
+        return 0, 1
+
+    def play(self, state, move):
+        return state[0] - 1 if move else 0, 1 - state[1] if move else state[1]
+
+
+@pytest.mark.parametrize("game", [Pile(1801, most=1), Tightrope(1801)], ids=["one move", "two"])
+def test_a_forced_line_is_followed_once(game):
+    result = gs.mcts(game)
+    assert (result.winner, result.plies, result.bound) == (0, 1801, gs.Bound.EXACT)
+    assert result.stats.nodes < 5 * 1801
+
+
+def test_an_endless_forced_line_is_not_followed():
+    result = gs.mcts(Graph(((0,),), (0,), (0,)), playouts=50, playout_plies=0)
+    assert result.playouts == 50 and result.stats.nodes < 5000
+
+
 def test_many_moves():
     assert gs.mcts(Race(width=1000, plies=1)).move == 999
 

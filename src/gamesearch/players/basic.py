@@ -6,6 +6,8 @@ from random import Random
 from typing import Any, TypeAlias
 
 from gamesearch import options as checks
+from gamesearch.algorithms.mcts import mcts
+from gamesearch.algorithms.mcts.kept_tree import PlayersTree
 from gamesearch.errors import GameError, IllegalMoveError, OptionError
 from gamesearch.game import CHANCE, Game, Move, State, legal_moves, repetition_limit, require_game
 from gamesearch.introspection.versions import signature_of
@@ -47,12 +49,15 @@ class SearchPlayer:
 
     With a `seed` it picks at random among moves of exactly equal value, within the same limits.
     A searcher that takes a seed of its own, such as `mcts`, is given one instead.
+    With `mcts` it keeps the tree from move to move, unless it is given `tree=None`.
 
     In a game with `draw_by_repetition` it works out the history from the states that it is asked
     about, unless the call gives `history`. A call with a `clock` keeps within that time.
     """
 
-    _recollection: Recollection | None = None  # Pickles from earlier releases lack it.
+    # Pickles from earlier releases lack these.
+    _recollection: Recollection | None = None
+    _tree: PlayersTree | None = None
 
     def __init__(
         self, searcher: Callable[..., object], *, seed: int | None = None, **options: Any
@@ -99,6 +104,8 @@ class SearchPlayer:
     def _search(self, history: History[State, Move], clock: Clock | None) -> Result[Move]:
         searcher = self._searcher if clock is None else self._searcher.on_clock(clock)
         changes = searcher.history_option(history)
+        if searcher.function is mcts and "tree" not in searcher.options:
+            changes["tree"] = self._tree = PlayersTree() if self._tree is None else self._tree
         if self._random is not None:
             if not searcher.takes("seed"):
                 return search_with_random_ties(searcher, history, clock, self._random)
@@ -115,10 +122,10 @@ class SearchPlayer:
         return f"{self._searcher.name}:{shown}" if shown else self._searcher.name
 
     def fresh(self, seed: int) -> "SearchPlayer":
-        """A new player for one game of a match. If this one has a table, it gets an empty one."""
+        """A new player for one game of a match. Its table or its tree is empty."""
         player = copy(self)
         player._searcher = self._searcher.fresh()
-        player.last_result = player._recollection = None
+        player.last_result = player._recollection = player._tree = None
         if self._seed is not None or self._searcher.takes("seed"):
             player._random = seeded_for_game(self._seed, seed)
         return player

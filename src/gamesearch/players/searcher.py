@@ -10,7 +10,7 @@ from typing import Any
 from gamesearch import options as checks
 from gamesearch.algorithms.alphabeta import alphabeta
 from gamesearch.algorithms.expectiminimax import expectiminimax
-from gamesearch.algorithms.mcts import mcts
+from gamesearch.algorithms.mcts import MctsTree, check_tree, mcts
 from gamesearch.algorithms.minimax import minimax
 from gamesearch.algorithms.mtdf import mtdf
 from gamesearch.algorithms.negamax import negamax
@@ -33,7 +33,7 @@ DEPTH_FIRST = (minimax, negamax, alphabeta, pvs, mtdf, expectiminimax)
 _ENGINE = (search, deepen, solve, analyze)
 
 # A trial search would call or claim these, or compile because of them.
-_NOT_FOR_A_TRIAL = ("table", "executor", "progress", "jit", "threads", "clock", "tablebase")
+_NOT_FOR_A_TRIAL = ("table", "executor", "progress", "jit", "threads", "clock", "tablebase", "tree")
 
 
 def is_library_searcher(function: object) -> bool:
@@ -42,6 +42,12 @@ def is_library_searcher(function: object) -> bool:
 
 def _is_among(function: object, functions: Iterable[object]) -> bool:
     return any(function is each for each in functions)
+
+
+def _shown(name: str, value: object) -> object:
+    """A network that is an object may print as many lines."""
+    is_network = name == "network" and value is not None
+    return getattr(value, "__name__", type(value).__name__ if is_network else value)
 
 
 class Searcher:
@@ -139,18 +145,21 @@ class Searcher:
         return searcher
 
     def fresh(self) -> "Searcher":
-        """A copy with an empty table. The tablebase is shared, as it never changes an answer."""
+        """A copy with an empty table or tree. The tablebase is shared, as it changes no answer."""
         searcher = copy(self)
         if isinstance(table := self.options.get("table"), Table):
             searcher.options = self.options | {"table": Table(table.megabytes)}
+        if isinstance(self.options.get("tree"), MctsTree):
+            searcher.options = searcher.options | {"tree": MctsTree()}
         return searcher
 
     def shown_options(self) -> list[str]:
         """The options that belong in a player's name, each as "name=value"."""
         return [
-            f"{name}={getattr(value, '__name__', value)}"
+            f"{name}={_shown(name, value)}"
             for name, value in self.options.items()
             if name not in ("stop", "progress", "executor", "seed")
+            and not isinstance(value, MctsTree)
         ]
 
     def _checked_keywords(self) -> list[str]:
@@ -190,6 +199,7 @@ class Searcher:
             raise OptionError(f"table must be a gamesearch.Table, not {given['table']!r}")
         if not isinstance(tablebase := given.get("tablebase"), Tablebase | None):
             raise OptionError(f"tablebase must be a gamesearch.Tablebase, not {tablebase!r}")
+        check_tree(given.get("tree"))
         if "clock" in given:
             Budget(given["clock"])
         trial = {name: self.options[name] for name in self.options.keys() - _NOT_FOR_A_TRIAL}

@@ -45,7 +45,8 @@ def search_with_random_ties(
     if clock:
         choice.keep_within(Budget(clock))
     line = best.line
-    if best.bound is Bound.EXACT and best.depth != 0:
+    # With payoffs, another of the mover's ties would change what the others get.
+    if best.bound is Bound.EXACT and best.depth != 0 and best.payoffs is None:
         # The engine counts a move outside `candidates` as worse, whatever its estimate.
         is_estimate = searcher.is_engine and not best.solved
         moves = list(Rules(game).candidates(state)) if is_estimate else legal_moves(game, state)

@@ -9,15 +9,17 @@ from gamesearch.runtime.buffers import lengthened, zeros
 from gamesearch.score import LOSS, PAYOFF_LIMIT, WIN, is_forced
 
 ROOT = 0
-MAXIMISER, MINIMISER, DICE = range(3)
+MAXIMISER, MINIMISER, DICE = 0, 1, 0xFFFF_FFFF
 
-_COLUMNS = {
-    **dict.fromkeys(("parent", "first_child", "child_count", "chooser", "move_hash"), "I"),
-    **dict.fromkeys(("visits", "net_wins"), "q"),
-    **dict.fromkeys(("payoffs", "low", "high", "probability"), "d"),
+Columns = dict[str, tuple[str, int]]
+"""By a buffer's name, its type code and how many items it has for each node."""
+
+COLUMNS: Columns = {
+    **dict.fromkeys(("parent", "first_child", "child_count", "chooser", "move_hash"), ("I", 1)),
+    **dict.fromkeys(("visits", "net_wins"), ("q", 1)),
+    **dict.fromkeys(("sums", "low", "high", "probability"), ("d", 1)),
 }
-# 68 for the node, and 8 for the one column that is held twice while the tree grows.
-_NODE_BYTES = 76
+PENDING: Columns = {"pending": ("I", 1)}
 _MOST_NODES = 1 << 31
 # Two small sizes keep an easy call cheap. Then the tree goes straight to its full size, so that no
 # large copy can make it miss a deadline.
@@ -39,13 +41,15 @@ class UctTree(Record):
     move_hash: Tags
     """Of the move that leads here, in case the game's moves come in another order next time."""
     probability: Floats
-    """How likely the event is that leads here; 1 after a player's move."""
+    """How likely the event is that leads here. After a player's move, its prior, or else 1."""
 
     visits: Ints
     net_wins: Ints
     """Playouts that ended in `WIN`, less those that ended in `LOSS`."""
-    payoffs: Floats
+    sums: Floats
     """The sum of all other results."""
+    pending: Tags
+    """With a network: the descents through this node that still wait for its answer."""
 
     low: Floats
     high: Floats
@@ -62,22 +66,40 @@ class UctTree(Record):
     win: float
     """What `WIN` counts as in a mean: the size of the largest payoff so far, and at least 1."""
 
-    def __init__(self, megabytes: float) -> None:
-        self.megabytes = megabytes
-        self.most = int(min(megabytes * MEGABYTE / _NODE_BYTES, _MOST_NODES))
+    def __init__(self, megabytes: float, columns: Columns) -> None:
+        self.megabytes, self.columns = megabytes, columns
+        sizes = [width * (4 if code == "I" else 8) for code, width in columns.values()]
+        # While the tree grows, one column at a time is held twice.
+        self.most = int(min(megabytes * MEGABYTE / (sum(sizes) + max(sizes)), _MOST_NODES))
         self.size = self.capacity = 1
-        for name, code in _COLUMNS.items():
-            setattr(self, name, zeros(code, self.capacity))
+        for name, (code, width) in columns.items():
+            setattr(self, name, zeros(code, width))
         self.low[ROOT], self.high[ROOT] = LOSS, WIN
         self.lowest, self.highest, self.win = inf, -inf, 1.0
 
     def children(self, node: int) -> range:
         return range(self.first_child[node], self.first_child[node] + self.child_count[node])
 
+    def is_leaf(self, node: int) -> bool:
+        """Whether it has no children yet, although it needs some."""
+        return not self.child_count[node] and not self.is_settled(node)
+
+    def total(self, node: int) -> float:
+        total: float = self.sums[node] + self.win * self.net_wins[node]
+        return total
+
     def mean(self, node: int) -> float:
         """The mean result of a visited node."""
-        mean: float = (self.payoffs[node] + self.win * self.net_wins[node]) / self.visits[node]
+        mean: float = self.total(node) / self.visits[node]
         return mean
+
+    def gain(self, node: int, child: int) -> float:
+        """The sum of the child's results, from the side of the player at `node`."""
+        return (1 if self.chooser[node] == MAXIMISER else -1) * self.total(child)
+
+    def spread(self, node: int) -> float:
+        """Half the range of the results that the player at `node` has had."""
+        return (self.highest - self.lowest) / 2 if self.highest > self.lowest else 1.0
 
     def worth(self, result: float) -> float:
         """What a result counts as in a mean."""
@@ -85,17 +107,44 @@ class UctTree(Record):
             return self.win if result > 0 else -self.win
         return result
 
-    def record(self, node: int, result: float) -> None:
-        self.visits[node] += 1
-        if is_forced(result):
-            self.net_wins[node] += 1 if result > 0 else -1
-        else:
-            self.payoffs[node] += result
-
-    def widen_range(self, result: float) -> None:
+    def back_up(self, node: int, result: float) -> None:
+        """Add a result to the means of a node and of all above it."""
         worth = self.worth(result)
         self.win = max(self.win, abs(worth))
         self.lowest, self.highest = min(self.lowest, worth), max(self.highest, worth)
+        self.visits[node] += 1
+        self.add_result(node, result)
+        while node != ROOT:
+            mean, node = self.mean(node), self.parent[node]
+            # A player who is sure of more than this move's mean would not really have played it.
+            if self.chooser[node] == MAXIMISER:
+                result = self.low[node] if self.low[node] > mean else result
+            elif self.chooser[node] != DICE:
+                result = self.high[node] if self.high[node] < mean else result
+            self.visits[node] += 1
+            self.add_result(node, result)
+
+    def back_up_proof(self, node: int) -> None:
+        """Count a visit to a settled node."""
+        self.back_up(node, self.settled_value(node))
+
+    def add_result(self, place: int, result: float) -> None:
+        if is_forced(result):
+            self.net_wins[place] += 1 if result > 0 else -1
+        else:
+            self.sums[place] += result
+
+    def settle(self, node: int, value: float) -> None:
+        self.low[node] = self.high[node] = value
+
+    def goes_on(self, node: int, ply: int) -> None:
+        """Note that the game cannot end before this ply."""
+        self.low[node], self.high[node] = LOSS + ply, WIN - ply
+
+    def is_unknown(self, node: int) -> bool:
+        """Whether it may yet be anything from a forced loss to a forced win."""
+        is_unknown: bool = self.low[node] <= -PAYOFF_LIMIT and self.high[node] >= PAYOFF_LIMIT
+        return is_unknown
 
     def is_settled(self, node: int) -> bool:
         """Whether the node's value is proven, or at least that it is a forced win or loss."""
@@ -117,12 +166,21 @@ class UctTree(Record):
         )
         return may_gain and not self.is_settled(child)
 
+    def can_happen(self, node: int, child: int) -> bool:
+        can_happen: bool = self.chooser[node] != DICE or self.probability[child] > 0
+        return can_happen
+
+    def propagate(self, node: int) -> None:
+        """Bring the bounds above a node up to date with its own."""
+        while node != ROOT and self.tighten(self.parent[node]):
+            node = self.parent[node]
+
     def tighten(self, node: int) -> bool:
         """Work out the node's bounds from its children's. Return whether they changed."""
         least_low, most_low, least_high, most_high = inf, -inf, inf, -inf
         average, all_known = 0.0, True
         for child in self.children(node):
-            if self.probability[child] > 0:
+            if self.can_happen(node, child):
                 low, high = self.low[child], self.high[child]
                 least_low, most_low = min(least_low, low), max(most_low, low)
                 least_high, most_high = min(least_high, high), max(most_high, high)
@@ -149,13 +207,19 @@ class UctTree(Record):
             self.grow(self.size + children)
         return True
 
+    def adopt(self, node: int, children: int, chooser: int) -> None:
+        """Make the next nodes, which have been filled in, the children of `node`."""
+        self.first_child[node], self.child_count[node] = self.size, children
+        self.chooser[node] = chooser
+        self.size += children
+
     @in_python
     def grow(self, needed: int) -> None:
         step = next((step for step in _GROWTH_STEPS if step >= needed), self.most)
         capacity = max(min(step, self.most), needed)
         try:
-            for name in _COLUMNS:
-                setattr(self, name, lengthened(getattr(self, name), capacity))
+            for name, (_, width) in self.columns.items():
+                setattr(self, name, lengthened(getattr(self, name), capacity * width))
         except MemoryError:
             raise OptionError(f"megabytes={self.megabytes} is more than is free") from None
         self.capacity = capacity
