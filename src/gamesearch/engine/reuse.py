@@ -10,7 +10,7 @@ from typing import Any, TypeVar
 from weakref import ref
 
 from gamesearch.engine.job import EngineJob
-from gamesearch.kernel.rules import MEMBERS, Evaluator
+from gamesearch.kernel.rules import MEMBERS, Evaluator, Rules
 from gamesearch.runtime.limits import Limits
 from gamesearch.runtime.paths import wants_jit
 from gamesearch.table import Table
@@ -49,7 +49,10 @@ def job_for(
         job: AnyJob | None = _kept.pop(key, None)
         if job:
             state = game.initial() if state is None else state
-            if members == job.game_members and job.begin_again(state, depth, table, limits):
+            is_same = members == job.game_members
+            if is_same and job.rules.has_banked_score:
+                is_same = Rules(game, keyed=True).extras == job.rules.extras
+            if is_same and job.begin_again(state, depth, table, limits):
                 return job
             job.give_up_record()
     job = kind(
