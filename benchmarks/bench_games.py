@@ -1,6 +1,15 @@
-"""The bundled games at sizes too large for the tests: published values, with nodes and time."""
+"""The bundled games at sizes too large for the tests: published values, with nodes and time.
 
+If GAMESEARCH_BASELINE names the `src` folder of another version, that is measured by turns on the
+harder Othello positions.
+"""
+
+import json
+import os
+import subprocess
+import sys
 import time
+from contextlib import ExitStack, contextmanager
 
 import pytest
 
@@ -33,35 +42,79 @@ def cost(stats):
     }
 
 
-def fforum_lines(data):
-    """Positions 1 to 19 and 40. A line is a board, the side to move, and margins for its moves."""
+def fforum_lines(data, numbers):
+    """The positions with these numbers. A line is a board, the side to move, and moves' margins."""
     if data is None:
         pytest.skip("set GAMESEARCH_DATA to a folder that holds othello/fforum-*.obf")
-    easy, hard = (
-        (data / "othello" / f"fforum-{span}.obf").read_text().strip().splitlines()
-        for span in ("1-19", "40-59")
-    )
-    return [*enumerate(easy, start=1), (40, hard[0])]
+    files = [data / "othello" / f"fforum-{span}.obf" for span in ("1-19", "20-39", "40-59")]
+    lines = [line for file in files for line in file.read_text().strip().splitlines()]
+    assert len(lines) == 59
+    return [(number, lines[number - 1]) for number in numbers]
+
+
+def solve_fforum(game, line, megabytes):
+    """A row of figures for the position, once its margin and move are seen to be as published."""
+    pairs = (part.strip().lower().split(":") for part in line.split(";")[1:] if ":" in part)
+    published = {move: int(margin) for move, margin in pairs}
+    state = game.parse(line)
+    result = gs.solve(game, state, table=gs.Table(megabytes=megabytes))
+    move = game.move_name(state, result.move)
+    margin = -result.value if game.to_move(state) else result.value
+    assert result.solved
+    assert margin == published[move] == max(published.values())
+    return {"empty": line[:64].count("-"), "move": move, "margin": margin} | cost(result.stats)
 
 
 def test_fforum(figures, data):
-    game, lines = Othello(), fforum_lines(data)
-    assert len(lines) == 20
+    game, lines = Othello(), fforum_lines(data, range(1, 20))
 
     def work():
         for number, line in lines:
-            pairs = (part.strip().lower().split(":") for part in line.split(";")[1:] if ":" in part)
-            published = {move: int(margin) for move, margin in pairs}
-            state = game.parse(line)
-            result = gs.solve(
-                game, state, table=gs.Table(megabytes=LARGE_TABLE if number > 19 else SMALL_TABLE)
-            )
-            move = game.move_name(state, result.move)
-            margin = -result.value if game.to_move(state) else result.value
-            assert result.solved
-            assert margin == published[move] == max(published.values())
-            row = {"position": number, "empty": line[:64].count("-"), "move": move}
-            yield row | {"margin": margin} | cost(result.stats)
+            yield {"position": number} | solve_fforum(game, line, SMALL_TABLE)
+
+    figures(work)
+
+
+@contextmanager
+def fforum_solver(source):
+    """`solve_fforum` in a process of its own, with the library in the folder `source` if given."""
+    environment = os.environ | ({"PYTHONPATH": source} if source else {})
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}
+    with subprocess.Popen([sys.executable, __file__], env=environment, **pipes) as process:
+
+        def solve(line):
+            print(line, file=process.stdin, flush=True)
+            return json.loads(process.stdout.readline())
+
+        yield solve
+
+
+def test_harder_fforum(figures, data):
+    (_, warm_up), *lines = fforum_lines(data, [1, *range(20, 32), 40, 41, 42])
+    baseline = os.environ.get("GAMESEARCH_BASELINE")
+
+    def work():
+        with ExitStack() as stack:
+            sources = [None, baseline] if baseline else [None]
+            solvers = [stack.enter_context(fforum_solver(source)) for source in sources]
+            for solve in solvers:
+                solve(warm_up)
+            rows = []
+            for number, line in lines:
+                ours, *others = (solve(line) for solve in solvers)
+                row = {"position": number} | {
+                    name: ours[name] for name in ("empty", "move", "margin", "nodes", "seconds")
+                }
+                for other in others:
+                    row |= {f"baseline, {name}": other[name] for name in ("nodes", "seconds")}
+                rows.append(row)
+        amounts = [name for name in rows[0] if name.endswith(("nodes", "seconds"))]
+        rows.append(
+            {"position": "all"} | {name: sum(row[name] for row in rows) for name in amounts}
+        )
+        for row in rows if baseline else ():
+            row["times as fast"] = row["baseline, seconds"] / row["seconds"]
+        return rows
 
     figures(work)
 
@@ -136,3 +189,9 @@ def test_perft(figures, game, counts):
         yield row | {"seconds": seconds, "M lines/s": deepest / seconds / 1e6}
 
     figures(work)
+
+
+if __name__ == "__main__":
+    othello = Othello()
+    for asked in sys.stdin:
+        print(json.dumps(solve_fforum(othello, asked.strip(), LARGE_TABLE)), flush=True)
