@@ -58,6 +58,11 @@ def copy_within(buffer: Ints, target: int, source: int, length: int) -> None:
     buffer[target : target + length] = buffer[source : source + length]
 
 
+def taken_at_once(moves: Iterable[Any]) -> Iterable[Any]:
+    """The moves, safe from a game that refills one list for each state. Compiled rules cannot."""
+    return tuple(moves)
+
+
 def pack_key(keys: Any, key: Any) -> Words:
     """A key's words, by the record `keys`. Python has `keys.pack` for keys of any kind."""
     words: Words = keys.pack(key)

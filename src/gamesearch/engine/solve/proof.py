@@ -10,7 +10,7 @@ from typing import NamedTuple
 from gamesearch.engine.solve.thread import ProofThread
 from gamesearch.game import Move, State
 from gamesearch.kernel.move_references import index_in
-from gamesearch.kernel.primitives import Words, just_above
+from gamesearch.kernel.primitives import Words, just_above, taken_at_once
 from gamesearch.kernel.rules import Rules
 from gamesearch.score import LOSS, MAX_PLY, WIN, delayed
 from gamesearch.table.tags import LOWER, PROVEN, TO_THE_END, UPPER, make_tag, move_of
@@ -24,6 +24,10 @@ _PROBING_WORK = 16
 _ABDADA_WORK = 40
 # A forced move is as quick to find again as an entry is, unless it starts a long chain of them.
 _FORCED_WORK = 64
+# A plain search gives up after this many nodes, as a subtree may be far larger than is usual.
+_MOST_PLAIN_WORK = 40
+# One that has given up counts as this many, which keeps it rare where the table is worth more.
+_FAILED_PLAIN_WORK = 300
 
 
 class Test(NamedTuple):
@@ -55,6 +59,14 @@ def proven_bound(
     """
     if ply >= MAX_PLY:
         proof.line_too_long()
+
+    # Near the leaves, the stages below cost more than the nodes that they save.
+    if ply != proof.root and proof.is_near_leaves(ply):
+        start = proof.nodes
+        value = plain_bound(game, proof, state, goal, start + _MOST_PLAIN_WORK)
+        proof.note_work(ply, _FAILED_PLAIN_WORK if isnan(value) else proof.nodes - start)
+        if not isnan(value):
+            return value
 
     # 1. The node's own entry in the table.
     key = proof.key_of(game, state)
@@ -88,14 +100,44 @@ def proven_bound(
     return delayed(best, 1)
 
 
+def plain_bound(
+    game: Rules[State, Move], proof: ProofThread, state: State, goal: float, last_node: int
+) -> float:
+    """As `proven_bound`, with no table and no ordering; or `UNKNOWN` once past `last_node`.
+
+    It makes a child only when its turn comes, so a cutoff saves making the others.
+    """
+    if proof.nodes > last_node:
+        return UNKNOWN
+    maximising, goal = proof.maximises(game, state), delayed(goal, -1)
+    best = -inf if maximising else inf
+    for move in taken_at_once(game.candidates(state)):
+        proof.count_node()
+        child = game.play(state, move)
+        value = bound_by_rules(game, proof, child, goal)
+        if isnan(value):
+            value = plain_bound(game, proof, child, goal, last_node)
+            if isnan(value):
+                return UNKNOWN
+        if (value >= goal) == maximising:
+            proof.cutoffs += 1
+            return delayed(value, 1)
+        best = max(best, value) if maximising else min(best, value)
+    if abs(best) == inf:
+        proof.no_candidates(state)
+    return delayed(best, 1)
+
+
 def make_children(game: Rules[State, Move], proof: ProofThread, state: State, test: Test) -> float:
     """The best bound that the rules give for any child. The other children go on the stack."""
     best, nodes_before = -inf if test.maximising else inf, proof.nodes
+    will_be_probed = not proof.is_near_leaves(test.ply + 1)
     for index, move in enumerate(game.candidates(state)):
+        proof.count_node()
         child = game.play(state, move)
         value = bound_by_rules(game, proof, child, test.goal)
         if isnan(value):
-            proof.push(game, state, move, index, child)
+            proof.push(game, state, move, index, child, will_be_probed)
             if index == test.table_move:
                 proof.stack.priorities[proof.stack.top - 1] = inf
         elif test.is_better(value, best):
@@ -111,8 +153,7 @@ def make_children(game: Rules[State, Move], proof: ProofThread, state: State, te
 def bound_by_rules(
     game: Rules[State, Move], proof: ProofThread, state: State, goal: float
 ) -> float:
-    """Count a node, and answer the test by outcome, tablebase or `bounds`; or else `UNKNOWN`."""
-    proof.count_node()
+    """Answer the test by outcome, tablebase or `bounds`; or else `UNKNOWN`."""
     outcome = game.outcome(state)
     if outcome is not None:
         return proof.final_value(state, outcome, 0)
@@ -132,7 +173,8 @@ def bound_by_rules(
 def probe_children(game: Rules[State, Move], proof: ProofThread, test: Test, best: float) -> float:
     """Enhanced transposition cutoffs: the table may know a child that decides the test."""
     stack = proof.stack
-    if proof.uses_child_probes and proof.usual_work(test.ply) >= _PROBING_WORK:
+    is_large = proof.usual_work(test.ply) >= _PROBING_WORK
+    if proof.uses_child_probes and is_large and not proof.is_near_leaves(test.ply + 1):
         for place in range(test.first, stack.top):
             stored, tag = proof.table_view.probe_deepest(proof.child_key(place, test.key))
             if _answers(stored, tag, test.goal) and test.is_cutoff(stored):
@@ -165,7 +207,7 @@ def store_result(
     is_forced_move: bool,
 ) -> None:
     """Keep what `work` nodes have shown, in the history and in the table."""
-    proof.work[test.ply] += work - proof.usual_work(test.ply)
+    proof.note_work(test.ply, work)
     move = test.table_move
     if test.is_cutoff(best):
         proof.cutoffs += 1

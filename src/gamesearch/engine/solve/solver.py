@@ -28,7 +28,15 @@ class Solver(EngineJob[State, Move, MtdThread]):
     hold for all of the calls together, and `solver.stats()` is their work.
     """
 
-    TECHNIQUES = ("table", "prefetch", "child_probes", "forced_moves", "history", "quick_wins")
+    TECHNIQUES = (
+        "table",
+        "prefetch",
+        "child_probes",
+        "forced_moves",
+        "history",
+        "quick_wins",
+        "plain_search",
+    )
     ESTIMATES = False
 
     def new_thread(self, searching: Ints) -> MtdThread:
@@ -119,6 +127,8 @@ class Solver(EngineJob[State, Move, MtdThread]):
         """In a game with cycles, look for a win of ever more plies; or else raise `endless`."""
         buckets = self.buckets
         earlier = buckets.count_entries() if buckets else 0
+        for thread in self.pool.threads:
+            thread.counts_states = True
         with suppress(Stopped):
             if self._plies_to_find_win(state, interval) is None:
                 # Entries count the states met only in a table that has room and began near empty.

@@ -13,6 +13,9 @@ from gamesearch.runtime.limits import Limits
 from gamesearch.score import MAX_PLY
 
 WORK_MEMORY = 64
+_NEAR_LEAVES_WORK = 12
+# Until a solve has had this many nodes, its averages say little about where the leaves are.
+_SETTLING_NODES = 4096
 
 
 class ProofThread(SearchThread):
@@ -32,17 +35,22 @@ class ProofThread(SearchThread):
     root: int
     """The ply at which a move is wanted. The moves of `line` before it are final."""
 
+    counts_states: bool
+    """Whether the table's entries are taken for the states met, as in a game with cycles."""
+
+    uses_plain_search: bool
     uses_prefetch: bool
     uses_child_probes: bool
     uses_forced_moves: bool
 
     def __init__(self, rules: Rules[Any, Any], limits: Limits, without: frozenset[str]) -> None:
         super().__init__(rules, limits)
-        self.root = 0
+        self.root, self.counts_states = 0, False
         if self.is_new:
             self.capacity = self.key_width = 0
             self.line = self.move_buffer(MAX_PLY + 1)
             self.line_references, self.work = ints(MAX_PLY + 1), ints(MAX_PLY + 1)
+        self.uses_plain_search = "plain_search" not in without
         self.uses_prefetch = "prefetch" not in without
         self.uses_child_probes = "child_probes" not in without
         self.uses_forced_moves = "forced_moves" not in without
@@ -61,6 +69,7 @@ class ProofThread(SearchThread):
             self.history.forget(self.cutoffs, 0)
         plies = min(self.nodes, MAX_PLY) + 1
         self.work[:plies] = ints(plies)
+        self.counts_states = False
         return True
 
     def key_of(self, game: Rules[State, Move], state: State) -> Words:
@@ -71,12 +80,30 @@ class ProofThread(SearchThread):
         work: int = self.work[ply] // WORK_MEMORY
         return work
 
+    def note_work(self, ply: int, nodes: int) -> None:
+        self.work[ply] += nodes - self.usual_work(ply)
+
+    def is_near_leaves(self, ply: int) -> bool:
+        """Whether the subtrees at this ply are small enough to be tried by a plain search."""
+        return (
+            self.nodes >= _SETTLING_NODES
+            and self.usual_work(ply) < _NEAR_LEAVES_WORK
+            and self.uses_plain_search
+            and not self.counts_states
+        )
+
     def push(
-        self, game: Rules[State, Move], state: State, move: Move, index: int, child: State
+        self,
+        game: Rules[State, Move],
+        state: State,
+        move: Move,
+        index: int,
+        child: State,
+        will_be_probed: bool,
     ) -> None:
         """Put a move on the stack, and prefetch its child's table bucket while it waits there."""
         key = self.key_of(game, child)
-        if game.keyed and self.uses_prefetch:
+        if game.keyed and will_be_probed and self.uses_prefetch:
             self.table_view.prefetch(key)
         if game.has_priority:
             place = self.stack.push(move, index, self.priority(game, state, move), 0)

@@ -105,6 +105,11 @@ def _copy_within(code: Code, buffer: Value, target: Value, source: Value, length
     return known(None)
 
 
+@_compiles(primitives.taken_at_once)
+def _taken_at_once(code: Code, moves: Value) -> Value:
+    return moves
+
+
 @_compiles(primitives.pack_key)
 def _pack_key(code: Code, record: Value, key: Value) -> Value:
     return bundle(list(map(integer, _words(code, key))))
