@@ -13,6 +13,8 @@ from gamesearch.games.text import Grid, is_diagram, require_text, split_moves, s
 
 _FEW_SQUARES = 8
 """With fewer empty squares than this, a search is quicker than finding the stable discs."""
+_EARLY_ENDGAME = 12, 28
+"""With so many empty squares, a solve is within reach, but a poorly chosen move costs it dear."""
 
 
 def _quarters(size: int) -> tuple[int, ...]:
@@ -112,23 +114,23 @@ class Othello:
 
     def evaluate(self, state: Position) -> float:
         """A guess at the final margin."""
-        mover, waiter = state.mover, state.waiter
-        lead = self._standing(mover, waiter, state.legal)
-        lead -= self._standing(waiter, mover, self._legal(waiter, mover))
-        lead = max(-4 * self.size**2, min(lead, 4 * self.size**2))
+        lead = max(-4 * self.size**2, min(self._lead(state), 4 * self.size**2))
         return (-lead if state.player else lead) / 4
 
     def priority(self, state: Position, square: int) -> int:
         """Fewest replies first: such moves tend to be good, and are the quickest to prove.
 
-        It also goes by parity: to play first among an odd number of squares is to play last there.
+        Near the end it also goes by parity: to play first among an odd number of squares is to
+        play last there. Before that it looks at how the players stand after the move.
         """
         after = self.play(state, square)
-        corners = popcount(after.waiter & self._corners)
+        empty = self._squares & ~(state.mover | state.waiter)
         replies = popcount(after.legal) + popcount(after.legal & self._corners)
         openings = popcount(self._openings(after.mover, after.waiter))
-        parity = popcount(_QUARTERS[self.size][square] & ~(state.mover | state.waiter)) % 2
-        return 6 * corners + 4 * parity - 8 * replies - openings
+        merit = 6 * popcount(after.waiter & self._corners) - 8 * replies - openings
+        if popcount(empty) < _EARLY_ENDGAME[0]:
+            return merit + 4 * (popcount(_QUARTERS[self.size][square] & empty) % 2)
+        return merit - self._lead(after) if popcount(empty) <= _EARLY_ENDGAME[1] else merit
 
     def bounds(self, state: Position) -> tuple[int, int]:
         """Each player is sure of the discs that can never be flipped. The last move is forced."""
@@ -231,6 +233,12 @@ class Othello:
             if found == stable:
                 return stable
             stable = found
+
+    def _lead(self, state: Position) -> int:
+        """How much better the mover stands than the opponent, in quarter discs."""
+        mover, waiter = state.mover, state.waiter
+        ours = self._standing(mover, waiter, state.legal)
+        return ours - self._standing(waiter, mover, self._legal(waiter, mover))
 
     def _standing(self, ours: int, theirs: int, legal: int) -> int:
         """What one player's corners, stable discs and mobility are worth, in quarter discs."""
