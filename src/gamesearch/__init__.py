@@ -3,6 +3,7 @@
 from gamesearch import bits, old_modules
 from gamesearch.algorithms.alphabeta import alphabeta
 from gamesearch.algorithms.expectiminimax import expectiminimax
+from gamesearch.algorithms.maxn import maxn
 from gamesearch.algorithms.mcts import MctsResult, MctsTree, MoveStats, mcts
 from gamesearch.algorithms.minimax import minimax
 from gamesearch.algorithms.mtdf import mtdf
@@ -79,6 +80,7 @@ __all__ = [
     "expectiminimax",
     "explain",
     "match",
+    "maxn",
     "mcts",
     "minimax",
     "mtdf",

@@ -58,7 +58,7 @@ class Result(Generic[Move_co]):
     solved: bool
     """Whether the answer is proven, and no estimate."""
     winner: int | None
-    """0 or 1 where a win is proven; `None` for a draw, an open game, or a loss to several."""
+    """Who is proven to win; `None` for a draw, an open game, or a loss to several."""
     plies: int | None
     """The plies to a forced `WIN` or `LOSS`."""
     stats: Stats
@@ -95,7 +95,14 @@ class Result(Generic[Move_co]):
 
 def winning_side(result: Result[Any]) -> int | None:
     """0 if player 0 is proven to win, 1 if to lose, and otherwise `None`."""
-    return 1 if result._lost_to_several else result.winner
+    return 1 if result._lost_to_several or result.winner else result.winner
+
+
+def value_to(result: Result[Any], player: int) -> float:
+    """What the result is worth to a player. Without payoffs, everyone opposes player 0."""
+    if result.payoffs is not None:
+        return result.payoffs[player]
+    return result.value if player == 0 else -result.value
 
 
 def lost_to_several(result: _AnyResult) -> _AnyResult:

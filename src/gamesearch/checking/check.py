@@ -10,8 +10,10 @@ from random import Random
 from typing import Any
 
 from gamesearch import options
+from gamesearch.algorithms.maxn import maxn
 from gamesearch.algorithms.mcts import mcts
 from gamesearch.checking.checked_game import CheckedGame
+from gamesearch.checking.extras import ExtraChecks
 from gamesearch.checking.fault import (
     BE_DETERMINISTIC,
     Fault,
@@ -24,9 +26,11 @@ from gamesearch.checking.survey import BudgetSpent, Survey
 from gamesearch.checking.suspicions import suspicions
 from gamesearch.checking.values import check_claims
 from gamesearch.engine.search import search
-from gamesearch.errors import GameError, GameWarning, OptionError
+from gamesearch.engine.solve import solve
+from gamesearch.errors import GameError, GameWarning, LimitError, OptionError
 from gamesearch.game import Game, Move, State
 from gamesearch.kernel.primitives import clock
+from gamesearch.runtime.extras import evaluates_all
 from gamesearch.runtime.paths import wants_jit
 
 DEFAULT_SECONDS = 2.0
@@ -87,19 +91,21 @@ def examine(game: Any, state: Any, *, seed: int, seconds: float, jit: bool | Non
         fault = shortest(found, lambda: Survey(checked, start(), states, deadline), states)
         raise as_error(fault, game, start) from fault.__cause__
     nodes = nearest_first(survey.root)
+    extras = ExtraChecks(checked, start())
     try:
         check_claims(nodes)
+        extras.run(nodes, seconds / 2)
     except Fault as fault:
         raise as_error(fault, game, start) from None
 
-    suspected = list(suspicions(nodes))
+    suspected = [*suspicions(nodes), *extras.warnings]
     if state is None and survey.root.answers.outcome == 0:
         suspected.append(
             "`outcome` calls the initial state a draw, so there was no play to check. While the "
             "game goes on it must return None, not 0."
         )
     if compiled:
-        _compile(game, start())
+        _compile(checked, start())
     solved = sum(node.low == node.high and not node.is_over for node in nodes)
     return Findings(
         survey.states, solved, survey.playouts, survey.complete, compiled, (*suspected,)
@@ -127,15 +133,21 @@ def _start_maker(checked: CheckedGame, state: Any) -> Callable[[], Any]:
     return lambda: deepcopy(first)
 
 
-def _compile(game: Any, state: Any) -> None:
-    """Run a short compiled search that calls every member: `mcts` if the game has chance."""
-    if getattr(game, "chances", None):
-        mcts(
-            game,
-            state,
-            playouts=_COMPILED_NODES // 100,
-            evaluate=getattr(game, "evaluate", None),
-            jit=True,
-        )
-    else:
-        search(game, state, nodes=_COMPILED_NODES, jit=True)
+def _compile(checked: CheckedGame, state: Any) -> None:
+    """Run short compiled searches that between them call every member."""
+    game, members, playouts = checked.game, checked.methods, _COMPILED_NODES // 100
+    is_by_player = evaluates_all(game, state)
+    with warnings.catch_warnings():
+        # The check has already warned of a member that `mcts` leaves out.
+        warnings.filterwarnings("ignore", "`payoffs` |`playout_weight` |.* has `payoffs`, so")
+        if "payoffs" in members or "playout_weight" in members:
+            mcts(game, state, playouts=playouts, jit=True)
+        if is_by_player:
+            maxn(game, state, nodes=_COMPILED_NODES, jit=True)
+        elif "chances" in members:
+            mcts(game, state, playouts=playouts, evaluate=members.get("evaluate"), jit=True)
+        else:
+            search(game, state, nodes=_COMPILED_NODES, jit=True)
+    if "banked_score" in members and "chances" not in members:
+        with suppress(LimitError):
+            solve(game, state, nodes=_COMPILED_NODES, jit=True)

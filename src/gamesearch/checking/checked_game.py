@@ -17,9 +17,9 @@ from gamesearch.checking.fault import (
 )
 from gamesearch.checking.graph import Answers, SeenState
 from gamesearch.checking.members import ARGUMENTS, misspelling
-from gamesearch.game import CHANCE
+from gamesearch.game import CHANCE, method_of
 from gamesearch.introspection.snapshot import Snapshot, snapshot
-from gamesearch.kernel.primitives import as_float
+from gamesearch.kernel.primitives import as_float, numbers_in
 from gamesearch.score import BEST_ESTIMATE, PAYOFF_LIMIT, WIN, as_outcome
 
 _LARGEST_STATE = 2000
@@ -34,6 +34,7 @@ class CheckedGame:
     def __init__(self, game: Any) -> None:
         self.game = game
         self.methods = {name: method for name in ARGUMENTS if (method := getattr(game, name, None))}
+        self._has_payoffs = method_of(game, "payoffs", 1) is not None
 
     def snapshot(self, value: object) -> Snapshot | None:
         return snapshot(value, _LARGEST_STATE, skip=self.game)
@@ -192,13 +193,11 @@ class CheckedGame:
         if "evaluate" not in self.methods:
             return 0
         answer = self.ask("evaluate", node)
-        value = as_float(answer)
-        if abs(value) == math.inf:
-            return math.copysign(BEST_ESTIMATE, value)
-        if not abs(value) < PAYOFF_LIMIT:
+        values = (self._has_payoffs and list(numbers_in(answer))) or [as_float(answer)]
+        if not all(abs(value) < PAYOFF_LIMIT or math.isinf(value) for value in values):
             remedy = "Return a number below 10**9 in size; only `outcome` may say WIN or LOSS."
             raise bad_answer("evaluate", node, answer, remedy)
-        return value
+        return min(max(values[0], -BEST_ESTIMATE), BEST_ESTIMATE)
 
     def _bounds(self, node: SeenState) -> tuple[float, float] | None:
         if "bounds" not in self.methods:

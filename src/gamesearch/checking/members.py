@@ -3,13 +3,11 @@
 import inspect
 from difflib import SequenceMatcher
 from types import CodeType
-from typing import Any
 
 from gamesearch.errors import GameError
-from gamesearch.game import REQUIRED_METHODS, Game, require_game
+from gamesearch.game import REQUIRED_METHODS, Game, accepts, require_game
 from gamesearch.introspection.bytecode import names_in
 from gamesearch.introspection.origin import package_of
-from gamesearch.introspection.versions import signature_of
 
 ARGUMENTS = {
     "initial": (),
@@ -67,7 +65,7 @@ def check_members(game: object) -> None:
                 f"{title}.{name} is {member!r}, but searches take that name for the method "
                 f"`{call}`. Give the attribute another name."
             )
-        if not _accepts(member, len(arguments)):
+        if not accepts(member, len(arguments)):
             raise GameError(
                 f"{title}.{name} takes the wrong arguments. It is called as `game.{call}`, so "
                 f"write `def {name}({', '.join(('self', *arguments))})`."
@@ -90,7 +88,7 @@ def misspelling(game: object, name: str) -> str | None:
             continue
         member = inspect.getattr_static(game, other, None)
         is_method = callable(member) or isinstance(member, classmethod)
-        if is_method and _accepts(getattr(game, other), len(ARGUMENTS[name])):
+        if is_method and accepts(getattr(game, other), len(ARGUMENTS[name])):
             return other
     return None
 
@@ -146,15 +144,3 @@ def _names_used(game: object) -> set[str]:
     codes = [getattr(inspect.unwrap(function), "__code__", None) for function in functions]
     found = [names_in(code, code.co_qualname) for code in codes if isinstance(code, CodeType)]
     return {name for each in found for name in each.globals | each.attributes}
-
-
-def _accepts(method: Any, count: int) -> bool:
-    try:
-        signature = signature_of(method, follow_wrapped=False)
-    except (TypeError, ValueError):  # Some built-in functions do not say.
-        return True
-    try:
-        signature.bind(*range(count))
-    except TypeError:
-        return False
-    return True

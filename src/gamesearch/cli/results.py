@@ -12,6 +12,7 @@ from gamesearch.coach.sampling import players_in_order
 from gamesearch.game import CHANCE, line_names
 from gamesearch.games.text import MARKS
 from gamesearch.result import Bound, Result, winning_side
+from gamesearch.runtime.vectors import verdict_of
 from gamesearch.score import is_forced, plies_to_end
 from gamesearch.tracing.wording import counted
 
@@ -47,6 +48,8 @@ def loss_on_time(game: AnyGame, player: int) -> str:
 
 def verdict(game: AnyGame, state: Any, result: Result[Any]) -> str:
     """Who wins, or as much as is known of that."""
+    if result.payoffs is not None:
+        return ("" if result.solved else "not solved; ") + verdict_of(result)
     exact, first = result.bound is Bound.EXACT, player_name(game, 0)
     if (winner := winning_side(result)) is not None:
         wins = _wins(game, winner)
@@ -125,6 +128,8 @@ def as_json(game: AnyGame, state: Any, result: Result[Any]) -> dict[str, Any]:
     fields |= {"bound": result.bound.value, "line": names}
     rest = ("depth", "solved", "winner", "plies", "playouts", "visits")
     own = {name: vars(result)[name] for name in rest if name in vars(result)}
+    if result.payoffs is not None:
+        own["payoffs"] = list(result.payoffs)
     return fields | own | {"stats": asdict(result.stats)}
 
 

@@ -12,10 +12,11 @@ from gamesearch.cli.table_file import load_tablebase
 from gamesearch.coach.sampling import has_chance, sample_states
 from gamesearch.errors import OptionError
 from gamesearch.players.searcher import DEPTH_FIRST, Searcher
+from gamesearch.runtime.extras import evaluates_all
 from gamesearch.table import Table
 
 BY_DEPTH = tuple(function.__name__ for function in DEPTH_FIRST)
-ALGORITHMS = ("search", "solve", *BY_DEPTH, "mcts", "tabulate")
+ALGORITHMS = ("search", "solve", *BY_DEPTH, "maxn", "mcts", "tabulate")
 LIMITS = ("depth", "seconds", "nodes", "playouts")
 
 _FLAGS = (
@@ -88,6 +89,8 @@ def has_limit(options: dict[str, Any]) -> bool:
 
 def usual_algorithm(game: AnyGame) -> str:
     """The algorithm that finds a good move in this game in a given time."""
+    if evaluates_all(game, game.initial()):
+        return "maxn"
     if not has_chance(game):
         return "search"
     evaluate = getattr(game, "evaluate", None)

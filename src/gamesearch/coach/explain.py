@@ -16,8 +16,8 @@ from gamesearch.games.ideas import ideas
 from gamesearch.games.tictactoe import TicTacToe
 from gamesearch.kernel.rules import Evaluator
 from gamesearch.players.searcher import Searcher
-from gamesearch.result import Bound, Move_co, Result, winning_side
-from gamesearch.score import is_forced
+from gamesearch.result import Bound, Move_co, Result, value_to, winning_side
+from gamesearch.score import is_forced, plies_to_end
 from gamesearch.table import Table
 
 
@@ -84,7 +84,8 @@ def compare_with_best(
 ) -> Explanation[Move]:
     """Explain `move`, given a result for each legal move, best first."""
     played = results[index_of(move, [result.line[0] for result in results]) or 0]
-    equals = [result for result in results if result.value == results[0].value]
+    player = int(game.to_move(state))
+    equals = [each for each in results if value_to(each, player) == value_to(results[0], player)]
     if played in equals:
         best = played
     else:
@@ -92,10 +93,9 @@ def compare_with_best(
             _most_instructive(game, state, equals),
             _with_a_block_at_the_end(game, state, played),
         )
-    player = game.to_move(state)
     mistake = best is not played and (
         _proven_sign(played, player) < _proven_sign(best, player)
-        or (played.solved and best.solved and not is_forced(played.value))
+        or (played.solved and best.solved and not is_forced(value_to(played, player)))
     )
     return Explanation(
         move=move,
@@ -109,9 +109,15 @@ def compare_with_best(
 
 def worth(game: Game[State, Move], state: State, result: Result[Move]) -> str:
     """What a result means for the player to move: "wins in 3", "draws", "scores about +4"."""
-    player = game.to_move(state)
-    value = result.value if player == 0 else -result.value
-    exact = result.bound is Bound.EXACT
+    player = int(game.to_move(state))
+    value, exact = value_to(result, player), result.bound is Bound.EXACT
+    if result.payoffs is not None:
+        if not is_forced(value):
+            return f"scores {'' if result.solved else 'about '}{rounded(value, '+')}"
+        verb = "win" if value > 0 else "lose"
+        if not result.solved:
+            return "wins" if result.winner == player else f"may {verb}"
+        return f"{verb}s {'in' if exact else 'within'} {plies_to_end(value)}"
     if winning_side(result) is not None:
         verb = "wins" if _proven_sign(result, player) > 0 else "loses"
         if result.plies is not None:
@@ -176,6 +182,8 @@ def _proven_sign(result: Result[Any], player: int) -> int:
     """1 for a proven win, -1 for a proven loss, and 0 for all else."""
     if winning_side(result) is None:
         return 0
+    if result.payoffs is not None:
+        return 1 if result.winner == player else -1
     return 1 if (result.winner == 0) == (player == 0) else -1
 
 

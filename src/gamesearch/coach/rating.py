@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from gamesearch import options as checks
+from gamesearch.algorithms.maxn import maxn
 from gamesearch.algorithms.mcts import MctsResult, MoveStats, mcts
 from gamesearch.algorithms.tabulate import tabulate
 from gamesearch.engine.analyze import analyze
@@ -17,7 +18,8 @@ from gamesearch.players.searcher import Searcher
 from gamesearch.result import Bound, Move_co, Result, Stats, lost_to_several, make_result, total_of
 from gamesearch.runtime.deepening import SharedLimits
 from gamesearch.runtime.sides import has_several_opponents
-from gamesearch.score import delayed, is_forced
+from gamesearch.runtime.vectors import leader
+from gamesearch.score import delayed, is_forced, plies_to_end
 from gamesearch.table import Table
 
 
@@ -36,7 +38,7 @@ def rate_each_move(
     if searcher.function is mcts:
         result = mcts(game, state, **options)
         return [_mcts_rating(game, state, result, move) for move in result.moves]
-    if searcher.deepens:
+    if searcher.deepens or searcher.function is maxn:
         return _by_deepening(SharedLimits(searcher.function, options), game, state)
     if searcher.function is tabulate:  # One tablebase then answers for every move.
         searcher(game, state, **changes)
@@ -82,6 +84,8 @@ def _by_solving(
 
 def _one_move_earlier(move: Move, reply: Result[Move]) -> Result[Move]:
     """The result of `move`, from the result of the state that it leads to."""
+    if reply.payoffs is not None:
+        return _with_payoffs_one_move_earlier(move, reply, reply.payoffs)
     result = make_result(
         (move, *reply.line),
         delayed(reply.value, 1),
@@ -94,6 +98,20 @@ def _one_move_earlier(move: Move, reply: Result[Move]) -> Result[Move]:
     return replace(result, winner=reply.winner, _lost_to_several=reply._lost_to_several)
 
 
+def _with_payoffs_one_move_earlier(
+    move: Move, reply: Result[Move], payoffs: tuple[float, ...]
+) -> Result[Move]:
+    return replace(
+        reply,
+        move=move,
+        line=(move, *reply.line),
+        value=delayed(reply.value, 1),
+        payoffs=tuple(delayed(payoff, 1) for payoff in payoffs),
+        depth=None if reply.depth is None else reply.depth + 1,
+        plies=None if reply.plies is None else reply.plies + 1,
+    )
+
+
 def _mcts_rating(
     game: Game[State, Move], state: State, result: MctsResult[Move], move: MoveStats[Move]
 ) -> Result[Move]:
@@ -104,6 +122,11 @@ def _mcts_rating(
         if is_forced(value):  # A quicker win has not been ruled out.
             bound = Bound.LOWER if value > 0 else Bound.UPPER
     rated = make_result(line, value, result.stats, bound=bound, proven=move.proven is not None)
-    if rated.winner == 1 and has_several_opponents(Rules(game), state):
+    if result.payoffs is not None:
+        payoffs, solved = move.payoffs or (0,) * len(result.payoffs), move.proven is not None
+        winner = leader(payoffs, needs_win=True) if solved else None
+        plies = None if winner is None else plies_to_end(payoffs[winner])
+        rated = replace(rated, payoffs=payoffs, solved=solved, winner=winner, plies=plies)
+    elif rated.winner == 1 and has_several_opponents(Rules(game), state):
         rated = lost_to_several(rated)
     return _MctsRating(**vars(rated), visits=move.visits)

@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import TypeVar
 
 from gamesearch.game import Game, Move, State, legal_moves
-from gamesearch.result import Result, Stats
+from gamesearch.result import Result, Stats, value_to
 
 Depth = TypeVar("Depth")
 
@@ -26,8 +26,8 @@ def rate_moves(
         for move, earlier in zip(moves, histories, strict=True):
             earlier.append(rate(move, depth, earlier))
         results = [history[-1] for history in histories]
-        maximising = bool(game.to_move(state) == 0)  # NumPy has a bool of its own.
-        yield sorted(results, key=lambda result: result.value, reverse=maximising)
+        player = int(game.to_move(state))
+        yield sorted(results, key=lambda result: value_to(result, player), reverse=True)
         if all(result.solved for result in results):
             return
 

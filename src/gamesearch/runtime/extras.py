@@ -74,6 +74,14 @@ def with_payoffs(game: Any, state: Any, evaluate: object, *, estimating: bool) -
     return Extras(payoffs, evaluator, players=players)
 
 
+def evaluates_all(game: Any, state: Any) -> bool:
+    """Whether the game has `payoffs`, and its own `evaluate` gives a number for each player."""
+    evaluate = getattr(game, "evaluate", None)
+    if not (evaluate and method_of(game, "payoffs", 1)) or game.outcome(state) is not None:
+        return False
+    return bool(numbers_in(evaluate(state)))
+
+
 def playout_weight_of(game: Any, state: Any) -> Callable[[Any, Any], float] | None:
     weight = method_of(game, "playout_weight", 2)
     if weight is None:

@@ -17,6 +17,7 @@ from gamesearch.kernel.runner import Kernel, PythonRunner
 from gamesearch.result import Bound
 from gamesearch.runtime.counters import Counters
 from gamesearch.runtime.depth_first import DepthFirstSearch
+from gamesearch.runtime.vectors import VectorSearch
 from gamesearch.score import tidy
 from gamesearch.tracing.instrument import instrumented
 from gamesearch.tracing.nodes import Kind, RootSearch, TraceNode
@@ -65,6 +66,8 @@ class Recorder:
         names = list(inspect.signature(kernel).parameters)
         if not isinstance(counters, DepthFirstSearch) or isinstance(counters, SearchThread):
             raise Untraceable("it is not one of the depth-first textbook searchers")
+        if isinstance(counters, VectorSearch):
+            raise Untraceable("it has a value for each player, and a drawing shows only one")
         self._watch_counters(counters)
 
         def observe(function: Kernel) -> Kernel:

@@ -178,7 +178,7 @@ class InteractiveGame:
 
     def _review(self, move: Any) -> None:
         explanation = compare_with_best(self._game, self._state, move, self._rate())
-        if explanation.played.value != explanation.best.value:
+        if explanation.played is not explanation.best:
             output.say("Coach: " + str(explanation).replace("\n", "\n       "))
 
     def _rate(self) -> list[Result[Any]]:
