@@ -133,6 +133,13 @@ class Kalah:
         high = seeds - 2 * self._count(state.waiter, self.pits)
         return (-high, -low) if state.player else (low, high)
 
+    def banked_score(self, state: Position) -> int:
+        return -self._lead(state) if state.player else self._lead(state)
+
+    def without_score(self, state: Position) -> Position:
+        pits = self._heap(1, self.pits) - 1
+        return Position(state.mover & pits, state.waiter & pits, state.player)
+
     def side(self, state: Position, player: int) -> tuple[int, ...]:
         """The seeds in each of a player's pits, in the order of sowing, and last in the store."""
         if player not in (0, 1):

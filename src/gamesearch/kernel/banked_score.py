@@ -5,6 +5,7 @@ entry serves every score that a position is reached with. It is an ordinary entr
 of the state without a score and true of that state, so any searcher or file may share it.
 """
 
+from gamesearch.game import method_of
 from gamesearch.score import PAYOFF_LIMIT
 
 _HINT = ("banked_score", "without_score")
@@ -36,9 +37,7 @@ def gives_banked_score(game: object) -> bool:
     A subclass or wrapper that changes the rules may end the game on a majority, say. It has the
     hint only if it defines one of the two methods again.
     """
-    if not callable(getattr(game, "banked_score", None)):
-        return False
-    if not callable(getattr(game, "without_score", None)):
+    if not (method_of(game, "banked_score", 1) and method_of(game, "without_score", 1)):
         return False
     return any(_is_for_rules_of(game, name) for name in _HINT)
 

@@ -1,7 +1,8 @@
 """One null-window test of `solve`: is the value at least `goal`?
 
 Here a value counts its plies from its own state, as the table and the game's `bounds` do. So the
-goal moves by one ply on the way down, and the value moves back on the way up.
+goal moves by one ply on the way down, and the value moves back on the way up. Likewise the table
+holds a value less the state's banked score, if the game gives one.
 """
 
 from math import inf, isnan, nan
@@ -9,6 +10,7 @@ from typing import NamedTuple
 
 from gamesearch.engine.solve.thread import ProofThread
 from gamesearch.game import Move, State
+from gamesearch.kernel.banked_score import plus
 from gamesearch.kernel.move_references import index_in
 from gamesearch.kernel.primitives import Words, just_above, taken_at_once
 from gamesearch.kernel.rules import Rules
@@ -70,7 +72,7 @@ def proven_bound(
 
     # 1. The node's own entry in the table.
     key = proof.key_of(game, state)
-    stored, tag = proof.table_view.probe_deepest(key) if game.keyed else (0.0, 0)
+    stored, tag = proof.probe(game, state, key) if game.keyed else (0.0, 0)
     if ply != proof.root and _answers(stored, tag, goal):
         proof.table_hits += 1
         return stored
@@ -96,7 +98,7 @@ def proven_bound(
     stack.top = test.first
 
     # 5. Store the result.
-    store_result(game, proof, test, best, proof.nodes - nodes_before, is_forced_move)
+    store_result(game, proof, state, test, best, proof.nodes - nodes_before, is_forced_move)
     return delayed(best, 1)
 
 
@@ -156,7 +158,10 @@ def bound_by_rules(
     """Answer the test by outcome, tablebase or `bounds`; or else `UNKNOWN`."""
     outcome = game.outcome(state)
     if outcome is not None:
-        return proof.final_value(state, outcome, 0)
+        value = proof.final_value(state, outcome, 0)
+        if game.has_banked_score:
+            proof.check_final_score(game, state, value)
+        return value
     if game.has_tablebase and not isnan(known := proof.look_up(game, state)):
         return known
     low, high = proof.bounds(game, state)
@@ -176,7 +181,7 @@ def probe_children(game: Rules[State, Move], proof: ProofThread, test: Test, bes
     is_large = proof.usual_work(test.ply) >= _PROBING_WORK
     if proof.uses_child_probes and is_large and not proof.is_near_leaves(test.ply + 1):
         for place in range(test.first, stack.top):
-            stored, tag = proof.table_view.probe_deepest(proof.child_key(place, test.key))
+            stored, tag = proof.probe(game, proof.children[place], proof.child_key(place, test.key))
             if _answers(stored, tag, test.goal) and test.is_cutoff(stored):
                 proof.table_hits += 1
                 proof.choose(game, test.ply, stack.moves[place], stack.indexes[place])
@@ -201,6 +206,7 @@ def search_children(game: Rules[State, Move], proof: ProofThread, test: Test, be
 def store_result(
     game: Rules[State, Move],
     proof: ProofThread,
+    state: State,
     test: Test,
     best: float,
     work: int,
@@ -217,7 +223,10 @@ def store_result(
             proof.history.add(number, test.maximising, work)
     if game.keyed and (work > _FORCED_WORK or not is_forced_move):
         flags = PROVEN | (LOWER if best >= test.goal else UPPER)
-        proof.table_view.store(test.key, delayed(best, 1), make_tag(flags, TO_THE_END, move, work))
+        value = delayed(best, 1)
+        if game.has_banked_score:
+            value = plus(value, -proof.banked_score(game, state))
+        proof.table_view.store(test.key, value, make_tag(flags, TO_THE_END, move, work))
 
 
 def _answers(value: float, tag: int, goal: float) -> bool:

@@ -36,6 +36,7 @@ class Solver(EngineJob[State, Move, MtdThread]):
         "history",
         "quick_wins",
         "plain_search",
+        "banked_score",
     )
     ESTIMATES = False
 

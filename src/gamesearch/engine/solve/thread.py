@@ -3,8 +3,9 @@
 from typing import Any
 
 from gamesearch.bits import replace
-from gamesearch.engine.threads import SearchThread
+from gamesearch.engine.solve.score_keeper import ScoreKeeper
 from gamesearch.game import Move, State
+from gamesearch.kernel.banked_score import plus
 from gamesearch.kernel.move_references import NO_HASH, reference
 from gamesearch.kernel.primitives import Words, pack_key, write_words
 from gamesearch.kernel.record import Ints, Moves, States, in_python, ints
@@ -18,7 +19,7 @@ _NEAR_LEAVES_WORK = 12
 _SETTLING_NODES = 4096
 
 
-class ProofThread(SearchThread):
+class ProofThread(ScoreKeeper):
     """The record of one thread of `solve`. It uses its history only if there is no `priority`."""
 
     children: States
@@ -54,6 +55,7 @@ class ProofThread(SearchThread):
         self.uses_prefetch = "prefetch" not in without
         self.uses_child_probes = "child_probes" not in without
         self.uses_forced_moves = "forced_moves" not in without
+        self.uses_banked_score = "banked_score" not in without
 
     def fit_keys(self, width: int) -> None:
         """Make the buffers suit keys of that many words."""
@@ -73,7 +75,16 @@ class ProofThread(SearchThread):
         return True
 
     def key_of(self, game: Rules[State, Move], state: State) -> Words:
+        if game.has_banked_score and self.uses_banked_score:
+            return pack_key(self.table_view, game.key(game.without_score(state)))
         return pack_key(self.table_view, game.key(state)) if game.keyed else (0,)
+
+    def probe(self, game: Rules[State, Move], state: State, key: Words) -> tuple[float, int]:
+        """The state's value and tag in the table. `key` is from `key_of`."""
+        value, tag = self.table_view.probe_deepest(key)
+        if game.has_banked_score and tag:
+            return plus(value, self.banked_score(game, state)), tag
+        return value, tag
 
     def usual_work(self, ply: int) -> int:
         """The nodes in a recent subtree at this ply, which tell how far away the leaves are."""
