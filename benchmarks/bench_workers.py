@@ -1,4 +1,4 @@
-"""What a second worker buys a match, and what splitting costs `solve`."""
+"""What a second worker buys a match, and what many workers buy `solve`."""
 
 import multiprocessing
 import time
@@ -9,24 +9,15 @@ import pytest
 
 import gamesearch as gs
 from gamesearch.games import ConnectFour
+from tests.support.simulation import SimulatedExecutor
 
 GAMES = 80
 NODES_PER_MOVE = 50_000
-OPENINGS = ("4 4 4 4", "4 4 5 3", "4 4 4")
+BOARD, OPENING = (7, 6), "1"
 
 
-class TimedPool(ProcessPoolExecutor):
-    """Notes how long each job takes, in the list that is last in `rounds` when it is sent."""
-
-    def __init__(self, workers):
-        super().__init__(workers, multiprocessing.get_context("spawn"))
-        self.rounds = [[]]
-
-    def submit(self, *arguments):
-        sizes, sent = self.rounds[-1], time.perf_counter()
-        future = super().submit(*arguments)
-        future.add_done_callback(lambda _: sizes.append(time.perf_counter() - sent))
-        return future
+def process_pool(workers):
+    return ProcessPoolExecutor(workers, multiprocessing.get_context("spawn"))
 
 
 @contextmanager
@@ -50,7 +41,7 @@ def timed(function, *arguments, **options):
     return function(*arguments, **options), time.perf_counter() - started
 
 
-@pytest.mark.parametrize("pool", [TimedPool, dask_executor], ids=["processes", "dask"])
+@pytest.mark.parametrize("pool", [process_pool, dask_executor], ids=["processes", "dask"])
 def test_a_match_on_one_worker_and_on_two(figures, pool):
     game = ConnectFour()
     players = [gs.SearchPlayer(gs.search, nodes=n) for n in (NODES_PER_MOVE, NODES_PER_MOVE // 4)]
@@ -76,48 +67,43 @@ def test_a_match_on_one_worker_and_on_two(figures, pool):
     assert figures(work)[-1]["speed-up"] >= 1.7
 
 
-def best_case_seconds(rounds, workers):
-    """Tests run one after another, and none is quicker than its longest job or its even share.
-
-    This leaves out that more workers share fewer table entries and run more needless jobs, and the
-    time that it takes to split a tree for all of them.
-    """
-    return sum(max(sum(sizes) / workers, *sizes) for sizes in rounds if sizes)
+def long_solve(executor=None, **limit):
+    game = ConnectFour(*BOARD)
+    return gs.solve(game, gs.replay(game, OPENING), table=gs.Table(), executor=executor, **limit)
 
 
-def test_solve_split_over_two_workers(figures):
-    game = ConnectFour()
+def simulated(workers, nodes_per_second):
+    long_solve(nodes=1)
+    with SimulatedExecutor(workers, nodes_per_second) as executor:
+        result = long_solve(executor)
+    return result, executor.seconds, executor.coordinator_seconds
 
-    def split(state, pool):
-        pool.rounds, bounds = [[]], set()
 
-        def progress(result):
-            if (result.bound, result.value) not in bounds:
-                bounds.add((result.bound, result.value))
-                pool.rounds.append([])
-
-        return gs.solve(game, state, executor=pool, progress=progress)
-
+def test_a_long_solve_on_many_workers(figures):
     def work():
-        gs.solve(game, nodes=1)
-        with TimedPool(2) as pool:
-            gs.solve(game, seconds=5, executor=pool)  # Both workers start and load the code.
-            for moves in OPENINGS:
-                state = gs.replay(game, moves)
-                alone, shared = gs.solve(game, state, table=gs.Table()), split(state, pool)
-                assert (shared.value, shared.solved) == (alone.value, True)
-                sizes = sorted(size for sizes in pool.rounds for size in sizes)
-                yield {
-                    "position": moves.replace(" ", ""),
-                    "nodes alone": alone.stats.nodes,
-                    "extra nodes, %": 100 * (shared.stats.nodes / alone.stats.nodes - 1),
-                    "seconds alone": alone.stats.seconds,
-                    "seconds on 2": shared.stats.seconds,
-                    "jobs": len(sizes),
-                    "median job, s": sizes[len(sizes) // 2],
-                    "longest job, s": sizes[-1],
-                    "on 16 (predicted best case)": best_case_seconds(pool.rounds, 16),
-                    "on 256 (predicted best case)": best_case_seconds(pool.rounds, 256),
-                }
+        long_solve(nodes=1)
+        alone = long_solve()
+
+        def row(workers, kind, result, seconds):
+            assert (result.value, result.solved) == (alone.value, True)
+            return {
+                "workers": workers,
+                "run": kind,
+                "nodes, times one thread's": result.stats.nodes / alone.stats.nodes,
+                "seconds": seconds,
+                "speed-up": alone.stats.seconds / seconds,
+            }
+
+        yield row("none", "real", alone, alone.stats.seconds)
+        with process_pool(2) as pool:
+            long_solve(pool, seconds=3)  # Both workers start and load the code.
+            yield row(2, "real", *timed(long_solve, pool))
+            # A simulation keeps its own time, so two can run at once. The longest goes first.
+            rate = alone.stats.nodes / alone.stats.seconds
+            runs = {workers: pool.submit(simulated, workers, rate) for workers in (64, 16, 2)}
+            for workers in sorted(runs):
+                result, seconds, coordinating = runs[workers].result()
+                busy = {"coordinator busy, %": 100 * coordinating / seconds}
+                yield row(workers, "simulated", result, seconds) | busy
 
     figures(work)

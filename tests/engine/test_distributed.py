@@ -1,5 +1,7 @@
 """`solve` on an executor, with jobs so small that even tiny games are split."""
 
+import signal
+import sys
 import threading
 from concurrent.futures import Executor, Future, ThreadPoolExecutor
 from random import Random
@@ -10,6 +12,7 @@ from hypothesis import strategies as st
 
 import gamesearch as gs
 from gamesearch.engine.distributed import coordinator
+from gamesearch.engine.distributed.exchange import Mailbox
 from gamesearch.engine.distributed.split_tree import SplitTree
 from gamesearch.engine.distributed.worker import Allowance
 from gamesearch.engine.solve.solver import Solver
@@ -17,6 +20,7 @@ from gamesearch.games import ConnectFour, Kalah, Nim, TicTacToe
 from gamesearch.runtime import executors
 from gamesearch.runtime.limits import Limits
 from tests.support.graphs import Graph, nested, oracle, positions
+from tests.support.simulation import SimulatedExecutor
 
 
 @pytest.fixture(autouse=True)
@@ -43,7 +47,7 @@ class Shuffled(Executor):
 
 
 @pytest.fixture(autouse=True)
-def shuffled_waiting(monkeypatch):
+def shuffled_waiting(monkeypatch, request):
     def wait(futures, *arguments, wait=executors.wait):
         futures = list(futures)
         if not hasattr(futures[0], "work"):
@@ -52,7 +56,8 @@ def shuffled_waiting(monkeypatch):
         return future.set_result(future.work())
 
     monkeypatch.setattr(executors, "wait", wait)
-    monkeypatch.setattr("gamesearch.runtime.shipping._pack", lambda *_: b"")
+    if "apart" not in request.node.name:
+        monkeypatch.setattr("gamesearch.runtime.shipping._pack", lambda *_: b"")
 
 
 def assert_best_play(game, state, result):
@@ -191,6 +196,62 @@ def test_the_callers_table_keeps_the_top_of_the_tree(jit):
     assert second.stats.nodes < first.stats.nodes
     for state in (gs.replay(game, moves) for moves in ("", "1", "5", "2 5", "5 2")):
         assert gs.solve(game, state, table=table, jit=jit).value == oracle(game, state)[0]
+
+
+class Worded(TicTacToe):
+    """Its keys get serial numbers, which differ from one table to the next."""
+
+    def key(self, state):
+        return str(state)
+
+
+def apart(game, workers, **options):
+    """A repeatable run on workers with tables of their own, and its time in nodes."""
+    options = {"table": gs.Table(0.02), "jit": False} | options
+    with SimulatedExecutor(workers, 2000, timer=lambda: 0.0) as executor:
+        return gs.solve(game, executor=executor, **options), executor.seconds * 2000
+
+
+@pytest.mark.parametrize(
+    "game", [TicTacToe(symmetry=True), Worded(), Kalah(3, 2), Nim((2, 3, 4))], ids=repr
+)
+def test_tables_apart_hold_only_true_entries(game, small_jobs):
+    small_jobs(30)
+    table = gs.Table(0.02)
+    assert_best_play(game, game.initial(), apart(game, 4, table=table)[0])
+    for move in game.moves(game.initial()):
+        state = game.play(game.initial(), move)
+        assert gs.solve(game, state, table=table, jit=False).value == oracle(game, state)[0]
+
+
+def test_workers_apart_gain_time_and_gain_by_each_others_entries(monkeypatch):
+    game = ConnectFour(5, 4)
+    alone, (shared, time) = gs.solve(game, table=gs.Table(0.02), jit=False), apart(game, 4)
+    monkeypatch.setattr(Mailbox, "receive", lambda *_: None)
+    assert shared.value == alone.value == 0
+    assert time < alone.stats.nodes / 1.5
+    assert shared.stats.nodes < apart(game, 4)[0].stats.nodes
+
+
+@pytest.mark.parametrize("game", [Kalah(3, 3), Worded()], ids=repr)
+def test_finished_jobs_of_workers_apart_are_in_the_checkpoint(game, small_jobs, tmp_path, monkeypatch):
+    small_jobs(40)
+    monkeypatch.setattr("gamesearch.runtime.limits._REPORT_SECONDS", 0)
+    whole, path = apart(game, 2)[0].stats.nodes, tmp_path / "table"
+
+    def kill(result):
+        if result.stats.nodes > whole * 3 // 4:
+            signal.raise_signal(signal.SIGTERM)
+
+    usual = signal.signal(signal.SIGTERM, lambda *_: sys.exit())
+    try:
+        with pytest.raises(SystemExit):
+            apart(game, 2, checkpoint=path, progress=kill)
+    finally:
+        signal.signal(signal.SIGTERM, usual)
+    resumed = apart(game, 2, checkpoint=path)[0]
+    assert resumed.value == oracle(game, game.initial())[0]
+    assert resumed.stats.nodes < whole * 0.6
 
 
 def test_an_endless_game_is_a_limit_error(small_jobs):

@@ -1,6 +1,8 @@
 """`--table FILE` and `--tablebase FILE`: what one run has learnt, kept for the next."""
 
 import os
+import signal
+import threading
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager, nullcontext
 from pathlib import Path
@@ -11,19 +13,30 @@ from gamesearch.cli import output
 from gamesearch.cli.arguments import AnyGame
 from gamesearch.errors import OptionError
 from gamesearch.players.searcher import Searcher
-from gamesearch.table import Table
+from gamesearch.runtime.checkpoint import Checkpoint
 from gamesearch.tracing.wording import counted
 
 
-def kept_table(name: str | None, game: AnyGame, searcher: Searcher) -> AbstractContextManager[None]:
-    """Give `searcher` the table in a file, and save it however the block ends.
+class _Terminated(BaseException):
+    """SIGTERM has come."""
+
+
+def kept_table(
+    name: str | None, game: AnyGame, searcher: Searcher, seconds: float | None = None
+) -> AbstractContextManager[Checkpoint | None]:
+    """Give `searcher` the table in a file, and save it however the block ends, SIGTERM included.
 
     A file that cannot be read raises before the block starts, so it is never overwritten.
+    A search that uses the checkpoint's `progress` also saves every so many `seconds`.
     """
+    if seconds is not None and (name is None or searcher.name == "tabulate"):
+        raise OptionError("--checkpoint-seconds needs --table, and is not for tabulate")
     if name is None:
         return nullcontext()
     path = writable_path("--table", name)
-    return (_tablebase if searcher.name == "tabulate" else _table)(path, game, searcher)
+    if searcher.name == "tabulate":
+        return _tablebase(path, game, searcher)
+    return _table(path, game, searcher, seconds)
 
 
 def load_tablebase(name: str | Path, game: AnyGame) -> Tablebase[Any, Any]:
@@ -45,22 +58,53 @@ def writable_path(flag: str, name: str) -> Path:
 
 
 @contextmanager
-def _table(path: Path, game: AnyGame, searcher: Searcher) -> Iterator[None]:
-    empty = searcher.options.get("table")  # `--megabytes` has made one of that size.
-    if path.exists():
-        table = Table.load(path, game, megabytes=empty.megabytes if empty else None)
+def _table(
+    path: Path, game: AnyGame, searcher: Searcher, seconds: float | None
+) -> Iterator[Checkpoint]:
+    # If there is a table, `--megabytes` has made an empty one of that size.
+    checkpoint = Checkpoint(path, game, searcher.options.get("table"), seconds)
+    table = searcher.options["table"] = checkpoint.table
+    if checkpoint.is_resumed:
         output.note(f"Loaded {counted(len(table), 'entry', 'entries')} from {path}.")
-    else:
-        table = empty or Table()
-    searcher.options["table"] = table
+    with _unwinding_on_sigterm(), checkpoint:
+        try:
+            yield checkpoint
+        finally:
+            if len(table):
+                if not checkpoint.has_saved_for_sigterm:
+                    checkpoint.save()
+                output.note(f"Saved {counted(len(table), 'entry', 'entries')} to {path}.")
+            else:
+                output.note(f"The table is empty, so {path} was not written.")
+
+
+@contextmanager
+def _unwinding_on_sigterm() -> Iterator[None]:
+    """Leave the block, which ends any workers, and then die of SIGTERM as its sender expects."""
+    is_main = threading.current_thread() is threading.main_thread()
+    if not is_main or signal.getsignal(signal.SIGTERM) != signal.SIG_DFL:
+        yield
+        return
+    has_come = False
+
+    def unwind(*_: object) -> None:
+        nonlocal has_come
+        if not has_come:  # Some senders repeat it, which must not cut the saving short.
+            has_come = True
+            raise _Terminated
+
+    signal.signal(signal.SIGTERM, unwind)
     try:
         yield
+    except OSError as error:
+        if has_come:  # Nothing outside this block will get to say so.
+            output.note(f"error: {error}")
+        raise
     finally:
-        if len(table):
-            table.save(path)
-            output.note(f"Saved {counted(len(table), 'entry', 'entries')} to {path}.")
-        else:
-            output.note(f"The table is empty, so {path} was not written.")
+        signal.signal(signal.SIGTERM, signal.SIG_DFL)
+        if has_come:
+            signal.raise_signal(signal.SIGTERM)
+            raise SystemExit(128 + signal.SIGTERM)  # A container's first process survives it.
 
 
 @contextmanager

@@ -1,6 +1,7 @@
 """The file that holds a `Table` or a `Tablebase`. docs/file-format.md describes it."""
 
 import errno
+import glob
 import json
 import os
 import secrets
@@ -24,6 +25,7 @@ VERSION = 1
 # Magic, version, the lengths of the header and the body, and their checksums.
 _PREAMBLE = struct.Struct("<8sIIQII")
 _LONGEST_HEADER = 1 << 24
+_TRIAL_BYTES = 1 << 16
 _CLASSES = {"table": "Table", "tablebase": "Tablebase"}
 
 
@@ -42,17 +44,41 @@ def write(path: Path, kind: str, fields: dict[str, Any], sections: Sections) -> 
     preamble = _PREAMBLE.pack(
         MAGIC, VERSION, len(header), body_length, zlib.crc32(header), checksum
     )
+    with _target_of(path) as target:
+        _replace(target, [preamble, header, *parts])
+
+
+def prepare_to_write(path: Path) -> str:
+    """Raise as `write` would, and delete what a killed `write` has left. Return the real path."""
+    with _target_of(path) as target:
+        for leftover in glob.glob(f"{glob.escape(_temporary_prefix(target))}*.tmp"):
+            with suppress(OSError):
+                os.unlink(leftover)
+        with _written_beside(target, [bytes(_TRIAL_BYTES)]):
+            return target
+
+
+@contextmanager
+def _target_of(path: Path) -> Iterator[str]:
+    """The file that `path` leads to. An error in the block names `path`."""
     name = _name(path)
     try:
-        _replace(os.path.realpath(name), [preamble, header, *parts])
+        yield os.path.realpath(name)
     except OSError as error:
-        if error.filename is None:
+        if error.errno is None:
             raise
         raise OSError(error.errno, error.strerror, name) from None  # Not the temporary name.
 
 
 def _replace(target: str, parts: Iterable[bytes | memoryview]) -> None:
     """Write a file beside `target` and rename it, so that a crash leaves the old or the new."""
+    with _written_beside(target, parts) as temporary:
+        os.replace(temporary, target)
+
+
+@contextmanager
+def _written_beside(target: str, parts: Iterable[bytes | memoryview]) -> Iterator[str]:
+    """A temporary file that is safely on the disk, and fit to replace `target`."""
     mode = None
     with suppress(FileNotFoundError):
         mode = os.stat(target).st_mode
@@ -60,7 +86,7 @@ def _replace(target: str, parts: Iterable[bytes | memoryview]) -> None:
         _require_file(target, mode)
         if not os.access(target, os.W_OK):
             raise OSError(errno.EACCES, os.strerror(errno.EACCES), target)
-    temporary = os.path.join(os.path.dirname(target), f".gamesearch-{secrets.token_hex(8)}.tmp")
+    temporary = f"{_temporary_prefix(target)}{secrets.token_hex(8)}.tmp"
     try:
         with open(temporary, "xb") as file:
             if mode is not None:
@@ -68,10 +94,16 @@ def _replace(target: str, parts: Iterable[bytes | memoryview]) -> None:
             file.writelines(parts)
             file.flush()
             os.fsync(file.fileno())
-        os.replace(temporary, target)
+        yield temporary
     finally:
         with suppress(OSError):
             os.unlink(temporary)
+
+
+def _temporary_prefix(target: str) -> str:
+    """It has a digest of the name, as the name itself may leave no room for more."""
+    folder, name = os.path.split(target)
+    return os.path.join(folder, f".gamesearch-{zlib.crc32(os.fsencode(name)):08x}-")
 
 
 @contextmanager

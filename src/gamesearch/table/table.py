@@ -144,6 +144,16 @@ def contents_of(table: Table) -> TableContents:
     return table._contents
 
 
+def load_into(table: Table, path: file.Path, game: Game[Any, Any]) -> None:
+    """Replace the table's contents with a file's."""
+    table._contents = Table.load(path, game, megabytes=table.megabytes)._contents
+
+
+def require_savable(game: Game[Any, Any]) -> None:
+    """Raise now what `save` would raise for a table of this game."""
+    describe(Guard("game", game))
+
+
 def table_apart(table: Table, tablebase: object) -> Table:
     """The part of a table that is for searches to a depth with this tablebase.
 

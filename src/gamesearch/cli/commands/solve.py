@@ -16,6 +16,7 @@ from gamesearch.game import render
 from gamesearch.players.history import History
 from gamesearch.players.searcher import Searcher
 from gamesearch.result import Result, Stats, make_result
+from gamesearch.runtime.checkpoint import USUAL_SECONDS, Checkpoint
 from gamesearch.score import DRAW
 
 
@@ -32,6 +33,12 @@ def add_parser(subparsers: arguments.Subparsers) -> None:
         "--weak", action="store_true", default=None, help="find only who wins, which is quicker"
     )
     add_search(parser, algorithm="solve", seconds="stop after S seconds for each position")
+    parser.add_argument(
+        "--checkpoint-seconds",
+        type=arguments.amount,
+        metavar="S",
+        help=f"save the --table every S seconds (default: {USUAL_SECONDS}), and on SIGTERM",
+    )
     add_workers(parser)
     arguments.add_json(parser)
 
@@ -67,7 +74,7 @@ def run(args: argparse.Namespace) -> int:
         return results.as_json(written, position.state, result)
 
     with (
-        kept_table(args.table, game, searcher),
+        kept_table(args.table, game, searcher, args.checkpoint_seconds) as checkpoint,
         open_executor(args) as executor,
         SearchProgress(written) as progress,
     ):
@@ -78,13 +85,20 @@ def run(args: argparse.Namespace) -> int:
             )
         else:
             split = {"executor": executor} if executor else {}
-            answers = batch.answer_in_turn(positions, written, partial(solve, **split), progress)
+            solve = partial(solve, checkpoint=checkpoint, **split)
+            answers = batch.answer_in_turn(positions, written, solve, progress)
         return batch.report(answers, args, progress, score, say, as_json)
 
 
 def _solve(
-    searcher: Searcher, game: arguments.AnyGame, history: History[Any, Any], **options: Any
+    searcher: Searcher,
+    game: arguments.AnyGame,
+    history: History[Any, Any],
+    checkpoint: Checkpoint | None = None,
+    **options: Any,
 ) -> Result[Any]:
+    if checkpoint:  # A textbook searcher reports only after its first depth, if it has several.
+        options["progress"] = checkpoint.progress(options["progress"], is_steady=searcher.is_engine)
     if history.is_repetition:
         return make_result((), DRAW, Stats(), depth=0, proven=True)
     return searcher(game, history.state, **options, **searcher.history_option(history))

@@ -11,11 +11,13 @@ from contextlib import suppress
 from dataclasses import replace
 from typing import Generic, NamedTuple
 
+from gamesearch.engine.distributed.exchange import Relay, costly_entries
 from gamesearch.engine.distributed.split_tree import SplitNode, SplitTree
 from gamesearch.engine.distributed.worker import (
     Allowance,
     Report,
     WorkerContext,
+    run_job,
     run_line,
     run_solve,
     run_test,
@@ -28,18 +30,20 @@ from gamesearch.kernel.primitives import clock
 from gamesearch.result import Result, Stats, work_between
 from gamesearch.runtime.executors import Dispatcher, require_executor
 from gamesearch.runtime.limits import NO_NODE_LIMIT, Limits, Stopped
-from gamesearch.score import UNLIMITED, delayed
+from gamesearch.score import delayed
 from gamesearch.table import Table
 from gamesearch.table.buckets import DEFAULT_MEGABYTES
-from gamesearch.table.tags import LOWER, NO_MOVE, PROVEN, TO_THE_END, UPPER, make_tag
-from gamesearch.table.view import TableView
 
-JOB = Allowance(seconds=0.25, nodes=NO_NODE_LIMIT)
+JOB = Allowance(seconds=0.1, nodes=NO_NODE_LIMIT)
 """Long next to the cost of sending a job, and short enough to wait for if it proves needless."""
 
 # Jobs grow as a solve goes on: a needless one then matters less, and the cost of sending adds up.
-_MOST_GROWTH = 4
-_JOBS_PER_RUN = 30
+_MOST_GROWTH = 10
+_JOBS_PER_RUN = 100
+
+# Every entry goes to every worker. So with more workers, or quicker ones, fewer can be passed on.
+_RELAYED_PER_SECOND = 250_000
+_NODES_PER_ENTRY_RECEIVED = 4
 
 
 def solve_on(
@@ -92,9 +96,10 @@ class _Coordinator(Generic[State, Move]):
             context,
         )
         self.interval: Interval[Move] = solver.interval(solver.state, weak=weak)
-        self.table = _CallersTable(solver) if solver.table else None
-        self.tree = SplitTree(solver, recall=self.table.recall if self.table else None)
+        self.tree = SplitTree(solver)
+        self.relay = Relay(costly_entries(solver.buckets, 1) if solver.buckets else None)
         self.work = Stats(route=solver.runner.route)
+        self.started = clock()
         self.failures: dict[tuple[SplitNode[State], float], BaseException] = {}
 
     def solve(self) -> Result[Move]:
@@ -121,9 +126,6 @@ class _Coordinator(Generic[State, Move]):
             line = solver.line(solver.state, interval)
             self.count(work_between(before, solver.stats()))
             return self.result(line)
-        finally:
-            if self.table:
-                self.table.keep(self.tree)
 
     def result(self, line: tuple[Move, ...] = ()) -> Result[Move]:
         return self.solver.with_true_winner(self.interval.result(self.stats(), line))
@@ -143,8 +145,9 @@ class _Coordinator(Generic[State, Move]):
         root = self.tree.root
         while root.is_open(goal):
             self.hand_out(goal)
-            self.wait()
-        self.call_off(goal, set())
+            if root.is_open(goal):
+                self.wait()
+        self.call_off(goal)
         self.tree.favour_deciders(goal)
         value = root.low if root.low >= goal else root.high
         step = self.tree.securing((), value) or 0
@@ -152,29 +155,54 @@ class _Coordinator(Generic[State, Move]):
 
     def hand_out(self, goal: float) -> None:
         """Give each idle worker the open leaf that is the most likely to be needed."""
-        running = {
-            job.node for job in self.dispatcher.jobs.values() if job.node and job.goal == goal
-        }
-        leaves = list(self.tree.open_leaves(goal, whole=running))
-        if error := self.failures.get((leaves[0], goal)):
-            raise error
-        self.call_off(goal, set(leaves))
-        for leaf in leaves:
+        self.call_off(goal)
+        jobs = self.dispatcher.jobs
+        running = {job.node for job in jobs.values() if job.node and job.goal == goal}
+        while not self.hand_out_leaves(goal, running):
+            pass
+
+    def hand_out_leaves(self, goal: float, running: set[SplitNode[State]]) -> bool:
+        """Return False if the tree has changed, and its leaves must be found again."""
+        for rank, leaf in enumerate(self.tree.open_leaves(goal, whole=running)):
+            error = self.failures.get((leaf, goal))
+            if error and rank == 0:
+                raise error
             idle = self.dispatcher.size - len(self.dispatcher.jobs)
             if idle <= 0 or (self.dispatcher.jobs and not self.nodes_left()):
                 break
-            if leaf not in running and (leaf, goal) not in self.failures:
-                allowance = self.allowance(idle)
-                self.context.needless.discard((leaf.path, goal))
-                assignment = _Assignment(leaf, goal, allowance.nodes)
-                self.dispatcher.submit(assignment, run_test, leaf.path, goal, allowance)
+            if leaf in running or error:
+                continue
+            if leaf.known.was_split:  # The table has what an earlier run proved below it.
+                self.keep(self.tree.split(leaf), goal)
+                return False
+            running.add(leaf)
+            self.context.needless.discard((leaf.path, goal))
+            self.submit(leaf, goal, idle, run_test, leaf.path, goal)
+        return True
 
-    def call_off(self, goal: float, wanted: set[SplitNode[State]]) -> None:
-        """Cancel every job but those that test the `wanted` nodes for this goal."""
+    def submit(
+        self, node: SplitNode[State] | None, goal: float, shares: int, *call: object
+    ) -> None:
+        allowance, size = self.allowance(shares), self.dispatcher.size
+        rate = self.work.nodes / max(clock() - self.started, 1e-6)
+        least_nodes = size * max(rate / _RELAYED_PER_SECOND, _NODES_PER_ENTRY_RECEIVED)
+        idle = max(1, size - len(self.dispatcher.jobs))
+        mail = self.relay.mail(int(least_nodes).bit_length(), idle)
+        assignment = _Assignment(node, goal, allowance.nodes)
+        self.dispatcher.submit(assignment, run_job, mail, *call, allowance)
+
+    def keep(self, nodes: list[SplitNode[State]], goal: float) -> None:
+        """Put the nodes' bounds in the caller's table at once, as it may be saved at any time."""
+        for node in nodes if self.solver.table else ():
+            own_goal = node.goal(goal)
+            self.tree.table.write(node.state, node.low, node.high, own_goal, bool(node.children))
+
+    def call_off(self, goal: float) -> None:
+        """Cancel every job that the test for this goal no longer needs."""
         needless = [
             job
             for job in self.dispatcher.jobs.values()
-            if job.goal != goal or job.node not in wanted
+            if job.goal != goal or not (job.node and job.node.is_needed(goal))
         ]
         self.context.needless.update((job.node.path, job.goal) for job in needless if job.node)
         # Dask may cancel a job that has started, whose nodes would then go uncounted.
@@ -194,11 +222,14 @@ class _Coordinator(Generic[State, Move]):
                 other = report
             elif report.failure:
                 self.failures[job.node, job.goal] = report.failure.error
-            for path, low, high, split in report.node_bounds:
+            self.relay.take(report.batch, report.batches_had)
+            if report.batch and self.solver.table:
+                self.tree.table.take(report.batch)
+            for path, low, high, steps in report.node_bounds:
                 node = self.tree.node_at(path)
-                self.tree.tighten(node, low, high)
-                if split:
-                    self.tree.split(node)
+                self.keep(self.tree.tighten(node, low, high), job.goal)
+                if steps:
+                    self.keep(self.tree.split(node, steps), job.goal)
         return other
 
     def run_alone(self, job: Callable[..., Report], *arguments: object) -> Report:
@@ -206,8 +237,7 @@ class _Coordinator(Generic[State, Move]):
         self.limits.poll(True)
         while self.dispatcher.jobs and not self.nodes_left():
             self.wait()
-        allowance = self.allowance(1)
-        self.dispatcher.submit(_Assignment(None, 0.0, allowance.nodes), job, *arguments, allowance)
+        self.submit(None, 0.0, 1, job, *arguments)
         while (report := self.wait()) is None:
             pass
         return report
@@ -233,10 +263,12 @@ class _Coordinator(Generic[State, Move]):
         nodes = JOB.nodes
         if self.limits.nodes != NO_NODE_LIMIT:
             nodes = min(nodes, max(1, self.nodes_left() // shares))
-        elapsed = clock() - self.limits.started
+        elapsed = clock() - self.started
         seconds = min(max(JOB.seconds, elapsed / _JOBS_PER_RUN), _MOST_GROWTH * JOB.seconds)
         # A job that is still out when the time is up adds nothing to the answer.
-        return Allowance(min(seconds, max(0.0, self.limits.seconds - elapsed) / 2), nodes)
+        return Allowance(
+            min(seconds, max(0.0, self.limits.seconds - self.solver.stats().seconds) / 2), nodes
+        )
 
     def nodes_left(self) -> int:
         if self.limits.nodes == NO_NODE_LIMIT:
@@ -259,31 +291,3 @@ class _Coordinator(Generic[State, Move]):
         here = self.solver.stats()
         compile_seconds = here.compile_seconds + self.work.compile_seconds
         return replace(self.work, seconds=here.seconds, compile_seconds=compile_seconds)
-
-
-class _CallersTable(Generic[State, Move]):
-    """The caller's table. Workers cannot reach it, but it can keep the top of the tree."""
-
-    def __init__(self, solver: Solver[State, Move]) -> None:
-        assert solver.buckets is not None
-        self.rules, self.table_view = solver.rules, TableView()
-        solver.buckets.attach(self.table_view)
-
-    def recall(self, node: SplitNode[State]) -> None:
-        value, tag = self.table_view.probe(
-            self.table_view.pack(self.rules.key(node.state)), UNLIMITED
-        )
-        if tag & PROVEN and tag & LOWER:
-            node.low = max(node.low, value)
-        if tag & PROVEN and tag & UPPER:
-            node.high = min(node.high, value)
-
-    def keep(self, tree: SplitTree[State, Move]) -> None:
-        for node in tree.nodes.values():
-            if self.rules.outcome(node.state) is not None:
-                continue
-            # An entry has room for one bound, and the one nearer to a draw says more.
-            value = min(node.low, node.high, key=abs)
-            flags = PROVEN | (LOWER * (value == node.low)) | (UPPER * (value == node.high))
-            tag = make_tag(flags, TO_THE_END, NO_MOVE, 1 << 20)
-            self.table_view.store(self.table_view.pack(self.rules.key(node.state)), value, tag)

@@ -3,27 +3,30 @@
 As in `proof.py`, a node's bounds count their plies from its own state.
 """
 
-from collections.abc import Callable, Container, Hashable, Iterable, Iterator
+from collections.abc import Container, Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from heapq import heappop, heappush
 from math import inf
 from typing import Generic
 
+from gamesearch.engine.distributed.table_access import Known, TableAccess
 from gamesearch.engine.hints import no_candidates_error
 from gamesearch.engine.solve.solver import Solver
 from gamesearch.game import Move, State, index_of
 from gamesearch.kernel.keys import hashable
-from gamesearch.kernel.move_references import hash_move, reference, resolve
+from gamesearch.kernel.move_references import hash_move, index_in, reference, resolve
 from gamesearch.score import LOSS, MAX_PLY, WIN, delayed
 
 Path = tuple[int, ...]
 """The way to a state, as references to the game's `candidates`. It means the same on any worker."""
 
-# How likely it is that testing a move is wasted, because an earlier move will decide its node. They
-# are for an expected all-node, a node of unknown type, and an expected cut-node.
-_RISK_AT_ALL_NODE = 1
-_RISK_AT_UNKNOWN_NODE = 4
-_RISK_AT_CUT_NODE = 8
+# A risk is about -10 log of the chance that a move is needed, as no earlier one decides its node.
+# These are what each open move adds for those after it, by how many moves have failed before it.
+_RISKS_AT_CUT_NODE = (16, 8, 3, 1)
+_RISKS_AT_UNKNOWN_NODE = (8, 3, 1, 0)
+_RISKS_AT_ALL_NODE = (3, 1, 0, 0)
+_FAILURES_TO_DOUBT = 2
+"""After this many of its moves have failed, a node is no longer expected to be a cut-node."""
 
 
 @dataclass(eq=False)
@@ -35,6 +38,14 @@ class SplitNode(Generic[State]):
     low: float = -inf
     high: float = inf
     maximising: bool = True
+    known: Known = Known()
+    """What the table said when the node was made."""
+    is_searched: bool = False
+    """Whether it took a search to find its bounds. Only such a move says much of its brothers."""
+    risk: int = 0
+    """As `open_leaves` last found it."""
+    steps: Path = ()
+    """The moves to its children, in the order that they had when it was split."""
     children: list["SplitNode[State]"] = field(default_factory=list)
     """Best first; empty until the node is split."""
     parents: list["SplitNode[State]"] = field(default_factory=list)
@@ -45,22 +56,28 @@ class SplitNode(Generic[State]):
     def is_open(self, root_goal: float) -> bool:
         return self.low < self.goal(root_goal) <= self.high
 
+    def is_needed(self, root_goal: float) -> bool:
+        """Whether it is open, as is every node on some way to it."""
+        layer = {self}
+        while layer := {node for node in layer if node.is_open(root_goal)}:
+            if not all(node.parents for node in layer):
+                return True
+            layer = {parent for node in layer for parent in node.parents}
+        return False
+
 
 class SplitTree(Generic[State, Move]):
     """States with one key at one ply are one node. Keeping the plies apart rules out cycles."""
 
-    def __init__(
-        self,
-        solver: Solver[State, Move],
-        path: Path = (),
-        recall: Callable[[SplitNode[State]], None] | None = None,
-    ) -> None:
-        """The root is at the end of `path`. `recall` may tighten the bounds of each new node."""
+    def __init__(self, solver: Solver[State, Move], path: Path = ()) -> None:
+        """The root is at the end of `path`. Each new node starts with the table's bounds."""
         self._solver, self._rules = solver, solver.rules
         self._main = solver.pool.main
-        self._recall = recall
+        self.table = TableAccess(solver)
         self.nodes: dict[Hashable, SplitNode[State]] = {}
         self.root = SplitNode(self.follow(solver.state, path)[1], path)
+        # A path's own state is kept, as its node may have a mirror image, whose moves differ.
+        self._by_path = {path: (self.root.state, self.root)}
 
     def follow(self, state: State, path: Path) -> tuple[list[Move], State]:
         line = []
@@ -79,32 +96,47 @@ class SplitTree(Generic[State, Move]):
         return tuple(path)
 
     def node_at(self, path: Path) -> SplitNode[State]:
-        return self._node(self.follow(self._solver.state, path)[1], path)
+        """The path must lead through the root."""
+        if path not in self._by_path:
+            self.node_at(path[:-1])
+            self._node(self.follow(self._by_path[path[:-1]][0], path[-1:])[1], path)
+        return self._by_path[path][1]
 
-    def split(self, node: SplitNode[State]) -> None:
+    def split(self, node: SplitNode[State], order: Sequence[int] = ()) -> list[SplitNode[State]]:
+        """Give a node its children, in this `order` if one is known. Return as `tighten` does."""
         if node.children:
-            return
+            return []
         if len(node.path) >= MAX_PLY:
             self._main.line_too_long()
         rules, state = self._rules, node.state
         node.maximising = self._main.maximises(rules, state)
-        moves = sorted(self._steps(state), key=lambda m: -rules.priority(state, m[1]))
+        moves = dict(self._steps(state))
         if not moves:
             raise no_candidates_error(rules.game, state)
-        children = (self._node(rules.play(state, move), (*node.path, i)) for i, move in moves)
+        if sorted(order) != sorted(moves):
+            best = self.table.read(state).move
+            order = sorted(
+                moves,
+                key=lambda step: (index_in(step) != best, -rules.priority(state, moves[step])),
+            )
+        node.steps = tuple(order)
+        children = (self._node(rules.play(state, moves[i]), (*node.path, i)) for i in order)
         node.children = list(dict.fromkeys(children))
         for child in node.children:
             child.parents.append(node)
-        self.tighten(node, *self._bounds_by_children(node))
+        return [node, *self.tighten(node, *self._bounds_by_children(node))]
 
-    def tighten(self, node: SplitNode[State], low: float, high: float) -> None:
-        """Take in bounds on a node, and all that follows from them above it."""
-        news = [(node, low, high)]
+    def tighten(self, node: SplitNode[State], low: float, high: float) -> list[SplitNode[State]]:
+        """Take in bounds on a node, and all that follows above it. Return the nodes that change."""
+        news, changed = [(node, low, high)], []
         while news:
             node, low, high = news.pop()
             if low > node.low or high < node.high:
                 node.low, node.high = max(low, node.low), min(high, node.high)
                 news += [(parent, *self._bounds_by_children(parent)) for parent in node.parents]
+                node.is_searched = True
+                changed.append(node)
+        return changed
 
     def open_leaves(
         self, goal: float, whole: Container[SplitNode[State]] = ()
@@ -118,20 +150,24 @@ class SplitTree(Generic[State, Move]):
         # Each entry has the risk, the place from left to right, and the answer that is expected.
         queue: list[tuple[int, Path, SplitNode[State], bool | None]] = [(0, (), self.root, None)]
         seen = set()
-        while queue:
+        while queue and self.root.is_open(goal):
             risk, place, node, expected = heappop(queue)
-            if node in seen or not node.is_open(goal):
+            if node in seen:
                 continue
             seen.add(node)
             if not node.children or node in whole:
+                node.risk = risk
                 yield node
                 continue
-            if not node.children[0].is_open(goal):
+            wanted = node.children[0].goal(goal)
+            left = [child for child in node.children if child.low < wanted <= child.high]
+            failed = sum(each.is_searched and each not in left for each in node.children)
+            risks = _risks(expected, node.maximising)
+            if failed >= (1 if expected is None else _FAILURES_TO_DOUBT):
                 expected = not node.maximising
-            left = [child for child in node.children if child.is_open(goal)]
             for rank, child in enumerate(left):
-                more = _risk(rank, expected, node.maximising)
-                heappush(queue, (risk + more, (*place, rank), child, expected))
+                heappush(queue, (risk, (*place, rank), child, expected))
+                risk += risks[min(failed + rank, len(risks) - 1)]
 
     def favour_deciders(self, goal: float) -> None:
         """Put first each move that has decided a node for its mover: it may do so again."""
@@ -168,9 +204,11 @@ class SplitTree(Generic[State, Move]):
                 node.low = node.high = self._main.final_value(state, outcome, 0)
             else:
                 least, most = self._rules.bounds(state)
-                node.low, node.high = max(LOSS + 1, float(least)), min(WIN - 1, float(most))
-                if self._recall:
-                    self._recall(node)
+                known = node.known = self.table.read(state)
+                node.low = max(LOSS + 1, float(least), known.low)
+                node.high = min(WIN - 1, float(most), known.high)
+                node.is_searched = known.low > -inf or known.high < inf
+        self._by_path[path] = state, self.nodes[identity]
         return self.nodes[identity]
 
     def _identity(self, state: State, path: Path) -> Hashable:
@@ -188,9 +226,7 @@ class SplitTree(Generic[State, Move]):
         return delayed(low, 1), delayed(high, 1)
 
 
-def _risk(rank: int, expected: bool | None, maximising: bool) -> int:
+def _risks(expected: bool | None, maximising: bool) -> tuple[int, ...]:
     if expected is None:
-        return rank * _RISK_AT_UNKNOWN_NODE
-    if expected == maximising:
-        return rank * _RISK_AT_CUT_NODE
-    return min(rank, 1) * _RISK_AT_ALL_NODE
+        return _RISKS_AT_UNKNOWN_NODE
+    return _RISKS_AT_CUT_NODE if expected == maximising else _RISKS_AT_ALL_NODE

@@ -6,12 +6,13 @@ the tree that is still open, which is how other workers come to share a large no
 """
 
 import threading
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass, field
 from math import inf
 from typing import Generic, NamedTuple
 
+from gamesearch.engine.distributed.exchange import Batch, Mail, Mailbox
 from gamesearch.engine.distributed.split_tree import Path, SplitNode, SplitTree
 from gamesearch.engine.solve.solver import Solver
 from gamesearch.errors import GameError, LimitError
@@ -27,6 +28,8 @@ from gamesearch.table import Table
 _SLICES = 8
 _LONGEST_SLICE_SECONDS = 1.0
 _LONG_LINE_NODES = 20_000
+_PYTHON_NODE = 64
+"""A node in Python takes about as long as this many compiled ones."""
 _setting_up = threading.Lock()
 
 
@@ -38,22 +41,24 @@ class Allowance(NamedTuple):
 
 
 class NodeBounds(NamedTuple):
-    """What a job has proved of one node, and whether the coordinator should split that node."""
+    """What a job has proved of one node, and its moves in order if it is to be split."""
 
     path: Path
     low: float
     high: float
-    split: bool
+    steps: Path
 
 
 class Report(NamedTuple):
     """A job's answer. Each kind of job fills in the fields that it needs."""
 
-    stats: Stats
+    stats: Stats = Stats()
     node_bounds: tuple[NodeBounds, ...] = ()
     line: Path = ()
     bounds: tuple[float, float] = (-inf, inf)
     failure: Failure | None = None
+    batch: Batch | None = None
+    batches_had: int = 0
 
 
 @dataclass
@@ -70,6 +75,9 @@ class WorkerContext(Generic[State, Move]):
     """Tests that no longer matter. Only workers in the caller's own process see it change."""
     _solvers: dict[int, Solver[State, Move]] = field(default_factory=dict)
     _table: Table | None = None
+    _mailboxes: dict[int, Mailbox] = field(default_factory=dict)
+    _searching: list[object] = field(default_factory=list)
+    """The buckets of each job that is under way."""
 
     def solver(self) -> tuple[Solver[State, Move], Stats]:
         """This thread's solver, and its work before this job."""
@@ -90,70 +98,96 @@ class WorkerContext(Generic[State, Move]):
             self._solvers[threading.get_ident()] = solver.__enter__()
         return solver, Stats()
 
+    def begin(self, solver: Solver[State, Move], mail: Mail) -> None:
+        with _setting_up:
+            if solver.buckets and solver.buckets not in self._searching:
+                self._mailbox(solver).receive(solver.buckets, mail)
+            self._searching.append(solver.buckets)
+
+    def end(self, solver: Solver[State, Move]) -> None:
+        with _setting_up:
+            self._searching.remove(solver.buckets)
+
+    def with_entries(self, solver: Solver[State, Move], report: Report, mail: Mail) -> Report:
+        """Entries come and go only while no other thread of this worker is in the same table."""
+        with _setting_up:
+            buckets, batch = solver.buckets, None
+            if buckets and buckets not in self._searching:
+                nodes = report.stats.nodes * (1 if solver.is_compiled else _PYTHON_NODE)
+                batch = self._mailbox(solver).collect(buckets, mail.least_work, nodes)
+            return report._replace(batch=batch, batches_had=mail.end)
+
+    def _mailbox(self, solver: Solver[State, Move]) -> Mailbox:
+        return self._mailboxes.setdefault(id(solver.buckets), Mailbox())
+
     def dismiss_solver(self) -> None:
         del self._solvers[threading.get_ident()]
 
 
 @restartable
+def run_job(
+    payload: Payload[WorkerContext[State, Move]],
+    mail: Mail,
+    job: Callable[..., Report],
+    *arguments: object,
+) -> Report:
+    """Call `job(payload, solver, *arguments)`, and add its work and its entries to its report."""
+    context = payload.contents
+    solver, before = context.solver()
+    solver.limits.stop = payload.called_off
+    context.begin(solver, mail)
+    try:
+        report = job(payload, solver, *arguments)
+    except Handover:
+        context.dismiss_solver()
+        raise
+    finally:
+        context.end(solver)
+    return context.with_entries(solver, report._replace(stats=_work_since(before, solver)), mail)
+
+
 def run_test(
-    payload: Payload[WorkerContext[State, Move]], path: Path, goal: float, allowance: Allowance
+    payload: Payload[WorkerContext[State, Move]],
+    solver: Solver[State, Move],
+    path: Path,
+    goal: float,
+    allowance: Allowance,
 ) -> Report:
     """Test the node at `path` for the root's `goal`."""
-    with _working(payload) as (solver, before):
-        tree = SplitTree(solver, path)
-        deadline, last_node = clock() + allowance.seconds, before.nodes + allowance.nodes
-        while leaf := next(tree.open_leaves(goal), None):
-            nodes = min(last_node - solver.stats().nodes, allowance.nodes // _SLICES + 1)
-            piece = Allowance(allowance.seconds / _SLICES, nodes)
-            try:
-                _test_or_split(solver, tree, leaf, goal, piece)
-            except (LimitError, GameError) as error:  # A lone search might never come here.
-                return Report(_work_since(before, solver), failure=Failure(error))
-            spent = clock() >= deadline or solver.stats().nodes >= last_node
-            if spent or payload.called_off.is_set() or (path, goal) in payload.contents.needless:
-                break
-        return Report(_work_since(before, solver), _open_part(tree.root, goal))
+    tree = SplitTree(solver, path)
+    deadline, last_node = clock() + allowance.seconds, solver.stats().nodes + allowance.nodes
+    while leaf := next(tree.open_leaves(goal), None):
+        nodes = min(last_node - solver.stats().nodes, allowance.nodes // _SLICES + 1)
+        piece = Allowance(allowance.seconds / _SLICES, nodes)
+        try:
+            _test_or_split(solver, tree, leaf, goal, piece)
+        except (LimitError, GameError) as error:  # A lone search might never come here.
+            return Report(failure=Failure(error))
+        spent = clock() >= deadline or solver.stats().nodes >= last_node
+        if spent or payload.called_off.is_set() or (path, goal) in payload.contents.needless:
+            break
+    return Report(node_bounds=_open_part(tree.root, goal))
 
 
-@restartable
-def run_solve(
-    payload: Payload[WorkerContext[State, Move]], weak: bool, allowance: Allowance
-) -> Report:
+def run_solve(_: object, solver: Solver[State, Move], weak: bool, allowance: Allowance) -> Report:
     """Solve the root whole, as far as the allowance goes."""
-    with _working(payload) as (solver, before):
-        _allow(solver, allowance)
-        interval = solver.interval(solver.state, weak=weak)
-        solver.close_in_directly(solver.state, interval)
-        line = SplitTree(solver).path_of(solver.state, solver.line(solver.state, interval))
-        return Report(_work_since(before, solver), line=line, bounds=(interval.low, interval.high))
+    _allow(solver, allowance)
+    interval = solver.interval(solver.state, weak=weak)
+    solver.close_in_directly(solver.state, interval)
+    line = SplitTree(solver).path_of(solver.state, solver.line(solver.state, interval))
+    return Report(line=line, bounds=(interval.low, interval.high))
 
 
-@restartable
 def run_line(
-    payload: Payload[WorkerContext[State, Move]], path: Path, value: float, allowance: Allowance
+    _: object, solver: Solver[State, Move], path: Path, value: float, allowance: Allowance
 ) -> Report:
     """Find best play from the state at `path`, which is worth `value`."""
-    with _working(payload) as (solver, before):
-        _allow(solver, allowance)
-        tree = SplitTree(solver, path)
-        state = tree.root.state
-        line: Path = ()
-        with suppress(Stopped, LimitError):
-            line = tree.path_of(state, solver.line_for_value(state, value))
-        return Report(_work_since(before, solver), line=line)
-
-
-@contextmanager
-def _working(
-    payload: Payload[WorkerContext[State, Move]],
-) -> Iterator[tuple[Solver[State, Move], Stats]]:
-    solver, before = payload.contents.solver()
-    solver.limits.stop = payload.called_off
-    try:
-        yield solver, before
-    except Handover:
-        payload.contents.dismiss_solver()
-        raise
+    _allow(solver, allowance)
+    tree = SplitTree(solver, path)
+    state = tree.root.state
+    with suppress(Stopped, LimitError):
+        return Report(line=tree.path_of(state, solver.line_for_value(state, value)))
+    return Report()
 
 
 def _test_or_split(
@@ -195,9 +229,9 @@ def _open_part(root: SplitNode[State], goal: float) -> tuple[NodeBounds, ...]:
     while waiting:
         node = waiting.pop()
         if node not in node_bounds:
-            split = bool(node.children) and node.is_open(goal)
-            node_bounds[node] = NodeBounds(node.path, node.low, node.high, split)
-            waiting += node.children if split else []
+            steps = node.steps if node.is_open(goal) else ()
+            node_bounds[node] = NodeBounds(node.path, node.low, node.high, steps)
+            waiting += node.children if steps else []
     return tuple(node_bounds.values())
 
 

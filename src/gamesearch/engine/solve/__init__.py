@@ -5,6 +5,8 @@ interval.py chooses each test, solver.py runs them, and proof.py is the search t
 
 from collections.abc import Callable, Collection
 from concurrent.futures import Executor
+from functools import partial
+from os import PathLike
 from threading import Event
 
 from gamesearch import options
@@ -13,10 +15,12 @@ from gamesearch.engine.job import techniques
 from gamesearch.engine.reuse import job_for
 from gamesearch.engine.solve.solver import Solver
 from gamesearch.errors import OptionError
-from gamesearch.game import Game, Move, State
+from gamesearch.game import Game, Move, State, require_game
 from gamesearch.result import Result
+from gamesearch.runtime.checkpoint import Checkpoint
 from gamesearch.runtime.limits import Limits
 from gamesearch.runtime.restart import restartable
+from gamesearch.storage.file import Path
 from gamesearch.table import Table
 
 
@@ -31,6 +35,8 @@ def solve(
     stop: Event | None = None,
     progress: Callable[[Result[Move]], object] | None = None,
     table: Table | None = None,
+    checkpoint: Path | None = None,
+    checkpoint_seconds: float | None = None,
     tablebase: Tablebase[State, Move] | None = None,
     threads: int = 1,
     executor: Executor | None = None,
@@ -43,10 +49,33 @@ def solve(
     proved, and its move secures the most that has been proved for the player to move.
     A game that can go on for ever gets the right answer or a `LimitError`.
 
+    `checkpoint` names a file that the table is loaded from, if it exists, and is saved to: every
+    `checkpoint_seconds` (60 by default), on SIGTERM, and at the end. So the same call resumes.
+
     `executor` spreads the work over processes or machines. The other options are as in `search`.
     """
     weak = options.flag("weak", weak)
     limits = Limits(seconds, nodes, stop, progress)
+    if checkpoint is not None:
+        attempt = partial(
+            solve,
+            game,
+            state,
+            weak=weak,
+            seconds=seconds,
+            nodes=nodes,
+            stop=stop,
+            tablebase=tablebase,
+            threads=threads,
+            executor=executor,
+            jit=jit,
+            without=without,
+        )
+        return _with_checkpoint(
+            attempt, game, state, table, progress, checkpoint, checkpoint_seconds
+        )
+    if checkpoint_seconds is not None:
+        raise OptionError("checkpoint_seconds needs a checkpoint, the name of a file")
     if executor is not None:
         from gamesearch.engine.distributed.coordinator import (
             solve_on,  # Most programs never need it.
@@ -82,3 +111,30 @@ def solve(
         job.close_in(job.state, interval)
         line = job.line(job.state, interval)
         return job.with_true_winner(interval.result(job.stats(), line))
+
+
+def _with_checkpoint(
+    attempt: Callable[..., Result[Move]],
+    game: Game[State, Move],
+    state: State | None,
+    table: Table | None,
+    progress: Callable[[Result[Move]], object] | None,
+    path: Path,
+    seconds: float | None,
+) -> Result[Move]:
+    require_game(game)
+    if not isinstance(path, str | PathLike):
+        raise OptionError(f"checkpoint must be the name of a file, not {path!r}")
+    if not isinstance(table, Table | None):
+        raise OptionError(f"table must be a gamesearch.Table, not {table!r}")
+    if game.outcome(game.initial() if state is None else state) is not None:
+        return attempt(table=table)
+    with Checkpoint(path, game, table, seconds) as checkpoint:
+        try:
+            result = attempt(table=checkpoint.table, progress=checkpoint.progress(progress))
+        except BaseException:
+            if checkpoint.has_begun and not checkpoint.has_saved_for_sigterm:
+                checkpoint.save_or_warn()
+            raise
+        checkpoint.save_or_warn()
+        return result
