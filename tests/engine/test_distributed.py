@@ -234,7 +234,9 @@ def test_workers_apart_gain_time_and_gain_by_each_others_entries(monkeypatch):
 
 
 @pytest.mark.parametrize("game", [Kalah(3, 3), Worded()], ids=repr)
-def test_finished_jobs_of_workers_apart_are_in_the_checkpoint(game, small_jobs, tmp_path, monkeypatch):
+def test_finished_jobs_of_workers_apart_are_in_the_checkpoint(
+    game, small_jobs, tmp_path, monkeypatch
+):
     small_jobs(40)
     monkeypatch.setattr("gamesearch.runtime.limits._REPORT_SECONDS", 0)
     whole, path = apart(game, 2)[0].stats.nodes, tmp_path / "table"

@@ -38,7 +38,7 @@ class SplitNode(Generic[State]):
     low: float = -inf
     high: float = inf
     maximising: bool = True
-    known: Known = Known()
+    known: Known = field(default_factory=Known)
     """What the table said when the node was made."""
     is_searched: bool = False
     """Whether it took a search to find its bounds. Only such a move says much of its brothers."""
