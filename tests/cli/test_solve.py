@@ -110,7 +110,12 @@ def test_verdicts(argv, words):
     assert words in solve(*argv).out
 
 
-@pytest.mark.parametrize("algorithm", ALGORITHMS)
+def test_maxn_asks_for_payoffs():
+    done = run("solve", "tic-tac-toe", "--algorithm", "maxn")
+    assert (done.code, "needs a method `payoffs" in done.err) == (1, True)
+
+
+@pytest.mark.parametrize("algorithm", [name for name in ALGORITHMS if name != "maxn"])
 def test_every_algorithm_solves_and_rates(algorithm):
     board, options = "XO..X....", ("--algorithm", algorithm, "--json", "--no-jit")
     assert run("solve", "tic-tac-toe", board, *options).json[0]["winner"] == 0

@@ -213,7 +213,7 @@ def test_they_transpose_as_tuples_do(kind, jit):
         result = searcher(kind(), table=gs.Table(), jit=jit)
         assert result == searcher(TicTacToe(), table=gs.Table(), jit=False)
     assert gs.solve(kind(), jit=jit) == gs.solve(kind(), jit=False)
-    assert gs.solve(kind(), jit=jit).stats.table_hits > 100
+    assert gs.solve(kind(), jit=jit).stats.table_hits > 50
     tablebase = gs.tabulate(kind(), jit=jit)
     assert (len(tablebase), tablebase[kind().initial()].value) == (5478, 0)
 

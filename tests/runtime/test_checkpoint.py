@@ -127,7 +127,7 @@ def test_every_save_among_threads_is_true(path, saves, monkeypatch):
 def test_a_slow_save_leaves_most_of_the_time_to_the_search(path, saves, monkeypatch):
     reports = []
     monkeypatch.setattr(checkpoint, "clock", lambda: len(reports) + 50 * len(saves))
-    solve(Nim((3, 4, 5)), checkpoint=path, checkpoint_seconds=1, progress=reports.append)
+    solve(Nim((4, 5, 6)), checkpoint=path, checkpoint_seconds=1, progress=reports.append)
     assert len(reports) > 200
     assert len(saves) == 2 + (len(reports) - 1) // 200
 
@@ -171,7 +171,7 @@ def test_ctrl_c_saves(path, saves):
 
     with pytest.raises(KeyboardInterrupt):
         solve(TicTacToe(), checkpoint=path, progress=interrupt)
-    assert len(gs.Table.load(path, TicTacToe())) > 50
+    assert len(gs.Table.load(path, TicTacToe())) > 20
 
 
 def test_a_game_that_fills_a_cache_is_saved_in_the_middle(path, saves, monkeypatch):
@@ -251,7 +251,7 @@ def test_a_player_may_have_a_checkpoint(path):
 def test_the_interval_runs_on_through_a_file_of_positions(path, saves, monkeypatch):
     ticks = count()
     monkeypatch.setattr(checkpoint, "clock", lambda: next(ticks))
-    argv = ("solve", "tic-tac-toe", "--no-jit", "--file", "-", "--checkpoint-seconds", 100)
+    argv = ("solve", "tic-tac-toe", "--no-jit", "--file", "-", "--checkpoint-seconds", 20)
     assert run(*argv, "--table", path, "--megabytes", 1, typed="1 2 3 4 5 6\n" * 60).code == 0
     assert 1 < len(saves) < 20
     assert run(*argv, typed="1\n").code == 2

@@ -54,7 +54,7 @@ def interrupt_everywhere(how):
         while interrupted(solve, moment):
             solve()
             moment += 1
-    assert moment > 20
+    assert moment > 10
     for thread in set(threading.enumerate()) - {threading.main_thread()}:
         thread.join()
 

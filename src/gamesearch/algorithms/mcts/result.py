@@ -15,6 +15,7 @@ from gamesearch.kernel.keys import hashable
 from gamesearch.kernel.move_references import in_former_order
 from gamesearch.result import Bound, Move_co, Result, Stats, make_result, winning_side
 from gamesearch.runtime.job import Job
+from gamesearch.runtime.vectors import leader
 from gamesearch.score import MAX_PLY, PAYOFF_LIMIT, delayed, is_forced, plies_to_end, tidy
 
 
@@ -29,7 +30,7 @@ class MoveStats(Generic[Move_co]):
     proven: float | None
     """The move's value if it is proven. Here `WIN - n` is a win in at most n plies."""
     payoffs: tuple[float, ...] | None = field(default=None, repr=False)
-    """In a game with `payoffs`, each player's mean result."""
+    """In a game with `payoffs`, each player's mean result; or their payoffs, if it is proven."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -155,9 +156,11 @@ def _with_payoffs(
 ) -> MctsResult[Move]:
     """The winner is the player who is proven to get more than any other."""
     if not result.solved:
-        payoffs = result.moves[0].payoffs if result.line else _means(tree, ROOT)
-        return replace(result, payoffs=payoffs or (0,) * tree.players)
-    payoffs = tuple(tidy(tree.proven_for(ROOT, player)) for player in range(tree.players))
+        means = _means(
+            tree, best_child(tree, ROOT) if tree.children(ROOT) and result.line else ROOT
+        )
+        return replace(result, payoffs=means or (0,) * tree.players)
+    payoffs = _proven_payoffs(tree, ROOT)
     is_average = tree.chooser[_best_line(job, tree)[1]] == DICE
     winner = leader(payoffs, needs_win=is_average or tree.players == 1)
     decisive = payoffs[winner or 0]
@@ -278,22 +281,20 @@ def _mean(tree: UctTree, node: int) -> float | None:
 
 def _stats(tree: UctTree, child: int, move: Move) -> MoveStats[Move]:
     proven = tidy(tree.settled_value(child)) if tree.is_settled(child) else None
-    payoffs = _means(tree, child) if isinstance(tree, PayoffTree) else None
+    payoffs = None
+    if isinstance(tree, PayoffTree):
+        payoffs = _means(tree, child) if proven is None else _proven_payoffs(tree, child)
     return MoveStats(move, tree.visits[child], _mean(tree, child), proven, payoffs)
+
+
+def _proven_payoffs(tree: PayoffTree, node: int) -> tuple[float, ...]:
+    return tuple(tidy(tree.proven_for(node, player)) for player in range(tree.players))
 
 
 def _means(tree: PayoffTree, node: int) -> tuple[float, ...] | None:
     players, visits = range(tree.players), tree.visits[node]
     if tree.is_settled(node):
-        return tuple(tidy(tree.worth(tree.proven_for(node, player))) for player in players)
+        return tuple(tidy(tree.worth(payoff)) for payoff in _proven_payoffs(tree, node))
     return (
         tuple(tidy(tree.total_for(node, player) / visits) for player in players) if visits else None
     )
-
-
-def leader(payoffs: tuple[float, ...], *, needs_win: bool) -> int | None:
-    """The player who has more than any other."""
-    most = max(payoffs)
-    if payoffs.count(most) > 1 or (needs_win and most < PAYOFF_LIMIT):
-        return None
-    return payoffs.index(most)
