@@ -6,6 +6,7 @@ from functools import cached_property
 import pytest
 
 import gamesearch as gs
+from gamesearch.games import Kalah
 from tests.support.several import LastStone, Scramble
 
 
@@ -68,6 +69,23 @@ def test_a_false_hint_is_found(members, message):
     game = changed(Coins, **{"banked_score": Coins.banked_score} | members)
     with pytest.raises(gs.GameError, match=message):
         gs.check_game(game, seconds=0.1)
+
+
+def test_a_key_that_fails_only_without_the_score_is_found():
+    class Frugal(Kalah):
+        """The seeds in one store follow from all the others."""
+
+        without_score = Kalah.without_score
+
+        def key(self, state):
+            return self.side(state, 0)[:-1], self.side(state, 1), state.player
+
+    class Unhinted(Frugal):
+        banked_score = without_score = None
+
+    gs.check_game(Unhinted(2, 2), seconds=0.2, jit=False)
+    with pytest.raises(gs.GameError, match="when the score is taken out"):
+        gs.check_game(Frugal(2, 2), seconds=0.2, jit=False)
 
 
 def test_payoffs_that_are_wrong_in_a_rare_end_are_found():

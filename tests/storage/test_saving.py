@@ -16,8 +16,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import gamesearch as gs
-from gamesearch.games import TicTacToe
+from gamesearch.games import Kalah, TicTacToe
 from tests.support.graphs import oracle, positions
+from tests.support.playouts import reachable
 from tests.support.wild_graphs import Disguised, Pile, endless_values
 
 FILES = Path(__file__).parent / "files"
@@ -379,6 +380,20 @@ def test_version_1_files_still_open(name):
         warm, cold = (gs.alphabeta(game, table=t, **options) for t in (table, gs.Table(1)))
         assert (warm.value, warm.line) == oracle(game, (10, 0), depth, stones)
         assert warm.stats.nodes < cold.stats.nodes
+
+
+@pytest.mark.parametrize("jit", [False, True], ids=["python", "compiled"])
+def test_version_1_files_of_kalah_still_serve_although_their_keys_have_the_score(jit):
+    game = Kalah(2, 3)
+    tablebase = gs.Tablebase.load(FILES / "version-1-kalah.tablebase", game)
+    states = [state for state in reachable(game) if game.outcome(state) is None]
+    assert all(tablebase[state].value == oracle(game, state)[0] for state in states)
+
+    game = Kalah(3, 3)
+    table = gs.Table.load(FILES / "version-1-kalah.table", game)
+    warm, cold = (gs.solve(game, table=each, jit=jit) for each in (table, gs.Table(1)))
+    assert warm.value == cold.value == 2
+    assert warm.stats.nodes < cold.stats.nodes / 4
 
 
 def test_a_version_1_file_of_a_long_wide_game_with_hints_still_opens():

@@ -1,8 +1,9 @@
 """The claims of `payoffs`, `playout_weight` and a banked score, on the states of a survey."""
 
 import math
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Hashable, Iterator
 from functools import partial
+from operator import itemgetter
 from typing import Any
 
 from gamesearch.checking.checked_game import CheckedGame
@@ -10,6 +11,7 @@ from gamesearch.checking.fault import Fault, bad_answer, brief
 from gamesearch.checking.graph import SeenState
 from gamesearch.game import CHANCE, index_of, method_of
 from gamesearch.kernel.banked_score import gives_banked_score, is_exact, plus
+from gamesearch.kernel.keys import hashable
 from gamesearch.kernel.primitives import as_float, clock, numbers_in
 from gamesearch.kernel.rules import key_function
 from gamesearch.runtime.extras import UnusableMember, playout_weight_of, with_payoffs
@@ -31,6 +33,8 @@ class ExtraChecks:
         self.checked, game = checked, checked.game
         self.warnings: list[str] = []
         self.players = 0
+        self._entries: list[tuple[SeenState, object, float]] = []
+        """Each key under which a table may hold a state's value, less what score."""
         if payoffs := method_of(game, "payoffs", 1):
             try:
                 self.players = with_payoffs(game, start, None, estimating=False).players
@@ -55,9 +59,10 @@ class ExtraChecks:
         checks, deadline = list(self._checks()), clock() + seconds
         for count, node in enumerate(sorted(nodes, key=lambda node: not node.is_over)):
             if not checks or (count > _FEWEST_STATES and not node.is_over and clock() > deadline):
-                return
+                break
             for check in checks:
                 check(node)
+        _check_entries(self._entries)
 
     def _checks(self) -> Iterator[Callable[[SeenState], None]]:
         if "payoffs" in self.checked.methods:
@@ -109,6 +114,7 @@ class ExtraChecks:
             raise fault("another player is to move")
         if answers.to_move == CHANCE:
             return  # Only `solve` uses the hint.
+        self._entries += (node, ask("table key", bare), score), (node, ask("table key", node), 0)
         moves = ask("moves", bare)
         places = [index_of(move, moves) for move in answers.moves]
         if len(moves) != len(answers.moves) or None in places:
@@ -143,6 +149,25 @@ class ExtraChecks:
     def _outcome(self, node: SeenState, score: float) -> float | None:
         outcome = self.checked.ask("outcome", node)
         return None if outcome is None else plus(as_outcome(as_float(outcome)), score)
+
+
+def _check_entries(entries: list[tuple[SeenState, object, float]]) -> None:
+    """One table has entries for states with a score and without, so `key` must suit both."""
+    lows: dict[Hashable, tuple[float, SeenState]] = {}
+    for node, key, score in entries:
+        low = plus(node.low, -score), node
+        lows[hashable(key)] = max(lows.get(hashable(key), low), low, key=itemgetter(0))
+    for node, key, score in entries:
+        least, other = lows[hashable(key)]
+        if least > plus(node.high, -score):
+            raise Fault(
+                "false banked score",
+                f"`key` gives {brief(key, 80)} for two states of different value, when the score "
+                "is taken out of one or both by `without_score`.",
+                "Let the key tell those states apart too. It cannot leave out a count that "
+                "follows from the scores.",
+                [other, node],
+            )
 
 
 def _false_score(node: SeenState, bare: SeenState, difference: str) -> Fault:

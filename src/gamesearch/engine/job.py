@@ -180,7 +180,10 @@ class EngineJob(Job[State, Move], Generic[State, Move, AnyThread]):
             thread.table_view, thread.stack = self.runner.new(TableView), self.runner.new(MoveStack)
             thread.history = self.runner.new(History)
         if thread.is_new or self.thread_count > 1:
-            thread.abdada = self.runner.new(Abdada, searching, self.thread_count > 1)
+            checks_cutoffs = self.rules.keyed and not self.ESTIMATES
+            thread.abdada = self.runner.new(
+                Abdada, searching, self.thread_count > 1, checks_cutoffs
+            )
         self._give_table(thread)
         if self.look_ups:  # A value that is looked up does not say who has moved on the way to it.
             thread.has_met_player_2 = has_several_opponents(self.rules, self.state)

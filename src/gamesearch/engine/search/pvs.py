@@ -129,7 +129,7 @@ def search_value(
         below = depth  # The single-reply extension: an only move costs no depth.
     best, is_large = -inf if maximising else inf, depth >= _ABDADA_DEPTH
     for tried, (place, move_hash) in enumerate(
-        search.abdada.in_order(stack, first, entry.key, is_large)
+        search.abdada.in_order(stack, first, entry.key, ply, is_large)
     ):
         move = stack.moves[place]
         child = game.play(state, move)

@@ -30,6 +30,7 @@ def close_in(
     That spares an easy solve a return to Python after each, which would take longer than the test.
     """
     proof.root = proof.stack.top = 0
+    proof.abdada.start_at_root()
     bound = proven_bound(game, proof, state, 0, goal)
     if not goes_on:
         return bound

@@ -23,7 +23,7 @@ UNKNOWN = nan
 # These are sizes of subtrees, in nodes.
 # Nearer the leaves, to wait for every child's bucket costs more than it saves.
 _PROBING_WORK = 16
-_ABDADA_WORK = 40
+_ABDADA_WORK = 100
 # A forced move is as quick to find again as an entry is, unless it starts a long chain of them.
 _FORCED_WORK = 64
 # A plain search gives up after this many nodes, as a subtree may be far larger than is usual.
@@ -72,7 +72,7 @@ def proven_bound(
 
     # 1. The node's own entry in the table.
     key = proof.key_of(game, state)
-    stored, tag = proof.probe(game, state, key) if game.keyed else (0.0, 0)
+    stored, tag = proof.probe(game, state, key, ply) if game.keyed else (0.0, 0)
     if ply != proof.root and _answers(stored, tag, goal):
         proof.table_hits += 1
         return stored
@@ -96,6 +96,8 @@ def proven_bound(
     if not test.is_cutoff(best):
         best = search_children(game, proof, test, best)
     stack.top = test.first
+    if proof.abdada.overtaken_at:  # Another thread has answered a test further up.
+        return UNKNOWN
 
     # 5. Store the result.
     store_result(game, proof, state, test, best, proof.nodes - nodes_before, is_forced_move)
@@ -181,7 +183,8 @@ def probe_children(game: Rules[State, Move], proof: ProofThread, test: Test, bes
     is_large = proof.usual_work(test.ply) >= _PROBING_WORK
     if proof.uses_child_probes and is_large and not proof.is_near_leaves(test.ply + 1):
         for place in range(test.first, stack.top):
-            stored, tag = proof.probe(game, proof.children[place], proof.child_key(place, test.key))
+            child, key = proof.children[place], proof.child_key(place, test.key)
+            stored, tag = proof.probe(game, child, key, test.ply + 1)
             if _answers(stored, tag, test.goal) and test.is_cutoff(stored):
                 proof.table_hits += 1
                 proof.choose(game, test.ply, stack.moves[place], stack.indexes[place])
@@ -192,7 +195,7 @@ def probe_children(game: Rules[State, Move], proof: ProofThread, test: Test, bes
 def search_children(game: Rules[State, Move], proof: ProofThread, test: Test, best: float) -> float:
     """Test the children on the stack, the most promising first, until one causes a cutoff."""
     stack, is_large = proof.stack, proof.usual_work(test.ply) >= _ABDADA_WORK
-    for place, move_hash in proof.abdada.in_order(stack, test.first, test.key, is_large):
+    for place, move_hash in proof.abdada.in_order(stack, test.first, test.key, test.ply, is_large):
         value = proven_bound(game, proof, proof.children[place], test.ply + 1, test.goal)
         proof.abdada.finish(move_hash)
         if test.is_better(value, best):
@@ -236,6 +239,7 @@ def _answers(value: float, tag: int, goal: float) -> bool:
 
 def find_line(game: Rules[State, Move], proof: ProofThread, state: State, value: float) -> None:
     """Extend `proof.line` from ply `proof.root` on, with best play from a state worth `value`."""
+    proof.abdada.start_at_root()
     while game.outcome(state) is None:
         if game.has_tablebase and not isnan(proof.look_up(game, state)):
             return

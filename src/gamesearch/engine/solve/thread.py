@@ -15,6 +15,7 @@ from gamesearch.score import MAX_PLY
 
 WORK_MEMORY = 64
 _NEAR_LEAVES_WORK = 12
+_SECOND_PROBE_WORK = 256
 # Until a solve has had this many nodes, its averages say little about where the leaves are.
 _SETTLING_NODES = 4096
 
@@ -79,11 +80,17 @@ class ProofThread(ScoreKeeper):
             return pack_key(self.table_view, game.key(game.without_score(state)))
         return pack_key(self.table_view, game.key(state)) if game.keyed else (0,)
 
-    def probe(self, game: Rules[State, Move], state: State, key: Words) -> tuple[float, int]:
+    def probe(
+        self, game: Rules[State, Move], state: State, key: Words, ply: int
+    ) -> tuple[float, int]:
         """The state's value and tag in the table. `key` is from `key_of`."""
         value, tag = self.table_view.probe_deepest(key)
-        if game.has_banked_score and tag:
-            return plus(value, self.banked_score(game, state)), tag
+        if game.has_banked_score and self.uses_banked_score:
+            if tag:
+                return plus(value, self.banked_score(game, state)), tag
+            # Another searcher, or a solve without the hint, has kept the score in its keys.
+            if self.nodes < _SETTLING_NODES or self.usual_work(ply) >= _SECOND_PROBE_WORK:
+                return self.table_view.probe_deepest(pack_key(self.table_view, game.key(state)))
         return value, tag
 
     def usual_work(self, ply: int) -> int:
