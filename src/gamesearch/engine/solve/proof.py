@@ -23,7 +23,7 @@ UNKNOWN = nan
 # These are sizes of subtrees, in nodes.
 # Nearer the leaves, to wait for every child's bucket costs more than it saves.
 _PROBING_WORK = 16
-_ABDADA_WORK = 100
+_ABDADA_WORK = 200
 # A forced move is as quick to find again as an entry is, unless it starts a long chain of them.
 _FORCED_WORK = 64
 # A plain search gives up after this many nodes, as a subtree may be far larger than is usual.

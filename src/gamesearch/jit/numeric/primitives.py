@@ -188,9 +188,10 @@ def _write_words(code: Code, buffer: Value, at: Value, key: Value) -> Value:
 
 @_compiles(primitives.prefetch)
 def _prefetch(code: Code, buffer: Value, at: Value) -> Value:
-    to_read, keep_close, as_data = map(HALF_WORD, (0, 3, 1))
+    # A bucket is usually written next, and would then have to be taken from another core's cache.
+    to_write, keep_close, as_data = map(HALF_WORD, (1, 3, 1))
     place = code.builder.bitcast(_place(code, buffer, at), BYTE.as_pointer())
-    code.call("llvm.prefetch.p0", ir.VoidType(), place, to_read, keep_close, as_data)
+    code.call("llvm.prefetch.p0", ir.VoidType(), place, to_write, keep_close, as_data)
     return known(None)
 
 
