@@ -1,7 +1,7 @@
 """The bundled games at sizes too large for the tests: published values, with nodes and time.
 
 If GAMESEARCH_BASELINE names the `src` folder of another version, that is measured by turns on the
-harder Othello positions.
+harder Othello and Kalah positions.
 """
 
 import json
@@ -10,6 +10,7 @@ import subprocess
 import sys
 import time
 from contextlib import ExitStack, contextmanager
+from random import Random
 
 import pytest
 
@@ -75,46 +76,85 @@ def test_fforum(figures, data):
     figures(work)
 
 
+def solve_kalah(game, moves, megabytes):
+    result = gs.solve(game, game.parse(moves), table=gs.Table(megabytes=megabytes))
+    assert result.solved
+    return {"margin": result.value} | cost(result.stats)
+
+
 @contextmanager
-def fforum_solver(source):
-    """`solve_fforum` in a process of its own, with the library in the folder `source` if given."""
+def solver_apart(name, source):
+    """One of `APART` in a process of its own, with the library in the folder `source` if given."""
     environment = os.environ | ({"PYTHONPATH": source} if source else {})
     pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}
-    with subprocess.Popen([sys.executable, __file__], env=environment, **pipes) as process:
+    with subprocess.Popen([sys.executable, __file__, name], env=environment, **pipes) as process:
 
-        def solve(line):
-            print(line, file=process.stdin, flush=True)
+        def solve(position):
+            print(position, file=process.stdin, flush=True)
             return json.loads(process.stdout.readline())
 
         yield solve
 
 
-def test_harder_fforum(figures, data):
-    (_, warm_up), *lines = fforum_lines(data, [1, *range(20, 32), 40, 41, 42])
+def beside_the_baseline(name, warm_up, positions):
+    """A row for each position. This version and the baseline take turns, and must agree."""
     baseline = os.environ.get("GAMESEARCH_BASELINE")
+    with ExitStack() as stack:
+        sources = [None, baseline] if baseline else [None]
+        solvers = [stack.enter_context(solver_apart(name, source)) for source in sources]
+        for solve in solvers:
+            solve(warm_up)
+        for position in positions:
+            row, *others = (solve(position) for solve in solvers)
+            del row["M nodes/s"], row["compile seconds"]
+            for other in others:
+                assert other["margin"] == row["margin"]
+                row |= {f"baseline, {name}": other[name] for name in ("nodes", "seconds")}
+            yield with_gain(row)
+
+
+def with_gain(row):
+    has_baseline = "baseline, seconds" in row
+    return (
+        row | {"times as fast": row["baseline, seconds"] / row["seconds"]} if has_baseline else row
+    )
+
+
+def total(rows):
+    amounts = [name for name in rows[0] if name.endswith(("nodes", "seconds"))]
+    return with_gain({name: sum(row[name] for row in rows) for name in amounts})
+
+
+def test_harder_fforum(figures, data):
+    numbers, lines = zip(*fforum_lines(data, [1, *range(20, 32), 40, 41, 42]), strict=True)
 
     def work():
-        with ExitStack() as stack:
-            sources = [None, baseline] if baseline else [None]
-            solvers = [stack.enter_context(fforum_solver(source)) for source in sources]
-            for solve in solvers:
-                solve(warm_up)
-            rows = []
-            for number, line in lines:
-                ours, *others = (solve(line) for solve in solvers)
-                row = {"position": number} | {
-                    name: ours[name] for name in ("empty", "move", "margin", "nodes", "seconds")
-                }
-                for other in others:
-                    row |= {f"baseline, {name}": other[name] for name in ("nodes", "seconds")}
-                rows.append(row)
-        amounts = [name for name in rows[0] if name.endswith(("nodes", "seconds"))]
-        rows.append(
-            {"position": "all"} | {name: sum(row[name] for row in rows) for name in amounts}
-        )
-        for row in rows if baseline else ():
-            row["times as fast"] = row["baseline, seconds"] / row["seconds"]
-        return rows
+        rows = list(beside_the_baseline("othello", lines[0], lines[1:]))
+        for number, row in zip((*numbers[1:], "all"), (*rows, total(rows)), strict=True):
+            yield {"position": number} | row
+
+    figures(work)
+
+
+def kalah_positions(seeds_in_play, count, seed=0):
+    """Seeded random games of Kalah(6,4), each up to a position with that many seeds in the pits."""
+    game, random, found = Kalah(), Random(seed), []
+    while len(found) < count:
+        state, moves, seeds = game.initial(), "", 48
+        while seeds > seeds_in_play and game.outcome(state) is None:
+            move = random.choice(list(game.moves(state)))
+            state, moves = game.play(state, move), moves + game.move_name(state, move)
+            seeds = sum(sum(game.side(state, player)[:-1]) for player in (0, 1))
+        if seeds == seeds_in_play and game.outcome(state) is None:
+            found.append(moves)
+    return found
+
+
+def test_kalah_middle_games(figures):
+    def work():
+        positions = kalah_positions(34, 20)
+        rows = list(beside_the_baseline("kalah", *kalah_positions(20, 1), positions))
+        yield {"positions": len(positions)} | total(rows)
 
     figures(work)
 
@@ -191,7 +231,9 @@ def test_perft(figures, game, counts):
     figures(work)
 
 
+APART = {"othello": (solve_fforum, Othello()), "kalah": (solve_kalah, Kalah())}
+
 if __name__ == "__main__":
-    othello = Othello()
+    solver, rules = APART[sys.argv[1]]
     for asked in sys.stdin:
-        print(json.dumps(solve_fforum(othello, asked.strip(), LARGE_TABLE)), flush=True)
+        print(json.dumps(solver(rules, asked.strip(), LARGE_TABLE)), flush=True)

@@ -12,6 +12,7 @@ from dataclasses import KW_ONLY, dataclass, field
 from typing import NamedTuple
 
 from gamesearch import FormatError, OptionError, replay
+from gamesearch.bits import popcount
 from gamesearch.games.checks import checked_size, require_flag
 from gamesearch.games.notation import CountedFromOne, with_notation
 from gamesearch.games.text import read_counts, require_text, split_moves, split_turn, turn_line
@@ -118,13 +119,15 @@ class Kalah:
         return -lead if state.player else lead
 
     def priority(self, state: Position, pit: int) -> int:
-        """Extra turns; then moves that store many seeds, give few away, and start near the end."""
+        """Extra turns; then moves that store many seeds, and leave the opponent little choice."""
         after = self.play(state, pit)
         if after.player == state.player:
             return _EXTRA_TURN + pit
         stored = -self._lead(after) - self._lead(state)
         given = self._in_pits(after.mover) - self._in_pits(state.waiter)
-        return 6 * stored - 3 * given + 2 * pit
+        choice = 4 * self._filled(after.waiter) - 8 * self._filled(after.mover)
+        turns = 4 * self._extra_turns(after.waiter) - 2 * self._extra_turns(after.mover)
+        return 12 * stored - given + 2 * pit + choice + turns
 
     def bounds(self, state: Position) -> tuple[int, int]:
         """Seeds never leave a store. The bounds also hold for a board with fewer seeds."""
@@ -192,6 +195,16 @@ class Kalah:
     def _in_pits(self, side: int) -> int:
         # The product holds running totals of the fields. Any overflow is above the one read.
         return self._count(side * self._ones[self.pits] & _ALL_FIELDS, self.pits - 1)
+
+    def _filled(self, side: int) -> int:
+        """The pits that are not empty. In each, the sum carries into the field's top bit."""
+        tops = self._ones[self.pits] << self._field_bits - 1
+        below = tops - self._ones[self.pits]
+        return popcount(((side & below) + below | side) & tops)
+
+    def _extra_turns(self, side: int) -> int:
+        """The pits that have just enough seeds to reach the store."""
+        return self.pits - self._filled(side ^ sum(self._ones[:-1]))
 
     def _lead(self, state: Position) -> int:
         return self._count(state.mover, self.pits) - self._count(state.waiter, self.pits)
