@@ -205,6 +205,11 @@ class Worded(TicTacToe):
         return str(state)
 
 
+class WordedKalah(Kalah):
+    def key(self, state):
+        return str(state)
+
+
 def apart(game, workers, **options):
     """A repeatable run on workers with tables of their own, and its time in nodes."""
     options = {"table": gs.Table(0.02), "jit": False} | options
@@ -226,14 +231,14 @@ def test_tables_apart_hold_only_true_entries(game, small_jobs):
 
 def test_workers_apart_gain_time_and_gain_by_each_others_entries(monkeypatch):
     game = ConnectFour(5, 4)
-    alone, (shared, time) = gs.solve(game, table=gs.Table(0.02), jit=False), apart(game, 4)
+    (alone, time_alone), (shared, time) = apart(game, 1), apart(game, 4)
     monkeypatch.setattr(Mailbox, "receive", lambda *_: None)
     assert shared.value == alone.value == 0
-    assert time < alone.stats.nodes / 1.5
+    assert time < time_alone / 1.5
     assert shared.stats.nodes < apart(game, 4)[0].stats.nodes
 
 
-@pytest.mark.parametrize("game", [Kalah(3, 3), Worded()], ids=repr)
+@pytest.mark.parametrize("game", [Kalah(3, 3), WordedKalah(3, 3)], ids=repr)
 def test_finished_jobs_of_workers_apart_are_in_the_checkpoint(
     game, small_jobs, tmp_path, monkeypatch
 ):

@@ -196,6 +196,11 @@ def test_kalah_sows_seed_by_seed(pits, seeds, empty_capture):
         *states, last = playout(game, seed)
         for state in states:
             mover = game.to_move(state)
+            counts = game.side(state, mover)[:-1]
+            assert game._filled(state.mover) == sum(map(bool, counts))
+            assert game._extra_turns(state.mover) == sum(
+                count == pits - pit for pit, count in enumerate(counts)
+            )
             for pit in game.moves(state):
                 *board, other_store = game.side(state, mover) + game.side(state, 1 - mover)
                 again = sow(board, pit, empty_capture)

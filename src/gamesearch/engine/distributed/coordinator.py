@@ -13,6 +13,7 @@ from typing import Generic, NamedTuple
 
 from gamesearch.engine.distributed.exchange import Relay, costly_entries
 from gamesearch.engine.distributed.split_tree import SplitNode, SplitTree
+from gamesearch.engine.distributed.table_access import Known
 from gamesearch.engine.distributed.worker import (
     Allowance,
     Report,
@@ -172,7 +173,7 @@ class _Coordinator(Generic[State, Move]):
                 break
             if leaf in running or error:
                 continue
-            if leaf.known.was_split:  # The table has what an earlier run proved below it.
+            if leaf.known.is_large:  # An earlier run has been here.
                 self.keep(self.tree.split(leaf), goal)
                 return False
             running.add(leaf)
@@ -193,9 +194,13 @@ class _Coordinator(Generic[State, Move]):
 
     def keep(self, nodes: list[SplitNode[State]], goal: float) -> None:
         """Put the nodes' bounds in the caller's table at once, as it may be saved at any time."""
+        # A resumed run repeats the tests for a quick win, which must not undo what came after.
+        if goal == self.interval.next_quick_goal():
+            nodes = [node for node in nodes if node.known == Known()]
         for node in nodes if self.solver.table else ():
-            own_goal = node.goal(goal)
-            self.tree.table.write(node.state, node.low, node.high, own_goal, bool(node.children))
+            if node.children or not node.is_open(goal):
+                ply = len(node.path)
+                self.tree.table.write(node.state, node.low, node.high, node.goal(goal), ply)
 
     def call_off(self, goal: float) -> None:
         """Cancel every job that the test for this goal no longer needs."""
@@ -230,6 +235,8 @@ class _Coordinator(Generic[State, Move]):
                 self.keep(self.tree.tighten(node, low, high), job.goal)
                 if steps:
                     self.keep(self.tree.split(node, steps), job.goal)
+            if job.node and self.solver.table:
+                self.tree.table.refresh(node.state for node in self.tree.beside(job.node.path))
         return other
 
     def run_alone(self, job: Callable[..., Report], *arguments: object) -> Report:

@@ -1,5 +1,6 @@
 """A solver's table as the split tree sees it, one state at a time and from Python."""
 
+from collections.abc import Iterable
 from math import inf
 from typing import Generic, NamedTuple
 
@@ -22,9 +23,10 @@ from gamesearch.table.tags import (
 )
 from gamesearch.table.view import TableView
 
-# The work that is recorded for a node of the split tree, so that its entry outlasts most others.
-_DECIDED_NODES = 1 << 24
-_SPLIT_WORK = 31
+# The work that is recorded for a node of the split tree. Its entry outlasts most others, and the
+# longer the nearer it is to the root, as a long run leaves many deep ones that no longer matter.
+_ROOT_WORK, _LEAST_SPLIT_WORK = 31, 24
+_PLIES_PER_HALVING = 2
 _MOST_FROM_A_BATCH = 64
 
 
@@ -35,7 +37,8 @@ class Known(NamedTuple):
     high: float = inf
     move: int = NO_MOVE
     """The index of the best of its candidates."""
-    was_split: bool = False
+    is_large: bool = False
+    """Whether the table is likely to know more of the states below it."""
 
 
 class TableAccess(Generic[State, Move]):
@@ -53,21 +56,26 @@ class TableAccess(Generic[State, Move]):
             return Known()
         value = plus(value, banked)
         low, high = value if tag & LOWER else -inf, value if tag & UPPER else inf
-        return Known(low, high, move_of(tag), work_of(tag) == _SPLIT_WORK)
+        return Known(low, high, move_of(tag), work_of(tag) >= _LEAST_SPLIT_WORK)
 
-    def write(self, state: State, low: float, high: float, goal: float, is_split: bool) -> None:
+    def write(self, state: State, low: float, high: float, goal: float, ply: int) -> None:
         """An entry has room for one bound, so it gets the one that answers the test for `goal`.
 
         If neither does, the entry tells a later run to look for what is known below the state.
         """
-        is_open = low < goal <= high
-        if self._buckets and (is_split or not is_open):
+        if self._buckets:
             key, banked = self._key_and_score(state)
-            is_lower = abs(low) < abs(high) if is_open else low >= goal
+            is_lower = abs(low) < abs(high) if low < goal <= high else low >= goal
             value = low if is_lower else high
             flags = PROVEN | LOWER * (value == low) | UPPER * (value == high)
-            work = 1 << _SPLIT_WORK if is_open else _DECIDED_NODES
-            self._view.store(key, plus(value, -banked), make_tag(flags, TO_THE_END, NO_MOVE, work))
+            nodes = 1 << max(_ROOT_WORK - ply // _PLIES_PER_HALVING, _LEAST_SPLIT_WORK)
+            self._view.store(key, plus(value, -banked), make_tag(flags, TO_THE_END, NO_MOVE, nodes))
+
+    def refresh(self, states: Iterable[State]) -> None:
+        """A table forgets the keys with serial numbers that have not been used for longest."""
+        if self._buckets and self._buckets.numbers:
+            for state in states:
+                self._key_and_score(state)
 
     def take(self, batch: Batch) -> None:
         """Keep the costliest of a worker's entries."""
