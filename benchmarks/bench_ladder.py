@@ -12,7 +12,10 @@ from gamesearch.games import ConnectFour, Kalah, Othello
 
 HINTS = ("candidates", "bounds", "priority", "key", "noisy_moves")
 SEARCH = ("table", "table_move", "killers", "history", "null_windows", "aspiration", "win_distance")
-SOLVE = ("table", "history", "child_probes", "prefetch", "forced_moves", "quick_wins")
+SOLVE = (
+    *("table", "history", "child_probes", "prefetch"),
+    *("forced_moves", "plain_search", "quick_wins"),
+)
 
 
 @cache
@@ -131,7 +134,7 @@ def test_solve_with_one_technique_off(figures, game, plies, count):
 
     def rungs():
         yield rung("all", gs.solve, game, states)
-        for name in ("child_probes", "prefetch", "forced_moves", "quick_wins"):
+        for name in (*SOLVE[2:], "banked_score"):
             yield rung(f"no {name}", gs.solve, game, states, without=[name])
         for name in ("bounds", "key"):
             yield rung(f"no {name}", gs.solve, lacking(game, name), states)

@@ -1,18 +1,22 @@
-"""`mcts` against OpenSpiel's C++ `MCTSBot` on Connect Four: speed, and strength at equal playouts.
+"""`mcts` beside OpenSpiel's `MCTSBot` on Connect Four, on a long forced line, and in self-play.
 
 GAMESEARCH_GAMES sets the length of each match.
 """
 
 import math
 import os
+import runpy
 import time
+from pathlib import Path
 
+import numpy as np
 import pytest
 
 import gamesearch as gs
 from gamesearch.games import ConnectFour
 
 pyspiel = pytest.importorskip("pyspiel")
+python_mcts = pytest.importorskip("open_spiel.python.algorithms.mcts")
 
 GAME = ConnectFour()
 PEER = pyspiel.load_game("connect_four")
@@ -48,6 +52,109 @@ def test_playouts_a_second(figures, playouts):
 
     [row] = figures(work)
     assert row["times as fast"] >= 5
+
+
+UNIFORM = [[1 / count] * count for count in range(1, GAME.width + 1)]
+
+
+def free_network(states, moves):
+    return [0.0] * len(states), [UNIFORM[len(legal) - 1] for legal in moves]
+
+
+class FreeEvaluator(python_mcts.Evaluator):
+    """The same network, as OpenSpiel's bot wants it."""
+
+    def evaluate(self, state):
+        return 0.0, 0.0
+
+    def prior(self, state):
+        legal = state.legal_actions()
+        return list(zip(legal, UNIFORM[len(legal) - 1], strict=True))
+
+
+def best_time(function, *arguments, **options):
+    times = []
+    for _ in range(5):
+        start = time.perf_counter()
+        result = function(*arguments, **options)
+        times.append(time.perf_counter() - start)
+    return result, min(times)
+
+
+@pytest.mark.parametrize("playouts", [800, 20_000])
+def test_a_network_that_costs_nothing(figures, playouts):
+    def work():
+        puct = python_mcts.SearchNode.puct_value
+        bot = python_mcts.MCTSBot(PEER, 1.25, playouts, FreeEvaluator(), child_selection_fn=puct)
+        root, theirs = best_time(bot.mcts_search, PEER.new_initial_state())
+        assert root.explore_count == playouts
+        for batch in (1, 64):
+            options = {"network": free_network, "batch": batch, "playouts": playouts}
+            result, ours = best_time(gs.mcts, GAME, **options)
+            assert result.playouts == playouts
+            yield {
+                "playouts": playouts,
+                "batch": batch,
+                "gamesearch, µs": 1e6 * ours / playouts,
+                "OpenSpiel, µs": 1e6 * theirs / playouts,
+                "times as fast": theirs / ours,
+            }
+
+    assert figures(work)[-1]["gamesearch, µs"] < 5
+
+
+class Tightrope:
+    """Each player in turn must take a step, or else lose at once."""
+
+    jit = True
+
+    def __init__(self, steps):
+        self.steps = steps
+
+    def initial(self):
+        return self.steps, 0
+
+    def to_move(self, state):
+        return state[1]
+
+    def moves(self, state):
+        return 0, 1
+
+    def play(self, state, step):
+        return (state[0] - 1, 1 - state[1]) if step else (0, state[1])
+
+    def outcome(self, state):
+        if state[0]:
+            return None
+        return gs.WIN if state[1] else gs.LOSS
+
+
+def test_a_long_forced_line(figures):
+    def work():
+        for plies in (451, 901, 1801):
+            result, seconds = best_time(gs.mcts, Tightrope(plies))
+            assert (result.winner, result.plies) == (0, plies)
+            yield {"plies": plies, "nodes": result.stats.nodes, "ms": 1000 * seconds}
+
+    figures(work)
+
+
+def test_self_play(figures):
+    example = runpy.run_path(str(Path(__file__).parent.parent / "examples" / "self_play.py"))
+
+    def work():
+        game, random = example["Hex"](), np.random.default_rng(0)
+        network = example["Network"](random)
+        for games in (0, 1200):
+            start = time.perf_counter()
+            example["train"](game, network, random, games)
+            seconds = round(time.perf_counter() - start)
+            result = example["against_plain_mcts"](game, network, 200)
+            row = {"games of self-play": games, "seconds to train": seconds}
+            yield row | {"wins": result.wins, "losses": result.losses}
+
+    before, after = figures(work)
+    assert after["wins"] > max(before["wins"], after["losses"])
 
 
 def points(playouts, exploration, seed):
