@@ -1,5 +1,6 @@
 """`maxn`, against a max^n that is written out here, on all three paths."""
 
+import io
 import json
 import math
 import pickle
@@ -231,3 +232,22 @@ def test_the_command_line_rates_moves_for_the_mover(algorithm, capsys):
     assert main(["solve", game, "1 2", "--algorithm", algorithm, "--json"]) == 0
     answer = json.loads(capsys.readouterr().out)
     assert (answer["winner"], answer["payoffs"]) == (2, [gs.LOSS + 1, gs.LOSS + 1, gs.WIN - 1])
+
+
+@pytest.mark.parametrize("flags", [[], ["--algorithm", "maxn"], ["--algorithm", "mcts"]], ids=str)
+def test_play_coaches_and_ends_by_the_payoffs(flags, capsys, monkeypatch):
+    monkeypatch.setattr("sys.stdin", io.StringIO("1\na\nb\na\nq\n"))
+    assert main(["play", f"{several.__file__}:Vote", "--coach", *flags]) == 0
+    out = capsys.readouterr().out
+    assert "b is a mistake: it scores 0. Best is a, which scores +9." in out
+    assert "Player 2 wins. The payoffs are 1, 0, 9." in out
+
+
+@pytest.mark.parametrize(
+    ("command", "move"), [(["analyze"], "a"), (["analyze", "--depth", "2"], "b"), (["solve"], "b")]
+)
+def test_a_default_that_ignores_the_payoffs_says_so(command, move, capsys):
+    assert main([command[0], f"{several.__file__}:Vote", "a", *command[1:], "--json"]) == 0
+    out, err = capsys.readouterr()
+    assert re.search(r'"move": "(\w)"', out)[1] == move
+    assert ("everyone against player 0" in err) == (move == "b")

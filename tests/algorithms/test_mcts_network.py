@@ -184,6 +184,17 @@ def test_answers_may_come_in_many_forms(form):
     assert first == second
 
 
+def test_priors_may_be_generators_within_a_generator():
+    def lazy(states, moves):
+        return (0 for _ in states), ((1 / len(legal) for _ in legal) for legal in moves)
+
+    def eager(states, moves):
+        return [0] * len(states), [[1 / len(legal)] * len(legal) for legal in moves]
+
+    game, options = gs.games.TicTacToe(), {"batch": 8, "playouts": 200, "jit": False}
+    assert gs.mcts(game, network=lazy, **options) == gs.mcts(game, network=eager, **options)
+
+
 def test_rounded_priors_will_do():
     def rounded(states, moves):
         return np.zeros(len(states)), np.full((len(states), 361), 1 / 361, np.float16)

@@ -136,3 +136,9 @@ def test_a_method_that_answers_otherwise_gets_a_warning(payoffs):
     assert gs.alphabeta(game) == gs.alphabeta(Plain())
     with pytest.raises(gs.GameError, match=r"`payoffs` (returned|raised)"):
         gs.maxn(game)
+
+
+def test_payoffs_for_one_player_at_a_time_get_a_warning():
+    game = changed(Plain, payoffs=lambda _, state, player: 0)
+    with pytest.warns(gs.GameWarning, match="`payoffs` takes a second argument"):
+        gs.check_game(game, seconds=0.05)

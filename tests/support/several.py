@@ -92,3 +92,25 @@ class LastStone:
     def payoffs(self, state):
         last = (state[1] - 1) % self.players
         return [gs.WIN if player == last else gs.LOSS for player in range(self.players)]
+
+
+class Vote:
+    """Only player 1's move counts. The one that is best for player 1 is not the worst for 0."""
+
+    def initial(self):
+        return ""
+
+    def to_move(self, state):
+        return len(state)
+
+    def moves(self, state):
+        return "a", "b"
+
+    def play(self, state, move):
+        return state + move
+
+    def outcome(self, state):
+        return self.payoffs(state)[0] if len(state) == 3 else None
+
+    def payoffs(self, state):
+        return (5, 9, 0) if state[1] == "a" else (1, 0, 9)

@@ -41,6 +41,11 @@ class ExtraChecks:
                 checked.methods["payoffs"] = payoffs
             except UnusableMember as reason:
                 self.warnings.append(f"{reason} So `mcts` does not use it, and `maxn` cannot.")
+        elif method_of(game, "payoffs", 2):
+            self.warnings.append(
+                "`payoffs` takes a second argument, so `mcts` does not use it, and `maxn` cannot. "
+                "They need `payoffs(state)`, which gives a number for each player."
+            )
         try:
             if weight := playout_weight_of(game, start):
                 checked.methods["playout_weight"] = weight

@@ -5,6 +5,7 @@ from dataclasses import asdict
 from typing import Any
 
 from gamesearch.adapters import Chess
+from gamesearch.algorithms.maxn import maxn
 from gamesearch.cli import output
 from gamesearch.cli.arguments import BUNDLED, AnyGame
 from gamesearch.coach.explain import idea_of, is_draw, rounded, worth
@@ -12,6 +13,7 @@ from gamesearch.coach.sampling import players_in_order
 from gamesearch.game import CHANCE, line_names
 from gamesearch.games.text import MARKS
 from gamesearch.result import Bound, Result, winning_side
+from gamesearch.runtime.extras import has_rival_opponents
 from gamesearch.runtime.vectors import verdict_of
 from gamesearch.score import is_forced, plies_to_end
 from gamesearch.tracing.wording import counted
@@ -35,11 +37,22 @@ def ending(game: AnyGame, state: Any) -> str:
     outcome = game.outcome(state)
     if outcome is None:  # Nothing else ends a game that has no outcome.
         return "It is a draw by repetition."
+    if has_rival_opponents(game):
+        end = maxn(game, state, jit=False)
+        scores = [_payoff(each) for each in end.payoffs or ()]
+        shown = f" The payoffs are {', '.join(scores)}."
+        if end.winner is None:
+            return f"No one player wins.{shown}"
+        return f"{player_name(game, end.winner)} wins.{shown}"
     if not outcome:
         return "It is a draw."
     wins = _wins(game, 0 if outcome > 0 else 1)
     is_margin = abs(outcome) != 1 and not is_forced(outcome)  # Many games score a win as 1.
     return f"{wins} by {rounded(abs(outcome))}." if is_margin else f"{wins}."
+
+
+def _payoff(payoff: float) -> str:
+    return ("WIN" if payoff > 0 else "LOSS") if is_forced(payoff) else rounded(payoff)
 
 
 def loss_on_time(game: AnyGame, player: int) -> str:

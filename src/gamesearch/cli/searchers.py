@@ -6,17 +6,19 @@ from collections.abc import Callable, Iterable
 from typing import Any
 
 import gamesearch
+from gamesearch.cli import output
 from gamesearch.cli.arguments import AnyGame, add_jit, add_seed, amount, count
 from gamesearch.cli.specs import known_name
 from gamesearch.cli.table_file import load_tablebase
 from gamesearch.coach.sampling import has_chance, sample_states
 from gamesearch.errors import OptionError
 from gamesearch.players.searcher import DEPTH_FIRST, Searcher
-from gamesearch.runtime.extras import evaluates_all
+from gamesearch.runtime.extras import evaluates_all, has_rival_opponents
 from gamesearch.table import Table
 
 BY_DEPTH = tuple(function.__name__ for function in DEPTH_FIRST)
-ALGORITHMS = ("search", "solve", *BY_DEPTH, "maxn", "mcts", "tabulate")
+BY_PAYOFFS = ("maxn", "mcts")
+ALGORITHMS = ("search", "solve", *BY_DEPTH, *BY_PAYOFFS, "tabulate")
 LIMITS = ("depth", "seconds", "nodes", "playouts")
 
 _FLAGS = (
@@ -56,7 +58,12 @@ def read_search(
 ) -> tuple[str, dict[str, Any]]:
     """The algorithm and options that the flags ask for. `kept_table` deals with `--table`."""
     algorithm = known_name("algorithm", args.algorithm or default, ALGORITHMS)
-    options = {flag: value for flag in _FLAGS if (value := vars(args).get(flag)) is not None}
+    options = _flags_given(args)
+    if not args.algorithm and algorithm not in BY_PAYOFFS and has_rival_opponents(game):
+        output.note(
+            f"The algorithm {algorithm} sets everyone against player 0. For each player to go by "
+            f"their own `payoffs`, give --algorithm {' or '.join(BY_PAYOFFS)}."
+        )
     require_flags_apply(options, algorithm, ALGORITHMS, _accepts_flag)
     options.pop("table", None)
     if "tablebase" in options:
@@ -87,10 +94,15 @@ def has_limit(options: dict[str, Any]) -> bool:
     return any(limit in options for limit in LIMITS)
 
 
-def usual_algorithm(game: AnyGame) -> str:
+def usual_algorithm(game: AnyGame, args: argparse.Namespace) -> str:
     """The algorithm that finds a good move in this game in a given time."""
     if evaluates_all(game, game.initial()):
         return "maxn"
+    if has_rival_opponents(game):
+        if args.algorithm in BY_PAYOFFS:
+            return str(args.algorithm)
+        if all(_accepts_flag("mcts", flag) for flag in _flags_given(args)):
+            return "mcts"
     if not has_chance(game):
         return "search"
     evaluate = getattr(game, "evaluate", None)
@@ -121,6 +133,10 @@ def require_flags_apply(
                 f"--{flag.replace('_', '-')} does not apply to the algorithm {algorithm}; "
                 f"it is for --algorithm {', '.join(others)}"
             )
+
+
+def _flags_given(args: argparse.Namespace) -> dict[str, Any]:
+    return {flag: value for flag in _FLAGS if (value := vars(args).get(flag)) is not None}
 
 
 def _accepts_flag(algorithm: str, flag: str) -> bool:

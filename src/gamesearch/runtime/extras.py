@@ -69,7 +69,7 @@ def with_payoffs(game: Any, state: Any, evaluate: object, *, estimating: bool) -
     if game.outcome(state) is None and not numbers_in(estimates := evaluator(state)):
         raise UnusableMember(
             f"{title} has `payoffs`, so `evaluate` must give an estimate for each of the {players} "
-            f"players, but it returned {estimates!r}. Pass one that does as `evaluate=`."
+            f"players, but it returned {estimates!r}. Give `evaluate=` a function that does."
         )
     return Extras(payoffs, evaluator, players=players)
 
@@ -80,6 +80,13 @@ def evaluates_all(game: Any, state: Any) -> bool:
     if not (evaluate and method_of(game, "payoffs", 1)) or game.outcome(state) is not None:
         return False
     return bool(numbers_in(evaluate(state)))
+
+
+def has_rival_opponents(game: Any) -> bool:
+    """Whether the game has `payoffs` for three players or more."""
+    with suppress(GameError):
+        return with_payoffs(game, None, None, estimating=False).players > 2
+    return False
 
 
 def playout_weight_of(game: Any, state: Any) -> Callable[[Any, Any], float] | None:

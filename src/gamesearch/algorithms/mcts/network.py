@@ -1,7 +1,7 @@
 """Calling a network, and checking its answer, whichever library's arrays that is made of."""
 
 from array import array
-from collections.abc import Callable, Mapping, Set
+from collections.abc import Callable, Iterator, Mapping, Set
 from contextlib import suppress
 from itertools import accumulate, chain
 from math import fsum, isnan
@@ -134,7 +134,8 @@ def _listed(items: Any) -> list[Any] | None:
         items = np.asarray(items).tolist()
     if isinstance(items, float | str | bytes | Mapping | Set) or not hasattr(items, "__iter__"):
         return None
-    return list(items)
+    # A generator's rows may share its variables, so each is read before the next is made.
+    return [list(each) if isinstance(each, Iterator) else each for each in items]
 
 
 def _numbers(items: list[Any]) -> Floats | None:

@@ -45,7 +45,7 @@ def add_parser(subparsers: arguments.Subparsers) -> None:
 def run(args: argparse.Namespace) -> int:
     game = arguments.load_game(args.game)
     written = arguments.as_written(game, args.zero_based)
-    algorithm, options = read_search(args, game, usual_algorithm(game))
+    algorithm, options = read_search(args, game, usual_algorithm(game, args))
     if args.selective:
         raise OptionError("analyze searches every move in full; --selective is for play and solve")
     if args.clock:

@@ -63,7 +63,7 @@ def run(args: argparse.Namespace) -> int:
 
 def _searchers(args: argparse.Namespace, game: arguments.AnyGame) -> tuple[Searcher, Searcher]:
     """How the computer plays, and how it advises. A weak opponent still gives good hints."""
-    usual = usual_algorithm(game)
+    usual = usual_algorithm(game, args)
     algorithm, options = read_search(args, game, usual)
     if args.level is not None:
         options |= _limits_of_level(args.level, algorithm, options)
