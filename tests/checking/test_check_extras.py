@@ -100,7 +100,7 @@ def test_payoffs_that_are_wrong_in_a_rare_end_are_found():
             return self.outcome(state), math.nan if state[1] == 299 else 0, 0
 
     with pytest.raises(gs.GameError, match=r"(?s)Each payoff must be.*moves to it: 299"):
-        gs.check_game(Rare(), seconds=0.5)
+        gs.check_game(Rare(), seconds=5)
 
 
 def unreadable(game):

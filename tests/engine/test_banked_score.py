@@ -250,3 +250,69 @@ def test_compiled_code_refuses_too():
     game = dots(komi=0.1)
     with pytest.raises(gs.GameError, match="halves, quarters"):
         gs.solve(game, positions(game, 9, 1)[0], jit=True)
+
+
+def test_a_score_from_the_movers_side_is_refused(jit):
+    class Coins:
+        """Player 0 is to move at every end, where the score is therefore right."""
+
+        def initial(self):
+            return (8, 15, 3, 7, 2, 9, 4, 11, 6, 1, 12, 5, 10, 13), 0
+
+        def to_move(self, state):
+            return len(state[0]) % 2
+
+        def moves(self, state):
+            return 0, -1
+
+        def play(self, state, end):
+            row, lead = state
+            return row[:-1] if end else row[1:], -lead - row[end]
+
+        def outcome(self, state):
+            return None if state[0] else state[1]
+
+        def banked_score(self, state):
+            return state[1]
+
+        def without_score(self, state):
+            return state[0], 0
+
+    with pytest.raises(gs.GameError, match="must be player 0's, whoever is to move"):
+        gs.solve(Coins(), jit=jit)
+
+
+def test_check_game_blames_a_state_without_score_that_is_no_state():
+    class Forgetful(Dots):
+        def without_score(self, sheet):
+            return None
+
+    with pytest.raises(gs.GameError, match=r"`without_score` gives None.*AttributeError"):
+        gs.check_game(Forgetful(), seconds=0.05)
+
+
+def test_costly_entries_keep_their_keys_alike_on_both_paths():
+    game, counts = Dots(), []
+    [state] = positions(game, 5, 1)
+    for jit in (False, True):
+        options = {"table": gs.Table(2), "without": "quick_wins", "jit": jit}
+        counts.append([gs.solve(game, state, **options).stats.nodes for _ in range(2)])
+    first, again = counts[0]
+    assert counts[0] == counts[1]
+    assert again < first / 4
+
+
+class KeyedDots(Dots):
+    without_score = Dots.without_score
+
+    def key(self, sheet):
+        return sheet.drawn, sheet.player, sheet.scores
+
+
+def test_short_runs_add_up_through_a_checkpoint(tmp_path):
+    game, path = KeyedDots(), tmp_path / "table"
+    [state] = positions(game, 5, 1)
+    whole = gs.solve(game, state, table=gs.Table(2), jit=False)
+    options = {"nodes": whole.stats.nodes // 5, "checkpoint": path, "jit": False}
+    runs = (gs.solve(game, state, table=gs.Table(2), **options) for _ in range(10))
+    assert next(run for run in runs if run.solved).value == whole.value

@@ -244,7 +244,12 @@ def test_finished_jobs_of_workers_apart_are_in_the_checkpoint(
 ):
     small_jobs(40)
     monkeypatch.setattr("gamesearch.runtime.limits._REPORT_SECONDS", 0)
-    whole, path = apart(game, 2)[0].stats.nodes, tmp_path / "table"
+    path = tmp_path / "table"
+
+    def run(**options):
+        return apart(game, 2, table=gs.Table(0.4), **options)[0]
+
+    whole = run().stats.nodes
 
     def kill(result):
         if result.stats.nodes > whole * 3 // 4:
@@ -253,10 +258,10 @@ def test_finished_jobs_of_workers_apart_are_in_the_checkpoint(
     usual = signal.signal(signal.SIGTERM, lambda *_: sys.exit())
     try:
         with pytest.raises(SystemExit):
-            apart(game, 2, checkpoint=path, progress=kill)
+            run(checkpoint=path, progress=kill)
     finally:
         signal.signal(signal.SIGTERM, usual)
-    resumed = apart(game, 2, checkpoint=path)[0]
+    resumed = run(checkpoint=path)
     assert resumed.value == oracle(game, game.initial())[0]
     assert resumed.stats.nodes < whole * 0.6
 

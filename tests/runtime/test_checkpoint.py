@@ -52,10 +52,8 @@ def saves(monkeypatch):
     """The entries in each save. Every poll of a search is a report."""
     monkeypatch.setattr(limits, "_REPORT_SECONDS", 0)
     monkeypatch.setattr(limits, "_POLL_SECONDS", 0)
-    sizes, save = [], gs.Table.save
-    monkeypatch.setattr(
-        gs.Table, "save", lambda *given: (save(*given), sizes.append(len(given[0])))
-    )
+    sizes, save = [], checkpoint.save
+    monkeypatch.setattr(checkpoint, "save", lambda *given: sizes.append(save(*given)) or sizes[-1])
     return sizes
 
 
@@ -269,3 +267,13 @@ def test_the_command_saves_on_sigterm_and_dies_of_it(path, flags):
     assert (child.returncode, out) == (-signal.SIGTERM, "")
     assert "Traceback" not in err
     assert f"Saved {len(gs.Table.load(path, ConnectFour())):,} entries" in err
+
+
+@posix
+def test_the_commands_workers_do_not_outlive_sigkill():
+    argv = [sys.executable, "-m", "gamesearch", "solve", "connect-four", "--no-jit", "--json"]
+    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
+    with subprocess.Popen([*argv, "--jobs", "1"], **pipes) as child:
+        assert any("nodes" in line for line in child.stderr)
+        child.kill()
+        assert child.communicate(timeout=60)[0] == ""  # A worker would hold the pipes open.

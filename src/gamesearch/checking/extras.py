@@ -103,8 +103,16 @@ class ExtraChecks:
 
     def _check_banked_score(self, node: SeenState) -> None:
         """The state and its copy without a score must go on alike, a constant score apart."""
-        ask, answers = self.checked.ask, node.answers
         score, bare = self._score(node), self._without_score(node)
+        try:
+            self._compare_with_bare(node, bare, score)
+        except Fault as fault:
+            if fault.__cause__ is None:
+                raise
+            raise _false_score(node, bare, f"the rules raise {fault.__cause__!r} for it") from fault
+
+    def _compare_with_bare(self, node: SeenState, bare: SeenState, score: float) -> None:
+        ask, answers = self.checked.ask, node.answers
         fault = partial(_false_score, node, bare)
         if answers.outcome is not None and not is_forced(answers.outcome):
             self._require_exact("outcome", node, answers.outcome)

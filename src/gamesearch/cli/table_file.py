@@ -70,10 +70,10 @@ def _table(
         try:
             yield checkpoint
         finally:
-            if len(table):
+            if len(table) or path.exists():
                 if not checkpoint.has_saved_for_sigterm:
                     checkpoint.save()
-                output.note(f"Saved {counted(len(table), 'entry', 'entries')} to {path}.")
+                output.note(f"Saved {counted(checkpoint.entries, 'entry', 'entries')} to {path}.")
             else:
                 output.note(f"The table is empty, so {path} was not written.")
 

@@ -1,7 +1,9 @@
 """`--jobs` and `--scheduler`: a pool of processes, or a Dask cluster."""
 
 import argparse
+import os
 import signal
+import threading
 from collections.abc import Iterator
 from concurrent.futures import Executor
 from contextlib import contextmanager
@@ -67,8 +69,18 @@ def _processes(jobs: int) -> Iterator[Executor]:
 
 def _start_worker(files: list[Path]) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the main process to handle.
+    threading.Thread(target=_die_with_parent, daemon=True).start()
     for file in files:  # For code that cannot be pickled whole, and so is sent by its name.
         user_files.load_file(file)
+
+
+def _die_with_parent() -> None:
+    """A parent that is killed outright cannot end its workers, and they would wait for ever."""
+    from multiprocessing import parent_process
+
+    if parent := parent_process():
+        parent.join()
+        os._exit(1)
 
 
 @contextmanager

@@ -4,7 +4,7 @@ A key that is made of numbers is packed into words of its own. Any other is give
 """
 
 import threading
-from collections.abc import Hashable
+from collections.abc import Callable, Hashable
 from dataclasses import dataclass
 from enum import Enum
 from typing import Any, Protocol
@@ -22,6 +22,7 @@ SERIALS = range(0x6B3D_A91C << 32, 0x6B3D_AA1C << 32)
 _DICT_ENTRY_BYTES = 140
 _FEWEST_SERIALS, _MOST_SERIALS = 256, 16_384
 _MOST_PARTS = 500
+_KEYS_PER_SURVIVOR = 16
 _granting = threading.Lock()
 
 
@@ -87,7 +88,11 @@ class KeyNumbers:
     A number is never given twice, so to forget a key costs table hits and causes no false one.
     Numbers are handed out in batches, and only then is the memory that the keys take looked at.
     So compiled code can do all the rest, and still forget the same keys at the same time.
+    The keys of the costliest entries survive, though they are the least often used.
     """
+
+    costliest: Callable[[int], set[int]] | None = None
+    """Gives the serial numbers of up to so many of the table's costliest entries."""
 
     def __init__(self, budget: float) -> None:
         self.recent: dict[Hashable, int] = {}
@@ -130,7 +135,7 @@ class KeyNumbers:
                 serials, is_new_generation = self.next_serials(key)
                 self.serial, self.serials_left = serials.start, len(serials)
                 if is_new_generation:
-                    self.older, self.recent = self.recent, {}
+                    self._begin_generation()
             # The number is taken before any call, where Ctrl-C or another thread could come in.
             serial = self.serial
             self.serial, self.serials_left = serial + 1, self.serials_left - 1
@@ -148,6 +153,17 @@ class KeyNumbers:
             self._spent += count * size
             serials, self._unused = self._unused[:count], self._unused[count:]
         return serials, is_full
+
+    def surviving_serials(self, generation_size: int) -> set[int]:
+        """Those whose keys count as used as soon as a new generation begins."""
+        return self.costliest(generation_size // _KEYS_PER_SURVIVOR) if self.costliest else set()
+
+    def _begin_generation(self) -> None:
+        self.older, self.recent = self.recent, {}
+        serials = self.surviving_serials(len(self.older))
+        for key, number in list(self.older.items()):
+            if number in serials:
+                self.recent[key] = number
 
     def hand_over(self, keeper: Keeper) -> None:
         self.keeper, self.recent, self.older, self.serials_left = keeper, {}, {}, 0

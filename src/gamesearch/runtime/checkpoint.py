@@ -12,7 +12,7 @@ from gamesearch.game import Game
 from gamesearch.introspection.origin import warn
 from gamesearch.kernel.primitives import clock
 from gamesearch.storage import file
-from gamesearch.table.table import Table, contents_of, load_into, require_savable
+from gamesearch.table.table import Table, contents_of, load_into, require_savable, save
 
 USUAL_SECONDS = 60
 # However slow the disk or large the table, the search gets this many times as long as the saving.
@@ -41,6 +41,8 @@ class Checkpoint:
         self.table = table or Table()
         if contents_of(self.table).game is None:
             require_savable(game)
+        self.entries = 0
+        """How many the last save wrote."""
         self.has_begun = False
         """Whether a search has got as far as to report."""
         self.has_saved_for_sigterm = False
@@ -74,7 +76,7 @@ class Checkpoint:
         started, self._is_saving = clock(), True
         try:
             contents_of(self.table).close()  # The rules may have filled their caches.
-            self.table.save(self._path)
+            self.entries = save(self.table, self._path)
         finally:
             self._is_saving = False
             self._due = clock() + max(self._seconds, _SEARCH_PER_SAVE * (clock() - started))

@@ -93,7 +93,7 @@ def playout_weight_of(game: Any, state: Any) -> Callable[[Any, Any], float] | No
     weight = method_of(game, "playout_weight", 2)
     if weight is None:
         return None
-    for each, moves in _random_game(game, _root(game, state), 0):
+    for each, moves in random_game(game, _root(game, state), 0):
         if moves and game.to_move(each) != CHANCE:
             answer = _ask("playout_weight", weight, each, moves[0])
             if not isinstance(answer, float) and as_float(answer) != as_float(answer):
@@ -116,7 +116,7 @@ def _count_players(game: Any, payoffs: Callable[[Any], object], root: object) ->
     players, last_player = 0, 1
     is_trusted = id(game) in _trusted
     for seed in range(_FIRST_GAMES):
-        for state, moves in _random_game(game, root, seed):
+        for state, moves in random_game(game, root, seed):
             if moves:
                 last_player = max(last_player, game.to_move(state))
                 continue
@@ -146,7 +146,7 @@ def _ask(name: str, method: Callable[..., object], state: object, *more: object)
         raise UnusableMember(f"`{name}` raised {error!r} for the state {state!r}.") from error
 
 
-def _random_game(game: Any, state: object, seed: int) -> Iterator[tuple[Any, list[Any]]]:
+def random_game(game: Any, state: object, seed: int) -> Iterator[tuple[Any, list[Any]]]:
     """Each state with its moves. If the rules raise an error it ends: a search will report that."""
     choose = Random(seed).choice
     with suppress(Exception):

@@ -1,6 +1,8 @@
 """A table's memory, together with the way in which its keys become words."""
 
+from functools import partial
 from threading import RLock
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -10,7 +12,8 @@ from gamesearch.kernel.keys import KeyNumbers, packed, width_of
 from gamesearch.kernel.primitives import Words
 from gamesearch.kernel.shape import Shape
 from gamesearch.kernel.threads import MEGABYTE
-from gamesearch.table.view import WAYS, TableView, allocate, bucket_words
+from gamesearch.table.tags import work_of
+from gamesearch.table.view import HEADER, WAYS, TableView, allocate, bucket_words
 
 DEFAULT_MEGABYTES = 64
 MOST_BUCKETS = 1 << 31
@@ -18,6 +21,7 @@ GROWING = (1 / 64, 1.0, DEFAULT_MEGABYTES)
 """A search's own table starts this small and steps up as it fills, so an easy call stays cheap."""
 # Keys that are Python objects take far more room than the entries that they lead to.
 _SHARE_FOR_OBJECTS = 7 / 8
+_works: Any = work_of  # It is plain arithmetic, so it works on a whole array too.
 
 
 class Buckets:
@@ -28,6 +32,7 @@ class Buckets:
 
     win: float | None = None
     """If the values are averages over chance, what `WIN` counts as in them."""
+    is_from_file = False
 
     def __init__(
         self, shape: Shape | None, sizes: tuple[float, ...], *, numbered: bool = False
@@ -91,6 +96,17 @@ class Buckets:
         share = 1 - _SHARE_FOR_OBJECTS if self.numbers else 1
         room = self._sizes[0] * MEGABYTE * share / (8 * bucket_words(self.key_width))
         try:
-            return allocate(int(min(room, MOST_BUCKETS)) or 1, self.key_width)
+            memory = allocate(int(min(room, MOST_BUCKETS)) or 1, self.key_width)
         except MemoryError:
             raise OptionError(f"megabytes={self._sizes[0]} is more than is free") from None
+        if self.numbers:
+            self.numbers.costliest = partial(costliest_serials, memory, self.key_width)
+        return memory
+
+
+def costliest_serials(memory: NDArray[np.int64], key_width: int, most: int) -> set[int]:
+    rows = memory.reshape(-1, bucket_words(key_width))
+    works = _works(rows.view(np.uint32)[:, 1 : 1 + WAYS])
+    at_least = np.bincount(works.ravel())[::-1].cumsum()[::-1]
+    index, way = np.nonzero(works >= max(1, np.count_nonzero(at_least > most)))
+    return set(rows[index, HEADER + way * (key_width + 1)].tolist())

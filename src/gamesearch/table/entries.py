@@ -61,7 +61,9 @@ class Entries:
         if numbers:
             wanted[: words.shape[1]] &= ~are_serials(words[0])
             serials = np.zeros((width, len(self.keys.objects)), np.int64)
-            serials[0] = [numbers.number(key) for key in self.keys.objects]
+            # The costliest come last, so that they are not forgotten if the keys do not all fit.
+            places = np.argsort(_works(self.tags[words.shape[1] :]), kind="stable")
+            serials[0, places] = [numbers.number(self.keys.objects[i]) for i in places.tolist()]
             words = np.concatenate((words, serials), axis=1)
         words, values, tags = words[:, wanted], self.values[wanted], self.tags[wanted]
 

@@ -87,19 +87,7 @@ class Table:
 
     def save(self, path: file.Path) -> None:
         """Write the entries to a file. If that fails, an older file at `path` stays as it was."""
-        contents = self._contents
-        if buckets := contents.buckets:
-            entries = Entries.gather(buckets.memory, buckets.shape, buckets.numbers)
-        else:
-            entries = Entries.gather(allocate(1, 1), None, None)
-        fields = {
-            "megabytes": float(self._megabytes),
-            **_describe_rules(contents),
-            **entries.keys.fields(),
-        }
-        if buckets and buckets.win is not None:
-            fields["win"] = buckets.win
-        file.write(path, "table", fields, entries.sections())
+        save(self, path)
 
     @classmethod
     def load(
@@ -133,10 +121,28 @@ class Table:
             entries.keys.shape, (table.megabytes,), numbered=bool(entries.keys.objects)
         )
         entries.scatter(buckets.memory, buckets.numbers, same_hints)
-        buckets.win, contents = win, table._contents
+        buckets.win, buckets.is_from_file, contents = win, True, table._contents
         contents.game, contents.saved_evaluator = Guard("game", game), evaluator
         contents.buckets, contents.searches = buckets, 1
         return table
+
+
+def save(table: Table, path: file.Path) -> int:
+    """As `Table.save`. Return the count of entries in the file."""
+    contents = table._contents
+    if buckets := contents.buckets:
+        entries = Entries.gather(buckets.memory, buckets.shape, buckets.numbers)
+    else:
+        entries = Entries.gather(allocate(1, 1), None, None)
+    fields = {
+        "megabytes": float(table._megabytes),
+        **_describe_rules(contents),
+        **entries.keys.fields(),
+    }
+    if buckets and buckets.win is not None:
+        fields["win"] = buckets.win
+    file.write(path, "table", fields, entries.sections())
+    return len(entries.tags)
 
 
 def contents_of(table: Table) -> TableContents:

@@ -13,7 +13,6 @@ from typing import Generic, NamedTuple
 
 from gamesearch.engine.distributed.exchange import Relay, costly_entries
 from gamesearch.engine.distributed.split_tree import SplitNode, SplitTree
-from gamesearch.engine.distributed.table_access import Known
 from gamesearch.engine.distributed.worker import (
     Allowance,
     Report,
@@ -194,9 +193,6 @@ class _Coordinator(Generic[State, Move]):
 
     def keep(self, nodes: list[SplitNode[State]], goal: float) -> None:
         """Put the nodes' bounds in the caller's table at once, as it may be saved at any time."""
-        # A resumed run repeats the tests for a quick win, which must not undo what came after.
-        if goal == self.interval.next_quick_goal():
-            nodes = [node for node in nodes if node.known == Known()]
         for node in nodes if self.solver.table else ():
             if node.children or not node.is_open(goal):
                 ply = len(node.path)
@@ -235,8 +231,6 @@ class _Coordinator(Generic[State, Move]):
                 self.keep(self.tree.tighten(node, low, high), job.goal)
                 if steps:
                     self.keep(self.tree.split(node, steps), job.goal)
-            if job.node and self.solver.table:
-                self.tree.table.refresh(node.state for node in self.tree.beside(job.node.path))
         return other
 
     def run_alone(self, job: Callable[..., Report], *arguments: object) -> Report:

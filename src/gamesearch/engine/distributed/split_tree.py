@@ -102,11 +102,6 @@ class SplitTree(Generic[State, Move]):
             self._node(self.follow(self._by_path[path[:-1]][0], path[-1:])[1], path)
         return self._by_path[path][1]
 
-    def beside(self, path: Path) -> Iterator[SplitNode[State]]:
-        """The nodes along a path, and their brothers."""
-        for ply in range(len(path)):
-            yield from self.node_at(path[:ply]).children
-
     def split(self, node: SplitNode[State], order: Sequence[int] = ()) -> list[SplitNode[State]]:
         """Give a node its children, in this `order` if one is known. Return as `tighten` does."""
         if node.children:

@@ -1,6 +1,5 @@
 """A solver's table as the split tree sees it, one state at a time and from Python."""
 
-from collections.abc import Iterable
 from math import inf
 from typing import Generic, NamedTuple
 
@@ -70,12 +69,6 @@ class TableAccess(Generic[State, Move]):
             flags = PROVEN | LOWER * (value == low) | UPPER * (value == high)
             nodes = 1 << max(_ROOT_WORK - ply // _PLIES_PER_HALVING, _LEAST_SPLIT_WORK)
             self._view.store(key, plus(value, -banked), make_tag(flags, TO_THE_END, NO_MOVE, nodes))
-
-    def refresh(self, states: Iterable[State]) -> None:
-        """A table forgets the keys with serial numbers that have not been used for longest."""
-        if self._buckets and self._buckets.numbers:
-            for state in states:
-                self._key_and_score(state)
 
     def take(self, batch: Batch) -> None:
         """Keep the costliest of a worker's entries."""

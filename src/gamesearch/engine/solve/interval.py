@@ -22,6 +22,10 @@ _QUICK_GOALS = (*_goals_within(4), *_goals_within(8), *_goals_within(12))
 _SMALL_STEPS = 4
 
 
+def is_past_quick_goals(bound: float) -> bool:
+    return abs(bound) < min(map(abs, _QUICK_GOALS[::2]))
+
+
 class ValueRange(Record):
     """A state's value is proved to lie from `low` to `high`."""
 
@@ -93,8 +97,8 @@ class ValueRange(Record):
     def contradiction(self) -> None:
         raise GameError(
             f"The value was proved to be at least {tidy(self.low)} and at most "
-            f"{tidy(self.high)}, so the game's `bounds`, `candidates` or `key` must be wrong, "
-            "or its rules are not deterministic. `check_game` can find where."
+            f"{tidy(self.high)}, so the game's `bounds`, `candidates`, `key` or `banked_score` "
+            "must be wrong, or its rules are not deterministic. `check_game` can find where."
         )
 
 

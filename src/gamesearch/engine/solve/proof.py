@@ -26,6 +26,8 @@ _PROBING_WORK = 16
 _ABDADA_WORK = 200
 # A forced move is as quick to find again as an entry is, unless it starts a long chain of them.
 _FORCED_WORK = 64
+# During a longer search, the table may have forgotten the serial number that it gave the key.
+_FORGETFUL_WORK = 256
 # A plain search gives up after this many nodes, as a subtree may be far larger than is usual.
 _MOST_PLAIN_WORK = 40
 # One that has given up counts as this many, which keeps it rare where the table is worth more.
@@ -229,7 +231,8 @@ def store_result(
         value = delayed(best, 1)
         if game.has_banked_score:
             value = plus(value, -proof.banked_score(game, state))
-        proof.table_view.store(test.key, value, make_tag(flags, TO_THE_END, move, work))
+        key = proof.key_of(game, state) if work > _FORGETFUL_WORK else test.key
+        proof.table_view.store(key, value, make_tag(flags, TO_THE_END, move, work))
 
 
 def _answers(value: float, tag: int, goal: float) -> bool:

@@ -1,5 +1,7 @@
 """Reading a game's `banked_score`, and refusing one that does not add up."""
 
+from itertools import islice
+
 from gamesearch.engine.threads import SearchThread
 from gamesearch.errors import GameError
 from gamesearch.game import Move, State
@@ -7,10 +9,34 @@ from gamesearch.kernel.banked_score import is_exact, plus
 from gamesearch.kernel.primitives import as_float
 from gamesearch.kernel.record import in_python
 from gamesearch.kernel.rules import Rules
+from gamesearch.runtime.extras import random_game
 from gamesearch.score import as_outcome, is_forced
 
 _EXACT = "must be below 10**9 in size, and whole or in halves, quarters and so on"
-_REMEDY = 'To solve the game without the hint, pass without="banked_score".'
+_REMEDY = 'To solve the game without the hint, remove it or pass without="banked_score".'
+_STATES_TO_TRY = 4
+
+
+def require_even_gains(rules: Rules[State, Move], root: State) -> None:
+    """Refuse a score whose moves gain otherwise once it is taken out, as the mover's lead does.
+
+    The end of a game need not show that, so this tries the first scores of one random game.
+    """
+
+    def gains(state: State) -> list[float]:
+        after = (rules.play(state, move) for move in rules.moves(state))
+        before = as_float(rules.banked_score(state))
+        return sorted(as_float(rules.banked_score(each)) - before for each in after)
+
+    line = (state for state, moves in random_game(rules.game, root, 0) if moves)
+    for state in islice(filter(rules.banked_score, line), _STATES_TO_TRY):
+        is_checkable = is_exact(as_float(rules.banked_score(state)))
+        if is_checkable and (own := gains(state)) != (bare := gains(rules.without_score(state))):
+            raise GameError(
+                f"By `banked_score`, the moves of the state {state!r} gain {own}, but after "
+                f"`without_score` they gain {bare}. The score must be player 0's, whoever is to "
+                f"move, and must not affect the play. {_REMEDY}"
+            )
 
 
 class ScoreKeeper(SearchThread):

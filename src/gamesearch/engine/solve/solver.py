@@ -5,9 +5,10 @@ from contextlib import suppress
 from functools import partial
 
 from gamesearch.engine.job import ENDLESS_PLAY_NODES, LINE_NODES, EngineJob, is_limited
-from gamesearch.engine.solve.interval import Interval, ValueRange
+from gamesearch.engine.solve.interval import Interval, ValueRange, is_past_quick_goals
 from gamesearch.engine.solve.mtd import MtdThread, close_in
 from gamesearch.engine.solve.proof import find_line
+from gamesearch.engine.solve.score_keeper import require_even_gains
 from gamesearch.errors import LimitError, LineTooLongError
 from gamesearch.game import Move, State
 from gamesearch.kernel.primitives import just_above
@@ -15,6 +16,7 @@ from gamesearch.kernel.record import Ints
 from gamesearch.runtime.limits import Stopped
 from gamesearch.score import MAX_PLY, PAYOFF_LIMIT, delayed
 from gamesearch.table.buckets import DEFAULT_MEGABYTES, GROWING, Buckets
+from gamesearch.table.tags import PROVEN
 
 _MOST_STATES = 500_000
 _PATIENCE = 5
@@ -46,6 +48,8 @@ class Solver(EngineJob[State, Move, MtdThread]):
         proof.fit_keys(self.buckets.key_width if self.buckets else 1)
         if proof.is_new:
             proof.proved, proof.best = self.runner.new(ValueRange), proof.move_buffer(1)
+        if self.rules.has_banked_score and proof.uses_banked_score and proof.is_new:
+            require_even_gains(self.rules, self.state)
         self.prepare(close_in, proof)
         return proof
 
@@ -53,9 +57,17 @@ class Solver(EngineJob[State, Move, MtdThread]):
         """An interval for the state's value, of which nothing is proved yet."""
         main = self.pool.main
         maximising = main.maximises(self.rules, state)
-        quick_wins = "quick_wins" not in self.without
+        quick_wins = "quick_wins" not in self.without and not self._is_resumed(state)
         main.nodes = min(main.nodes + 1, main.node_limit)
         return Interval(maximising, partial(self.any_move, state), weak=weak, quick_wins=quick_wins)
+
+    def _is_resumed(self, state: State) -> bool:
+        """Whether a saved run got past the quick wins. To repeat those would overwrite its work."""
+        if not (self.buckets and self.buckets.is_from_file):
+            return False
+        main = self.pool.main
+        bound, tag = main.probe(self.rules, state, main.key_of(self.rules, state), 0)
+        return bool(tag & PROVEN) and is_past_quick_goals(bound)
 
     def test(self, state: State, goal: float) -> tuple[float, Move]:
         """A lower bound that reaches `goal` or an upper bound below it; or it raises `Stopped`.

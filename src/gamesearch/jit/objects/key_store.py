@@ -4,6 +4,8 @@ import threading
 from collections.abc import Callable, Hashable
 from typing import Any, TypeVar
 
+import numpy as np
+
 from gamesearch.jit.objects.decoding import Decoder
 from gamesearch.jit.objects.encoding import Encoder
 from gamesearch.jit.objects.heap import Region, fields_of, words_at
@@ -96,7 +98,18 @@ class KeyStore(Store):
                 self.fields.older = self.fields.recent
                 self.fields.recent = self.fields.limit = self.fields.top = 0
                 self._older_chunks, self.chunks = self.chunks, []
+                self._choose_survivors(numbers)
             self.fields.serial, self.fields.serials_left = serials.start, len(serials)
+
+    def _choose_survivors(self, numbers: KeyNumbers) -> None:
+        """Compiled code copies them, before it numbers another key."""
+        if self.fields.older:
+            older = fields_of(layout.Dict, self.fields.older)
+            serials = np.frombuffer(words_at(older.entries, 3 * older.used), np.int64)[2::3]
+            wanted = list(numbers.surviving_serials(len(serials)))
+            self._survivors = np.flatnonzero(np.isin(serials, wanted))
+            self.fields.survivors = self._survivors.ctypes.data
+            self.fields.survivors_left = len(self._survivors)
 
     def generations(self) -> tuple[dict[Hashable, int], dict[Hashable, int]]:
         return self._locked(lambda: (self._keys(self.fields.older), self._keys(self.fields.recent)))

@@ -276,6 +276,9 @@ class Store(Struct):
     limit: int
     serial: int
     serials_left: int
+    survivors: Words
+    """The places of the older entries that are still to be copied to the recent ones."""
+    survivors_left: int
 
 
 class Context(Struct):

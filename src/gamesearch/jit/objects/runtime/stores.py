@@ -116,6 +116,10 @@ def _serial_of(key: Value) -> int:
     code = hashing.hash_of(key)
     lock(store)
     try:
+        while store.survivors_left:
+            old = store.older.entries + 3 * store.survivors[store.survivors_left - 1]
+            keep(store, raw(old[0]), old[1], old[2], True)
+            store.survivors_left -= 1
         entry = find(store.recent, key, code)
         if entry is not MISSING:
             return raw(entry[2])
