@@ -34,12 +34,12 @@ from gamesearch.score import delayed
 from gamesearch.table import Table
 from gamesearch.table.buckets import DEFAULT_MEGABYTES
 
-JOB = Allowance(seconds=0.1, nodes=NO_NODE_LIMIT)
-"""Long next to the cost of sending a job, and short enough to wait for if it proves needless."""
+JOB = Allowance(seconds=0.3, nodes=NO_NODE_LIMIT)
+"""Shorter jobs repeat more of each other's work, and longer ones waste more when needless."""
 
 # Jobs grow as a solve goes on: a needless one then matters less, and the cost of sending adds up.
 _MOST_GROWTH = 10
-_JOBS_PER_RUN = 100
+_JOBS_PER_RUN = 50
 
 # Every entry goes to every worker. So with more workers, or quicker ones, fewer can be passed on.
 _RELAYED_PER_SECOND = 250_000
@@ -68,7 +68,7 @@ def solve_on(
         )
         longest = _MOST_GROWTH * JOB.seconds
         with Dispatcher[_Assignment[State]](executor, context, "the game", longest) as dispatcher:
-            return _Coordinator(solver, dispatcher, context, weak).solve()
+            return _Coordinator(solver, dispatcher, weak).solve()
 
 
 class _Assignment(NamedTuple, Generic[State]):
@@ -83,18 +83,9 @@ class _Coordinator(Generic[State, Move]):
     """One `solve` on an executor, from the caller's side."""
 
     def __init__(
-        self,
-        solver: Solver[State, Move],
-        dispatcher: Dispatcher[_Assignment[State]],
-        context: WorkerContext[State, Move],
-        weak: bool,
+        self, solver: Solver[State, Move], dispatcher: Dispatcher[_Assignment[State]], weak: bool
     ) -> None:
-        self.solver, self.limits, self.dispatcher, self.context = (
-            solver,
-            solver.limits,
-            dispatcher,
-            context,
-        )
+        self.solver, self.limits, self.dispatcher = solver, solver.limits, dispatcher
         self.interval: Interval[Move] = solver.interval(solver.state, weak=weak)
         self.tree = SplitTree(solver)
         self.relay = Relay(costly_entries(solver.buckets, 1) if solver.buckets else None)
@@ -176,7 +167,6 @@ class _Coordinator(Generic[State, Move]):
                 self.keep(self.tree.split(leaf), goal)
                 return False
             running.add(leaf)
-            self.context.needless.discard((leaf.path, goal))
             self.submit(leaf, goal, idle, run_test, leaf.path, goal)
         return True
 
@@ -205,7 +195,6 @@ class _Coordinator(Generic[State, Move]):
             for job in self.dispatcher.jobs.values()
             if job.goal != goal or not (job.node and job.node.is_needed(goal))
         ]
-        self.context.needless.update((job.node.path, job.goal) for job in needless if job.node)
         # Dask may cancel a job that has started, whose nodes would then go uncounted.
         if self.limits.nodes == NO_NODE_LIMIT:
             self.dispatcher.cancel(lambda job: job in needless)

@@ -42,8 +42,6 @@ class SplitNode(Generic[State]):
     """What the table said when the node was made."""
     is_searched: bool = False
     """Whether it took a search to find its bounds. Only such a move says much of its brothers."""
-    risk: int = 0
-    """As `open_leaves` last found it."""
     steps: Path = ()
     """The moves to its children, in the order that they had when it was split."""
     children: list["SplitNode[State]"] = field(default_factory=list)
@@ -156,7 +154,6 @@ class SplitTree(Generic[State, Move]):
                 continue
             seen.add(node)
             if not node.children or node in whole:
-                node.risk = risk
                 yield node
                 continue
             wanted = node.children[0].goal(goal)

@@ -1,8 +1,8 @@
 """A worker's side of a split `solve`.
 
-A job that has started cannot be cancelled, so each is given an allowance of time. It works in
-slices, and splits any node that outlasts one. When the allowance is spent it reports the part of
-the tree that is still open, which is how other workers come to share a large node.
+A job that has started cannot be cancelled, so each is given an allowance of time. A node that
+outlasts it is split, which is how other workers come to share a large node. To split any finer
+than that costs more in repeated and needless work than it gains.
 """
 
 import threading
@@ -13,7 +13,7 @@ from math import inf
 from typing import Generic, NamedTuple
 
 from gamesearch.engine.distributed.exchange import Batch, Mail, Mailbox
-from gamesearch.engine.distributed.split_tree import Path, SplitNode, SplitTree
+from gamesearch.engine.distributed.split_tree import Path, SplitTree
 from gamesearch.engine.solve.solver import Solver
 from gamesearch.errors import GameError, LimitError
 from gamesearch.game import Game, Move, State
@@ -25,8 +25,7 @@ from gamesearch.runtime.restart import restartable
 from gamesearch.runtime.shipping import Failure, Payload
 from gamesearch.table import Table
 
-_SLICES = 8
-_LONGEST_SLICE_SECONDS = 1.0
+_LONGEST_DESCENT_SECONDS = 8.0
 _LONG_LINE_NODES = 20_000
 _PYTHON_NODE = 64
 """A node in Python takes about as long as this many compiled ones."""
@@ -71,8 +70,6 @@ class WorkerContext(Generic[State, Move]):
     """The size of a table; `None` if the game's states cannot be kept in one."""
     threads: int
     compiled: bool
-    needless: set[tuple[Path, float]] = field(default_factory=set)
-    """Tests that no longer matter. Only workers in the caller's own process see it change."""
     _solvers: dict[int, Solver[State, Move]] = field(default_factory=dict)
     _table: Table | None = None
     _mailboxes: dict[int, Mailbox] = field(default_factory=dict)
@@ -131,13 +128,13 @@ def run_job(
     job: Callable[..., Report],
     *arguments: object,
 ) -> Report:
-    """Call `job(payload, solver, *arguments)`, and add its work and its entries to its report."""
+    """Call `job(solver, *arguments)`, and add its work and its entries to its report."""
     context = payload.contents
     solver, before = context.solver()
     solver.limits.stop = payload.called_off
     context.begin(solver, mail)
     try:
-        report = job(payload, solver, *arguments)
+        report = job(solver, *arguments)
     except Handover:
         context.dismiss_solver()
         raise
@@ -146,30 +143,18 @@ def run_job(
     return context.with_entries(solver, report._replace(stats=_work_since(before, solver)), mail)
 
 
-def run_test(
-    payload: Payload[WorkerContext[State, Move]],
-    solver: Solver[State, Move],
-    path: Path,
-    goal: float,
-    allowance: Allowance,
-) -> Report:
-    """Test the node at `path` for the root's `goal`."""
+def run_test(solver: Solver[State, Move], path: Path, goal: float, allowance: Allowance) -> Report:
+    """Test the node at `path` for the root's `goal`, or else report its children."""
     tree = SplitTree(solver, path)
-    deadline, last_node = clock() + allowance.seconds, solver.stats().nodes + allowance.nodes
-    while leaf := next(tree.open_leaves(goal), None):
-        nodes = min(last_node - solver.stats().nodes, allowance.nodes // _SLICES + 1)
-        piece = Allowance(allowance.seconds / _SLICES, nodes)
-        try:
-            _test_or_split(solver, tree, leaf, goal, piece)
-        except (LimitError, GameError) as error:  # A lone search might never come here.
-            return Report(failure=Failure(error))
-        spent = clock() >= deadline or solver.stats().nodes >= last_node
-        if spent or payload.called_off.is_set() or (path, goal) in payload.contents.needless:
-            break
-    return Report(node_bounds=_open_part(tree.root, goal))
+    try:
+        _test_or_split(solver, tree, tree.root.goal(goal), allowance)
+    except (LimitError, GameError) as error:  # A lone search might never come here.
+        return Report(failure=Failure(error))
+    nodes = tree.root, *tree.root.children
+    return Report(node_bounds=tuple(NodeBounds(n.path, n.low, n.high, n.steps) for n in nodes))
 
 
-def run_solve(_: object, solver: Solver[State, Move], weak: bool, allowance: Allowance) -> Report:
+def run_solve(solver: Solver[State, Move], weak: bool, allowance: Allowance) -> Report:
     """Solve the root whole, as far as the allowance goes."""
     _allow(solver, allowance)
     interval = solver.interval(solver.state, weak=weak)
@@ -178,9 +163,7 @@ def run_solve(_: object, solver: Solver[State, Move], weak: bool, allowance: All
     return Report(line=line, bounds=(interval.low, interval.high))
 
 
-def run_line(
-    _: object, solver: Solver[State, Move], path: Path, value: float, allowance: Allowance
-) -> Report:
+def run_line(solver: Solver[State, Move], path: Path, value: float, allowance: Allowance) -> Report:
     """Find best play from the state at `path`, which is worth `value`."""
     _allow(solver, allowance)
     tree = SplitTree(solver, path)
@@ -191,24 +174,20 @@ def run_line(
 
 
 def _test_or_split(
-    solver: Solver[State, Move],
-    tree: SplitTree[State, Move],
-    leaf: SplitNode[State],
-    root_goal: float,
-    allowance: Allowance,
+    solver: Solver[State, Move], tree: SplitTree[State, Move], goal: float, allowance: Allowance
 ) -> None:
-    goal, before = leaf.goal(root_goal), solver.stats()
+    leaf, before = tree.root, solver.stats()
     _allow(solver, allowance)
     try:
         bound, _ = solver.test(leaf.state, goal)
     except Stopped:
         # Mostly little is lost, as the table has whatever was finished below the leaf. But slow
-        # rules may not reach the end of a long line in one slice, and splitting would not help.
+        # rules may not reach the end of a long line in that time, and splitting would not help.
         work = _work_since(before, solver)
         on_the_way_down = work.cutoffs == 0 and work.nodes < min(allowance.nodes, _LONG_LINE_NODES)
-        if on_the_way_down and 0 < allowance.seconds <= work.seconds < _LONGEST_SLICE_SECONDS:
+        if on_the_way_down and 0 < allowance.seconds <= work.seconds < _LONGEST_DESCENT_SECONDS:
             longer = Allowance(4 * allowance.seconds, allowance.nodes - work.nodes)
-            _test_or_split(solver, tree, leaf, root_goal, longer)
+            _test_or_split(solver, tree, goal, longer)
         else:
             tree.split(leaf)
     else:
@@ -221,18 +200,6 @@ def _allow(solver: Solver[State, Move], allowance: Allowance) -> None:
     limits.nodes = min(solver.stats().nodes + allowance.nodes, NO_NODE_LIMIT)
     for thread in solver.pool.threads:
         thread.node_limit, thread.check_at, thread.poll_at = limits.nodes, 0, 0.0
-
-
-def _open_part(root: SplitNode[State], goal: float) -> tuple[NodeBounds, ...]:
-    """The open nodes and their children. What lies below a decided node is of no more use."""
-    node_bounds, waiting = {}, [root]
-    while waiting:
-        node = waiting.pop()
-        if node not in node_bounds:
-            steps = node.steps if node.is_open(goal) else ()
-            node_bounds[node] = NodeBounds(node.path, node.low, node.high, steps)
-            waiting += node.children if steps else []
-    return tuple(node_bounds.values())
 
 
 def _work_since(before: Stats, solver: Solver[State, Move]) -> Stats:
