@@ -17,7 +17,7 @@ import pytest
 import gamesearch as gs
 from gamesearch.games import MNK, Breakthrough, Kalah, Othello
 
-SMALL_TABLE, LARGE_TABLE = 32, 256  # Megabytes.
+SMALL_TABLE, LARGE_TABLE, HUGE_TABLE = 32, 256, 4000  # Megabytes.
 
 # The first player's margin for 1, 2, 3 and 4 seeds, by pits and by the rule on empty captures.
 KALAH_MARGINS = {
@@ -167,6 +167,15 @@ def test_kalah_5_4(figures, empty_capture):
         result = gs.solve(game, table=gs.Table(megabytes=LARGE_TABLE))
         assert (result.solved, result.value) == (True, KALAH_MARGINS[5, empty_capture][3])
         yield {"game": repr(game), "margin": result.value} | cost(result.stats)
+
+    figures(work)
+
+
+def test_kalah_6_4(figures):
+    def work():
+        result = gs.solve(Kalah(6, 4), table=gs.Table(megabytes=HUGE_TABLE))
+        assert (result.solved, result.value) == (True, 8)
+        yield {"margin": result.value} | cost(result.stats)
 
     figures(work)
 

@@ -22,9 +22,9 @@ Path = tuple[int, ...]
 
 # A risk is about -10 log of the chance that a move is needed, as no earlier one decides its node.
 # These are what each open move adds for those after it, by how many moves have failed before it.
-_RISKS_AT_CUT_NODE = (16, 8, 3, 1)
-_RISKS_AT_UNKNOWN_NODE = (8, 3, 1, 0)
-_RISKS_AT_ALL_NODE = (3, 1, 0, 0)
+_RISKS_AT_CUT_NODE = (20, 12, 6, 3)
+_RISKS_AT_UNKNOWN_NODE = (14, 6, 3, 1)
+_RISKS_AT_ALL_NODE = (10, 4, 2, 1)
 _FAILURES_TO_DOUBT = 2
 """After this many of its moves have failed, a node is no longer expected to be a cut-node."""
 

@@ -36,8 +36,13 @@ class Known(NamedTuple):
     high: float = inf
     move: int = NO_MOVE
     """The index of the best of its candidates."""
-    is_large: bool = False
-    """Whether the table is likely to know more of the states below it."""
+    nodes: int = 0
+    """About how many the bound took to find."""
+
+    @property
+    def is_large(self) -> bool:
+        """Whether the table is likely to know more of the states below it."""
+        return self.nodes >= 1 << _LEAST_SPLIT_WORK
 
 
 class TableAccess(Generic[State, Move]):
@@ -55,7 +60,7 @@ class TableAccess(Generic[State, Move]):
             return Known()
         value = plus(value, banked)
         low, high = value if tag & LOWER else -inf, value if tag & UPPER else inf
-        return Known(low, high, move_of(tag), work_of(tag) >= _LEAST_SPLIT_WORK)
+        return Known(low, high, move_of(tag), 1 << work_of(tag))
 
     def write(self, state: State, low: float, high: float, goal: float, ply: int) -> None:
         """An entry has room for one bound, so it gets the one that answers the test for `goal`.

@@ -1,8 +1,8 @@
 """A worker's side of a split `solve`.
 
 A job that has started cannot be cancelled, so each is given an allowance of time. A node that
-outlasts it is split, which is how other workers come to share a large node. To split any finer
-than that costs more in repeated and needless work than it gains.
+outlasts it is split, which is how other workers come to share a large node. The parts are to be
+about a job's size: smaller ones cost more in repeated and needless work than they gain.
 """
 
 import threading
@@ -26,6 +26,8 @@ from gamesearch.runtime.shipping import Failure, Payload
 from gamesearch.table import Table
 
 _LONGEST_DESCENT_SECONDS = 8.0
+_MOST_PLIES_TO_SPLIT = 8
+_SHARE_FINISHED = 1 / 16
 _LONG_LINE_NODES = 20_000
 _PYTHON_NODE = 64
 """A node in Python takes about as long as this many compiled ones."""
@@ -147,10 +149,10 @@ def run_test(solver: Solver[State, Move], path: Path, goal: float, allowance: Al
     """Test the node at `path` for the root's `goal`, or else report its children."""
     tree = SplitTree(solver, path)
     try:
-        _test_or_split(solver, tree, tree.root.goal(goal), allowance)
+        _test_or_split(solver, tree, goal, allowance)
     except (LimitError, GameError) as error:  # A lone search might never come here.
         return Report(failure=Failure(error))
-    nodes = tree.root, *tree.root.children
+    nodes = tree.root, *tree.nodes.values()
     return Report(node_bounds=tuple(NodeBounds(n.path, n.low, n.high, n.steps) for n in nodes))
 
 
@@ -174,9 +176,10 @@ def run_line(solver: Solver[State, Move], path: Path, value: float, allowance: A
 
 
 def _test_or_split(
-    solver: Solver[State, Move], tree: SplitTree[State, Move], goal: float, allowance: Allowance
+    solver: Solver[State, Move], tree: SplitTree[State, Move], root_goal: float, allowance: Allowance
 ) -> None:
     leaf, before = tree.root, solver.stats()
+    goal = leaf.goal(root_goal)
     _allow(solver, allowance)
     try:
         bound, _ = solver.test(leaf.state, goal)
@@ -187,11 +190,22 @@ def _test_or_split(
         on_the_way_down = work.cutoffs == 0 and work.nodes < min(allowance.nodes, _LONG_LINE_NODES)
         if on_the_way_down and 0 < allowance.seconds <= work.seconds < _LONGEST_DESCENT_SECONDS:
             longer = Allowance(4 * allowance.seconds, allowance.nodes - work.nodes)
-            _test_or_split(solver, tree, goal, longer)
+            _test_or_split(solver, tree, root_goal, longer)
         else:
-            tree.split(leaf)
+            _split_along_search(tree, root_goal, work.nodes)
     else:
         tree.tighten(leaf, *((bound, leaf.high) if bound >= goal else (leaf.low, bound)))
+
+
+def _split_along_search(tree: SplitTree[State, Move], goal: float, nodes: int) -> None:
+    """Split each node on the way to where the search stopped, while most of its work lies below."""
+    node, finished = tree.root, 0
+    for _ in range(_MOST_PLIES_TO_SPLIT):
+        tree.split(node)
+        finished += sum(child.known.nodes for child in node.children if not child.is_open(goal))
+        if finished > nodes * _SHARE_FINISHED or not node.is_open(goal):
+            break
+        node = next(child for child in node.children if child.is_open(goal))
 
 
 def _allow(solver: Solver[State, Move], allowance: Allowance) -> None:
