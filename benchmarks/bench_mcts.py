@@ -51,7 +51,7 @@ def test_playouts_a_second(figures, playouts):
         }
 
     [row] = figures(work)
-    assert row["times as fast"] >= 5
+    assert row["times as fast"] >= 8
 
 
 UNIFORM = [[1 / count] * count for count in range(1, GAME.width + 1)]

@@ -1,7 +1,9 @@
 """Reading the answer from a Monte Carlo tree."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from functools import partial
+from itertools import groupby
 from random import Random
 from typing import Any, Generic, NamedTuple
 
@@ -197,11 +199,17 @@ def best_child(tree: UctTree, node: int) -> int:
     def promise(child: int) -> float:
         return side * (_mean(tree, child) or 0)
 
-    favourite = max(
-        (child for child in children if tree.is_open(node, child)),
-        key=lambda child: (tree.visits[child], promise(child), tree.probability[child]),
-    )
+    favourite = _favourite(tree, node, promise)
     return safest if side * at_worst[safest] > promise(favourite) else favourite
+
+
+def _favourite(tree: UctTree, node: int, promise: Callable[[int], float]) -> int:
+    """The most visited open child. Ties go by `promise`, and then by the prior."""
+    visits = tree.visits.__getitem__
+    for _, equals in groupby(sorted(tree.children(node), key=visits, reverse=True), visits):
+        if children := [child for child in equals if tree.is_open(node, child)]:
+            break
+    return max(children, key=lambda child: (promise(child), tree.probability[child]))
 
 
 def _best_for_mover(tree: PayoffTree, node: int) -> int:
@@ -211,10 +219,7 @@ def _best_for_mover(tree: PayoffTree, node: int) -> int:
     def promise(child: int) -> float:
         return float(tree.gain(node, child) / max(tree.visits[child], 1))
 
-    favourite = max(
-        (child for child in tree.children(node) if not tree.is_settled(child)),
-        key=lambda child: (tree.visits[child], promise(child), tree.probability[child]),
-    )
+    favourite = _favourite(tree, node, promise)
     surest = tree.surest_child(node)
     is_better = tree.surest[node] and tree.proven_for(surest, tree.chooser[node]) > promise(
         favourite

@@ -21,9 +21,9 @@ COLUMNS: Columns = {
 }
 PENDING: Columns = {"pending": ("I", 1)}
 _MOST_NODES = 1 << 31
-# Two small sizes keep an easy call cheap. Then the tree goes straight to its full size, so that no
-# large copy can make it miss a deadline.
-_GROWTH_STEPS = (1 << 9, 1 << 15)
+# A few small sizes keep an easy call cheap. Then the tree goes straight to its full size, so that
+# no large copy can make it miss a deadline.
+_GROWTH_STEPS = (1 << 9, 1 << 12, 1 << 15)
 
 
 class UctTree(Record):

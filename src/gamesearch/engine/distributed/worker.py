@@ -176,7 +176,10 @@ def run_line(solver: Solver[State, Move], path: Path, value: float, allowance: A
 
 
 def _test_or_split(
-    solver: Solver[State, Move], tree: SplitTree[State, Move], root_goal: float, allowance: Allowance
+    solver: Solver[State, Move],
+    tree: SplitTree[State, Move],
+    root_goal: float,
+    allowance: Allowance,
 ) -> None:
     leaf, before = tree.root, solver.stats()
     goal = leaf.goal(root_goal)
