@@ -6,14 +6,15 @@ from concurrent.futures import ProcessPoolExecutor
 from contextlib import contextmanager
 
 import pytest
+from bench_games import fforum_lines
 
 import gamesearch as gs
-from gamesearch.games import ConnectFour
+from gamesearch.games import ConnectFour, Othello
 from tests.support.simulation import SimulatedExecutor
 
 GAMES = 80
 NODES_PER_MOVE = 50_000
-BOARD, OPENING = (7, 6), "1"
+MEGABYTES = 32
 
 
 def process_pool(workers):
@@ -67,26 +68,34 @@ def test_a_match_on_one_worker_and_on_two(figures, pool):
     assert figures(work)[-1]["speed-up"] >= 1.7
 
 
-def long_solve(executor=None, **limit):
-    game = ConnectFour(*BOARD)
-    return gs.solve(game, gs.replay(game, OPENING), table=gs.Table(), executor=executor, **limit)
+def long_solve(position, executor=None, **limit):
+    return gs.solve(*position, table=gs.Table(MEGABYTES), executor=executor, **limit)
 
 
-def simulated(workers, nodes_per_second):
-    long_solve(nodes=1)
+def simulated(position, workers, nodes_per_second):
+    long_solve(position, nodes=1)
     with SimulatedExecutor(workers, nodes_per_second) as executor:
-        result = long_solve(executor)
+        result = long_solve(position, executor)
     return result, executor.seconds, executor.coordinator_seconds
 
 
-def test_a_long_solve_on_many_workers(figures):
+@pytest.mark.parametrize(
+    "name", ["Othello, FForum 45", "Connect Four, 7x7"], ids=["othello", "four"]
+)
+def test_a_long_solve_on_many_workers(figures, data, name):
+    position = (ConnectFour(7, 7),)
+    if name.startswith("Othello"):
+        [(_, line)] = fforum_lines(data, [45])
+        position = Othello(), Othello().parse(line)
+
     def work():
-        long_solve(nodes=1)
-        alone = long_solve()
+        long_solve(position, nodes=1)
+        alone = long_solve(position)
 
         def row(workers, kind, result, seconds):
             assert (result.value, result.solved) == (alone.value, True)
             return {
+                "solve": name,
                 "workers": workers,
                 "run": kind,
                 "nodes, times one thread's": result.stats.nodes / alone.stats.nodes,
@@ -96,14 +105,14 @@ def test_a_long_solve_on_many_workers(figures):
 
         yield row("none", "real", alone, alone.stats.seconds)
         with process_pool(2) as pool:
-            long_solve(pool, seconds=3)  # Both workers start and load the code.
-            yield row(2, "real", *timed(long_solve, pool))
+            long_solve(position, pool, seconds=3)  # Both workers start and load the code.
+            yield row(2, "real", *timed(long_solve, position, pool))
             # A simulation keeps its own time, so two can run at once. The longest goes first.
             rate = alone.stats.nodes / alone.stats.seconds
-            runs = {workers: pool.submit(simulated, workers, rate) for workers in (64, 16, 2)}
+            runs = {count: pool.submit(simulated, position, count, rate) for count in (64, 16, 2)}
             for workers in sorted(runs):
                 result, seconds, coordinating = runs[workers].result()
                 busy = {"coordinator busy, %": 100 * coordinating / seconds}
-                yield row(workers, "simulated", result, seconds) | busy
+                yield row(workers, "**simulated**", result, seconds) | busy
 
     figures(work)
