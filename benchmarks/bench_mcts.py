@@ -5,11 +5,12 @@ GAMESEARCH_GAMES sets the length of each match.
 
 import math
 import os
-import runpy
+import re
+import subprocess
+import sys
 import time
 from pathlib import Path
 
-import numpy as np
 import pytest
 
 import gamesearch as gs
@@ -33,7 +34,7 @@ def test_playouts_a_second(figures, playouts):
     def work():
         compile_seconds = gs.mcts(GAME, playouts=1).stats.compile_seconds
         ours = theirs = math.inf
-        for seed in range(5):
+        for seed in range(5 if playouts > 1000 else 50):
             start = time.perf_counter()
             assert gs.mcts(GAME, playouts=playouts, seed=seed).playouts == playouts
             ours = min(ours, time.perf_counter() - start)
@@ -140,21 +141,15 @@ def test_a_long_forced_line(figures):
 
 
 def test_self_play(figures):
-    example = runpy.run_path(str(Path(__file__).parent.parent / "examples" / "self_play.py"))
-
     def work():
-        game, random = example["Hex"](), np.random.default_rng(0)
-        network = example["Network"](random)
-        for games in (0, 1200):
-            start = time.perf_counter()
-            example["train"](game, network, random, games)
-            seconds = round(time.perf_counter() - start)
-            result = example["against_plain_mcts"](game, network, 200)
-            row = {"games of self-play": games, "seconds to train": seconds}
-            yield row | {"wins": result.wins, "losses": result.losses}
+        example, start = Path(__file__).parent.parent / "examples/self_play.py", time.perf_counter()
+        printed = subprocess.check_output([sys.executable, example], text=True)
+        before, after = map(int, re.findall(r"wins (\d+) of 200", printed))
+        seconds = round(time.perf_counter() - start)
+        yield {"wins before training": before, "wins after": after, "seconds in all": seconds}
 
-    before, after = figures(work)
-    assert after["wins"] > max(before["wins"], after["losses"])
+    [row] = figures(work)
+    assert row["wins before training"] < 100 < row["wins after"]
 
 
 def points(playouts, exploration, seed):

@@ -4,7 +4,11 @@ Run `python examples/self_play.py [SEED]`. It trains for about a minute, and the
 against plain `mcts` with as many playouts.
 """
 
+import os
 import sys
+
+# On matrices this small, threads gain nothing, and on a busy machine they cost minutes.
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 
 import numpy as np
 

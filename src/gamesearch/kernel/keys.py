@@ -105,7 +105,7 @@ class KeyNumbers:
 
     def __getstate__(self) -> dict[str, Any]:
         self.reclaim()
-        return vars(self)
+        return vars(self) | {"costliest": None}
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         KeyNumbers.__init__(self, state["budget"])

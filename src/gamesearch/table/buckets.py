@@ -55,6 +55,8 @@ class Buckets:
         if view.memory is not memory:
             view.point_at(memory, self.key_width)
             view.buckets, view.shape = self, self.shape
+        if self.numbers:
+            self.numbers.costliest = partial(_costliest_serials, memory, self.key_width)
         view.age = self.age
         view.writes_until_growth = 2 * view.bucket_count if len(self._sizes) > 1 else -1
 
@@ -96,15 +98,13 @@ class Buckets:
         share = 1 - _SHARE_FOR_OBJECTS if self.numbers else 1
         room = self._sizes[0] * MEGABYTE * share / (8 * bucket_words(self.key_width))
         try:
-            memory = allocate(int(min(room, MOST_BUCKETS)) or 1, self.key_width)
+            return allocate(int(min(room, MOST_BUCKETS)) or 1, self.key_width)
         except MemoryError:
             raise OptionError(f"megabytes={self._sizes[0]} is more than is free") from None
-        if self.numbers:
-            self.numbers.costliest = partial(costliest_serials, memory, self.key_width)
-        return memory
 
 
-def costliest_serials(memory: NDArray[np.int64], key_width: int, most: int) -> set[int]:
+def _costliest_serials(memory: NDArray[np.int64], key_width: int, most: int) -> set[int]:
+    """The first words of the keys above the least amount of work that leaves at most `most`."""
     rows = memory.reshape(-1, bucket_words(key_width))
     works = _works(rows.view(np.uint32)[:, 1 : 1 + WAYS])
     at_least = np.bincount(works.ravel())[::-1].cumsum()[::-1]

@@ -18,12 +18,14 @@ def _goals_within(plies: int) -> tuple[float, float]:
 
 
 # Tests for a quick win stop at a shallow depth, and so cost little even in a vast game.
-_QUICK_GOALS = (*_goals_within(4), *_goals_within(8), *_goals_within(12))
+_QUICK_PLIES = (4, 8, 12)
+_QUICK_GOALS = tuple(goal for plies in _QUICK_PLIES for goal in _goals_within(plies))
 _SMALL_STEPS = 4
 
 
 def is_past_quick_goals(bound: float) -> bool:
-    return abs(bound) < min(map(abs, _QUICK_GOALS[::2]))
+    """Whether only the last test for a quick win, or a later one, is likely to give this bound."""
+    return abs(bound) < WIN - _QUICK_PLIES[-1]
 
 
 class ValueRange(Record):

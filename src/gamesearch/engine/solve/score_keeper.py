@@ -4,7 +4,7 @@ from itertools import islice
 
 from gamesearch.engine.threads import SearchThread
 from gamesearch.errors import GameError
-from gamesearch.game import Move, State
+from gamesearch.game import CHANCE, Move, State
 from gamesearch.kernel.banked_score import is_exact, plus
 from gamesearch.kernel.primitives import as_float
 from gamesearch.kernel.record import in_python
@@ -28,7 +28,8 @@ def require_even_gains(rules: Rules[State, Move], root: State) -> None:
         before = as_float(rules.banked_score(state))
         return sorted(as_float(rules.banked_score(each)) - before for each in after)
 
-    line = (state for state, moves in random_game(rules.game, root, 0) if moves)
+    played = random_game(rules.game, root, 0)
+    line = (state for state, moves in played if moves and rules.to_move(state) != CHANCE)
     for state in islice(filter(rules.banked_score, line), _STATES_TO_TRY):
         is_checkable = is_exact(as_float(rules.banked_score(state)))
         if is_checkable and (own := gains(state)) != (bare := gains(rules.without_score(state))):

@@ -103,6 +103,7 @@ class KeyStore(Store):
 
     def _choose_survivors(self, numbers: KeyNumbers) -> None:
         """Compiled code copies them, before it numbers another key."""
+        self.fields.survivors_left = 0
         if self.fields.older:
             older = fields_of(layout.Dict, self.fields.older)
             serials = np.frombuffer(words_at(older.entries, 3 * older.used), np.int64)[2::3]
