@@ -1,6 +1,6 @@
 """Learn Hex from nothing by self-play, as AlphaZero does, with a small NumPy network.
 
-Run `python examples/self_play.py [SEED]`. It trains for about a minute, and then plays a match
+Run `python examples/self_play.py [SEED]`. It trains for under a minute, and then plays a match
 against plain `mcts` with as many playouts.
 """
 
