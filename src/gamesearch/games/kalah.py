@@ -204,7 +204,8 @@ class Kalah:
 
     def _extra_turns(self, side: int) -> int:
         """The pits that have just enough seeds to reach the store."""
-        return self.pits - self._filled(side ^ sum(self._ones) - self._ones[-1])
+        distances = sum(self._ones) - self._ones[-1]  # From each pit to the store.
+        return self.pits - self._filled(side ^ distances)
 
     def _lead(self, state: Position) -> int:
         return self._count(state.mover, self.pits) - self._count(state.waiter, self.pits)

@@ -104,7 +104,7 @@ class Buckets:
 
 
 def _costliest_serials(memory: NDArray[np.int64], key_width: int, most: int) -> set[int]:
-    """The first words of the keys above the least amount of work that leaves at most `most`."""
+    """The first key word of up to `most` entries. Those of equal work go in or out together."""
     rows = memory.reshape(-1, bucket_words(key_width))
     works = _works(rows.view(np.uint32)[:, 1 : 1 + WAYS])
     at_least = np.bincount(works.ravel())[::-1].cumsum()[::-1]

@@ -146,7 +146,7 @@ def run_job(
 
 
 def run_test(solver: Solver[State, Move], path: Path, goal: float, allowance: Allowance) -> Report:
-    """Test the node at `path` for the root's `goal`, or else report its children."""
+    """Test the node at `path` for the root's `goal`, or else report how it was split."""
     tree = SplitTree(solver, path)
     try:
         _test_or_split(solver, tree, goal, allowance)
