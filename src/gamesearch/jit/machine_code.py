@@ -107,9 +107,11 @@ def object_code(module: Any) -> ObjectCode:
 @cache
 def _machine() -> Any:
     _start_llvm()
-    features = llvm.get_host_cpu_features().flatten()
+    features = llvm.get_host_cpu_features()
+    # Given AVX-512, LLVM packs unlike operations into one vector, and shuffles more than it saves.
+    features.update({name: False for name in features if name.startswith(("avx512", "avx10"))})
     return llvm.Target.from_triple(llvm.get_process_triple()).create_target_machine(
-        llvm.get_host_cpu_name(), features, 3, codemodel="jitdefault", jit=True
+        llvm.get_host_cpu_name(), features.flatten(), 3, codemodel="jitdefault", jit=True
     )
 
 
