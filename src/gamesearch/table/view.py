@@ -115,7 +115,10 @@ class TableView(Record):
         return (spread * self.bucket_count >> 32) * bucket_words(len(key))
 
     def prefetch(self, key: Words) -> None:
-        prefetch(self.words, self.bucket(key, 0))
+        bucket = self.bucket(key, 0)
+        prefetch(self.words, bucket)
+        if len(key) > 1:  # The bucket goes on in another cache line.
+            prefetch(self.words, bucket + bucket_words(len(key)) - 1)
 
     def probe_deepest(self, key: Words) -> tuple[float, int]:
         """The value and tag of the key's deepest entry."""
