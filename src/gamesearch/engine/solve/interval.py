@@ -20,7 +20,9 @@ def _goals_within(plies: int) -> tuple[float, float]:
 # Tests for a quick win stop at a shallow depth, and so cost little even in a vast game.
 _QUICK_PLIES = (4, 8, 12)
 _QUICK_GOALS = tuple(goal for plies in _QUICK_PLIES for goal in _goals_within(plies))
-_SMALL_STEPS = 4
+_SMALL_STEPS_TO_A_WIN = 4
+# A margin's far bound is seldom near it, and tests from that side overwrite the entries from this.
+_SMALL_STEPS_TO_A_PAYOFF = 16
 
 
 def is_past_quick_goals(bound: float) -> bool:
@@ -74,7 +76,8 @@ class ValueRange(Record):
         """A goal above `near` and at most `far`, both of which are positive."""
         # A test may move a bound only as far as the next leaf's value. So after a few such small
         # steps, every other test halves the interval.
-        if self.steps < _SMALL_STEPS or self.steps % 2:
+        small_steps = _SMALL_STEPS_TO_A_PAYOFF if near < PAYOFF_LIMIT else _SMALL_STEPS_TO_A_WIN
+        if self.steps < small_steps or self.steps % 2:
             return just_above(near)
         middle = PAYOFF_LIMIT if near < PAYOFF_LIMIT <= far else (near + min(far, WIN)) / 2
         return max(middle, just_above(near))
