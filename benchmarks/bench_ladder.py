@@ -134,7 +134,7 @@ def test_solve_with_one_technique_off(figures, game, plies, count):
 
     def rungs():
         yield rung("all", gs.solve, game, states)
-        for name in (*SOLVE[2:], "banked_score"):
+        for name in (*SOLVE[2:], "banked_score", "shallow_search"):
             yield rung(f"no {name}", gs.solve, game, states, without=[name])
         for name in ("bounds", "key"):
             yield rung(f"no {name}", gs.solve, lacking(game, name), states)

@@ -36,6 +36,7 @@ OPTIONAL_METHODS: Final = (
     "playout_weight",
     "banked_score",
     "without_score",
+    "ordering_depth",
 )
 """Those that a search may call."""
 _ADDRESS = " object at 0x"
@@ -47,7 +48,7 @@ class Game(Protocol[State, Move]):
 
     The optional members are `jit`, `evaluate`, `key`, `exact_key`, `priority`, `candidates`,
     `bounds`, `noisy_moves`, `chances`, `draw_by_repetition`, `payoffs`, `playout_weight`,
-    `banked_score`, `without_score`, `render`, `move_name` and `parse`.
+    `banked_score`, `without_score`, `ordering_depth`, `render`, `move_name` and `parse`.
     """
 
     def initial(self) -> State:

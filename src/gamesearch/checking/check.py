@@ -148,6 +148,6 @@ def _compile(checked: CheckedGame, state: Any) -> None:
             mcts(game, state, playouts=playouts, evaluate=members.get("evaluate"), jit=True)
         else:
             search(game, state, nodes=_COMPILED_NODES, jit=True)
-    if "banked_score" in members and "chances" not in members:
+    if members.keys() & {"banked_score", "ordering_depth"} and "chances" not in members:
         with suppress(LimitError):
             solve(game, state, nodes=_COMPILED_NODES, jit=True)

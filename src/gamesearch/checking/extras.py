@@ -1,4 +1,4 @@
-"""The claims of `payoffs`, `playout_weight` and a banked score, on the states of a survey."""
+"""The claims of the members that few searches use, such as `payoffs`, on a survey's states."""
 
 import math
 from collections.abc import Callable, Hashable, Iterator
@@ -9,6 +9,7 @@ from typing import Any
 from gamesearch.checking.checked_game import CheckedGame
 from gamesearch.checking.fault import Fault, bad_answer, brief
 from gamesearch.checking.graph import SeenState
+from gamesearch.engine.solve.shallow_search import gives_ordering_depth
 from gamesearch.game import CHANCE, index_of, method_of
 from gamesearch.kernel.banked_score import gives_banked_score, is_exact, plus
 from gamesearch.kernel.keys import hashable
@@ -58,6 +59,10 @@ class ExtraChecks:
             self.warnings.append("`banked_score` is not used, as there is no `without_score`.")
         elif method_of(game, "without_score", 1) and not method_of(game, "banked_score", 1):
             self.warnings.append("`without_score` is not used, as there is no `banked_score`.")
+        if gives_ordering_depth(game):
+            checked.methods["ordering_depth"] = game.ordering_depth
+        elif method_of(game, "ordering_depth", 1) and not getattr(game, "evaluate", None):
+            self.warnings.append("`ordering_depth` is not used, as there is no `evaluate`.")
 
     def run(self, nodes: list[SeenState], seconds: float) -> None:
         """Raise `Fault` for a false claim. If time is short, the ends of games come first."""
@@ -76,6 +81,8 @@ class ExtraChecks:
             yield self._check_weights
         if "banked_score" in self.checked.methods:
             yield self._check_banked_score
+        if "ordering_depth" in self.checked.methods:
+            yield self._check_ordering_depth
 
     def _check_payoffs(self, node: SeenState) -> None:
         ask, answers = self.checked.ask, node.answers
@@ -100,6 +107,14 @@ class ExtraChecks:
             if not 0 <= as_float(answer) < math.inf:
                 remedy = "Return a finite number, 0 or more."
                 raise bad_answer("playout_weight", node, answer, remedy, move)
+
+    def _check_ordering_depth(self, node: SeenState) -> None:
+        if node.is_over or node.answers.to_move == CHANCE:
+            return
+        answer = self.checked.ask("ordering_depth", node)
+        if math.isnan(as_float(answer)):
+            remedy = "Return a number of plies, or 0 for no shallow search."
+            raise bad_answer("ordering_depth", node, answer, remedy)
 
     def _check_banked_score(self, node: SeenState) -> None:
         """The state and its copy without a score must go on alike, a constant score apart."""

@@ -1,4 +1,4 @@
-"""Reading a game's optional `bounds`, `priority` and `candidates`, and checking what they say."""
+"""Reading a game's optional hints, such as `bounds` and `priority`, and checking what they say."""
 
 from math import isnan
 from typing import Any
@@ -53,4 +53,11 @@ class Hints(Counters):
         raise GameError(
             f"`priority` returned {self.rules.priority(state, move)!r} for the move {move!r} in "
             f"the state {state!r}. It must be a number."
+        )
+
+    @in_python
+    def bad_ordering_depth(self, state: State) -> None:
+        raise GameError(
+            f"`ordering_depth` returned {self.rules.ordering_depth(state)!r} for the state "
+            f"{state!r}. It must be a number of plies, or 0 for no shallow search."
         )

@@ -18,7 +18,7 @@ from gamesearch.kernel.default_key import content_key_for
 from gamesearch.kernel.keys import hashable
 from gamesearch.kernel.primitives import clock
 from gamesearch.kernel.record import Ints
-from gamesearch.kernel.rules import Evaluator
+from gamesearch.kernel.rules import NO_EXTRAS, Evaluator, Extras
 from gamesearch.kernel.shape import shape_of
 from gamesearch.kernel.tablebase_view import TablebaseView
 from gamesearch.kernel.threads import end_threads
@@ -102,9 +102,14 @@ class EngineJob(Job[State, Move], Generic[State, Move, AnyThread]):
             estimating=self.ESTIMATES,
             keyed=self._owns_table,
             tablebase=index,
+            extras=self.extras_of(game),
         )
         if not self.is_compiled:
             self.thread_count = 1
+
+    def extras_of(self, game: object) -> Extras:
+        """The game's members that only this kind of job uses."""
+        return NO_EXTRAS
 
     def __enter__(self) -> Self:
         self.open_table()

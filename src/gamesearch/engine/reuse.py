@@ -50,8 +50,9 @@ def job_for(
         if job:
             state = game.initial() if state is None else state
             is_same = members == job.game_members
-            if is_same and job.rules.has_banked_score:
-                is_same = Rules(game, keyed=True).extras == job.rules.extras
+            if is_same and job.rules.extra_members:
+                rules = Rules(game, keyed=job.rules.keyed, extras=job.extras_of(game))
+                is_same = rules.extras == job.rules.extras
             if is_same and job.begin_again(state, depth, table, limits):
                 return job
             job.give_up_record()

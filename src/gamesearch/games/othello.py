@@ -117,11 +117,12 @@ class Othello:
         lead = max(-4 * self.size**2, min(self._lead(state), 4 * self.size**2))
         return (-lead if state.player else lead) / 4
 
-    def priority(self, state: Position, square: int) -> int:
+    def priority(self, state: Position, square: int) -> float:
         """Fewest replies first: such moves tend to be good, and are the quickest to prove.
 
         Near the end it also goes by parity: to play first among an odd number of squares is to
         play last there. Before that it looks at how the players stand after the move.
+        One reply counts as 1, and so does a disc of `evaluate` in the shallow search of `solve`.
         """
         after = self.play(state, square)
         empty = self._squares & ~(state.mover | state.waiter)
@@ -129,8 +130,15 @@ class Othello:
         openings = popcount(self._openings(after.mover, after.waiter))
         merit = 6 * popcount(after.waiter & self._corners) - 8 * replies - openings
         if popcount(empty) < _EARLY_ENDGAME[0]:
-            return merit + 4 * (popcount(_QUARTERS[self.size][square] & empty) % 2)
-        return merit - self._lead(after) if popcount(empty) <= _EARLY_ENDGAME[1] else merit
+            merit += 4 * (popcount(_QUARTERS[self.size][square] & empty) % 2)
+        elif popcount(empty) <= _EARLY_ENDGAME[1]:
+            merit -= self._lead(after)
+        return merit / 8
+
+    def ordering_depth(self, state: Position) -> int:
+        """Even depths, at which both players have had as many moves."""
+        empty = popcount(self._squares & ~(state.mover | state.waiter))
+        return 0 if empty < 14 else 2 if empty < 18 else 4
 
     def bounds(self, state: Position) -> tuple[int, int]:
         """Each player is sure of the discs that can never be flipped. The last move is forced."""

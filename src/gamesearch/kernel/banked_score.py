@@ -6,17 +6,11 @@ of the state without a score and true of that state, so any searcher or file may
 """
 
 from gamesearch.game import method_of
+from gamesearch.kernel.inherited_hints import still_applies
 from gamesearch.score import PAYOFF_LIMIT
 
 _HINT = ("banked_score", "without_score")
 _RULES = ("to_move", "moves", "play", "outcome", "key")
-# The members that the hint does not rest on.
-_HARMLESS = frozenset(
-    (
-        *("initial", "evaluate", "priority", "candidates", "bounds", "noisy_moves"),
-        *("playout_weight", "render", "move_name", "parse", "jit"),
-    )
-)
 # Adding this rounds a payoff to 20 binary places, and sums of such numbers fit a float.
 _ROUNDER = float(3 << 31)
 
@@ -39,23 +33,4 @@ def gives_banked_score(game: object) -> bool:
     """
     if not (method_of(game, "banked_score", 1) and method_of(game, "without_score", 1)):
         return False
-    return any(_is_for_rules_of(game, name) for name in _HINT)
-
-
-def _is_for_rules_of(game: object, name: str) -> bool:
-    owner = getattr(getattr(game, name), "__self__", game)
-    if owner is not game and not isinstance(owner, type):  # A wrapper has passed it on.
-        is_same = all(getattr(game, rule, None) == getattr(owner, rule, None) for rule in _RULES)
-        return is_same and _is_for_rules_of(owner, name)
-    changed: set[str] = set()
-    for holder in (game, *type(game).__mro__):
-        members = getattr(holder, "__dict__", ())
-        if name in members:
-            return not any(_is_rule(holder, each) for each in changed - _HARMLESS)
-        changed.update(members)
-    return False
-
-
-def _is_rule(kind: object, name: str) -> bool:
-    """Whether it is a rule, or any method of the class that a rule might call."""
-    return name in _RULES or (not name.startswith("__") and callable(getattr(kind, name, None)))
+    return any(still_applies(game, name, _RULES) for name in _HINT)

@@ -29,6 +29,7 @@ class Extras(NamedTuple):
     playout_weight: Callable[[Any, Any], float] | None = None
     banked_score: Callable[[Any], float] | None = None
     without_score: Callable[[Any], Any] | None = None
+    ordering_depth: Callable[[Any], int] | None = None
     players: int = 0
     """How many payoffs there are."""
 
@@ -55,7 +56,9 @@ class Rules(Generic[State, Move]):
     playout_weight: Callable[[State, Move], float]
     banked_score: Callable[[State], float]
     without_score: Callable[[State], State]
-    has_payoffs = has_evaluate_all = has_playout_weight = has_banked_score = False
+    ordering_depth: Callable[[State], int]
+    has_payoffs = has_evaluate_all = has_playout_weight = False
+    has_banked_score = has_ordering_depth = False
 
     def __init__(
         self,
@@ -82,6 +85,7 @@ class Rules(Generic[State, Move]):
         if extras is not NO_EXTRAS:
             self._add(extras)
             estimating = estimating and not self.has_payoffs  # One number would not do.
+            estimating |= self.has_ordering_depth
 
         self.game = game
         self.to_move: Callable[[State], int] = game.to_move

@@ -85,7 +85,7 @@ class TableContents:
                 self.game.require_same(rules.game)
             else:
                 self.game = Guard("game", rules.game)
-            if rules.estimating:
+            if rules.estimating and not rules.has_ordering_depth:  # To order moves stores none.
                 self._require_same_evaluator(rules.evaluate)
 
     def close(self) -> None:

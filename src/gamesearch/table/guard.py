@@ -15,7 +15,7 @@ from gamesearch.introspection.settings import Settings, SettingsFreezer, kind_of
 # The members that a stored value rests on. The evaluator has a guard of its own.
 _RULES = ("to_move", "moves", "play", "outcome", "key", "exact_key")
 _HINTS = ("candidates", "bounds", "noisy_moves", "banked_score", "without_score")
-_SEARCHED = (*_RULES, *_HINTS, "evaluate", "priority")
+_SEARCHED = (*_RULES, *_HINTS, "evaluate", "priority", "ordering_depth")
 _PICKLED = ("subject", "ignored", "_role", "_settings")
 
 

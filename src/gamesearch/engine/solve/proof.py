@@ -8,6 +8,7 @@ holds a value less the state's banked score, if the game gives one.
 from math import inf, isnan, nan
 from typing import NamedTuple
 
+from gamesearch.engine.solve.shallow_search import add_shallow_values
 from gamesearch.engine.solve.thread import ProofThread
 from gamesearch.game import Move, State
 from gamesearch.kernel.banked_score import plus
@@ -96,6 +97,8 @@ def proven_bound(
 
     # 4. A search of the children that are still open.
     if not test.is_cutoff(best):
+        if game.has_ordering_depth and stack.top - test.first > 1:
+            add_shallow_values(game, proof, state, test.first, test.goal)
         best = search_children(game, proof, test, best)
     stack.top = test.first
     if proof.abdada.overtaken_at:  # Another thread has answered a test further up.

@@ -3,16 +3,19 @@
 from collections.abc import Iterable
 from contextlib import suppress
 from functools import partial
+from typing import Any
 
 from gamesearch.engine.job import ENDLESS_PLAY_NODES, LINE_NODES, EngineJob, is_limited
 from gamesearch.engine.solve.interval import Interval, ValueRange, is_past_quick_goals
 from gamesearch.engine.solve.mtd import MtdThread, close_in
 from gamesearch.engine.solve.proof import find_line
 from gamesearch.engine.solve.score_keeper import require_even_gains
+from gamesearch.engine.solve.shallow_search import gives_ordering_depth
 from gamesearch.errors import LimitError, LineTooLongError
 from gamesearch.game import Move, State
 from gamesearch.kernel.primitives import just_above
 from gamesearch.kernel.record import Ints
+from gamesearch.kernel.rules import NO_EXTRAS, Extras
 from gamesearch.runtime.limits import Stopped
 from gamesearch.score import MAX_PLY, PAYOFF_LIMIT, delayed
 from gamesearch.table.buckets import DEFAULT_MEGABYTES, GROWING, Buckets
@@ -39,8 +42,14 @@ class Solver(EngineJob[State, Move, MtdThread]):
         "quick_wins",
         "plain_search",
         "banked_score",
+        "shallow_search",
     )
     ESTIMATES = False
+
+    def extras_of(self, game: Any) -> Extras:
+        if "shallow_search" in self.without or not gives_ordering_depth(game):
+            return NO_EXTRAS
+        return Extras(ordering_depth=game.ordering_depth)
 
     def new_thread(self, searching: Ints) -> MtdThread:
         proof = self.new_record(MtdThread, searching)

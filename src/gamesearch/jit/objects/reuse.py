@@ -25,7 +25,7 @@ from gamesearch.kernel.threads import MEGABYTE
 
 _ENTRIES = {
     **dict.fromkeys(ROWS, entries.ask_moves),
-    **dict.fromkeys(("to_move", "evaluate", "banked_score"), entries.ask_number),
+    **dict.fromkeys(("to_move", "evaluate", "banked_score", "ordering_depth"), entries.ask_number),
     **dict.fromkeys(("priority", "playout_weight"), entries.ask_number_for_move),
     **dict.fromkeys(BY_PLAYER, entries.ask_numbers),
     "outcome": entries.ask_outcome,

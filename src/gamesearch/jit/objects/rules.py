@@ -16,7 +16,7 @@ from gamesearch.kernel.tablebase_view import TablebaseView
 QUESTIONS = (*MEMBERS, "number_move", "hash_move", *EXTRA_MEMBERS)
 OUTCOME, TO_MOVE, MOVES, PLAY, KEY, EVALUATE = map(QUESTIONS.index, MEMBERS[:6])
 PRIORITY, CANDIDATES, BOUNDS, NOISY_MOVES, CHANCES, EXACT_KEY, NUMBER_MOVE, HASH_MOVE = range(6, 14)
-PAYOFFS, EVALUATE_ALL, PLAYOUT_WEIGHT, BANKED_SCORE, WITHOUT_SCORE = range(14, 19)
+PAYOFFS, EVALUATE_ALL, PLAYOUT_WEIGHT, BANKED_SCORE, WITHOUT_SCORE, ORDERING_DEPTH = range(14, 20)
 
 _TOP, _PIN, _FIRST, _SECOND, _KEY_WORDS, _MAY_REORDER = (
     layout.Context.FIELDS[name][0]
@@ -45,6 +45,7 @@ class ObjectRules(Record):
     has_evaluate_all: bool
     has_playout_weight: bool
     has_banked_score: bool
+    has_ordering_depth: bool
 
     keyed = has_tablebase = False
     fallback: Fallback
@@ -149,6 +150,9 @@ class ObjectRules(Record):
 
     def without_score(self, state: int) -> int:
         return self.ask(WITHOUT_SCORE, state, 0)
+
+    def ordering_depth(self, state: int) -> float:
+        return self.number(ORDERING_DEPTH, state, 0)
 
     def number_move(self, history: Any, move: int) -> int:
         return self.ask(NUMBER_MOVE, move, 0) >> 1

@@ -27,13 +27,13 @@ from gamesearch.jit.structs import new_struct
 from gamesearch.kernel.keys import width_of
 from gamesearch.kernel.primitives import Words, clock
 from gamesearch.kernel.record import Record
-from gamesearch.kernel.rules import ALL_MEMBERS, Rules
+from gamesearch.kernel.rules import ALL_MEMBERS, EXTRA_MEMBERS, Rules
 from gamesearch.kernel.runner import RECURSION, AnyRecord, Kernel
 from gamesearch.kernel.shape import INT, Fields, Number, Shape
 
 _FLAGS = (
     *("estimating", "has_chances", "has_priority", "has_bounds", "has_noisy_moves"),
-    *("has_payoffs", "has_evaluate_all", "has_playout_weight", "has_banked_score"),
+    *(f"has_{name}" for name in EXTRA_MEMBERS if name != "without_score"),
 )
 _WORDS = GameShapes(INT, INT, INT)
 _SHORT_SECONDS, _NOTICEABLE_SECONDS = 0.005, 0.2
