@@ -13,13 +13,15 @@ from hypothesis import strategies as st
 import gamesearch as gs
 from gamesearch.engine.distributed import coordinator
 from gamesearch.engine.distributed.exchange import Mailbox
+from gamesearch.engine.distributed.forecast import Forecast
 from gamesearch.engine.distributed.split_tree import SplitTree
-from gamesearch.engine.distributed.worker import Allowance
+from gamesearch.engine.distributed.worker import Allowance, run_test
 from gamesearch.engine.solve.solver import Solver
-from gamesearch.games import ConnectFour, Kalah, Nim, TicTacToe
+from gamesearch.games import ConnectFour, Kalah, Nim, Othello, TicTacToe
 from gamesearch.runtime import executors
 from gamesearch.runtime.limits import Limits
 from tests.support.graphs import Graph, nested, oracle, positions
+from tests.support.playouts import playout
 from tests.support.simulation import SimulatedExecutor
 
 
@@ -119,13 +121,60 @@ def test_states_that_cannot_be_hashed():
 def test_transpositions_are_one_node():
     game = TicTacToe()
     with Solver(game, None, limits=Limits(), jit=False) as solver:
-        tree = SplitTree(solver)
-        layer = [tree.root]
-        for _ in range(3):
-            for node in layer:
-                tree.split(node)
-            layer = {child for node in layer for child in node.children}
-        assert len(list(tree.open_leaves(0.0))) == len(layer) == 252  # From 504 lines.
+        leaves = list(Forecast(split_whole(solver, 3).root, 0.0).open_leaves())
+    assert len(leaves) == len({leaf.state for leaf in leaves}) == 252  # From 504 lines.
+
+
+def split_whole(solver, plies):
+    tree = SplitTree(solver)
+    layer = [tree.root]
+    for _ in range(plies):
+        for node in layer:
+            tree.split(node)
+        layer = [child for node in layer for child in node.children]
+    return tree
+
+
+@pytest.mark.parametrize("player", [0, 1])
+def test_a_move_whose_replies_keep_failing_is_tried_before_its_elders(player):
+    graph, _ = nested((player, [[[[reply]] for reply in range(4)] for _ in range(3)]))
+    with Solver(graph, None, limits=Limits(), jit=False) as solver:
+        tree = split_whole(solver, 2)
+        forecast = Forecast(tree.root, 0.5)
+        eldest, second, _ = tree.root.children
+        assert next(forecast.open_leaves()) is eldest.children[0]
+        for reply in second.children[:3]:
+            forecast.revise(tree.tighten(reply, *((0, 0) if player else (1, 1))))
+        assert next(forecast.open_leaves()) is second.children[3]
+        assert list(forecast.open_leaves()) == list(Forecast(tree.root, 0.5).open_leaves())
+
+
+def test_the_forecast_follows_a_line_longer_than_the_recursion_limit():
+    plies = 1500
+    line = Graph(
+        (*((n + 1,) for n in range(plies + 1)), ()), (0,) * (plies + 2), (0,) * (plies + 2)
+    )
+    with Solver(line, None, limits=Limits(), jit=False) as solver:
+        [leaf] = Forecast(split_whole(solver, plies).root, 0.0).open_leaves()
+    assert leaf.state == plies
+
+
+def test_a_node_is_split_in_the_order_of_the_search_that_ran_out_of_time(jit):
+    class Looking(Othello):
+        def priority(self, state, square):
+            return 0
+
+        def ordering_depth(self, state):
+            return 1
+
+    game = Looking(6)
+    state = playout(game, 0)[8]
+    with Solver(game, state, limits=Limits(), jit=jit) as solver:
+        steps = run_test(solver, (), 0.0, Allowance(60, 100)).node_bounds[0].steps
+        moves = [SplitTree(solver).follow(state, (step,))[0][0] for step in steps]
+    sign = 1 if game.to_move(state) else -1
+    expected = sorted(game.moves(state), key=lambda m: sign * game.evaluate(game.play(state, m)))
+    assert moves == expected != list(game.moves(state))
 
 
 def test_jobs_that_no_longer_matter_are_cancelled():

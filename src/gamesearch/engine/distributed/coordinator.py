@@ -12,6 +12,7 @@ from dataclasses import replace
 from typing import Generic, NamedTuple
 
 from gamesearch.engine.distributed.exchange import Relay, costly_entries
+from gamesearch.engine.distributed.forecast import Forecast
 from gamesearch.engine.distributed.split_tree import SplitNode, SplitTree
 from gamesearch.engine.distributed.worker import (
     Allowance,
@@ -88,6 +89,7 @@ class _Coordinator(Generic[State, Move]):
         self.solver, self.limits, self.dispatcher = solver, solver.limits, dispatcher
         self.interval: Interval[Move] = solver.interval(solver.state, weak=weak)
         self.tree = SplitTree(solver)
+        self.forecast = Forecast(self.tree.root, 0.0)
         self.relay = Relay(costly_entries(solver.buckets, 1) if solver.buckets else None)
         self.work = Stats(route=solver.runner.route)
         self.started = clock()
@@ -134,6 +136,7 @@ class _Coordinator(Generic[State, Move]):
     def test(self, goal: float) -> tuple[float, Move]:
         """As `Solver.test`, for the root."""
         root = self.tree.root
+        self.forecast = Forecast(root, goal)
         while root.is_open(goal):
             self.hand_out(goal)
             if root.is_open(goal):
@@ -154,7 +157,7 @@ class _Coordinator(Generic[State, Move]):
 
     def hand_out_leaves(self, goal: float, running: set[SplitNode[State]]) -> bool:
         """Return False if the tree has changed, and its leaves must be found again."""
-        for rank, leaf in enumerate(self.tree.open_leaves(goal, whole=running)):
+        for rank, leaf in enumerate(self.forecast.open_leaves(whole=running)):
             error = self.failures.get((leaf, goal))
             if error and rank == 0:
                 raise error
@@ -182,7 +185,8 @@ class _Coordinator(Generic[State, Move]):
         self.dispatcher.submit(assignment, run_job, mail, *call, allowance)
 
     def keep(self, nodes: list[SplitNode[State]], goal: float) -> None:
-        """Put the nodes' bounds in the caller's table at once, as it may be saved at any time."""
+        """Take in changed nodes. The caller's table gets them at once, as it may be saved soon."""
+        self.forecast.revise(nodes)
         for node in nodes if self.solver.table else ():
             if node.children or not node.is_open(goal):
                 ply = len(node.path)
@@ -233,16 +237,17 @@ class _Coordinator(Generic[State, Move]):
         return report
 
     def best_line(self) -> tuple[Move, ...]:
-        """Best play through the top of the tree, then as far as half the solve's time can find."""
+        """Best play through the top of the tree, then as far as about one job's time can find."""
         state, value = self.solver.state, self.interval.low
         path = self.tree.path_of(state, [self.interval.move])
         while (step := self.tree.securing(path, delayed(value, -len(path)))) is not None:
             path += (step,)
-        deadline = clock() + self.stats().seconds / 2
         with suppress(Stopped):
+            deadline = clock() + self.allowance(1).seconds
             while self.solver.game.outcome(self.tree.follow(state, path)[1]) is None:
-                path += self.run_alone(run_line, path, delayed(value, -len(path))).line
-                if clock() >= deadline:
+                more = self.run_alone(run_line, path, delayed(value, -len(path))).line
+                path += more
+                if not more or clock() >= deadline:
                     break
         return tuple(self.tree.follow(state, path)[0])
 

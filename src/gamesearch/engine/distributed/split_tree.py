@@ -1,11 +1,10 @@
-"""The top of a game's tree, with what is proved of each node, and which leaves to test next.
+"""The top of a game's tree, with what is proved of each node.
 
 As in `proof.py`, a node's bounds count their plies from its own state.
 """
 
-from collections.abc import Container, Hashable, Iterable, Iterator, Sequence
+from collections.abc import Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
-from heapq import heappop, heappush
 from math import inf
 from typing import Generic
 
@@ -15,18 +14,11 @@ from gamesearch.engine.solve.solver import Solver
 from gamesearch.game import Move, State, index_of
 from gamesearch.kernel.keys import hashable
 from gamesearch.kernel.move_references import hash_move, index_in, reference, resolve
+from gamesearch.kernel.primitives import Words
 from gamesearch.score import LOSS, MAX_PLY, WIN, delayed
 
 Path = tuple[int, ...]
 """The way to a state, as references to the game's `candidates`. It means the same on any worker."""
-
-# A risk is about -10 log of the chance that a move is needed, as no earlier one decides its node.
-# These are what each open move adds for those after it, by how many moves have failed before it.
-_RISKS_AT_CUT_NODE = (20, 12, 6, 3)
-_RISKS_AT_UNKNOWN_NODE = (14, 6, 3, 1)
-_RISKS_AT_ALL_NODE = (10, 4, 2, 1)
-_FAILURES_TO_DOUBT = 2
-"""After this many of its moves have failed, a node is no longer expected to be a cut-node."""
 
 
 @dataclass(eq=False)
@@ -124,6 +116,14 @@ class SplitTree(Generic[State, Move]):
             child.parents.append(node)
         return [node, *self.tighten(node, *self._bounds_by_children(node))]
 
+    def order_by(self, state: State, ranks: Mapping[Words, tuple[float, int]]) -> Path:
+        """The steps from a state by the ranks of their children's keys; none if few have one."""
+        play, steps = self._rules.play, self._steps(state)
+        keys = {step: self.table.key(play(state, move)) for step, move in steps}
+        if sum(key in ranks for key in keys.values()) < 2:
+            return ()
+        return tuple(sorted(keys, key=lambda step: ranks.get(keys[step], (-inf, 0)), reverse=True))
+
     def tighten(self, node: SplitNode[State], low: float, high: float) -> list[SplitNode[State]]:
         """Take in bounds on a node, and all that follows above it. Return the nodes that change."""
         news, changed = [(node, low, high)], []
@@ -135,36 +135,6 @@ class SplitTree(Generic[State, Move]):
                 node.is_searched = True
                 changed.append(node)
         return changed
-
-    def open_leaves(
-        self, goal: float, whole: Container[SplitNode[State]] = ()
-    ) -> Iterator[SplitNode[State]]:
-        """The leaves that could still decide the root's test. A node in `whole` counts as a leaf.
-
-        The first is the one that a lone search would be in; the rest are ever more likely to prove
-        needless. Once one move has failed, the others mostly do, and so can be tested together:
-        the Young Brothers Wait rule, except that idle workers go ahead where it says to wait.
-        """
-        # Each entry has the risk, the place from left to right, and the answer that is expected.
-        queue: list[tuple[int, Path, SplitNode[State], bool | None]] = [(0, (), self.root, None)]
-        seen = set()
-        while queue and self.root.is_open(goal):
-            risk, place, node, expected = heappop(queue)
-            if node in seen:
-                continue
-            seen.add(node)
-            if not node.children or node in whole:
-                yield node
-                continue
-            wanted = node.children[0].goal(goal)
-            left = [child for child in node.children if child.low < wanted <= child.high]
-            failed = sum(each.is_searched and each not in left for each in node.children)
-            risks = _risks(expected, node.maximising)
-            if failed >= (1 if expected is None else _FAILURES_TO_DOUBT):
-                expected = not node.maximising
-            for rank, child in enumerate(left):
-                heappush(queue, (risk, (*place, rank), child, expected))
-                risk += risks[min(failed + rank, len(risks) - 1)]
 
     def favour_deciders(self, goal: float) -> None:
         """Put first each move that has decided a node for its mover: it may do so again."""
@@ -221,9 +191,3 @@ class SplitTree(Generic[State, Move]):
         low = best(child.low for child in node.children)
         high = best(child.high for child in node.children)
         return delayed(low, 1), delayed(high, 1)
-
-
-def _risks(expected: bool | None, maximising: bool) -> tuple[int, ...]:
-    if expected is None:
-        return _RISKS_AT_UNKNOWN_NODE
-    return _RISKS_AT_CUT_NODE if expected == maximising else _RISKS_AT_ALL_NODE

@@ -62,6 +62,9 @@ class TableAccess(Generic[State, Move]):
         low, high = value if tag & LOWER else -inf, value if tag & UPPER else inf
         return Known(low, high, move_of(tag), 1 << work_of(tag))
 
+    def key(self, state: State) -> Words:
+        return self._key_and_score(state)[0] if self._buckets else ()
+
     def write(self, state: State, low: float, high: float, goal: float, ply: int) -> None:
         """An entry has room for one bound, so it gets the one that answers the test for `goal`.
 

@@ -152,17 +152,22 @@ def run_test(solver: Solver[State, Move], path: Path, goal: float, allowance: Al
         _test_or_split(solver, tree, goal, allowance)
     except (LimitError, GameError) as error:  # A lone search might never come here.
         return Report(failure=Failure(error))
-    nodes = tree.root, *tree.nodes.values()
-    return Report(node_bounds=tuple(NodeBounds(n.path, n.low, n.high, n.steps) for n in nodes))
+    return Report(node_bounds=_bounds_in(tree))
 
 
 def run_solve(solver: Solver[State, Move], weak: bool, allowance: Allowance) -> Report:
-    """Solve the root whole, as far as the allowance goes."""
+    """Solve the root whole, as far as the allowance goes, or else split it."""
     _allow(solver, allowance)
     interval = solver.interval(solver.state, weak=weak)
     solver.close_in_directly(solver.state, interval)
-    line = SplitTree(solver).path_of(solver.state, solver.line(solver.state, interval))
-    return Report(line=line, bounds=(interval.low, interval.high))
+    tree = SplitTree(solver)
+    line = tree.path_of(solver.state, solver.line(solver.state, interval))
+    report = Report(line=line, bounds=(interval.low, interval.high))
+    if (goal := interval.next_goal()) is not None:
+        with suppress(LimitError, GameError):  # A later job will meet it, if it matters.
+            _split_along_search(solver, tree, goal, solver.stats().nodes)
+            return report._replace(node_bounds=_bounds_in(tree))
+    return report
 
 
 def run_line(solver: Solver[State, Move], path: Path, value: float, allowance: Allowance) -> Report:
@@ -195,20 +200,27 @@ def _test_or_split(
             longer = Allowance(4 * allowance.seconds, allowance.nodes - work.nodes)
             _test_or_split(solver, tree, root_goal, longer)
         else:
-            _split_along_search(tree, root_goal, work.nodes)
+            _split_along_search(solver, tree, root_goal, work.nodes)
     else:
         tree.tighten(leaf, *((bound, leaf.high) if bound >= goal else (leaf.low, bound)))
 
 
-def _split_along_search(tree: SplitTree[State, Move], goal: float, nodes: int) -> None:
+def _split_along_search(
+    solver: Solver[State, Move], tree: SplitTree[State, Move], goal: float, nodes: int
+) -> None:
     """Split each node on the way to where the search stopped, while most of its work lies below."""
-    node, finished = tree.root, 0
+    node, finished, ranks = tree.root, 0, solver.pool.main.ranks_on_stack()
     for _ in range(_MOST_PLIES_TO_SPLIT):
-        tree.split(node)
+        tree.split(node, tree.order_by(node.state, ranks))
         finished += sum(child.known.nodes for child in node.children if not child.is_open(goal))
         if finished > nodes * _SHARE_FINISHED or not node.is_open(goal):
             break
         node = next(child for child in node.children if child.is_open(goal))
+
+
+def _bounds_in(tree: SplitTree[State, Move]) -> tuple[NodeBounds, ...]:
+    nodes = tree.root, *tree.nodes.values()
+    return tuple(NodeBounds(node.path, node.low, node.high, node.steps) for node in nodes)
 
 
 def _allow(solver: Solver[State, Move], allowance: Allowance) -> None:

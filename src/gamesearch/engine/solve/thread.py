@@ -146,6 +146,14 @@ class ProofThread(ScoreKeeper):
             key = replace(key, word, self.child_keys[place * len(like) + word])
         return key
 
+    def ranks_on_stack(self) -> dict[Words, tuple[float, int]]:
+        """After a search has been stopped: by key, how it ranked the children along its path."""
+        stack, width, ranks = self.stack, self.key_width, {}
+        for place in reversed(range(min(stack.top, self.capacity))):
+            key = tuple(self.child_keys[place * width : (place + 1) * width])
+            ranks[key] = stack.priorities[place], stack.merits[place]
+        return ranks
+
     @in_python
     def grow(self) -> None:
         while self.capacity < self.stack.capacity:
