@@ -61,19 +61,24 @@ def test_published_sizes(figures, width, height, winner, plies):
     figures(work)
 
 
-@pytest.mark.parametrize(("stones", "count"), [(7, 20), (4, 6), (0, 1)])
-def test_two_threads(figures, stones, count):
-    """The better of two runs each, taken by turns."""
-    games = seeded(stones, count)
+@pytest.mark.parametrize(("stones", "tuned_on", "count"), [(7, 20, 100), (4, 6, 6), (0, 0, 1)])
+def test_two_threads(figures, stones, tuned_on, count):
+    """One thread and two take each position in turn, so that both meet the same noise."""
+    states = [GAME.parse(columns) for columns in seeded(stones, tuned_on + count)][tuned_on:]
 
     def work():
-        runs = [[ours(games, threads=threads) for threads in (1, 2)] for _ in range(2)]
-        one, two = (min(each, key=lambda run: run[2]) for each in zip(*runs, strict=True))
-        assert one[0] == two[0]
+        tables = {threads: gs.Table(MEGABYTES) for threads in (1, 2)}
+        gs.solve(GAME, threads=2, seconds=0.1)
+        runs = [
+            [gs.solve(GAME, each, table=tables[n], threads=n) for n in tables] for each in states
+        ]
+        assert all(one.solved and one.value == two.value for one, two in runs)
+        one, two = ([result.stats for result in column] for column in zip(*runs, strict=True))
+        extra = sum(each.nodes for each in two) / sum(each.nodes for each in one) - 1
         yield {
             "positions": f"{count} seeded, {stones} stones" if stones else "the empty board",
-            "extra nodes, %": round(100 * (two[1] / one[1] - 1)),
-            "speed-up": one[2] / two[2],
+            "extra nodes, %": round(100 * extra),
+            "speed-up": sum(each.seconds for each in one) / sum(each.seconds for each in two),
         }
 
     figures(work)

@@ -5,8 +5,9 @@ it until its other moves are done, and by then the table often has the answer. T
 never deferred: they cause nearly all the cutoffs, and so work on the others would be wasted. The
 algorithm is Jean-Christophe Weill's, and this form of it Tom Kerrigan's.
 
-In `solve` there are cutoff checks too. A thread is *overtaken* when another finishes a move that it
-is still searching. It then goes back to that move and asks again, for now the table has the answer.
+In `solve` a node that is expected to cut off has two such moves, and there are cutoff checks too.
+A thread is *overtaken* when another finishes a move that it is still searching. It then goes back
+to that move and asks again, for now the table has the answer.
 """
 
 from collections.abc import Iterator
@@ -26,7 +27,8 @@ class Abdada(Record):
     """A hash table that all the threads share: a move's hash, or its complement once it is done."""
     has_peers: bool
     checks_cutoffs: bool
-    eldest: int
+    is_all_node: Ints
+    """By ply: whether every move is expected to fail, as after the first move of a cut-node."""
     path: Ints
     """For cutoff checks: the hashes of the noted moves that this thread is in, from the root."""
     height: int
@@ -35,7 +37,7 @@ class Abdada(Record):
 
     def __init__(self, searching: Ints, has_peers: bool, checks_cutoffs: bool) -> None:
         self.searching, self.has_peers, self.checks_cutoffs = searching, has_peers, checks_cutoffs
-        self.eldest = 2 if checks_cutoffs else 1
+        self.is_all_node = ints(MAX_PLY + 2 if has_peers else 0)
         self.path = ints(MAX_PLY + 1 if has_peers else 0)
         self.height = self.overtaken_at = 0
 
@@ -51,12 +53,14 @@ class Abdada(Record):
         Only the moves of a large subtree are noted: a small one is over before another thread
         could notice.
         """
-        turn, first_deferred = first, stack.top
+        turn, moves = first, stack.top - first
         while turn < stack.top and not self.overtaken_at:
-            place, move_hash = stack.take(first, turn), 0
-            may_defer = first + self.eldest <= turn < first_deferred
+            place, rank, move_hash = stack.take(first, turn), turn - first, 0
             turn += 1
             if is_large and self.has_peers:
+                eldest = 2 if self.checks_cutoffs and not self.is_all_node[ply] else 1
+                self.is_all_node[ply + 1] = eldest == 2 and rank == 0
+                may_defer = eldest <= rank < moves  # A move is deferred only once.
                 # With the ply in it, no move on a thread's path is taken for another on that path.
                 move_hash = hash_words(key) + 521 * stack.indexes[place] + (ply << 32) + 1
                 if may_defer and self.searching[move_hash & (SIZE - 1)] == move_hash:
