@@ -80,12 +80,12 @@ def simulated(position, workers, nodes_per_second):
 
 
 @pytest.mark.parametrize(
-    "name", ["Othello, FForum 45", "Connect Four, 7x7"], ids=["othello", "four"]
+    "name", ["Othello, FForum 50", "Connect Four, 7x7"], ids=["othello", "four"]
 )
 def test_a_long_solve_on_many_workers(figures, data, name):
     position = (ConnectFour(7, 7),)
     if name.startswith("Othello"):
-        [(_, line)] = fforum_lines(data, [45])
+        [(_, line)] = fforum_lines(data, [50])
         position = Othello(), Othello().parse(line)
 
     def work():

@@ -278,6 +278,8 @@ def test_a_score_from_the_movers_side_is_refused(jit):
         def without_score(self, state):
             return state[0], 0
 
+    # This leaves a record for the next solve, which must not take its own game for checked.
+    gs.solve(Dots(), *positions(Dots(), 14, 1), jit=jit)
     with pytest.raises(gs.GameError, match="must be player 0's, whoever is to move"):
         gs.solve(Coins(), jit=jit)
 

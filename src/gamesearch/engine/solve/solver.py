@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from contextlib import suppress
 from functools import partial
-from typing import Any
+from typing import Any, Self
 
 from gamesearch.engine.job import ENDLESS_PLAY_NODES, LINE_NODES, EngineJob, is_limited
 from gamesearch.engine.solve.interval import Interval, ValueRange, is_past_quick_goals
@@ -51,14 +51,17 @@ class Solver(EngineJob[State, Move, MtdThread]):
             return NO_EXTRAS
         return Extras(ordering_depth=game.ordering_depth)
 
+    def __enter__(self) -> Self:
+        if self.rules.has_banked_score and not (self._is_used or "banked_score" in self.without):
+            require_even_gains(self.rules, self.state)
+        return super().__enter__()
+
     def new_thread(self, searching: Ints) -> MtdThread:
         proof = self.new_record(MtdThread, searching)
         proof.history.uses_scores = "history" not in self.without
         proof.fit_keys(self.buckets.key_width if self.buckets else 1)
         if proof.is_new:
             proof.proved, proof.best = self.runner.new(ValueRange), proof.move_buffer(1)
-        if self.rules.has_banked_score and proof.uses_banked_score and proof.is_new:
-            require_even_gains(self.rules, self.state)
         self.prepare(close_in, proof)
         return proof
 
