@@ -129,7 +129,7 @@ def test_pinned_node_count_of_solve():
     """A new count is no fault, but it should be meant: see what the benchmarks make of it."""
     result = gs.solve(FOUR, FOUR.parse("4453443322"))
     # BitBully scores this position -2, a loss at ply 40, and every move but the first column -16.
-    assert (result.value, result.move, result.stats.nodes) == (gs.LOSS + 30, 0, 466_639)
+    assert (result.value, result.move, result.stats.nodes) == (gs.LOSS + 30, 0, 466_593)
 
 
 def test_pinned_node_counts_of_search():

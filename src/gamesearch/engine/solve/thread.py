@@ -105,7 +105,7 @@ class ProofThread(ScoreKeeper):
         """Whether the subtrees at this ply are small enough to be tried by a plain search."""
         return (
             self.nodes >= _SETTLING_NODES
-            and self.usual_work(ply) < _NEAR_LEAVES_WORK
+            and 0 < self.work[ply] < _NEAR_LEAVES_WORK * WORK_MEMORY  # 0 if none has been seen.
             and self.uses_plain_search
             and not self.counts_states
         )
