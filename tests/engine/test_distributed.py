@@ -322,6 +322,35 @@ def test_an_endless_game_is_a_limit_error(small_jobs):
         gs.solve(game, executor=executor)
 
 
+def ring():
+    """Six states in cycles. Each has a move to a dead end too, where the search gets a cutoff."""
+    moves = [(6 + node % 2, (node + 1) % 6, (node + 3) % 6) for node in range(6)]
+    players, values = (0, 1, 0, 1, 0, 1, 1, 0, 0, 0), (0,) * 8 + (gs.LOSS, gs.WIN)
+    return Graph((*moves, (8,), (9,), (), ()), players, values)
+
+
+def test_a_state_that_recurs_is_not_split_again_without_a_job(small_jobs, monkeypatch):
+    small_jobs(20)
+    plies, split, table = [], SplitTree.split, gs.Table(0.1)
+
+    def noted(tree, node, *order):
+        plies.append(len(node.path))
+        assert len(node.path) < 200
+        return split(tree, node, *order)
+
+    monkeypatch.setattr(SplitTree, "split", noted)
+    for _ in range(2):  # The second run finds every state marked as split.
+        result = gs.solve(ring(), executor=Shuffled(2), table=table, nodes=600, jit=False)
+        assert (result.solved, result.stats.nodes) == (False, 600)
+    assert max(plies) > 12
+
+
+def test_a_job_that_goes_round_a_cycle_is_given_the_time_to_find_that_out():
+    with Solver(ring(), None, limits=Limits(), jit=False) as solver:
+        report = run_test(solver, (), 0.0, Allowance(seconds=0.002, nodes=10**9))
+    assert isinstance(report.failure.error, gs.LimitError)
+
+
 def test_an_error_in_the_rules_reaches_the_caller():
     class Broken(TicTacToe):
         def outcome(self, state):

@@ -153,7 +153,7 @@ class _Coordinator(Generic[State, Move]):
         jobs = self.dispatcher.jobs
         running = {job.node for job in jobs.values() if job.node and job.goal == goal}
         while not self.hand_out_leaves(goal, running):
-            pass
+            self.limits.poll(True)
 
     def hand_out_leaves(self, goal: float, running: set[SplitNode[State]]) -> bool:
         """Return False if the tree has changed, and its leaves must be found again."""
@@ -166,7 +166,7 @@ class _Coordinator(Generic[State, Move]):
                 break
             if leaf in running or error:
                 continue
-            if leaf.known.is_large:  # An earlier run has been here.
+            if self.tree.was_split_earlier(leaf):
                 self.keep(self.tree.split(leaf), goal)
                 return False
             running.add(leaf)

@@ -65,6 +65,7 @@ class SplitTree(Generic[State, Move]):
         self._main = solver.pool.main
         self.table = TableAccess(solver)
         self.nodes: dict[Hashable, SplitNode[State]] = {}
+        self._split_keys: set[Words] = set()
         self.root = SplitNode(self.follow(solver.state, path)[1], path)
         # A path's own state is kept, as its node may have a mirror image, whose moves differ.
         self._by_path = {path: (self.root.state, self.root)}
@@ -110,11 +111,16 @@ class SplitTree(Generic[State, Move]):
                 key=lambda step: (index_in(step) != best, -rules.priority(state, moves[step])),
             )
         node.steps = tuple(order)
+        self._split_keys.add(self.table.key(state))
         children = (self._node(rules.play(state, moves[i]), (*node.path, i)) for i in order)
         node.children = list(dict.fromkeys(children))
         for child in node.children:
             child.parents.append(node)
         return [node, *self.tighten(node, *self._bounds_by_children(node))]
+
+    def was_split_earlier(self, leaf: SplitNode[State]) -> bool:
+        """Whether an earlier run split its state. A state that recurs in a cycle counts once."""
+        return leaf.known.is_large and self.table.key(leaf.state) not in self._split_keys
 
     def order_by(self, state: State, ranks: Mapping[Words, tuple[float, int]]) -> Path:
         """The steps from a state by the ranks of their children's keys; none if few have one."""

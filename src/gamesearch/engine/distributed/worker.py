@@ -29,6 +29,7 @@ _LONGEST_DESCENT_SECONDS = 8.0
 _MOST_PLIES_TO_SPLIT = 8
 _SHARE_FINISHED = 1 / 16
 _LONG_LINE_NODES = 20_000
+_SHARE_WAITING = 1 / 8
 _PYTHON_NODE = 64
 """A node in Python takes about as long as this many compiled ones."""
 _setting_up = threading.Lock()
@@ -195,7 +196,7 @@ def _test_or_split(
         # Mostly little is lost, as the table has whatever was finished below the leaf. But slow
         # rules may not reach the end of a long line in that time, and splitting would not help.
         work = _work_since(before, solver)
-        on_the_way_down = work.cutoffs == 0 and work.nodes < min(allowance.nodes, _LONG_LINE_NODES)
+        on_the_way_down = work.nodes < allowance.nodes and _is_on_the_way_down(solver, work)
         if on_the_way_down and 0 < allowance.seconds <= work.seconds < _LONGEST_DESCENT_SECONDS:
             longer = Allowance(4 * allowance.seconds, allowance.nodes - work.nodes)
             _test_or_split(solver, tree, root_goal, longer)
@@ -203,6 +204,16 @@ def _test_or_split(
             _split_along_search(solver, tree, root_goal, work.nodes)
     else:
         tree.tighten(leaf, *((bound, leaf.high) if bound >= goal else (leaf.low, bound)))
+
+
+def _is_on_the_way_down(solver: Solver[State, Move], work: Stats) -> bool:
+    """Whether the search that was stopped is going round a cycle, or has hardly turned back yet."""
+    main = solver.pool.main
+    waiting = main.stack.top
+    if solver.rules.keyed and 2 * len(main.ranks_on_stack()) < waiting:
+        return True
+    has_turned_back = work.cutoffs > 0 and waiting < work.nodes * _SHARE_WAITING
+    return work.nodes < _LONG_LINE_NODES and not has_turned_back
 
 
 def _split_along_search(
