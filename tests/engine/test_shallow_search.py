@@ -156,6 +156,10 @@ def test_a_depth_that_is_no_number_is_named(jit, depth):
         gs.check_game(game, seconds=0.05)
 
 
-def test_check_game_says_that_it_needs_an_evaluator():
-    with pytest.warns(gs.GameWarning, match="`ordering_depth` is not used, as there is no `eval"):
-        gs.check_game(Unevaluated(), seconds=0.05)
+@pytest.mark.parametrize(
+    ("game", "reason"),
+    [(Unevaluated(), "there is no `evaluate`"), (Namesake(), "it is not a meth")],
+)
+def test_check_game_says_why_it_is_not_used(game, reason):
+    with pytest.warns(gs.GameWarning, match=f"`ordering_depth` is not used, as {reason}"):
+        gs.check_game(game, seconds=0.05)

@@ -63,6 +63,10 @@ class ExtraChecks:
             checked.methods["ordering_depth"] = game.ordering_depth
         elif method_of(game, "ordering_depth", 1) and not getattr(game, "evaluate", None):
             self.warnings.append("`ordering_depth` is not used, as there is no `evaluate`.")
+        elif "ordering_depth" in dir(game) and not method_of(game, "ordering_depth", 1):
+            self.warnings.append(
+                "`ordering_depth` is not used, as it is not a method `ordering_depth(self, state)`."
+            )
 
     def run(self, nodes: list[SeenState], seconds: float) -> None:
         """Raise `Fault` for a false claim. If time is short, the ends of games come first."""
