@@ -126,7 +126,7 @@ def test_search_with_one_technique_off(figures, label, game, plies, depth):
 
 @pytest.mark.parametrize(
     ("game", "plies", "count"),
-    [(ConnectFour(), 12, 20), (Othello(), 44, 6), (Kalah(6, 3), 12, 12)],
+    [(ConnectFour(), 12, 20), (Othello(), 40, 6), (Kalah(6, 3), 12, 12)],
     ids=lambda value: type(value).__name__,
 )
 def test_solve_with_one_technique_off(figures, game, plies, count):
